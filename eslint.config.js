@@ -6,20 +6,25 @@ import typescript from "typescript-eslint";
 
 // A folder imports only from the rows above its own. See docs/architecture.md.
 const LAYERS =
-  "notes scripture rules reports operations ui repo plugin store import crew watch agents cli".split(" ");
+  `notes scripture rules reports operations ui system git workspace code gate proofs review plugin
+  store clients import crew watch hooks mcp setup cli`.split(/\s+/);
 
 const above = (folder, other) => LAYERS.indexOf(folder) < LAYERS.indexOf(other);
 
-function importRules(folder) {
+/** `depth` counts the folders from src/ down to a file, which tells `src/review/` from `src/ui/review/`. */
+function importRules(folder, depth) {
   const barred = LAYERS.filter((other) => other !== folder && (above(folder, other) || other === "plugin"));
   const patterns = [
-    barred.length > 0 && [`^(\\.\\./)+(${barred.join("|")})/`, "Imports point up the layout table only."],
-    above(folder, "repo") && ["^(node:|simple-git$)", "This folder does no I/O: have it passed in."],
+    barred.length > 0 && [
+      `^(\\.\\./){${depth}}(${barred.join("|")})/`,
+      "Imports point up the layout table only.",
+    ],
+    above(folder, "system") && ["^(node:|simple-git$)", "This folder does no I/O: have it passed in."],
     folder !== "plugin" && ["^obsidian$", "Only src/plugin imports obsidian."],
     folder !== "store" && ["^(libsql|satteri)$", "Only src/store holds native code."],
   ].filter(Boolean);
   return {
-    files: [`src/${folder}/**`],
+    files: [`src/${folder}/${"*/".repeat(depth - 1)}*.ts`],
     rules: {
       "no-restricted-imports": [
         "error",
@@ -72,7 +77,7 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },
-  LAYERS.map(importRules),
+  LAYERS.flatMap((folder) => [1, 2, 3, 4].map((depth) => importRules(folder, depth))),
   {
     files: ["test/**"],
     rules: {

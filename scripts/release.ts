@@ -1,6 +1,6 @@
 // Makes the files of the plugin's release in .cache/release, at the version that package.json has.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { PLUGIN_FILES } from "../src/repo/install/obsidian.ts";
+import { PLUGIN_FILES } from "../src/setup/obsidian.ts";
 
 const read = (file: string) => JSON.parse(readFileSync(file, "utf8")) as Record<string, string>;
 const write = (file: string, value: object): void =>

@@ -7,4 +7,4 @@ export class Refusal extends Error {}
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The `code` of a system or SQLite error, such as ENOENT. */
-export const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
+export const errorCode = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;

@@ -1,7 +1,7 @@
 import { isNote } from "../../src/notes/note.ts";
 import { readFacts } from "../../src/notes/read.ts";
 import { remarkParser } from "../../src/notes/remark.ts";
-import { treeOf } from "../../src/repo/git/tree.ts";
+import { treeOf } from "../../src/git/tree.ts";
 import type { Change, Files } from "../../src/rules/rule.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
 import { buildScripture, type Scripture } from "../../src/scripture/scripture.ts";

@@ -1,5 +1,5 @@
-import { findRepo } from "../../src/repo/place.ts";
-import { appendWatchLog } from "../../src/repo/logs/watch-log.ts";
+import { findRepo } from "../../src/git/repo.ts";
+import { appendWatchLog } from "../../src/workspace/watch-log.ts";
 
 const STEP = 6 * 60_000;
 

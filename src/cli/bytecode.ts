@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { Script } from "node:vm";
-import { writeAtomically } from "../repo/disk.ts";
+import { writeAtomically } from "../system/disk.ts";
 
 /** V8 would leave out every function that has not run yet. */
 function wholeBytecode(source: string, filename: string): Buffer {

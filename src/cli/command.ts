@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Failure } from "../errors.ts";
-import { findPlace, type Place, projectRoot } from "../repo/place.ts";
-import type { Store } from "../store/workspace.ts";
+import { findPlace, type Place, projectRoot } from "../workspace/place.ts";
+import type { IndexedWorkspace } from "../store/workspace.ts";
 import { print, say, showProgress, wasHeard } from "./output.ts";
 
 export interface CommandModule {
@@ -25,7 +25,7 @@ export interface Call<Options> {
   /** The vault's place; a Failure if there is none. */
   readonly place: () => Promise<Place>;
   /** The vault there, opened. */
-  readonly store: () => Promise<Store>;
+  readonly workspace: () => Promise<IndexedWorkspace>;
 }
 
 /** Makes a commander action of a function from the call and its arguments to an answer. */
@@ -42,9 +42,9 @@ export function answer<Options, Arguments extends unknown[]>(
         "No vault here: no nw-kb.yaml was found. Run `nw-kb init`, or name a folder with --vault.",
       );
     };
-    const store = async (): Promise<Store> =>
-      (await import("../store/workspace.ts")).openStore(await place(), showProgress);
-    const result = await run({ options, place, store }, ...(this.processedArgs as Arguments));
+    const workspace = async (): Promise<IndexedWorkspace> =>
+      (await import("../store/workspace.ts")).openIndexedWorkspace(await place(), showProgress);
+    const result = await run({ options, place, workspace }, ...(this.processedArgs as Arguments));
     if (!result) return;
     if (options.json) print(`${JSON.stringify(result.json)}\n`);
     else say(typeof result.text === "string" ? result.text : result.text());

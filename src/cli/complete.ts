@@ -1,7 +1,7 @@
 import type { Command, Option } from "commander";
 import { Failure } from "../errors.ts";
 import { idOf } from "../notes/note.ts";
-import { findPlace } from "../repo/place.ts";
+import { findPlace } from "../workspace/place.ts";
 import { canonical } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { buildProgram } from "./program.ts";
@@ -84,8 +84,8 @@ async function scriptureFor(words: readonly string[]): Promise<Scripture> {
     words.find((_, at) => words[at - 1] === "--vault"),
   );
   if (!place) throw new Failure("No vault here.");
-  const { openStore } = await import("../store/workspace.ts");
-  return (await openStore(place)).scripture({ typedOnly: true, noCode: true });
+  const { openIndexedWorkspace } = await import("../store/workspace.ts");
+  return (await openIndexedWorkspace(place)).scripture({ typedOnly: true, noCode: true });
 }
 
 /** What may stand in place of a line's last word. With none, the shell offers files. */

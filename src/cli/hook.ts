@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { answerHook } from "../agents/hook.ts";
+import { answerHook } from "../hooks/hook.ts";
 import { isTerminal, print, remark } from "./output.ts";
 
 /** Always exits 0: any other code shows as an error in the client, and 2 blocks the agent. */

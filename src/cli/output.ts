@@ -1,5 +1,5 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
-import { codeOf, messageOf, Refusal } from "../errors.ts";
+import { errorCode, messageOf, Refusal } from "../errors.ts";
 import { printable } from "../reports/text.ts";
 
 let isCutOff = false;
@@ -14,8 +14,8 @@ function write(descriptor: 1 | 2, text: string): void {
     try {
       done += writeSync(descriptor, bytes, done);
     } catch (error) {
-      if (codeOf(error) === "EPIPE") return void (isCutOff ||= descriptor === 1);
-      if (codeOf(error) !== "EAGAIN") throw error;
+      if (errorCode(error) === "EPIPE") return void (isCutOff ||= descriptor === 1);
+      if (errorCode(error) !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }

@@ -3,7 +3,7 @@ import { fitPanels, panelsOf, summaryOf } from "../crew/board.ts";
 import { cut } from "../crew/columns.ts";
 import type { AgentRow, Roster } from "../crew/roster.ts";
 import { messageOf } from "../errors.ts";
-import { sleep } from "../repo/processes.ts";
+import { sleep } from "../system/processes.ts";
 import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
 import { print } from "./output.ts";

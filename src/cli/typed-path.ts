@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { realPath } from "../repo/disk.ts";
-import { leadsOut, type Place, slashed } from "../repo/place.ts";
+import { realPath } from "../system/disk.ts";
+import { leadsOut, type Place, slashed } from "../workspace/place.ts";
 
 /** A path as the shell completes it, from the vault's root. Undefined if it lies outside. */
 export function pathInVault(place: Place, typed: string): string | undefined {

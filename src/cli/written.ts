@@ -1,5 +1,5 @@
 import type { Written } from "../operations/trial.ts";
-import type { Place } from "../repo/place.ts";
+import type { Place } from "../workspace/place.ts";
 import { problemLine } from "../reports/problems.ts";
 import { type Answer, fromHere } from "./command.ts";
 

@@ -1,4 +1,4 @@
-import { now } from "../repo/processes.ts";
+import { now } from "../system/processes.ts";
 import { count } from "../scripture/phrases.ts";
 import { table } from "./columns.ts";
 import type { AgentRow, Roster } from "./roster.ts";

@@ -1,7 +1,7 @@
 import { Failure } from "../errors.ts";
-import { seatOf } from "../repo/crew-seat.ts";
-import { inGit } from "../repo/place.ts";
-import type { Checkout } from "../repo/workspace.ts";
+import { seatOf } from "../workspace/crew-seat.ts";
+import { inGit } from "../workspace/place.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { Situation } from "../reports/digest/digest.ts";
 import { brief, some } from "../scripture/phrases.ts";
 import { compare } from "../scripture/scripture.ts";
@@ -11,8 +11,8 @@ import { heldLeases } from "./leases/queue.ts";
 import { existingCrew } from "./state.ts";
 
 /** What the digest tells of the crew. An agent that works alone hears nothing of it. */
-export async function crewBriefing(checkout: Checkout): Promise<Situation["crew"]> {
-  const { place, agent } = checkout;
+export async function crewBriefing(workspace: DiskWorkspace): Promise<Situation["crew"]> {
+  const { place, agent } = workspace;
   if (!inGit(place) || !place.configured) return undefined;
   try {
     const seat = await seatOf(place);
@@ -25,7 +25,7 @@ export async function crewBriefing(checkout: Checkout): Promise<Situation["crew"
     );
     const company =
       peers.length > 0 ? [`- Also here: ${some(peers.sort(compare), 12)}. See nw-kb crew.`] : [];
-    const { chunks } = await offerFor(checkout, false);
+    const { chunks } = await offerFor(workspace, false);
     return { ready: chunks, lines: [...company, ...leases] };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

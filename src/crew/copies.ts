@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { groupBy } from "../notes/group.ts";
 import { isMarkdown, NO_FACTS } from "../notes/note.ts";
 import { readProperties } from "../notes/frontmatter.ts";
-import { namesIn, readIfPresent } from "../repo/disk.ts";
+import { namesIn, readIfPresent } from "../system/disk.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { statusOf } from "../scripture/properties.ts";
 import { type Scripture, typedNote, type TypedNote, withNotes } from "../scripture/scripture.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { type Seat, seatOf } from "../repo/crew-seat.ts";
-import type { HookCall, Listener } from "../repo/hook-event.ts";
-import { inGit, type Place } from "../repo/place.ts";
-import { isRinging, signIn } from "./door.ts";
-import { isUnchanged, lookoutOf } from "./lookout.ts";
+import { type Seat, seatOf } from "../workspace/crew-seat.ts";
+import type { HookCall, Listener } from "../clients/events.ts";
+import { inGit, type Place } from "../workspace/place.ts";
+import { isRinging, signIn } from "./signals.ts";
+import { isUnchanged, savedStamps } from "./file-stamps.ts";
 
 /** The events whose answer surely reaches the agent. */
 const RINGS = /^(SessionStart|UserPromptSubmit|PostToolUse(Failure)?|Stop)$/;
@@ -13,8 +13,8 @@ const ROOM_AT_START = 3500;
 const ROOM = 7000;
 
 /** Turns new answers into mail. While no note has changed, it costs a few `stat` calls. */
-export async function fetchAnswers(seat: Seat, open?: HookCall["store"]): Promise<void> {
-  if (!isUnchanged(lookoutOf(seat))) await (await import("./mail/answers.ts")).collectAnswers(seat, open);
+export async function fetchAnswers(seat: Seat, open?: HookCall["workspace"]): Promise<void> {
+  if (!isUnchanged(savedStamps(seat))) await (await import("./mail/answers.ts")).collectAnswers(seat, open);
 }
 
 /** Whether mail addressed to this agent, or an answer to its question, waits for its next hook. */
@@ -24,7 +24,7 @@ export async function wantsWaking(place: Place): Promise<boolean> {
   return isRinging(seat) && (await import("./mail/ringing.ts")).hasWakingMail(seat);
 }
 
-export const listen: Listener = async ({ event, place, room, store }) => {
+export const listen: Listener = async ({ event, place, room, workspace }) => {
   if (!inGit(place) || !place.configured) return undefined;
   const name = event.hook_event_name;
   const seat = await seatOf(place);
@@ -41,7 +41,7 @@ export const listen: Listener = async ({ event, place, room, store }) => {
     return ringMail(seat, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };
   // Mail gets through even while the vault cannot be read.
-  return fetchAnswers(seat, store).then(mail, async (error: unknown) => {
+  return fetchAnswers(seat, workspace).then(mail, async (error: unknown) => {
     return (await mail()) || Promise.reject(error as Error);
   });
 };

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { besideCrew, type Seat } from "../repo/crew-seat.ts";
-import { namesIn } from "../repo/disk.ts";
-import { worktreesOf } from "../repo/git/worktrees.ts";
+import { besideCrew, type Seat } from "../workspace/crew-seat.ts";
+import { namesIn } from "../system/disk.ts";
+import { worktreesOf } from "../workspace/worktrees.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { fold } from "../scripture/schema.ts";
-import type { Card } from "./door.ts";
+import type { Card } from "./signals.ts";
 
 export interface Member extends Card {
   /** When it last ran a hook or a crew command. Missing for a worktree that never did. */

@@ -1,4 +1,4 @@
-import { sleep } from "../repo/processes.ts";
+import { sleep } from "../system/processes.ts";
 
 /** Tries until there is a result or the time is up: eagerly at first, then every `interval` milliseconds. */
 export async function poll<Result>(

@@ -2,9 +2,9 @@
 // death, so unlike a process id it is not fooled by zombies, reboots or sandboxes, and a child can inherit it.
 import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdirSync, openSync, rmSync, statSync, utimesSync } from "node:fs";
-import { codeOf } from "../errors.ts";
-import { besideCrew, type Seat } from "../repo/crew-seat.ts";
-import { namesIn } from "../repo/disk.ts";
+import { errorCode } from "../errors.ts";
+import { besideCrew, type Seat } from "../workspace/crew-seat.ts";
+import { namesIn } from "../system/disk.ts";
 
 export interface Presence {
   readonly id: string;
@@ -26,7 +26,7 @@ export function isPresent(seat: Seat, id: string | null): boolean {
     closeSync(openSync(pipeOf(seat, id), constants.O_WRONLY | constants.O_NONBLOCK));
     return true;
   } catch (error) {
-    if (codeOf(error) === "ENXIO" || codeOf(error) === "ENOENT") return false;
+    if (errorCode(error) === "ENXIO" || errorCode(error) === "ENOENT") return false;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
-import type { Seat } from "../repo/crew-seat.ts";
-import { findRepo } from "../repo/place.ts";
-import type { Checkout } from "../repo/workspace.ts";
-import { worktreesOf } from "../repo/git/worktrees.ts";
+import type { Seat } from "../workspace/crew-seat.ts";
+import { findRepo } from "../git/repo.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
+import { worktreesOf } from "../workspace/worktrees.ts";
 import { names, valuesOf, withStatus } from "../scripture/properties.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
@@ -93,11 +93,11 @@ function callsOf(crew: Crew): CallRow[] {
 }
 
 export async function rosterOf(
-  checkout: Checkout,
+  workspace: DiskWorkspace,
   seat: Seat,
   watchOf: (agent: string, vault: string) => string,
 ): Promise<Roster> {
-  const scripture = await checkout.scripture({ typedOnly: true, noCode: true });
+  const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(seat);
   const unread = crew ? messagesWhere(crew, "state != 'read'") : [];
   return {

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
-import { codeOf, Failure, messageOf } from "../errors.ts";
-import { type Seat, seatOf } from "../repo/crew-seat.ts";
-import type { Place } from "../repo/place.ts";
+import { errorCode, Failure, messageOf } from "../errors.ts";
+import { type Seat, seatOf } from "../workspace/crew-seat.ts";
+import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { signIn } from "./door.ts";
+import { signIn } from "./signals.ts";
 
 /** A seat with the crew's state open. */
 export interface Crew extends Seat {
@@ -76,7 +76,7 @@ export function openCrew(seat: Seat): Crew {
     return { ...seat, database };
   } catch (error) {
     if (error instanceof Failure) throw error;
-    const advice = /CORRUPT|NOTADB/.test(String(codeOf(error)))
+    const advice = /CORRUPT|NOTADB/.test(String(errorCode(error)))
       ? "It was left as it is. To start again with no mail, leases or claims, move it away."
       : "Expected a file that can be written, on a local disk.";
     throw new Failure(`Could not open the crew's state, ${seat.crew}: ${messageOf(error)}. ${advice}`);

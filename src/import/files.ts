@@ -3,9 +3,9 @@ import { join, relative, resolve } from "node:path";
 import { Failure, messageOf, Refusal } from "../errors.ts";
 import { LIMITS } from "../notes/limits.ts";
 import { isDocument, isHidden } from "../notes/note.ts";
-import { realPath, writeAtomically } from "../repo/disk.ts";
-import { leadsOut, type Place, rootOf, slashed } from "../repo/place.ts";
-import { insideVault, withVaultLock } from "../repo/vault-files.ts";
+import { realPath, writeAtomically } from "../system/disk.ts";
+import { leadsOut, type Place, rootOf, slashed } from "../workspace/place.ts";
+import { insideVault, withVaultLock } from "../workspace/vault-files.ts";
 import { matchSorted } from "../scripture/globs.ts";
 import { compare, type Tree } from "../scripture/scripture.ts";
 

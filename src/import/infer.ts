@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
-import { readIfPresent } from "../repo/disk.ts";
-import { vaultFiles } from "../repo/vault-files.ts";
-import type { Checkout } from "../repo/workspace.ts";
+import { readIfPresent } from "../system/disk.ts";
+import { vaultFiles } from "../workspace/vault-files.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { allProblems } from "../rules/judging/judge.ts";
 import type { Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
@@ -23,10 +23,10 @@ export interface Inference {
 }
 
 /** Describes a vault's own types in its nw-kb.yaml, which only ever gains text. */
-export async function inferSchema(checkout: Checkout, dryRun: boolean): Promise<Inference> {
-  const { place } = checkout;
+export async function inferSchema(workspace: DiskWorkspace, dryRun: boolean): Promise<Inference> {
+  const { place } = workspace;
   const existing = readIfPresent(join(place.vault, CONFIG_FILE));
-  const found = await checkout.scripture({ noCode: true });
+  const found = await workspace.scripture({ noCode: true });
   if (found.notes.length === 0) throw new Refusal(`${place.vault} holds no notes to infer a schema from.`);
   const ignore = templateFolders(found);
   const isTemplate = globMatcher(ignore);

@@ -15,7 +15,7 @@ import { compareHandoffs } from "./shapes/handoff.ts";
 import { growthOf, isEdited, stamped, stampIn } from "./stamp.ts";
 
 /** What becomes of a draft. `kept`: the source has changed, and the note cannot follow. */
-export interface Step {
+export interface ImportAction {
   readonly draft: Draft;
   readonly path: string;
   readonly action: "created" | "updated" | "unchanged" | "kept";
@@ -47,7 +47,7 @@ function stepOf(
   setting: Setting,
   draft: Draft,
   asides: Aside[],
-): Omit<Step, "draft" | "asides"> {
+): Omit<ImportAction, "draft" | "asides"> {
   const { scripture, homes } = setting;
   const path = homes.get(draft.origin) ?? "";
   const fresh = (): string => stamped(noteFrom(setting, closable(change, draft, path, asides)), draft);
@@ -78,7 +78,11 @@ function stepOf(
 }
 
 /** A note whose source has moved says where to, whatever else becomes of it. */
-function withNewSource(scripture: Scripture, moves: ReadonlyMap<string, string>, step: Step): Step {
+function withNewSource(
+  scripture: Scripture,
+  moves: ReadonlyMap<string, string>,
+  step: ImportAction,
+): ImportAction {
   const note = scripture.noteAt(step.path);
   const source = note?.faults.length === 0 && movedOrigin(note, moves);
   if (!source) return step;
@@ -88,7 +92,7 @@ function withNewSource(scripture: Scripture, moves: ReadonlyMap<string, string>,
 }
 
 /** What `check` would say of the notes that these steps write. */
-function trial({ change, read }: World, steps: readonly Step[]): Problem[] {
+function trial({ change, read }: World, steps: readonly ImportAction[]): Problem[] {
   const { after } = change;
   const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
   if (texts.size === 0) return [];
@@ -100,7 +104,7 @@ function trial({ change, read }: World, steps: readonly Step[]): Problem[] {
 }
 
 /** Decides what to write. A note that someone has edited only ever gains text at its end. */
-export function plan(world: World, drafts: readonly Draft[]): { steps: Step[]; problems: Problem[] } {
+export function plan(world: World, drafts: readonly Draft[]): { steps: ImportAction[]; problems: Problem[] } {
   const scripture = world.change.after;
   const moves = movesOf(scripture, drafts, world.isPlainFile);
   const homes = homesOf(scripture, drafts, moves);
@@ -127,12 +131,12 @@ export function plan(world: World, drafts: readonly Draft[]): { steps: Step[]; p
     relink: (text, written) => relink(document, text, written, homes.get(origin) ?? "", asides),
   });
 
-  const steps = drafts.map((draft): Step => {
+  const steps = drafts.map((draft): ImportAction => {
     const asides: Aside[] = [];
     return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
   });
   const problems = trial(world, steps);
-  const allowed = steps.map((step): Step => {
+  const allowed = steps.map((step): ImportAction => {
     const refusal = problems.find((problem) => problem.path === step.path && isError(problem));
     if (!refusal || step.action !== "updated") return step;
     const remark = `has changed in its source, but the gate would refuse that: ${refusal.message}`;

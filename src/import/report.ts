@@ -6,7 +6,7 @@ import { count, some } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { isSpan } from "./draft.ts";
 import type { Skipped } from "./files.ts";
-import type { Step } from "./plan.ts";
+import type { ImportAction } from "./plan.ts";
 import { isInstructions, memoryFolderOf } from "./shapes/instructions.ts";
 
 interface Imported {
@@ -14,12 +14,12 @@ interface Imported {
   readonly path: string;
   readonly type?: string;
   readonly source: string;
-  readonly action: Step["action"];
+  readonly action: ImportAction["action"];
   readonly remarks: readonly string[];
 }
 
 /** What an import did. A `source` is from the repository's root, a `path` from the vault's. */
-export interface Outcome {
+export interface ImportResult {
   readonly notes: readonly Imported[];
   readonly attachments: readonly { readonly source: string; readonly path: string }[];
   readonly skipped: readonly Skipped[];
@@ -29,7 +29,7 @@ export interface Outcome {
 }
 
 /** An instruction file counts by itself, and a memory folder as one. */
-function contextOf(steps: readonly Step[]): Outcome["context"] {
+function contextOf(steps: readonly ImportAction[]): ImportResult["context"] {
   const loaded = steps.filter(({ draft }) => isInstructions(draft.document.source));
   const groups = groupBy(
     loaded,
@@ -51,10 +51,10 @@ function contextOf(steps: readonly Step[]): Outcome["context"] {
 
 export function outcomeOf(
   scripture: Scripture,
-  steps: readonly Step[],
+  steps: readonly ImportAction[],
   problems: readonly Problem[],
   skipped: readonly Skipped[],
-): Outcome {
+): ImportResult {
   const notes = steps.map(({ draft, path, action, text, asides }): Imported => {
     const remarks = [
       ...((text !== undefined && draft.remarks) || []),
@@ -118,9 +118,14 @@ function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): 
   ];
 }
 
-export function outcomeText(outcome: Outcome, dryRun: boolean, show: ShowPath, showSource: ShowPath): string {
+export function outcomeText(
+  outcome: ImportResult,
+  dryRun: boolean,
+  show: ShowPath,
+  showSource: ShowPath,
+): string {
   const { notes, attachments, skipped, context, problems } = outcome;
-  const that = (action: Step["action"]): Imported[] => notes.filter((note) => note.action === action);
+  const that = (action: ImportAction["action"]): Imported[] => notes.filter((note) => note.action === action);
   const number = (amount: number): string => amount.toLocaleString("en");
   const summary = [
     `${dryRun ? "Would create" : "Created"} ${tally(that("created")) || "nothing"}`,

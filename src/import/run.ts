@@ -3,20 +3,25 @@ import { groupBy } from "../notes/group.ts";
 import { type Note, originOf } from "../notes/note.ts";
 import type { Parser } from "../notes/read.ts";
 import { readerOf } from "../operations/trial.ts";
-import { requireSettings } from "../repo/place.ts";
-import type { Checkout } from "../repo/workspace.ts";
+import { requireSettings } from "../workspace/place.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { convert } from "./convert.ts";
 import { type Document, readDocument } from "./document.ts";
 import type { Draft } from "./draft.ts";
 import { addFiles, findSources, isLinkable, isPlainFile, readSource, type Skipped } from "./files.ts";
 import { plan } from "./plan.ts";
-import { type Outcome, outcomeOf } from "./report.ts";
+import { type ImportResult, outcomeOf } from "./report.ts";
 
 const noteOf = ({ prefix, noteAt }: Scripture, source: string): Note | undefined =>
   source.startsWith(prefix) ? noteAt(source.slice(prefix.length)) : undefined;
 
-function load({ place }: Checkout, scripture: Scripture, parser: Parser, source: string): Document | Skipped {
+function load(
+  { place }: DiskWorkspace,
+  scripture: Scripture,
+  parser: Parser,
+  source: string,
+): Document | Skipped {
   const note = noteOf(scripture, source);
   if (note && (scripture.typedAt(note.path) || originOf(note)))
     return { source, reason: "already a note of the vault" };
@@ -34,25 +39,25 @@ const isInPlace = (scripture: Scripture, [draft, ...pieces]: readonly Draft[]): 
 
 /** Turns the documents at these paths into notes, and leaves them as they are. */
 export async function importDocuments(
-  checkout: Checkout,
+  workspace: DiskWorkspace,
   paths: readonly string[],
   dryRun: boolean,
-): Promise<Outcome> {
-  const { place } = checkout;
+): Promise<ImportResult> {
+  const { place } = workspace;
   requireSettings(place);
   const [change, parser, read] = await Promise.all([
-    checkout.pending(),
-    checkout.parser(),
-    readerOf(checkout),
+    workspace.pending(),
+    workspace.parser(),
+    readerOf(workspace),
   ]);
   const scripture = change.after;
   const { sources, skipped } = findSources(place, scripture.tree, paths);
-  const loaded = sources.map((source) => load(checkout, scripture, parser, source));
+  const loaded = sources.map((source) => load(workspace, scripture, parser, source));
   const documents = loaded.filter((one) => "text" in one);
   if (loaded.length + skipped.length === 0) throw new Failure(`${paths.join(", ")} holds no documents.`);
 
   const decisions = scripture.ofType("decision").flatMap(({ note }) => originOf(note) ?? []);
-  const converted = convert(documents, checkout.agent, decisions);
+  const converted = convert(documents, workspace.agent, decisions);
   const draftsOf = groupBy(converted, ({ document }) => document);
   const inPlace = documents.filter((document) => isInPlace(scripture, draftsOf.get(document) ?? []));
   const { steps, problems } = plan(
@@ -77,7 +82,7 @@ export async function importDocuments(
   await addFiles(place, [...outcome.attachments, ...created]);
   for (const { path, text, old } of steps) {
     if (text === undefined || old === undefined) continue;
-    await checkout.update(path, (present) => {
+    await workspace.update(path, (present) => {
       if (present === old || present === text) return text;
       throw new Refusal(`${path} changed during the import. Run it again: it carries on where it stopped.`);
     });

@@ -17,9 +17,9 @@ async function drawList(
   block: HTMLElement,
   path: string,
 ): Promise<void> {
-  const { sight } = live;
-  if (typeof sight !== "object") {
-    drawUnread(block, sight);
+  const { vaultState } = live;
+  if (typeof vaultState !== "object") {
+    drawUnread(block, vaultState);
     return;
   }
   if (!source) {
@@ -28,14 +28,14 @@ async function drawList(
     redraw(block, "blank", () => emptyState("A live list of notes", advice));
     return;
   }
-  const { scripture } = sight;
+  const { scripture } = vaultState;
   const query = queryIn(scripture, source);
   const filters = query.filters.map((filter) => ({
     ...filter,
     values: filter.values.map((value) => (value === "this" ? idOf(path) : value)),
   }));
   const matches = await matching(scripture, { ...query, filters }, live.pace);
-  if (live.sight !== sight) return;
+  if (live.vaultState !== vaultState) return;
   // The block's own note holds every word that it asks for.
   const notes = matches.filter((note) => note.path !== path);
   const first = notes.slice(0, FIRST_ROWS * 11).map((note) => noteRow(scripture, note));

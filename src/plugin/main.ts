@@ -101,7 +101,7 @@ export default class Nightwatch extends Plugin {
   private addProblemCount(): () => void {
     const { host, live } = this;
     const item = this.addStatusBarItem();
-    const count = (): void => drawStatus(item, live.sight, this.chosen.countWarnings);
+    const count = (): void => drawStatus(item, live.vaultState, this.chosen.countWarnings);
     item.addClass("mod-clickable");
     item.setAttrs({ "aria-label": "Open problems", "data-tooltip-position": "top" });
     this.registerDomEvent(item, "click", () => host.show("problems"));
@@ -111,9 +111,9 @@ export default class Nightwatch extends Plugin {
   }
 
   private withNotes(act: (scripture: Scripture) => void): void {
-    const { sight = "The vault is still being read. Try again in a moment." } = this.live;
-    if (typeof sight === "string") new Notice(sight);
-    else act(sight.scripture);
+    const { vaultState = "The vault is still being read. Try again in a moment." } = this.live;
+    if (typeof vaultState === "string") new Notice(vaultState);
+    else act(vaultState.scripture);
   }
 
   /** Without a schema, the roadmap says how to get one. */

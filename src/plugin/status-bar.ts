@@ -4,15 +4,19 @@ import { capital } from "../ui/dashboard/rows.ts";
 import { el, fill } from "../ui/dom.ts";
 import type { LiveVault } from "./vault/live.ts";
 
-function summaryOf(sight: LiveVault["sight"], countWarnings: boolean): [hue: string, text: string] {
-  if (sight === undefined) return ["grey", "Reading…"];
-  if (typeof sight === "string") return ["red", "Vault not checked"];
-  const counted = sight.problems.filter((problem) => countWarnings || isError(problem));
+function summaryOf(vaultState: LiveVault["vaultState"], countWarnings: boolean): [hue: string, text: string] {
+  if (vaultState === undefined) return ["grey", "Reading…"];
+  if (typeof vaultState === "string") return ["red", "Vault not checked"];
+  const counted = vaultState.problems.filter((problem) => countWarnings || isError(problem));
   if (counted.length === 0) return ["green", countWarnings ? "No problems" : "No errors"];
   return [counted.some(isError) ? "red" : "orange", capital(problemCount(counted))];
 }
 
-export function drawStatus(item: HTMLElement, sight: LiveVault["sight"], countWarnings: boolean): void {
-  const [hue, text] = summaryOf(sight, countWarnings);
+export function drawStatus(
+  item: HTMLElement,
+  vaultState: LiveVault["vaultState"],
+  countWarnings: boolean,
+): void {
+  const [hue, text] = summaryOf(vaultState, countWarnings);
   fill(item, el("span", `nw-dot nw-${hue}`), text);
 }

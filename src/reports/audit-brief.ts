@@ -1,7 +1,7 @@
 import { sectionText } from "../notes/sections.ts";
 import { auditsOf, changedModel, findingsOn } from "../scripture/ledgers.ts";
 import { brief, count, some } from "../scripture/phrases.ts";
-import { codeOf } from "../scripture/proof.ts";
+import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -47,7 +47,7 @@ function settledBy(scripture: Scripture, finding: TypedNote): string | undefined
 export const auditBrief = (scripture: Scripture, ledger: TypedNote, changes?: Changes): AuditBrief => ({
   ledger: ledgerBrief(scripture, ledger, []),
   code: valuesOf(ledger, "code"),
-  files: codeOf(scripture, ledger),
+  files: coveredFiles(scripture, ledger),
   dependsOn: related(scripture, ledger, "depends-on").map(rowOf),
   rounds: auditsOf(scripture, ledger).map((audit) => ({
     ...rowOf(audit),

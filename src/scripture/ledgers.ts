@@ -1,7 +1,7 @@
 import { groupBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
 import { globBase, globMatcher, isExclusion } from "./globs.ts";
-import { codeOf, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
+import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
 import { statusOf, valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { fold } from "./schema.ts";
@@ -72,7 +72,7 @@ export function ledgersTouched(scripture: Scripture, paths: Iterable<string>): M
 
 /** How many of the repository's files there are, and how many have a ledger. */
 export function ledgerShare(scripture: Scripture): { files: number; owned: number } {
-  const owned = new Set(scripture.ofType("ledger").flatMap((ledger) => codeOf(scripture, ledger)));
+  const owned = new Set(scripture.ofType("ledger").flatMap((ledger) => coveredFiles(scripture, ledger)));
   const all = coveredBy(scripture, []);
   return { files: all.length, owned: all.filter((path) => owned.has(path)).length };
 }

@@ -37,7 +37,7 @@ const codeOfLedger = (scripture: Scripture, ledger: TypedNote): string[] => {
 };
 
 /** The files that a criterion covers, that a ledger describes, or that an audit's ledgers describe. */
-export function codeOf(scripture: Scripture, note: TypedNote): string[] {
+export function coveredFiles(scripture: Scripture, note: TypedNote): string[] {
   if (note.type === "criterion") return coveredBy(scripture, valuesOf(note, "covers"));
   const ledgers = note.type === "audit" ? related(scripture, note, "scope") : [note];
   return [...new Set(ledgers.flatMap((ledger) => codeOfLedger(scripture, ledger)))].sort();
@@ -59,7 +59,9 @@ function codeHash(scripture: Scripture, note: TypedNote): string | undefined {
   const known = codeHashes(scripture);
   const key = note.type === "criterion" ? JSON.stringify(valuesOf(note, "covers")) : note.path;
   if (!known.has(key)) {
-    const listing = codeOf(scripture, note).map((path) => `${path}\0${scripture.tree?.blob(path) ?? ""}\0`);
+    const listing = coveredFiles(scripture, note).map(
+      (path) => `${path}\0${scripture.tree?.blob(path) ?? ""}\0`,
+    );
     known.set(key, listing.length > 0 ? scripture.tree?.hash(listing.join("")) : undefined);
   }
   return known.get(key);

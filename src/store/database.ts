@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf } from "../errors.ts";
+import { errorCode } from "../errors.ts";
 import { sqlite, type SqlValue } from "./sqlite.ts";
 
 export type { SqlValue };
@@ -34,7 +34,7 @@ export interface DatabaseOptions {
 export const IN_MEMORY = ":memory:";
 const ROWS_AT_ONCE = 100;
 
-const isBusy = (error: unknown): boolean => String(codeOf(error)).startsWith("SQLITE_BUSY");
+const isBusy = (error: unknown): boolean => String(errorCode(error)).startsWith("SQLITE_BUSY");
 
 /** SQLite does not wait for the lock that the first switch needs. */
 function switchToWal(database: Database, patience: number): void {

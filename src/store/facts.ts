@@ -1,6 +1,6 @@
 import { type Facts, propertyOf } from "../notes/note.ts";
-import { type BlobAt, keyOf } from "../repo/library.ts";
-import type { Disposable } from "./disposable.ts";
+import { type BlobAt, keyOf } from "../workspace/note-cache.ts";
+import type { CacheDatabase } from "./cache-database.ts";
 import { entryAt, readListing } from "./listing.ts";
 import { SAVED_TABLE } from "./saved.ts";
 
@@ -15,35 +15,35 @@ const SPARE = 500;
 export const hasType = (facts: Facts): boolean => propertyOf(facts, "type") !== undefined;
 
 /** In order. Null, or nothing, for those that the store lacks. */
-export function storedFacts(store: Disposable, files: readonly BlobAt[]): (Facts | null)[] {
+export function storedFacts(cache: CacheDatabase, files: readonly BlobAt[]): (Facts | null)[] {
   const sql = `
     SELECT '[' || group_concat(ifnull((SELECT json FROM facts WHERE facts.key = wanted.value), 'null')) || ']'
     FROM json_each(?) AS wanted`;
-  return store.read((database) => database.json<Facts[]>(sql, JSON.stringify(files.map(keyOf)))) ?? [];
+  return cache.read((database) => database.json<Facts[]>(sql, JSON.stringify(files.map(keyOf)))) ?? [];
 }
 
-export const untypedKeys = (store: Disposable): Set<string> =>
+export const untypedKeys = (cache: CacheDatabase): Set<string> =>
   new Set(
-    store.read((database) =>
+    cache.read((database) =>
       database.json<string[]>("SELECT json_group_array(key) FROM facts WHERE typed = 0"),
     ),
   );
 
-export function saveFacts(store: Disposable, byKey: ReadonlyMap<string, Facts>): void {
-  store.write((database) => {
+export function saveFacts(cache: CacheDatabase, byKey: ReadonlyMap<string, Facts>): void {
+  cache.write((database) => {
     for (const [key, facts] of byKey)
       database.run("REPLACE INTO facts VALUES (?, ?, ?)", key, Number(hasType(facts)), JSON.stringify(facts));
   });
 }
 
 /** Deletes the oldest facts, if there are many that neither the working tree nor `wanted` needs. */
-export function pruneFacts(store: Disposable, wanted: readonly BlobAt[]): boolean {
+export function pruneFacts(cache: CacheDatabase, wanted: readonly BlobAt[]): boolean {
   // The listing's `typed` has a byte for each note of the working tree.
   const sql =
     "SELECT (SELECT count(*) FROM facts) - ifnull((SELECT length(bytes) FROM saved WHERE name = 'typed'), 0)";
-  const surplus = store.read((database) => database.json<number>(sql)) ?? 0;
+  const surplus = cache.read((database) => database.json<number>(sql)) ?? 0;
   if (surplus <= wanted.length + 2 * SPARE) return false;
-  store.write((database) => {
+  cache.write((database) => {
     const listing = readListing(database);
     const live = [...wanted, ...listing.paths.map((_, at) => entryAt(listing, at))];
     database.run(

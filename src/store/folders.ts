@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isHidden, isNote } from "../notes/note.ts";
-import { type Place, slashed } from "../repo/place.ts";
+import { type Place, slashed } from "../workspace/place.ts";
 import { stampOf, statOf, UNSETTLED } from "./stamp.ts";
 
 /** What one folder holds. Its path is from the vault's root and ends with a slash; the root's is "". */
@@ -106,7 +106,7 @@ export async function readTree(place: Place, before: Tree, now: number): Promise
       const below = read.flatMap((folder) => folder.folders).filter((path) => !ignored.has(path));
       const unjudged = asksGit ? below.filter((path) => !trusted || !known.has(path)) : [];
       if (unjudged.length > 0)
-        for (const path of await (await import("../repo/git/git.ts")).ignoredByGit(place.vault, unjudged))
+        for (const path of await (await import("../git/git.ts")).ignoredByGit(place.vault, unjudged))
           ignored.add(path);
       level = below.filter((path) => !ignored.has(path));
     }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Place } from "../repo/place.ts";
+import type { Place } from "../workspace/place.ts";
 import { statOf } from "./stamp.ts";
 
 const DAY = 24 * 3600 * 1000;

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Note } from "../notes/note.ts";
-import type { BlobAt, Library } from "../repo/library.ts";
-import type { Place } from "../repo/place.ts";
+import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
+import type { Place } from "../workspace/place.ts";
 import type { Config } from "../scripture/config/config.ts";
-import { type Disposable, openDisposable } from "./disposable.ts";
+import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
 import { hasType } from "./facts.ts";
 import { othersIn, readTree } from "./folders.ts";
-import { openLibrary } from "./library.ts";
+import { openNoteCache } from "./note-cache.ts";
 import {
   carriedOver,
   entriesGone,
@@ -30,7 +30,7 @@ export interface Entries {
 }
 
 /** The working tree as of the last refresh. Lists are sorted by path. */
-export interface Index extends Library {
+export interface NoteIndex extends NoteCache {
   /** Looks at the disk again. True if a file came, went or changed. */
   refresh(): Promise<boolean>;
   /** Every file that a link can lead to. */
@@ -47,7 +47,7 @@ export interface Index extends Library {
   entries(): Entries;
   notesOf(entries: readonly BlobAt[]): Note[];
   /** Opened and filled by the first search, so that other commands do not pay for it. */
-  fullText(tables: string): Disposable;
+  fullText(tables: string): CacheDatabase;
 }
 
 /** Notes are read in batches, which bounds memory, and leaves less for the next run if this one is cut short. */
@@ -55,12 +55,12 @@ export const BATCH = 400;
 
 const same = (a: ArrayBufferView, b: ArrayBufferView): boolean => bytesOf(a).equals(bytesOf(b));
 
-export async function openIndex(place: Place, config: Config, progress?: Progress): Promise<Index> {
-  const library = openLibrary(place);
+export async function openIndex(place: Place, config: Config, progress?: Progress): Promise<NoteIndex> {
+  const noteCache = openNoteCache(place);
   const isIgnored =
     config.ignore.length > 0 ? (await import("../scripture/globs.ts")).globMatcher(config.ignore) : undefined;
-  let listing = library.store.read(readListing) ?? NO_LISTING;
-  let fullText: Disposable | undefined;
+  let listing = noteCache.database.read(readListing) ?? NO_LISTING;
+  let fullText: CacheDatabase | undefined;
 
   /** Gives each note its present stamp, and returns those whose text may have changed. */
   function restamp({ paths, stamps }: Listing, now: number): number[] {
@@ -83,7 +83,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
         if (!file.bytes) next.stamps[at] = UNSETTLED;
         return file.blob === blob ? [] : [file];
       });
-      const notes = await library.learn(changed);
+      const notes = await noteCache.learn(changed);
       changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, hasType(notes[nth] as Note)));
       if (doubtful.length > BATCH) progress?.(Math.min(done, doubtful.length), doubtful.length);
     }
@@ -98,10 +98,10 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     const [moved, edited] = [next.tree !== before.tree, !same(next.marks, before.marks)];
     if (!moved && !edited && same(next.stamps, before.stamps)) return false;
     listing = next;
-    library.store.write((database) => saveListing(database, next));
+    noteCache.database.write((database) => saveListing(database, next));
     if (edited) {
-      library.forget(entriesGone(before, next));
-      library.prune();
+      noteCache.forget(entriesGone(before, next));
+      noteCache.prune();
     }
     return edited || (moved && othersIn(next.tree).join("\0") !== othersIn(before.tree).join("\0"));
   }
@@ -121,7 +121,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
   }
 
   const notesIn = (places: number[], defer?: boolean): Note[] =>
-    library.notesOf(
+    noteCache.notesOf(
       places.map((at) => entryAt(listing, at)).sort((a, b) => (a.path < b.path ? -1 : 1)),
       defer,
     );
@@ -133,14 +133,14 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     progress,
     refresh,
     entries,
-    notesOf: library.notesOf,
-    notesAt: (...call) => library.notesAt(...call),
+    notesOf: noteCache.notesOf,
+    notesAt: (...call) => noteCache.notesAt(...call),
     files: () => listing.paths.concat(othersIn(listing.tree)).sort(),
     notes: () => notesIn(shown(listing), true),
     typedNotes: () => notesIn(shown(listing).filter((at) => listing.typed[at])),
-    fullText: (tables) => (fullText ??= openDisposable(place, "text", tables, 120_000)),
+    fullText: (tables) => (fullText ??= openCacheDatabase(place, "text", tables, 120_000)),
     close() {
-      library.store.close();
+      noteCache.database.close();
       fullText?.close();
     },
   };

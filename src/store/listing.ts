@@ -1,4 +1,4 @@
-import type { BlobAt } from "../repo/library.ts";
+import type { BlobAt } from "../workspace/note-cache.ts";
 import type { Database } from "./database.ts";
 import { notesIn, type Tree } from "./folders.ts";
 import { placesAmong, save, savedBytes } from "./saved.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { codeOf } from "../errors.ts";
+import { errorCode } from "../errors.ts";
 
 /** A file's bytes and git's id for them. One that cannot be read has no bytes, and `!` and the cause for an id. */
 export interface NoteFile {
@@ -16,6 +16,6 @@ export function readNoteFile(path: string): NoteFile {
     const bytes = readFileSync(path);
     return { bytes, blob: createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") };
   } catch (error) {
-    return { blob: `!the system answered ${String(codeOf(error))}` };
+    return { blob: `!the system answered ${String(errorCode(error))}` };
   }
 }

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { isMarkdown } from "../notes/note.ts";
-import { readCache, writeCache } from "../repo/cache.ts";
-import { existsOnDisk } from "../repo/vault-files.ts";
+import { readCache, writeCache } from "../workspace/cache.ts";
+import { existsOnDisk } from "../workspace/vault-files.ts";
 import type { Problem } from "../rules/rule.ts";
 import { bytesOf } from "./saved.ts";
 import { statOf } from "./stamp.ts";
-import type { Store } from "./workspace.ts";
+import type { IndexedWorkspace } from "./workspace.ts";
 
 export interface WorkingVerdict {
   readonly notes: number;
@@ -20,9 +20,9 @@ interface Kept extends WorkingVerdict {
 }
 
 /** A hash of all that the rules read: notes, files, settings, HEAD, uncommitted code and what `verify` last saw. */
-async function keyOf(store: Store): Promise<string> {
-  const { place, config } = store;
-  const [head, step, index] = await Promise.all([store.head(), store.step(), store.index()]);
+async function keyOf(database: IndexedWorkspace): Promise<string> {
+  const { place, config } = database;
+  const [head, step, index] = await Promise.all([database.head(), database.step(), database.index()]);
   const edits = [...(step?.touched ?? [])].map((path) => [path, step?.to.blob(path)]);
   const runs = statOf(join(place.state, "runs"))?.mtimeMs;
   return createHash("sha1")
@@ -32,15 +32,15 @@ async function keyOf(store: Store): Promise<string> {
 }
 
 /** All that is wrong in the working tree. While nothing changes, the last answer stands. */
-export async function judgeWorkingTree(store: Store): Promise<WorkingVerdict> {
-  const { place } = store;
-  const key = await keyOf(store);
+export async function judgeWorkingTree(database: IndexedWorkspace): Promise<WorkingVerdict> {
+  const { place } = database;
+  const key = await keyOf(database);
   const kept = readCache(place, "verdict") as Kept | undefined;
   const stillSo = ([path, exists]: Kept["asked"][number]) => (existsOnDisk(place, path) ?? null) === exists;
   if (kept?.key === key && kept.asked.every(stillSo)) return kept;
 
   const { allProblems } = await import("../rules/judging/judge.ts");
-  const [change, drifts] = await Promise.all([store.pending(), store.drifts()]);
+  const [change, drifts] = await Promise.all([database.pending(), database.drifts()]);
   const asked = new Map<string, boolean | null>();
   const exists = (path: string): boolean | undefined => {
     if (!asked.has(path)) asked.set(path, change.after.exists(path) ?? null);

@@ -1,18 +1,18 @@
 import { once } from "../notes/remember.ts";
-import { loadConfig } from "../repo/config.ts";
-import type { Place } from "../repo/place.ts";
-import { type Checkout, openCheckout } from "../repo/workspace.ts";
-import { type Index, openIndex, type Progress } from "./index.ts";
+import { loadConfig } from "../workspace/config.ts";
+import type { Place } from "../workspace/place.ts";
+import { type DiskWorkspace, openDiskWorkspace } from "../workspace/workspace.ts";
+import { type NoteIndex, openIndex, type Progress } from "./index.ts";
 
 /** A checkout whose notes come from the index. */
-export interface Store extends Checkout {
+export interface IndexedWorkspace extends DiskWorkspace {
   /** Opened, and refreshed, on first use. */
-  readonly index: () => Promise<Index>;
+  readonly index: () => Promise<NoteIndex>;
 }
 
-export async function openStore(place: Place, progress?: Progress): Promise<Store> {
+export async function openIndexedWorkspace(place: Place, progress?: Progress): Promise<IndexedWorkspace> {
   const config = await loadConfig(place);
   const index = once(() => openIndex(place, config, progress));
   const parser = async () => (await import("./satteri.ts")).satteriParser;
-  return { ...openCheckout(place, config, index, parser), index };
+  return { ...openDiskWorkspace(place, config, index, parser), index };
 }

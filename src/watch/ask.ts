@@ -1,8 +1,8 @@
 import { assign } from "../operations/assignments.ts";
 import { create } from "../operations/create.ts";
-import type { GitPlace } from "../repo/place.ts";
+import type { GitPlace } from "../workspace/place.ts";
 import { handoffOf } from "../scripture/journal.ts";
-import { openStore } from "../store/workspace.ts";
+import { openIndexedWorkspace } from "../store/workspace.ts";
 import { step } from "./machine/state.ts";
 import { BARREN_TITLE } from "./machine/words.ts";
 import { decide } from "./saved.ts";
@@ -10,9 +10,9 @@ import { decide } from "./saved.ts";
 /** Files the question whose answer lets a halted agent go on. */
 export async function askArchitect(place: GitPlace): Promise<void> {
   const { repo, agent } = place;
-  const store = await openStore(place);
-  const handoff = handoffOf(await store.scripture(), agent);
-  const { id } = await create(store, {
+  const workspace = await openIndexedWorkspace(place);
+  const handoff = handoffOf(await workspace.scripture(), agent);
+  const { id } = await create(workspace, {
     type: "question",
     title: `${agent} ${BARREN_TITLE}: how should it go on?`,
     body:

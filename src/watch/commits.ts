@@ -1,5 +1,5 @@
-import { commitOf, gitValue } from "../repo/git/git.ts";
-import type { GitPlace } from "../repo/place.ts";
+import { commitOf, gitValue } from "../git/git.ts";
+import type { GitPlace } from "../workspace/place.ts";
 
 /** The last commit that changed something outside the vault. In a vault at the root: something that is no note. */
 export async function codeCommit({ repo, prefix }: GitPlace, from = "HEAD"): Promise<string | undefined> {

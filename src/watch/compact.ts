@@ -1,11 +1,11 @@
 import { Refusal } from "../errors.ts";
-import type { GitPlace } from "../repo/place.ts";
-import { now } from "../repo/processes.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import { now } from "../system/processes.ts";
 import { span } from "../reports/text.ts";
 import { timeOf } from "../scripture/dates.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
-import type { Store } from "../store/workspace.ts";
+import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import { isStranger, ownClient } from "./hear.ts";
 import { step, withRun } from "./machine/state.ts";
@@ -17,8 +17,12 @@ const FRESH_FOR = 15 * 60_000;
 const WORK_ON = "The handoff is fresh: work on, and it comes back after the client's own compaction.";
 
 /** Why the agent's handoff would not do for a context that starts now. It must be no older than `since`. */
-export async function handoffFault(store: Store, place: GitPlace, since = 0): Promise<string | undefined> {
-  const scripture = await store.scripture({ typedOnly: true, noCode: true });
+export async function handoffFault(
+  workspace: IndexedWorkspace,
+  place: GitPlace,
+  since = 0,
+): Promise<string | undefined> {
+  const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const handoff = handoffOf(scripture, place.agent);
   if (!handoff) return `${place.agent} has no handoff.`;
   const parts = handoffParts(scripture, handoff);
@@ -35,10 +39,10 @@ export async function handoffFault(store: Store, place: GitPlace, since = 0): Pr
 }
 
 /** Has the watchdog type /compact when the turn ends. False outside tmux, where it can only ask the architect to. */
-export async function askToCompact(store: Store, place: GitPlace): Promise<boolean> {
+export async function askToCompact(workspace: IndexedWorkspace, place: GitPlace): Promise<boolean> {
   const { repo, agent } = place;
   const watch = loadWatch(repo, agent);
-  const fault = await handoffFault(store, place, watch?.run.emptied);
+  const fault = await handoffFault(workspace, place, watch?.run.emptied);
   if (fault) throw new Refusal(`${fault} Write a fresh handoff first: nw-kb handoff --now TEXT --next TEXT`);
   if (!watch || isPaused(repo, agent)) {
     const state = watch ? "paused" : "off";

@@ -1,13 +1,14 @@
 import { existsSync, rmSync } from "node:fs";
 import { poll } from "../crew/poll.ts";
 import { Failure } from "../errors.ts";
-import { writeAtomically } from "../repo/disk.ts";
-import { agentName, type GitPlace, placeOf, type Repo, requireGit } from "../repo/place.ts";
-import { isAlive } from "../repo/processes.ts";
-import { readWatchLogs } from "../repo/logs/watch-log.ts";
-import { siblingsOf } from "../repo/git/worktrees.ts";
+import { writeAtomically } from "../system/disk.ts";
+import { agentName, type GitPlace, placeOf, requireGit } from "../workspace/place.ts";
+import type { Repo } from "../git/repo.ts";
+import { isAlive } from "../system/processes.ts";
+import { readWatchLogs } from "../workspace/watch-log.ts";
+import { siblingsOf } from "../workspace/worktrees.ts";
 import { span } from "../reports/text.ts";
-import { openStore } from "../store/workspace.ts";
+import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import { ownClient } from "./hear.ts";
 import { closePane } from "./launch.ts";
@@ -54,7 +55,7 @@ export async function resume(here: GitPlace, agent: string): Promise<void> {
   const known = loadWatch(repo, agent);
   const [{ limits }, commit] = await Promise.all([readSettings(repo, known?.flags ?? {}), codeCommit(place)]);
   const paused = isPaused(repo, agent);
-  if (!known || paused) await newQuestions(await openStore(place), place);
+  if (!known || paused) await newQuestions(await openIndexedWorkspace(place), place);
   await decideOrBegin(repo, agent, (old) => {
     const now = Date.now();
     const watch = withCountsReset(old ?? newWatch({ agent, vault, limits }, now));
@@ -83,7 +84,7 @@ export async function check(place: GitPlace): Promise<void> {
   const watch = loadWatch(repo, agent);
   if (!watch || isPaused(repo, agent)) return;
   const settings = await readSettings(repo, watch.flags);
-  await tick({ place, settings, store: await openStore(place) });
+  await tick({ place, settings, workspace: await openIndexedWorkspace(place) });
   await sendOutbox(repo, agent, settings.notify);
 }
 

@@ -1,5 +1,5 @@
-import type { Repo } from "../repo/place.ts";
-import type { Sight } from "./machine/diagnose.ts";
+import type { Repo } from "../git/repo.ts";
+import type { Observation } from "./machine/diagnose.ts";
 import { onEvent } from "./machine/events.ts";
 import { type Limits, newWatch, type Run, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
@@ -9,7 +9,7 @@ import { readSettings } from "./settings.ts";
 interface Scene {
   readonly run?: Partial<Run>;
   readonly watch?: Partial<Watch>;
-  readonly sight?: Partial<Sight>;
+  readonly observation?: Partial<Observation>;
   /** A hook event that comes before every tick. */
   readonly event?: { readonly hook_event_name: string; readonly error?: string };
 }
@@ -18,12 +18,12 @@ const busy = { turn: { busy: true, at: 1 } };
 const asked = { compaction: { phase: "asked", at: 1 } } as const;
 
 const SCENES: Readonly<Record<string, Scene>> = {
-  dead: { sight: { alive: false } },
-  dialog: { sight: { screen: "dialog" } },
-  draft: { run: asked, sight: { screen: "draft" } },
+  dead: { observation: { alive: false } },
+  dialog: { observation: { screen: "dialog" } },
+  draft: { run: asked, observation: { screen: "draft" } },
   unanswered: { run: { answered: false } },
   silent: { run: busy },
-  idle: { sight: { work: { tasks: ["chunk-example"], awaited: false, summary: "", progress: "" } } },
+  idle: { observation: { work: { tasks: ["chunk-example"], awaited: false, summary: "", progress: "" } } },
   "api-error": { event: { hook_event_name: "StopFailure", error: "server_error" } },
   "usage-limit": { event: { hook_event_name: "StopFailure", error: "rate_limit" } },
   "compaction-overdue": { run: { warned: { times: 1, at: 1 } } },
@@ -31,19 +31,19 @@ const SCENES: Readonly<Record<string, Scene>> = {
   "no-commits": { event: { hook_event_name: "PostCompact" } },
   "model-changed": {
     watch: { model: { expected: "one-model", seen: "one-model", told: [] } },
-    sight: { tail: { turn: "over", at: 1, modified: 1, model: "another-model" } },
+    observation: { tail: { turn: "over", at: 1, modified: 1, model: "another-model" } },
   },
 };
 
 /** Plays a scene to the real state machine, on a made-up agent and clock, until it raises an alert. */
-function play({ run, watch: given, sight, event }: Scene, limits: Limits): string | undefined {
+function play({ run, watch: given, observation, event }: Scene, limits: Limits): string | undefined {
   const pane = { socket: "", server: 0, id: "", at: 1 };
   const well = { began: 1, heard: 1, answered: true, pane, ...run };
   let watch = newWatch({ agent: "drill", vault: "", limits, launch: [], ...given, run: well }, 1);
   const pace = Math.max(limits.backoff, limits.stall / 4);
   for (let now = 1000; now < 100 * pace && watch.outbox.length === 0; now += pace) {
     if (event) watch = onEvent(watch, { event: { session_id: "", cwd: "", ...event }, now }).watch;
-    watch = onTick(watch, { now, alive: true, screen: "empty", ...sight }).watch;
+    watch = onTick(watch, { now, alive: true, screen: "empty", ...observation }).watch;
   }
   return watch.outbox[0];
 }

@@ -1,5 +1,5 @@
-import type { HookEvent } from "../repo/hook-event.ts";
-import type { GitPlace } from "../repo/place.ts";
+import type { HookEvent } from "../clients/events.ts";
+import type { GitPlace } from "../workspace/place.ts";
 import { type Heard, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
 import type { Pane, Watch } from "./machine/state.ts";
@@ -33,11 +33,11 @@ async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<
   if (!/^(PostToolUse|Stop$)/.test(name)) return {};
   const tokens = contextTokens(event.transcript_path, watch.run.compacted);
   if (name !== "Stop" || reasonToPass(watch, Date.now())) return { tokens };
-  const [{ workOf }, { openStore }] = await Promise.all([
+  const [{ workOf }, { openIndexedWorkspace }] = await Promise.all([
     import("./work.ts"),
     import("../store/workspace.ts"),
   ]);
-  return { tokens, work: await workOf(await openStore(place), place) };
+  return { tokens, work: await workOf(await openIndexedWorkspace(place), place) };
 }
 
 /** Puts a hook event to the state machine, and gives what the agent is to be told. */

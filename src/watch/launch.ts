@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { launcherOf } from "../repo/install/git-hooks.ts";
-import { outsideHook } from "../repo/git/git.ts";
-import type { GitPlace } from "../repo/place.ts";
-import { mainRootOf } from "../repo/git/worktrees.ts";
+import { launcherOf } from "../workspace/gate-hooks.ts";
+import { outsideHook } from "../git/git.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import { mainRootOf } from "../workspace/worktrees.ts";
 import { type Pane, step, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
 import { decide } from "./saved.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Listener } from "../repo/hook-event.ts";
-import { inGit } from "../repo/place.ts";
+import type { Listener } from "../clients/events.ts";
+import { inGit } from "../workspace/place.ts";
 
 /** Loads nothing while the watch is off, and so spells out the path that saved.ts owns. */
 export const listen: Listener = async ({ event, place }) =>

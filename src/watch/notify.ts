@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../errors.ts";
-import type { Repo } from "../repo/place.ts";
-import { watchFolder } from "../repo/logs/watch-log.ts";
+import { errorCode } from "../errors.ts";
+import type { Repo } from "../git/repo.ts";
+import { watchFolder } from "../workspace/watch-log.ts";
 import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
 import { log, step } from "./machine/state.ts";
@@ -66,7 +66,7 @@ export function isNews(repo: Repo, thing: string): boolean {
     writeFileSync(join(folder, thing), "", { flag: "wx" });
     return true;
   } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
+    if (errorCode(error) === "EEXIST") return false;
     throw error;
   }
 }

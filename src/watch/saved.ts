@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
-import { readIfPresent, writeAtomically } from "../repo/disk.ts";
-import { withLock } from "../repo/lock.ts";
-import type { Repo } from "../repo/place.ts";
-import { appendWatchLog, watchFolder } from "../repo/logs/watch-log.ts";
-import type { Step, Watch } from "./machine/state.ts";
+import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { withLock } from "../system/lock.ts";
+import type { Repo } from "../git/repo.ts";
+import { appendWatchLog, watchFolder } from "../workspace/watch-log.ts";
+import type { Transition, Watch } from "./machine/state.ts";
 
 const FORMAT = 1;
 
@@ -36,7 +36,7 @@ export function loadWatch(repo: Repo, agent: string): Watch | undefined {
  * Takes one decision with no other in between, keeps the state and logs the reasons. The other effects are the
  * caller's to carry out.
  */
-export function decideOrBegin<Decided extends Step | undefined>(
+export function decideOrBegin<Decided extends Transition | undefined>(
   repo: Repo,
   agent: string,
   decision: (watch: Watch | undefined) => Decided,
@@ -64,5 +64,5 @@ export function decideOrBegin<Decided extends Step | undefined>(
 export const decide = (
   repo: Repo,
   agent: string,
-  decision: (watch: Watch) => Step | undefined,
-): Promise<Step | undefined> => decideOrBegin(repo, agent, (watch) => watch && decision(watch));
+  decision: (watch: Watch) => Transition | undefined,
+): Promise<Transition | undefined> => decideOrBegin(repo, agent, (watch) => watch && decision(watch));

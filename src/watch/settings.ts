@@ -1,6 +1,6 @@
 import { Failure } from "../errors.ts";
-import { fields, gitValue } from "../repo/git/git.ts";
-import type { Repo } from "../repo/place.ts";
+import { fields, gitValue } from "../git/git.ts";
+import type { Repo } from "../git/repo.ts";
 import { readDuration } from "../scripture/dates.ts";
 import type { Limits } from "./machine/state.ts";
 

@@ -2,14 +2,15 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { simpleGit } from "simple-git";
 import { Failure, Refusal } from "../errors.ts";
-import { gitHooks, installGitHooks } from "../repo/install/git-hooks.ts";
-import { readBlobs } from "../repo/git/git.ts";
-import { type GitPlace, placeOf, requireGit } from "../repo/place.ts";
-import { sleep } from "../repo/processes.ts";
-import { mainRootOf } from "../repo/git/worktrees.ts";
+import { installGitHooks } from "../gate/install.ts";
+import { gitHooks } from "../workspace/gate-hooks.ts";
+import { readBlobs } from "../git/git.ts";
+import { type GitPlace, placeOf, requireGit } from "../workspace/place.ts";
+import { sleep } from "../system/processes.ts";
+import { mainRootOf } from "../workspace/worktrees.ts";
 import { span } from "../reports/text.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
-import { openStore } from "../store/workspace.ts";
+import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import { findAgent, stopNow } from "./control.ts";
 import { closePane, launchClient } from "./launch.ts";
@@ -17,7 +18,7 @@ import { isDead } from "./machine/diagnose.ts";
 import { log, newWatch, type Pane, step } from "./machine/state.ts";
 import { decideOrBegin, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
-import { see } from "./sight.ts";
+import { see } from "./observe.ts";
 import { newQuestions } from "./tick.ts";
 import { lastWords, tmux, viewPane } from "./tmux.ts";
 import { spawnWatchdog } from "./watchdog-process.ts";
@@ -71,23 +72,24 @@ async function firstReply(
     const watch = loadWatch(place.repo, place.agent);
     if (!watch) throw new Refusal("The watch was stopped before the first reply.");
     const { run } = watch;
-    const sight = see(watch);
-    if (isDead(watch, sight)) {
+    const observation = see(watch);
+    if (isDead(watch, observation)) {
       const words = lastWords(pane);
       await stopNow(place);
       throw new Failure(`The client ended before its first reply. Check --client or nw-kb.client.\n${words}`);
     }
     if (run.error) return `The first request failed. ${run.error.text}`;
-    const replied = run.answered === true || sight.tail?.turn === "tool";
+    const replied = run.answered === true || observation.tail?.turn === "tool";
     // A reply is in the transcript a moment before the dialog that it opens is on the screen.
     const settled =
-      run.turn?.at !== undefined && (sight.tail?.turn !== "tool" || Date.now() - sight.tail.at > 3000);
-    if (replied && settled && !run.dialog && sight.screen !== "dialog") return undefined;
-    looksAtDialog = sight.screen === "dialog" ? looksAtDialog + 1 : 0;
+      run.turn?.at !== undefined &&
+      (observation.tail?.turn !== "tool" || Date.now() - observation.tail.at > 3000);
+    if (replied && settled && !run.dialog && observation.screen !== "dialog") return undefined;
+    looksAtDialog = observation.screen === "dialog" ? looksAtDialog + 1 : 0;
     if (looksAtDialog === LOOKS_BEFORE_TELLING)
       options.tell(`A dialog is open. To answer it: ${attach}\n${lastWords(pane)}`);
     if (Date.now() - began < options.wait) continue;
-    if (sight.screen === "dialog") return "A dialog is still open.";
+    if (observation.screen === "dialog") return "A dialog is still open.";
     return `No reply came in ${span(options.wait)}.${run.heard ? "" : " No hook has run either: try nw-kb doctor."}`;
   }
 }
@@ -105,7 +107,7 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
     );
   }
   if ((await gitHooks(repo)).some(({ gated }) => !gated)) await installGitHooks(place);
-  await newQuestions(await openStore(place), place);
+  await newQuestions(await openIndexedWorkspace(place), place);
   const barren = { commit: await codeCommit(place), compactions: 0 };
   const { watch } = await decideOrBegin(repo, agent, (old) => {
     if (old && (old.launch || old.run.heard) && !isDead(old, see(old)))

@@ -1,5 +1,5 @@
-import type { Repo } from "../repo/place.ts";
-import { watchedAgents } from "../repo/logs/watch-log.ts";
+import type { Repo } from "../git/repo.ts";
+import { watchedAgents } from "../workspace/watch-log.ts";
 import type { Health } from "./machine/state.ts";
 import { isPaused, loadWatch } from "./saved.ts";
 import { hasWatchdog } from "./watchdog-process.ts";

@@ -1,17 +1,17 @@
 import { wantsWaking } from "../crew/listener.ts";
-import type { GitPlace } from "../repo/place.ts";
+import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
-import type { Store } from "../store/workspace.ts";
+import type { IndexedWorkspace } from "../store/workspace.ts";
 import { handoffFault } from "./compact.ts";
 import { closePane, launchClient } from "./launch.ts";
-import { isBusy, type Sight } from "./machine/diagnose.ts";
+import { isBusy, type Observation } from "./machine/diagnose.ts";
 import { alert, chain, step, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
 import { isNews } from "./notify.ts";
 import { decide, isPaused, loadWatch } from "./saved.ts";
 import type { Settings } from "./settings.ts";
-import { see } from "./sight.ts";
+import { see } from "./observe.ts";
 import { watchStatuses } from "./status.ts";
 import { typeLine } from "./tmux.ts";
 import { watchdogPid } from "./watchdog-process.ts";
@@ -21,16 +21,16 @@ export interface Round {
   readonly place: GitPlace;
   readonly settings: Settings;
   /** Given for a tick that reads the vault too. */
-  readonly store?: Store;
+  readonly workspace?: IndexedWorkspace;
   readonly slept?: boolean;
 }
 
-const questionsIn = async (store: Store, place: GitPlace) =>
-  openQuestions(await withAnswers(await store.scripture({ typedOnly: true, noCode: true }), place));
+const questionsIn = async (workspace: IndexedWorkspace, place: GitPlace) =>
+  openQuestions(await withAnswers(await workspace.scripture({ typedOnly: true, noCode: true }), place));
 
 /** The open questions that the architect has not been sent, which count as sent from now on. */
-export const newQuestions = async (store: Store, place: GitPlace): Promise<string[]> =>
-  (await questionsIn(store, place))
+export const newQuestions = async (workspace: IndexedWorkspace, place: GitPlace): Promise<string[]> =>
+  (await questionsIn(workspace, place))
     .filter(({ id }) => isNews(place.repo, id))
     .map((one) => `New question: ${named(one)}`);
 
@@ -42,27 +42,28 @@ function deadWatchdogs({ repo, agent }: GitPlace): string[] {
 }
 
 async function readVault(
-  store: Store,
+  workspace: IndexedWorkspace,
   place: GitPlace,
   watch: Watch,
   busy: boolean,
-): Promise<Partial<Sight>> {
+): Promise<Partial<Observation>> {
   const { stopping, halted } = watch;
-  if (stopping) return { handedOff: !(await handoffFault(store, place, stopping.at)) };
-  if (halted) return { openQuestions: (await questionsIn(store, place)).map(({ id }) => id) };
-  return busy ? {} : { work: await workOf(store, place) };
+  if (stopping) return { handedOff: !(await handoffFault(workspace, place, stopping.at)) };
+  if (halted) return { openQuestions: (await questionsIn(workspace, place)).map(({ id }) => id) };
+  return busy ? {} : { work: await workOf(workspace, place) };
 }
 
 /** One tick for one agent: look, decide, act. Alerts are left in its outbox. */
-export async function tick({ place, settings, store, slept }: Round): Promise<void> {
+export async function tick({ place, settings, workspace, slept }: Round): Promise<void> {
   const { repo, agent } = place;
   const known = loadWatch(repo, agent);
   if (!known || isPaused(repo, agent)) return;
-  const sight = see(known);
-  const busy = isBusy(known, sight);
-  const read = store && (await readVault(store, place, known, busy));
+  const observation = see(known);
+  const busy = isBusy(known, observation);
+  const read = workspace && (await readVault(workspace, place, known, busy));
   // After a sleep every watchdog is late.
-  const news = store && !slept ? [...(await newQuestions(store, place)), ...deadWatchdogs(place)] : [];
+  const news =
+    workspace && !slept ? [...(await newQuestions(workspace, place)), ...deadWatchdogs(place)] : [];
   // Trouble with the mail is for the crew's hook to report.
   const mail = !busy && (await wantsWaking(place).catch(() => false));
   const decided = await decide(repo, agent, (watch) =>
@@ -73,7 +74,7 @@ export async function tick({ place, settings, store, slept }: Round): Promise<vo
       (next) =>
         JSON.stringify(watch.run) !== JSON.stringify(known.run) || isPaused(repo, agent)
           ? step(next)
-          : onTick(next, { ...sight, ...read, mail, slept }),
+          : onTick(next, { ...observation, ...read, mail, slept }),
     ),
   );
   if (!decided) return;

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Failure } from "../errors.ts";
-import { sleep } from "../repo/processes.ts";
+import { sleep } from "../system/processes.ts";
 import type { Pane } from "./machine/state.ts";
 import { type Line, LINES } from "./machine/words.ts";
 import { type Input, readInput } from "./screen.ts";

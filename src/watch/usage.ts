@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { isAlive } from "../repo/processes.ts";
+import { isAlive } from "../system/processes.ts";
 
 export interface Process {
   readonly pid: number;

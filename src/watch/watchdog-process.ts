@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent, writeAtomically } from "../repo/disk.ts";
-import { shipped } from "../repo/package.ts";
-import type { GitPlace, Repo } from "../repo/place.ts";
-import { isAlive } from "../repo/processes.ts";
-import { watchFolder } from "../repo/logs/watch-log.ts";
+import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { shipped } from "../system/package.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import type { Repo } from "../git/repo.ts";
+import { isAlive } from "../system/processes.ts";
+import { watchFolder } from "../workspace/watch-log.ts";
 import { pidFile } from "./saved.ts";
 
 /** A watchdog that has not finished a tick for this long is hung, or its id is another process's by now. */

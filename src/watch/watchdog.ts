@@ -1,8 +1,8 @@
 import { messageOf } from "../errors.ts";
-import type { GitPlace } from "../repo/place.ts";
-import { sleep } from "../repo/processes.ts";
-import { appendWatchLog } from "../repo/logs/watch-log.ts";
-import { openStore, type Store } from "../store/workspace.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import { sleep } from "../system/processes.ts";
+import { appendWatchLog } from "../workspace/watch-log.ts";
+import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.ts";
 import { alert, post, step, type Watch, waterlineOf } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
 import { decide, isPaused, loadWatch } from "./saved.ts";
@@ -54,7 +54,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   const due = { vault: timer(), sample: timer(), report: timer(Date.now()), woke: timer(Date.now()) };
   const sample = sampler(place);
   const faults = new Set<string>();
-  let store: Store | undefined;
+  let workspace: IndexedWorkspace | undefined;
   let settings: Settings | undefined;
   let delivers = true;
 
@@ -78,8 +78,8 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
     if (!settings) throw new Error("The settings could not be read.");
     const plain = { place, settings, slept };
     const withVault = async (): Promise<void> => {
-      (store ??= await openStore(place)).forget();
-      await tick({ ...plain, store });
+      (workspace ??= await openIndexedWorkspace(place)).forget();
+      await tick({ ...plain, workspace });
     };
     if (!thorough || !(await attempt(withVault))) await attempt(() => tick(plain));
     if (due.sample(2 * watch.limits.backoff)) await attempt(() => sample(watch));

@@ -1,15 +1,15 @@
 import { withAllQuestions } from "../crew/copies.ts";
 import { otherVaults } from "../crew/members.ts";
 import { chunkLine, offerFor } from "../crew/chunks/offer.ts";
-import { seatOf } from "../repo/crew-seat.ts";
-import type { GitPlace } from "../repo/place.ts";
+import { seatOf } from "../workspace/crew-seat.ts";
+import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
 import { withStatus } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
 import { arcsFor, blockersOf, chunksInHand, chunksOf, isFinished } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
-import type { Store } from "../store/workspace.ts";
+import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import type { Work } from "./machine/state.ts";
 
@@ -20,12 +20,12 @@ export const withAnswers = async (scripture: Scripture, place: GitPlace): Promis
   withAllQuestions(scripture, place.vault, otherVaults(await seatOf(place)));
 
 /** What is left for an agent to do. */
-export async function workOf(store: Store, place: GitPlace): Promise<Work> {
+export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Promise<Work> {
   const { agent } = place;
   const [scripture, commit, offer] = await Promise.all([
-    store.scripture({ typedOnly: true }).then((own) => withAnswers(own, place)),
+    workspace.scripture({ typedOnly: true }).then((own) => withAnswers(own, place)),
     codeCommit(place),
-    offerFor(store, false),
+    offerFor(workspace, false),
   ]);
   const isAsked = (note: TypedNote): boolean =>
     referrers(scripture, note, "question", "blocks").some(withStatus("open"));

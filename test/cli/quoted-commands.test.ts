@@ -9,7 +9,7 @@ const markdownIn = (folder) =>
 
 const FILES = [
   ...readdirSync(".").filter((name) => name.endsWith(".md")),
-  ...["docs", "src/agents/texts", "vault-template"].flatMap(markdownIn),
+  ...["docs", "src/setup/texts", "vault-template"].flatMap(markdownIn),
 ];
 const FENCE = /^ *(`{3,})([\w-]*)\n([^]*?)^ *\1/gm;
 const WORD = /(?:[^\s"']|"(?:\\.|[^"\\])*"|'[^']*')+/g;

@@ -21,7 +21,9 @@ describeInBrowser("the plugin on a vault with its own schema", (newPage) => {
     await app.sync();
     const { problems } = repo.json("check");
     expect(problems.map(({ rule }) => rule)).toEqual(["arc-unfinished", "relation-invalid"]);
-    await eventually(() => app.page.evaluate(() => window.host.plugin.live.sight.problems)).toEqual(problems);
+    await eventually(() => app.page.evaluate(() => window.host.plugin.live.vaultState.problems)).toEqual(
+      problems,
+    );
 
     await app.command("digest");
     await app.says(".nw-digest").toContain("digest for main");

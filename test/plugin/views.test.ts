@@ -42,7 +42,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     const agrees = async (...rules) => {
       const { problems } = repo.json("check");
       expect(problems.map(({ rule }) => rule)).toEqual(rules);
-      await eventually(() => app.page.evaluate(() => window.host.plugin.live.sight.problems)).toEqual(
+      await eventually(() => app.page.evaluate(() => window.host.plugin.live.vaultState.problems)).toEqual(
         problems,
       );
     };

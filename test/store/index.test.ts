@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { placeOf } from "../../src/repo/place.ts";
+import { placeOf } from "../../src/workspace/place.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { openIndex } from "../../src/store/index.ts";
-import { openLibrary } from "../../src/store/library.ts";
+import { openNoteCache } from "../../src/store/note-cache.ts";
 import * as reader from "../../src/store/reader.ts";
 import { search } from "../../src/store/search/search.ts";
 import { BIN, plainFolder, repository } from "../support/project.ts";
@@ -233,7 +233,7 @@ describe("work is not done twice, or too early", () => {
     const fetch = vi.fn(async ([blob]) => new Map([[blob, Buffer.from("[[x]]")]]));
     vi.mocked(reader.factsOf).mockClear();
     for (const path of ["old.md", "new.md"]) {
-      const [note] = await openLibrary(place).notesAt([{ path, blob: "1".repeat(40) }], fetch);
+      const [note] = await openNoteCache(place).notesAt([{ path, blob: "1".repeat(40) }], fetch);
       expect(note).toMatchObject({ path, links: [{ link: "x" }] });
     }
     expect([fetch.mock.calls.length, vi.mocked(reader.factsOf).mock.calls.length]).toEqual([1, 1]);
@@ -283,7 +283,7 @@ test("untyped notes are fetched when they are used, and read again if the index 
     path: path.slice(6),
     blob: folder.git("hash-object", path),
   }));
-  const notes = await openLibrary(place).notesAt(files, undefined, () => "# From git\n");
+  const notes = await openNoteCache(place).notesAt(files, undefined, () => "# From git\n");
   expect({ ...notes[0] }).toMatchObject({ path: "n/0.md", headings: [] });
   for (const file of databases(folder)) fs.rmSync(file);
   expect(notes[1].headings).toMatchObject([{ heading: "From git" }]);

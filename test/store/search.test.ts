@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../src/repo/config.ts";
-import { placeOf } from "../../src/repo/place.ts";
+import { loadConfig } from "../../src/workspace/config.ts";
+import { placeOf } from "../../src/workspace/place.ts";
 import { openIndex } from "../../src/store/index.ts";
 import { relevantTo } from "../../src/store/search/relevant.ts";
 import { search } from "../../src/store/search/search.ts";

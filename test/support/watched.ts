@@ -1,7 +1,7 @@
 // A project with work to do, and ways to look at its night watch.
 import { onTestFinished } from "vitest";
-import { readWatchLogs } from "../../src/repo/logs/watch-log.ts";
-import { findRepo } from "../../src/repo/place.ts";
+import { readWatchLogs } from "../../src/workspace/watch-log.ts";
+import { findRepo } from "../../src/git/repo.ts";
 import { decide } from "../../src/watch/saved.ts";
 import { project } from "./project.ts";
 

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { reviewPage } from "../../src/repo/review/page.ts";
+import { reviewPage } from "../../src/review/page.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { crowdedNight, quietNight } from "../support/night.ts";
 import { BIN, scratch } from "../support/project.ts";

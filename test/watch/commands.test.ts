@@ -1,6 +1,6 @@
 // The commands and the hook, with no client.
 import { expect, test } from "vitest";
-import { isAlive } from "../../src/repo/processes.ts";
+import { isAlive } from "../../src/system/processes.ts";
 import { withRun } from "../../src/watch/machine/state.ts";
 import { until } from "../support/client.ts";
 import { watchedProject } from "../support/watched.ts";

@@ -11,17 +11,17 @@ export function define(command: Command): void {
     )
     .action(
       answer(async (call) => {
-        const { currentRoster, toggleWatch } = await import("../../agents/roster.ts");
-        const store = await call.store();
+        const { currentRoster, toggleWatch } = await import("../../watch/roster.ts");
+        const workspace = await call.workspace();
         if (!call.options.json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb") {
           const { showSwitchboard } = await import("../switchboard.ts");
           await showSwitchboard({
-            look: () => currentRoster(store),
+            look: () => currentRoster(workspace),
             toggle: toggleWatch,
           });
         }
         const { panelsOf, panelText } = await import("../../crew/board.ts");
-        const roster = await currentRoster(store);
+        const roster = await currentRoster(workspace);
         return { json: roster, text: () => panelsOf(roster, columns()).map(panelText).join("\n\n") };
       }),
     );

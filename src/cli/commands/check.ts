@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import { Failure } from "../../errors.ts";
 import { isMarkdown } from "../../notes/note.ts";
 import type { Mend } from "../../operations/fix.ts";
-import type { Verdict } from "../../repo/gate/gate.ts";
-import { type Place, requireGit } from "../../repo/place.ts";
+import type { Verdict } from "../../gate/gate.ts";
+import { type Place, requireGit } from "../../workspace/place.ts";
 import { githubLine, problemCount, problemLine } from "../../reports/problems.ts";
 import { isError } from "../../rules/rule.ts";
 import { count } from "../../scripture/phrases.ts";
@@ -52,24 +52,23 @@ function report(
 
 async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
   const { since, gitHook, vault } = call.options;
-  const { committedPlace, judgeSince, judgeStaged, requireNoOtherVault } =
-    await import("../../repo/gate/gate.ts");
+  const { committedPlace, judgeSince, judgeStaged, requireNoOtherVault } = await import("../../gate/gate.ts");
   const found = gitHook ? await committedPlace(process.cwd(), vault) : await call.place();
   if (!found) return undefined;
   const place = requireGit(found);
-  const { openArchive } = await import("../../repo/snapshot.ts");
-  const { openLibrary } = await import("../../store/library.ts");
-  const archive = openArchive(place, openLibrary(place));
-  const verdict = await (since === undefined ? judgeStaged(archive) : judgeSince(archive, since));
+  const { openTreeReader } = await import("../../workspace/tree-reader.ts");
+  const { openNoteCache } = await import("../../store/note-cache.ts");
+  const treeReader = openTreeReader(place, openNoteCache(place));
+  const verdict = await (since === undefined ? judgeStaged(treeReader) : judgeSince(treeReader, since));
   if (gitHook && !verdict.change?.before && !process.env.NW_KB_VAULT) await requireNoOtherVault(place);
   return report(place, verdict, call.options);
 }
 
 async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
-  const store = await call.store();
-  const fixed = call.options.fix ? await (await import("../../operations/fix.ts")).fix(store) : undefined;
+  const workspace = await call.workspace();
+  const fixed = call.options.fix ? await (await import("../../operations/fix.ts")).fix(workspace) : undefined;
   const { judgeWorkingTree } = await import("../../store/verdict.ts");
-  return report(store.place, await judgeWorkingTree(store), call.options, fixed);
+  return report(workspace.place, await judgeWorkingTree(workspace), call.options, fixed);
 }
 
 export function define(command: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { requireGit } from "../../repo/place.ts";
+import { requireGit } from "../../workspace/place.ts";
 import { answer, examples } from "../command.ts";
 
 export function define(command: Command): void {
@@ -11,11 +11,11 @@ export function define(command: Command): void {
     )
     .action(
       answer(async (call) => {
-        const store = await call.store();
+        const workspace = await call.workspace();
         const { askToCompact } = await import("../../watch/compact.ts");
-        const tmux = await askToCompact(store, requireGit(store.place));
+        const tmux = await askToCompact(workspace, requireGit(workspace.place));
         return {
-          json: { agent: store.agent, requested: true, tmux },
+          json: { agent: workspace.agent, requested: true, tmux },
           text: tmux
             ? "End your turn now. The context is then compacted, and you are woken with the digest and your handoff."
             : "This client is not in tmux, so only the architect can type /compact. If they are here, end your turn: they are then asked to. If not, work on: your handoff comes back after the client's own compaction.",

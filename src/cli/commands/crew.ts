@@ -8,9 +8,9 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb crew"))
     .action(
       answer(async (call) => {
-        const { currentRoster } = await import("../../agents/roster.ts");
+        const { currentRoster } = await import("../../watch/roster.ts");
         const { agentsPanel, panelText } = await import("../../crew/board.ts");
-        const { agents } = await currentRoster(await call.store());
+        const { agents } = await currentRoster(await call.workspace());
         return { json: { agents }, text: () => panelText(agentsPanel(agents, columns())) };
       }),
     );

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import type { Store } from "../../store/workspace.ts";
+import type { IndexedWorkspace } from "../../store/workspace.ts";
 import { answer, type Answer, budgetOption, type Call, examples, nameOrStdin } from "../command.ts";
 
-async function auditorsBrief(store: Store, name: string, budget = 20_000): Promise<Answer> {
+async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget = 20_000): Promise<Answer> {
   const { findTyped } = await import("../../operations/find.ts");
-  const { changesSinceAudit } = await import("../../repo/audited.ts");
+  const { changesSinceAudit } = await import("../../workspace/audited.ts");
   const { auditBrief, auditBriefText } = await import("../../reports/audit-brief.ts");
-  const scripture = await store.scripture({ typedOnly: true });
+  const scripture = await workspace.scripture({ typedOnly: true });
   const ledger = await findTyped(scripture, name, "ledger");
-  const audit = auditBrief(scripture, ledger, await changesSinceAudit(store.place, scripture, ledger));
+  const audit = auditBrief(scripture, ledger, await changesSinceAudit(workspace.place, scripture, ledger));
   return { json: audit, text: () => auditBriefText(audit, budget) };
 }
 
@@ -20,11 +20,11 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb digest --budget 2000", "nw-kb digest --audit ledger-auth"))
     .action(
       answer(async (call: Call<{ budget?: number; audit?: string }>) => {
-        const store = await call.store();
+        const workspace = await call.workspace();
         const { budget, audit } = call.options;
-        if (audit !== undefined) return auditorsBrief(store, audit, budget);
-        const text = await (await import("../../agents/digest.ts")).digestOf(store, budget);
-        return { json: { agent: store.agent, text }, text };
+        if (audit !== undefined) return auditorsBrief(workspace, audit, budget);
+        const text = await (await import("../../hooks/digest.ts")).digestOf(workspace, budget);
+        return { json: { agent: workspace.agent, text }, text };
       }),
     );
 }

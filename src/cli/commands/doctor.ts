@@ -7,7 +7,7 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb doctor"))
     .action(
       answer(async (call) => {
-        const { diagnose, diagnosisText } = await import("../../agents/doctor/doctor.ts");
+        const { diagnose, diagnosisText } = await import("../../setup/doctor/doctor.ts");
         const diagnosis = await diagnose(await call.place());
         const ok = diagnosis.checks.every(({ state }) => state !== "broken");
         return { json: { ok, ...diagnosis }, text: () => diagnosisText(diagnosis), exit: ok ? 0 : 1 };

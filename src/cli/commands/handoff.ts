@@ -20,13 +20,13 @@ export function define(command: Command): void {
     .action(
       answer(async (call: Call<HandoffParts>) => {
         const { now, next, keep } = call.options;
-        const store = await call.store();
+        const workspace = await call.workspace();
         if ((now ?? next ?? keep) === undefined) {
-          return handoffReport(await store.scripture({ typedOnly: true, noCode: true }), store.agent);
+          return handoffReport(await workspace.scripture({ typedOnly: true, noCode: true }), workspace.agent);
         }
         const { handOff } = await import("../../operations/handoff.ts");
         const parts = { now: textOrStdin(now), next: textOrStdin(next), keep: textOrStdin(keep) };
-        return wrote(store.place, await handOff(store, parts), "Handed off in");
+        return wrote(workspace.place, await handOff(workspace, parts), "Handed off in");
       }),
     );
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { requireGit } from "../../repo/place.ts";
+import { requireGit } from "../../workspace/place.ts";
 import { answer, budgetOption, type Call, examples, nameOrStdin, rootToHere } from "../command.ts";
 
 export function define(command: Command): void {
@@ -14,16 +14,19 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb impact", "nw-kb impact main", "nw-kb impact v1.2..v1.3"))
     .action(
       answer(async (call: Call<{ budget?: number }>, revision?: string) => {
-        const store = await call.store();
-        const { repo } = requireGit(store.place);
-        const { pathsChanged } = await import("../../repo/git/history.ts");
+        const workspace = await call.workspace();
+        const { repo } = requireGit(workspace.place);
+        const { pathsChanged } = await import("../../git/history.ts");
         const { impactReport, impactText } = await import("../../reports/impact.ts");
         const [scripture, paths] = await Promise.all([
-          store.scripture({ typedOnly: true }),
-          store.status().then((status) => pathsChanged(repo, status, revision)),
+          workspace.scripture({ typedOnly: true }),
+          workspace.status().then((status) => pathsChanged(repo, status, revision)),
         ]);
         const impact = impactReport(scripture, paths);
-        return { json: impact, text: () => impactText(impact, call.options.budget, rootToHere(store.place)) };
+        return {
+          json: impact,
+          text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),
+        };
       }),
     );
 }

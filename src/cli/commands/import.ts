@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import type { Command } from "commander";
-import { rootOf } from "../../repo/place.ts";
+import { rootOf } from "../../workspace/place.ts";
 import { isError } from "../../rules/rule.ts";
 import { answer, type Call, examples, namesOrStdin, fromHere } from "../command.ts";
 
@@ -22,9 +22,9 @@ export function define(command: Command): void {
         const { importDocuments } = await import("../../import/run.ts");
         const { outcomeText } = await import("../../import/report.ts");
         const { dryRun = false } = call.options;
-        const store = await call.store();
-        const { place } = store;
-        const outcome = await importDocuments(store, paths, dryRun);
+        const workspace = await call.workspace();
+        const { place } = workspace;
+        const outcome = await importDocuments(workspace, paths, dryRun);
         const showSource = (source: string): string => relative(".", join(rootOf(place), source));
         const incomplete =
           outcome.problems.some(isError) ||

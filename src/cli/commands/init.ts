@@ -2,7 +2,8 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
-import { findPlace, findRepo, inGit, type Place, placeOf, slashed } from "../../repo/place.ts";
+import { findPlace, inGit, type Place, placeOf, slashed } from "../../workspace/place.ts";
+import { findRepo } from "../../git/repo.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import { some } from "../../scripture/phrases.ts";
 import { answer, type Answer, examples } from "../command.ts";
@@ -38,8 +39,8 @@ async function obstacles(place: Place, files: readonly string[]): Promise<string
     return [
       `${shown(place.vault) || "This folder"} is in no git repository, so there is no gate yet. Run: git init && nw-kb init`,
     ];
-  const { gitValue } = await import("../../repo/git/git.ts");
-  const { hookManager } = await import("../../repo/install/git-hooks.ts");
+  const { gitValue } = await import("../../git/git.ts");
+  const { hookManager } = await import("../../gate/install.ts");
   const ignored = await gitValue(place.repo.root, [
     "check-ignore",
     "--",
@@ -64,10 +65,10 @@ const NEXT = `Next:
 To prove the set-up: nw-kb doctor`;
 
 async function init(option: string | undefined): Promise<Answer> {
-  const { installVault } = await import("../../repo/install/vault-template.ts");
-  const { installObsidian } = await import("../../repo/install/obsidian.ts");
-  const { installGitHooks } = await import("../../repo/install/git-hooks.ts");
-  const { installAgentFiles, planAgentFiles } = await import("../../agents/install/install.ts");
+  const { installVault } = await import("../../setup/vault-template.ts");
+  const { installObsidian } = await import("../../setup/obsidian.ts");
+  const { installGitHooks } = await import("../../gate/install.ts");
+  const { installAgentFiles, planAgentFiles } = await import("../../setup/agents/install.ts");
   const vault = await vaultFolder(option);
   const found = await makePlace(vault);
   const plan = planAgentFiles(found, "add");

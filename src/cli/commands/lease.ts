@@ -42,7 +42,7 @@ const releaseLease = answer(async (call, typed: string) => {
 const stealLease = answer(async (call: Call<Options>, name: string) => {
   const { for: time, reason = "" } = call.options;
   const crew = await joinCrew(await call.place());
-  const { isDead } = await import("../../agents/roster.ts");
+  const { isDead } = await import("../../watch/roster.ts");
   const { lease, from } = steal(crew, { name: leaseName(name), reason, time }, isDead);
   const row = leaseRow(crew, lease);
   return { json: { ...row, from }, text: `Took ${row.name} from ${from}, on the record (${row.term}).` };

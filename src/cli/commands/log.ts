@@ -10,10 +10,10 @@ export function define(command: Command): void {
     .action(
       answer(async (call, words: string[]) => {
         const { log } = await import("../../operations/log.ts");
-        const store = await call.store();
-        const written = await log(store, textOrStdin(words.join(" ")));
+        const workspace = await call.workspace();
+        const written = await log(workspace, textOrStdin(words.join(" ")));
         return wrote(
-          store.place,
+          workspace.place,
           written,
           "Logged in",
           written.touches.length > 0 ? `, linked to ${written.touches.join(", ")}` : "",

@@ -7,7 +7,7 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb mcp", "nw-kb mcp --vault docs/vault"))
     .action(
       answer(async ({ place, options }) => {
-        await (await import("../../agents/mcp/server.ts")).serveMcp(place, options.vault);
+        await (await import("../../mcp/server.ts")).serveMcp(place, options.vault);
         return undefined;
       }),
     );

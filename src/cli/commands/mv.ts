@@ -27,11 +27,11 @@ export function define(command: Command): void {
     .action(
       answer(async (call, id: string, typed: string) => {
         const { move } = await import("../../operations/move.ts");
-        const store = await call.store();
-        const { place } = store;
+        const workspace = await call.workspace();
+        const { place } = workspace;
         const path = /^\.{0,2}\//.test(typed) ? pathInVault(place, typed) : undefined;
         const name = path === undefined ? typed : `./${path}${path && typed.endsWith("/") ? "/" : ""}`;
-        const moved = await move(store, noteName(place, id), name);
+        const moved = await move(workspace, noteName(place, id), name);
         return { json: moved, text: movedText(moved, fromHere(place)) };
       }),
     );

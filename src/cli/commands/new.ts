@@ -36,9 +36,9 @@ export function define(command: Command): void {
             body: textOrStdin(body),
             assignments: properties.map(parseAssignment),
           };
-          const store = await call.store();
-          const written = await create(store, draft);
-          return wrote(store.place, written, `Created ${written.id} at`);
+          const workspace = await call.workspace();
+          const written = await create(workspace, draft);
+          return wrote(workspace.place, written, `Created ${written.id} at`);
         },
       ),
     );

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Outcome } from "../../crew/chunks/next.ts";
+import type { NextResult } from "../../crew/chunks/next.ts";
 import { offerFor, offerText } from "../../crew/chunks/offer.ts";
 import { answer, type Call, examples } from "../command.ts";
 import { durationOption } from "../duration.ts";
@@ -25,20 +25,20 @@ export function define(command: Command): void {
     .action(
       answer(async (call: Call<Options>) => {
         const { claim, wait, timeout = Infinity, release } = call.options;
-        const store = await call.store();
+        const workspace = await call.workspace();
         if (!claim && !wait && release === undefined) {
-          const offer = await offerFor(store);
+          const offer = await offerFor(workspace);
           return { json: offer, text: () => offerText(offer) };
         }
         const { awaitNext, claimNext, outcomeText, releaseChunk } = await import("../../crew/chunks/next.ts");
         if (release !== undefined) {
-          const id = await releaseChunk(store, release);
+          const id = await releaseChunk(workspace, release);
           return { json: { released: id }, text: `Gave ${id} back.` };
         }
         const look = claim ? claimNext : offerFor;
-        const outcome: Outcome = await (wait
-          ? awaitNext(store, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
-          : look(store));
+        const outcome: NextResult = await (wait
+          ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
+          : look(workspace));
         // That no chunk is ready is an answer, like a search with no hits. A wait that ends without one has failed.
         const hasFailed = outcome.chunks.length === 0 && (wait ?? outcome.needs);
         return { json: outcome, text: outcomeText(outcome), exit: hasFailed ? 1 : 0 };

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { loadConfig } from "../../repo/config.ts";
+import { loadConfig } from "../../workspace/config.ts";
 import { fitJson, searchText } from "../../reports/search.ts";
 import { openIndex } from "../../store/index.ts";
 import { DEFAULT_LIMIT, search } from "../../store/search/search.ts";

@@ -27,19 +27,19 @@ async function review(call: Call<Options>): Promise<Answer | undefined> {
   if (markRead) refuseAgents("marks the review as read");
   if (since === undefined && until !== undefined) throw new Failure("--until needs --since too.");
   const { readDay, readPeriod } = await import("../../reports/review/period.ts");
-  const { gatherReview } = await import("../../repo/review/gather.ts");
-  const store = await call.store();
-  const now = store.now().getTime();
+  const { gatherReview } = await import("../../review/gather.ts");
+  const workspace = await call.workspace();
+  const now = workspace.now().getTime();
   const range = since === undefined ? undefined : readPeriod(since, until ?? "now", now);
   const period = day === undefined ? range : readDay(day, now);
-  const made = await gatherReview(store, await store.index(), period);
+  const made = await gatherReview(workspace, await workspace.index(), period);
 
   if (html !== undefined) {
-    const { reviewPage, writePage } = await import("../../repo/review/page.ts");
+    const { reviewPage, writePage } = await import("../../review/page.ts");
     if (html === "-") print(reviewPage(made));
     else writePage(html, reviewPage(made));
   }
-  if (markRead) (await import("../../repo/review/mark.ts")).markRead(store.place, made);
+  if (markRead) (await import("../../review/mark.ts")).markRead(workspace.place, made);
   if (html === "-") return undefined;
   const { reviewText } = await import("../../reports/review/text.ts");
   const { headline, summary } = await import("../../reports/review/wording.ts");
@@ -58,9 +58,9 @@ async function respond(
   write: (responses: Responses, workspace: Workspace) => Promise<Written>,
 ): Promise<Answer> {
   refuseAgents("answers and decides");
-  const { workspaceHolding } = await import("../../repo/review/desks.ts");
-  const store = await call.store();
-  const workspace = await workspaceHolding(store, await store.index(), id);
+  const { workspaceHolding } = await import("../../review/desks.ts");
+  const here = await call.workspace();
+  const workspace = await workspaceHolding(here, await here.index(), id);
   return wrote(workspace.place, await write(await import("../../operations/respond.ts"), workspace), verb);
 }
 

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
 import { groupBy } from "../../notes/group.ts";
-import { loadConfig } from "../../repo/config.ts";
-import { findPlace, findRepo, type Place, placeOf } from "../../repo/place.ts";
+import { loadConfig } from "../../workspace/config.ts";
+import { findPlace, type Place, placeOf } from "../../workspace/place.ts";
+import { findRepo } from "../../git/repo.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../../scripture/config/config.ts";
 import { count } from "../../scripture/phrases.ts";
 import { canonical } from "../../scripture/schema.ts";
@@ -26,10 +27,10 @@ async function placeToInfer(option: string | undefined): Promise<Place> {
 }
 
 async function infer({ options: { vault, dryRun = false } }: Call<Options>): Promise<Answer> {
-  const { openStore } = await import("../../store/workspace.ts");
+  const { openIndexedWorkspace } = await import("../../store/workspace.ts");
   const { inferenceLines, inferSchema } = await import("../../import/infer.ts");
   const place = await placeToInfer(vault);
-  const inference = await inferSchema(await openStore(place, showProgress), dryRun);
+  const inference = await inferSchema(await openIndexedWorkspace(place, showProgress), dryRun);
   const { text, changed, types, problems } = inference;
   const file = fromHere(place)(CONFIG_FILE);
   const faults = [...groupBy(problems, ({ rule }) => rule)].map(([rule, { length }]) => `${length} ${rule}`);

@@ -21,7 +21,7 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
     const { wrote } = await import("../written.ts");
-    const written = await dispute(crew, await call.store(), { ...letter, title, blocks });
+    const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
     return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`);
   }
   if (!wait) {

@@ -25,8 +25,8 @@ export function define(command: Command): void {
         const assignments = properties
           .map(parseAssignment)
           .map((one) => (one.value === "-" ? { ...one, value: textOrStdin("-").trimEnd() } : one));
-        const store = await call.store();
-        return wrote(store.place, await setInCrew(store, id, assignments), "Updated");
+        const workspace = await call.workspace();
+        return wrote(workspace.place, await setInCrew(workspace, id, assignments), "Updated");
       }),
     );
 }

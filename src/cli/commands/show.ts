@@ -15,12 +15,12 @@ export function define(command: Command): void {
       answer(async (call: Call<{ readonly budget?: number }>, id: string) => {
         const { show } = await import("../../operations/show.ts");
         const { showText, withinBudget } = await import("../../reports/show.ts");
-        const store = await call.store();
+        const workspace = await call.workspace();
         const { budget } = call.options;
-        const shown = await show(store, noteName(store.place, id));
+        const shown = await show(workspace, noteName(workspace.place, id));
         return {
           json: withinBudget(shown, budget),
-          text: () => showText(shown, budget, fromHere(store.place)),
+          text: () => showText(shown, budget, fromHere(workspace.place)),
         };
       }),
     );

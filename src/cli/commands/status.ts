@@ -9,18 +9,22 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb status", "nw-kb status arc-sign-in"))
     .action(
       answer(async (call: Call<{ budget?: number }>, names: string[]) => {
-        const store = await call.store();
-        const scripture = await store.scripture({ typedOnly: true });
+        const workspace = await call.workspace();
+        const scripture = await workspace.scripture({ typedOnly: true });
         const { arcRow, statusReport } = await import("../../reports/status.ts");
         const { arcsText, statusText } = await import("../../reports/status-text.ts");
-        const { failureOf } = store;
+        const { failureOf } = workspace;
         if (names.length > 0) {
           const { findTyped } = await import("../../operations/find.ts");
           const named = await Promise.all(names.map((name) => findTyped(scripture, name, "arc")));
           const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
           return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
         }
-        const status = statusReport(scripture, { now: store.now(), drifts: await store.drifts(), failureOf });
+        const status = statusReport(scripture, {
+          now: workspace.now(),
+          drifts: await workspace.drifts(),
+          failureOf,
+        });
         return { json: status, text: () => statusText(status, call.options.budget) };
       }),
     );

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
 import { Refusal } from "../../errors.ts";
-import { findPlace, findRepo, placeOf, slashed } from "../../repo/place.ts";
-import { isWithin } from "../../repo/vault-files.ts";
+import { findPlace, placeOf, slashed } from "../../workspace/place.ts";
+import { findRepo } from "../../git/repo.ts";
+import { isWithin } from "../../workspace/vault-files.ts";
 import { answer, examples } from "../command.ts";
 
 const SHARED =
@@ -14,8 +15,8 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb uninstall"))
     .action(
       answer(async (call) => {
-        const { removeGitHooks } = await import("../../repo/install/git-hooks.ts");
-        const { planAgentFiles, removeAgentFiles } = await import("../../agents/install/install.ts");
+        const { removeGitHooks } = await import("../../gate/install.ts");
+        const { planAgentFiles, removeAgentFiles } = await import("../../setup/agents/install.ts");
         const here = process.cwd();
         const repo = findRepo(here);
         // Without its hooks, a watchdog would take an agent at work for a stalled one.
@@ -25,7 +26,7 @@ export function define(command: Command): void {
         const isGone = repo && !(await findPlace(here, call.options.vault));
         const place = isGone ? { ...placeOf(repo.root), prefix: "vault/" } : await call.place();
         const plan = planAgentFiles(place, "remove");
-        const obsidian = (await import("../../repo/install/obsidian.ts")).uninstallObsidian(place);
+        const obsidian = (await import("../../setup/obsidian.ts")).uninstallObsidian(place);
         const gates = place.repo ? await removeGitHooks(place.repo) : [];
         const changed = [...obsidian.changed, ...removeAgentFiles(place, plan), ...gates];
         const own = place.repo ? [place.repo.root, place.repo.commonDir] : [];

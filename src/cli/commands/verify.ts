@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { groupBy } from "../../notes/group.ts";
-import { requireGit } from "../../repo/place.ts";
-import type { Outcome } from "../../repo/verify.ts";
+import { requireGit } from "../../workspace/place.ts";
+import type { CriterionResult } from "../../proofs/verify.ts";
 import { named, rowOf } from "../../reports/rows.ts";
 import type { Change } from "../../rules/rule.ts";
 import { stateOf } from "../../scripture/criteria.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
-import type { Store } from "../../store/workspace.ts";
+import type { IndexedWorkspace } from "../../store/workspace.ts";
 import { answer, type Answer, type Call, examples, namesOrStdin } from "../command.ts";
 import { remark, say, showLine } from "../output.ts";
 
@@ -16,7 +16,7 @@ interface Options {
   readonly check?: boolean;
 }
 
-function outcomeText({ result, cause, output, regression, seconds, ...row }: Outcome): string {
+function outcomeText({ result, cause, output, regression, seconds, ...row }: CriterionResult): string {
   const mark = { met: "✓", failed: "✗", unproven: "!" }[result];
   return [
     `${mark} ${result.padEnd(8)} ${named(row)}${seconds === undefined ? "" : `, ${seconds} s`}`,
@@ -25,25 +25,25 @@ function outcomeText({ result, cause, output, regression, seconds, ...row }: Out
   ].join("\n");
 }
 
-async function rangeOf({ place, index }: Store, revision: string): Promise<Change> {
-  const { changeSince } = await import("../../repo/gate/gate.ts");
-  const { openArchive } = await import("../../repo/snapshot.ts");
-  return (await changeSince(openArchive(requireGit(place), await index()), revision)).change;
+async function rangeOf({ place, index }: IndexedWorkspace, revision: string): Promise<Change> {
+  const { changeSince } = await import("../../gate/gate.ts");
+  const { openTreeReader } = await import("../../workspace/tree-reader.ts");
+  return (await changeSince(openTreeReader(requireGit(place), await index()), revision)).change;
 }
 
-async function run({ options, store: open }: Call<Options>, names: string[]): Promise<Answer> {
+async function run({ options, workspace: open }: Call<Options>, names: string[]): Promise<Answer> {
   const { chooseCriteria } = await import("../../operations/choose-criteria.ts");
-  const { verify } = await import("../../repo/verify.ts");
-  const store = await open();
-  const scripture = await store.scripture({ typedOnly: true });
-  const since = options.since === undefined ? undefined : await rangeOf(store, options.since);
-  const { chosen, passedOver } = await chooseCriteria(scripture, store.agent, {
+  const { verify } = await import("../../proofs/verify.ts");
+  const workspace = await open();
+  const scripture = await workspace.scripture({ typedOnly: true });
+  const since = options.since === undefined ? undefined : await rangeOf(workspace, options.since);
+  const { chosen, passedOver } = await chooseCriteria(scripture, workspace.agent, {
     names,
     all: options.all,
     since,
   });
   let done = 0;
-  const results = await verify(store, chosen, {
+  const results = await verify(workspace, chosen, {
     check: options.check,
     onStart: (criteria, command) =>
       remark(`[${done + 1}/${chosen.length}] ${some(criteria.map(({ id }) => id))}: ${brief(command)}`),
@@ -68,7 +68,7 @@ async function run({ options, store: open }: Call<Options>, names: string[]): Pr
     ? "The range met and closed nothing that has a `run`."
     : names.length > 0 || options.all || skipped.length > 0
       ? "No criterion here has a `run` to try."
-      : `${store.agent} has no active arc with a criterion to run. Name one, or pass --all.`;
+      : `${workspace.agent} has no active arc with a criterion to run. Name one, or pass --all.`;
   const lines = [
     ...skipped.map(
       (one) => `– ${one.state.padEnd(8)} ${named(one)}${one.state === "waived" ? "" : ": no `run`"}`,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
-import { type GitPlace, requireGit } from "../../repo/place.ts";
+import { type GitPlace, requireGit } from "../../workspace/place.ts";
 import { type Answer, answer, type Call, examples } from "../command.ts";
 import { durationOption } from "../duration.ts";
 import { remark } from "../output.ts";

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { fromRoot, type Place, projectRoot } from "../../repo/place.ts";
+import { fromRoot, type Place, projectRoot } from "../../workspace/place.ts";
 import { answer, budgetOption, type Call, examples, namesOrStdin, rootToHere } from "../command.ts";
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -26,15 +26,15 @@ export function define(command: Command): void {
     .addHelpText("after", examples("nw-kb why src/auth/lock.ts", "git diff --name-only | nw-kb why -"))
     .action(
       answer(async (call: Call<{ budget?: number }>, given: string[]) => {
-        const store = await call.store();
+        const workspace = await call.workspace();
         const typed = given.map((path) =>
-          locate(store.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
+          locate(workspace.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
         );
-        const paths = typed.map((path) => fromRoot(store.place, path));
-        const scripture = await store.scripture({ typedOnly: true, noCode: !typed.some(isFolder) });
+        const paths = typed.map((path) => fromRoot(workspace.place, path));
+        const scripture = await workspace.scripture({ typedOnly: true, noCode: !typed.some(isFolder) });
         const { whyReport, whyText } = await import("../../reports/why.ts");
         const why = whyReport(scripture, paths);
-        return { json: why, text: () => whyText(why, call.options.budget, rootToHere(store.place)) };
+        return { json: why, text: () => whyText(why, call.options.budget, rootToHere(workspace.place)) };
       }),
     );
 }

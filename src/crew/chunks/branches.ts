@@ -2,10 +2,10 @@
 import { basename } from "node:path";
 import { groupBy } from "../../notes/group.ts";
 import { isMarkdown } from "../../notes/note.ts";
-import type { Seat } from "../../repo/crew-seat.ts";
-import { commitOf, fields, git, mergeBase, PATHS_ONLY, readBlobs } from "../../repo/git/git.ts";
-import { findRepo, type Repo } from "../../repo/place.ts";
-import { worktreesOf } from "../../repo/git/worktrees.ts";
+import type { Seat } from "../../workspace/crew-seat.ts";
+import { commitOf, fields, git, mergeBase, PATHS_ONLY, readBlobs } from "../../git/git.ts";
+import { findRepo, type Repo } from "../../git/repo.ts";
+import { worktreesOf } from "../../workspace/worktrees.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { isFinished, isOpenTo } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";

@@ -1,7 +1,7 @@
 // The note says who has a chunk. The claim makes that exclusive, and lasts through a stash, a rebase or a reset.
 import { Refusal } from "../../errors.ts";
-import { type Seat, seatOf } from "../../repo/crew-seat.ts";
-import type { Place } from "../../repo/place.ts";
+import { type Seat, seatOf } from "../../workspace/crew-seat.ts";
+import type { Place } from "../../workspace/place.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";

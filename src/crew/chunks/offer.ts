@@ -1,11 +1,11 @@
-import { seatOf } from "../../repo/crew-seat.ts";
-import { inGit } from "../../repo/place.ts";
+import { seatOf } from "../../workspace/crew-seat.ts";
+import { inGit } from "../../workspace/place.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { blockersOf, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import type { Checkout } from "../../repo/workspace.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { caughtUp, takenElsewhere, unmergedBranches } from "./branches.ts";
 import { claimedChunks } from "./claims.ts";
 import { withAllQuestions } from "../copies.ts";
@@ -81,9 +81,9 @@ function offerOf(scripture: Scripture, agent: string, taken: Taken, needs?: stri
  * The ready chunks, less those that another agent has claimed, started or finished, merged or not. A caller that
  * reads the code anyway turns `noCode` off, to share its scripture.
  */
-export async function offerFor(checkout: Checkout, noCode = true): Promise<Offer> {
-  const { place, agent } = checkout;
-  const read = (): Promise<Scripture> => checkout.scripture({ typedOnly: true, noCode });
+export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
+  const { place, agent } = workspace;
+  const read = (): Promise<Scripture> => workspace.scripture({ typedOnly: true, noCode });
   if (!inGit(place) || !place.configured) return offerOf(await read(), agent, new Map());
   const [branches, own] = await Promise.all([unmergedBranches(place.repo), read()]);
   const seat = await seatOf(place);

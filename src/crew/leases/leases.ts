@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { Failure, Refusal } from "../../errors.ts";
-import { recordCrewEvent } from "../../repo/logs/crew-log.ts";
-import { agentName, findRepo } from "../../repo/place.ts";
-import { now } from "../../repo/processes.ts";
+import { recordCrewEvent } from "../../workspace/crew-log.ts";
+import { agentName } from "../../workspace/place.ts";
+import { findRepo } from "../../git/repo.ts";
+import { now } from "../../system/processes.ts";
 import { printable, span } from "../../reports/text.ts";
 import { brief, count } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";

@@ -1,6 +1,6 @@
 import { spawn, type StdioOptions } from "node:child_process";
 import { isatty } from "node:tty";
-import { codeOf, Failure, messageOf } from "../../errors.ts";
+import { errorCode, Failure, messageOf } from "../../errors.ts";
 import { leaseOf, letGo } from "./leases.ts";
 import { isPresent, present } from "../presence.ts";
 import { acquire, type Patience } from "./queue.ts";
@@ -28,7 +28,7 @@ function execute([program = "", ...args]: readonly string[], stdio: StdioOptions
     for (const signal of PASSED_ON) process.on(signal, passOn);
     const child = spawn(program, args, { stdio, env: { ...process.env, [WITHIN]: within.join(" ") } });
     child.on("error", (error) => {
-      const cause = codeOf(error) === "ENOENT" ? "there is no such program" : messageOf(error);
+      const cause = errorCode(error) === "ENOENT" ? "there is no such program" : messageOf(error);
       const advice = /\s/.test(program) ? " For a line of shell, write: -- sh -c 'LINE'" : "";
       reject(new Failure(`Could not run "${program}": ${cause}.${advice}`));
     });

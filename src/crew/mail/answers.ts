@@ -1,16 +1,16 @@
 // The architect answers in a note, with any editor, in whichever worktree holds it. This turns that into mail.
 import { join } from "node:path";
 import { once } from "../../notes/remember.ts";
-import { besideCrew, type Seat, seatOf } from "../../repo/crew-seat.ts";
-import { inGit, type Place } from "../../repo/place.ts";
-import type { Checkout } from "../../repo/workspace.ts";
+import { besideCrew, type Seat, seatOf } from "../../workspace/crew-seat.ts";
+import { inGit, type Place } from "../../workspace/place.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { names, statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
-import { openStore } from "../../store/workspace.ts";
+import { openIndexedWorkspace } from "../../store/workspace.ts";
 import { type Copy, copiesOf, folderOf, questionsEverywhere } from "../copies.ts";
-import { keepLookout, lookoutOf } from "../lookout.ts";
+import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
 import { otherVaults } from "../members.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
@@ -40,9 +40,14 @@ function askedBy(crew: Crew | undefined): Set<string> {
 }
 
 /** A decision names no proposer, so it is the first agent's in whose worktree it shows as new work. */
-async function noteProposals(seat: Seat, store: Checkout, proposed: readonly TypedNote[], since: number) {
+async function noteProposals(
+  seat: Seat,
+  workspace: DiskWorkspace,
+  proposed: readonly TypedNote[],
+  since: number,
+) {
   if (proposed.length === 0) return;
-  const changed = new Set(await store.changedSince(since));
+  const changed = new Set(await workspace.changedSince(since));
   for (const note of proposed.filter(({ path }) => changed.has(seat.prefix + path))) {
     openCrew(seat).database.run(
       "INSERT INTO asked SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM asked WHERE note = ?1)",
@@ -64,10 +69,10 @@ export async function alreadyHeard(place: Place, id: string, answer: string): Pr
 }
 
 /** Mails each answer once. Gives the paths of the notes that are still worth watching. */
-async function deliver(crew: Crew, store: Checkout, copies: readonly Copy[]): Promise<string[]> {
+async function deliver(crew: Crew, workspace: DiskWorkspace, copies: readonly Copy[]): Promise<string[]> {
   const asked = askedBy(crew);
   const told = messagesWhere(crew, "recipient = ? AND kind = 'answer'", fold(crew.agent));
-  const recent = once(async () => new Set(await store.changedSince(Date.now() - DAY)));
+  const recent = once(async () => new Set(await workspace.changedSince(Date.now() - DAY)));
   // The paths of notes whose answer is old, and of those whose answer is recent.
   const settled = new Set<string>();
   const fresh = new Set<string>();
@@ -92,12 +97,17 @@ async function deliver(crew: Crew, store: Checkout, copies: readonly Copy[]): Pr
   return copies.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
 }
 
-async function collect(seat: Seat, store: Checkout, at: number): Promise<void> {
-  const scripture = await store.scripture({ typedOnly: true, noCode: true });
+async function collect(seat: Seat, workspace: DiskWorkspace, at: number): Promise<void> {
+  const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const vaults = otherVaults(seat);
   const known = askedBy(existingCrew(seat));
   const unclaimed = scripture.ofType("decision").filter((note) => !known.has(keyOf(note)));
-  await noteProposals(seat, store, unclaimed.filter(withStatus("proposed")), lookoutOf(seat)?.at ?? at - DAY);
+  await noteProposals(
+    seat,
+    workspace,
+    unclaimed.filter(withStatus("proposed")),
+    savedStamps(seat)?.at ?? at - DAY,
+  );
 
   const asked = askedBy(existingCrew(seat));
   const proposals = scripture.ofType("decision").filter((note) => asked.has(keyOf(note)));
@@ -112,9 +122,9 @@ async function collect(seat: Seat, store: Checkout, at: number): Promise<void> {
       proposals.map(({ path }) => path),
     ),
   ];
-  const watched = copies.length > 0 ? await deliver(openCrew(seat), store, copies) : [];
+  const watched = copies.length > 0 ? await deliver(openCrew(seat), workspace, copies) : [];
   const everywhere = [...watched, folderOf(scripture, "question")];
-  keepLookout(seat, at, [
+  saveStamps(seat, at, [
     ...[seat.vault, ...vaults].flatMap((vault) => everywhere.map((path) => join(vault, path))),
     join(seat.vault, folderOf(scripture, "decision")),
     join(seat.repo.commonDir, "worktrees"),
@@ -123,12 +133,12 @@ async function collect(seat: Seat, store: Checkout, at: number): Promise<void> {
 }
 
 /** Looks in every worktree for answers to this agent's questions and proposals. */
-export async function collectAnswers(seat: Seat, shared?: () => Promise<Checkout>): Promise<void> {
+export async function collectAnswers(seat: Seat, shared?: () => Promise<DiskWorkspace>): Promise<void> {
   // A hook's listeners share a store, which may have read the notes at any time since the process began.
   if (shared) return collect(seat, await shared(), Date.now() - Math.ceil(process.uptime() * 1000));
   const at = Date.now();
-  const store = await openStore(seat);
-  const index = await store.index();
+  const workspace = await openIndexedWorkspace(seat);
+  const index = await workspace.index();
   // The watchdog calls this all night.
-  await collect(seat, store, at).finally(() => index.close());
+  await collect(seat, workspace, at).finally(() => index.close());
 }

@@ -1,4 +1,4 @@
-import type { Place } from "../../repo/place.ts";
+import type { Place } from "../../workspace/place.ts";
 import { fetchAnswers } from "../listener.ts";
 import { mailReport, messageText } from "./text.ts";
 import { lastRead, takeMail } from "./mail.ts";

@@ -1,7 +1,7 @@
-import { now } from "../../repo/processes.ts";
+import { now } from "../../system/processes.ts";
 import { printable } from "../../reports/text.ts";
 import { fold } from "../../scripture/schema.ts";
-import { ring, silence } from "../door.ts";
+import { ring, silence } from "../signals.ts";
 import { appear, isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
 

@@ -1,4 +1,4 @@
-import type { Seat } from "../../repo/crew-seat.ts";
+import type { Seat } from "../../workspace/crew-seat.ts";
 import { ago, messageText, UNTRUSTED_LINE } from "./text.ts";
 import { type Message, messagesWhere, takeMail, unread, wakes } from "./mail.ts";
 import { isSame } from "../members.ts";

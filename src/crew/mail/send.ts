@@ -1,6 +1,6 @@
 import { Failure } from "../../errors.ts";
-import { recordCrewEvent } from "../../repo/logs/crew-log.ts";
-import { agentName } from "../../repo/place.ts";
+import { recordCrewEvent } from "../../workspace/crew-log.ts";
+import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
 import { isSame, membersOf } from "../members.ts";

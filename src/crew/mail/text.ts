@@ -1,4 +1,4 @@
-import { now } from "../../repo/processes.ts";
+import { now } from "../../system/processes.ts";
 import { span } from "../../reports/text.ts";
 import { isToEveryone, type Message } from "./mail.ts";
 import { isPresent } from "../presence.ts";

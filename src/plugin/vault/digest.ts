@@ -1,34 +1,39 @@
-import { checkoutDigest, digestSearches } from "../../repo/digest.ts";
-import type { Library } from "../../repo/library.ts";
-import { readDesks } from "../../repo/review/desks.ts";
-import { type Checkout, openCheckout, type Shelf } from "../../repo/workspace.ts";
+import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
+import type { NoteCache } from "../../workspace/note-cache.ts";
+import { readDesks } from "../../review/desks.ts";
+import { type DiskWorkspace, openDiskWorkspace, type WorkingNotes } from "../../workspace/workspace.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import { matching, queryIn } from "./matching.ts";
 import type { Pace } from "./pace.ts";
 
 /** An agent's digest, from its own worktree's notes and history. */
 export async function digestFor(
-  here: Checkout,
-  library: Library,
+  here: DiskWorkspace,
+  noteCache: NoteCache,
   agent: string,
   budget: number,
   pace: Pace,
 ): Promise<string> {
-  const { desks } = await readDesks(here, library);
+  const { desks } = await readDesks(here, noteCache);
   const { place, change } = desks.find(({ name }) => name === agent) ?? desks[0];
   const { after } = change;
-  const shelf: Shelf = {
-    ...library,
+  const workingNotes: WorkingNotes = {
+    ...noteCache,
     refresh: () => Promise.resolve(),
     files: () => [...after.files],
     notes: () => [...after.notes],
-    typedNotes: () => shelf.notes(),
+    typedNotes: () => workingNotes.notes(),
   };
-  const checkout = openCheckout({ ...place, agent }, after.config, () => Promise.resolve(shelf), here.parser);
+  const workspace = openDiskWorkspace(
+    { ...place, agent },
+    after.config,
+    () => Promise.resolve(workingNotes),
+    here.parser,
+  );
   // There is no index here to rank with, so these are matched as a code block's are.
   const searches = await digestSearches(after.config, async (query, limit) => {
     const found = await matching(after, queryIn(after, query), pace);
     return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
   });
-  return checkoutDigest(checkout, budget, searches);
+  return workspaceDigest(workspace, budget, searches);
 }

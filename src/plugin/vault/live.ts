@@ -11,7 +11,7 @@ import { type Reviews, reviewsWithoutGit } from "./reviews.ts";
 import { survey, type Survey } from "./survey.ts";
 import { vaultWorkspace } from "./workspace.ts";
 
-export interface Sight extends Survey {
+export interface VaultState extends Survey {
   readonly project: string;
   /** Whether the vault has an nw-kb.yaml. */
   readonly configured: boolean;
@@ -28,7 +28,7 @@ const NO_REPOSITORY = "This vault is in no git repository: run `git init`, then 
 /** The vault as it is now. It reads again when notes, settings or git change, and tells those who watch. */
 export class LiveVault {
   /** Missing until the vault has been read. A string says why it cannot be. */
-  sight?: Sight | string;
+  vaultState?: VaultState | string;
   private readonly life = new AbortController();
   readonly pace = pacer(this.life.signal);
   private readonly notes: VaultNotes;
@@ -67,7 +67,7 @@ export class LiveVault {
   private readonly refresh = (): void => {
     this.isBehind = true;
     if (this.isReading || this.timer !== undefined || this.life.signal.aborted) return;
-    this.timer = window.setTimeout(() => void this.read(), this.sight ? SETTLE : 0);
+    this.timer = window.setTimeout(() => void this.read(), this.vaultState ? SETTLE : 0);
   };
 
   /** The vault at this moment, for an operation or a report. */
@@ -75,7 +75,7 @@ export class LiveVault {
     const config = await this.readConfig();
     const vault = vaultWorkspace(this.app, this.notes, config);
     const git = this.withoutGit === undefined ? this.repository?.open(vault, config) : undefined;
-    if (git) return { workspace: git.checkout, reviews: git.reviews, git };
+    if (git) return { workspace: git.workspace, reviews: git.reviews, git };
     return {
       workspace: vault,
       reviews: reviewsWithoutGit(this.app, vault, this.project(), this.withoutGit ?? NO_REPOSITORY),
@@ -133,9 +133,9 @@ export class LiveVault {
     this.withoutGit = this.repository ? undefined : NO_REPOSITORY;
   }
 
-  private async look(): Promise<Sight> {
+  private async look(): Promise<VaultState> {
     const configured = (await this.readConfig()) !== PLAIN_CONFIG;
-    const surveyed = async (): Promise<Sight> => {
+    const surveyed = async (): Promise<VaultState> => {
       const { workspace, git } = await this.open();
       return {
         ...(await survey(workspace, git, this.pace)),
@@ -159,7 +159,7 @@ export class LiveVault {
     this.timer = undefined;
     this.isReading = true;
     this.isBehind = false;
-    this.sight = await this.look().catch(messageOf);
+    this.vaultState = await this.look().catch(messageOf);
     for (const changed of this.watchers) await this.pace().then(changed, () => undefined);
     this.isReading = false;
     // A change may have come during the reading, which TypeScript cannot see.

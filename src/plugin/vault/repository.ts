@@ -5,15 +5,15 @@ import { readFacts } from "../../notes/read.ts";
 import { remarkParser } from "../../notes/remark.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import type { Workspace } from "../../operations/workspace.ts";
-import { ignoredByGit } from "../../repo/git/git.ts";
-import { keyOf, type Library } from "../../repo/library.ts";
-import { type GitPlace, inGit, placeOf } from "../../repo/place.ts";
-import { workspaceHolding } from "../../repo/review/desks.ts";
-import { gatherReview } from "../../repo/review/gather.ts";
-import { markRead } from "../../repo/review/mark.ts";
-import { withVaultLock } from "../../repo/vault-files.ts";
-import { type Checkout, openCheckout, type Shelf } from "../../repo/workspace.ts";
-import { mainRootOf, worktreesOf } from "../../repo/git/worktrees.ts";
+import { ignoredByGit } from "../../git/git.ts";
+import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
+import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
+import { workspaceHolding } from "../../review/desks.ts";
+import { gatherReview } from "../../review/gather.ts";
+import { markRead } from "../../review/mark.ts";
+import { withVaultLock } from "../../workspace/vault-files.ts";
+import { type DiskWorkspace, openDiskWorkspace, type WorkingNotes } from "../../workspace/workspace.ts";
+import { mainRootOf, worktreesOf } from "../../workspace/worktrees.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import { digestFor } from "./digest.ts";
@@ -24,7 +24,7 @@ import { notesUnder } from "./workspace.ts";
 
 /** The vault in its repository, at one moment. */
 export interface InGit {
-  readonly checkout: Checkout;
+  readonly workspace: DiskWorkspace;
   readonly reviews: Reviews;
   /** What an agent is told: in the worktree of its name, or else in this one. */
   readonly digest: (agent: string, budget: number) => Promise<string>;
@@ -41,7 +41,7 @@ export interface Repository {
 }
 
 /** Most notes of a commit are those of the working tree. Only the others are parsed, once. */
-function libraryOf(working: () => Promise<Scripture>, parsed: Map<string, Facts>, pace: Pace): Library {
+function noteCacheOf(working: () => Promise<Scripture>, parsed: Map<string, Facts>, pace: Pace): NoteCache {
   return {
     async notesAt(files, fetch) {
       const { tree, prefix, noteAt } = await working();
@@ -83,36 +83,41 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
     agents: () => worktreesOf(place.repo).map(({ name }) => name),
     pulse: () => pulseOf(place),
     open(vault, config) {
-      const library = libraryOf(() => onDisk.scripture(), parsed, pace);
+      const noteCache = noteCacheOf(() => onDisk.scripture(), parsed, pace);
       let ignored = new Set<string>();
       const isKept = (path: string): boolean => ignored.size === 0 || !ignored.has(folderOf(path));
-      const shelf: Shelf = {
-        ...library,
+      const workingNotes: WorkingNotes = {
+        ...noteCache,
         async refresh() {
           await notes.refresh();
           ignored = await ignoredFolders(place, notes.files);
         },
         files: () => notes.files.filter(isKept),
         notes: () => notesUnder(config, notes).filter(({ path }) => isKept(path)),
-        typedNotes: () => shelf.notes(),
+        typedNotes: () => workingNotes.notes(),
         text: notes.text,
       };
-      const openShelf = () => shelf.refresh().then(() => shelf);
-      const onDisk = openCheckout({ ...place, agent: vault.agent }, config, openShelf, vault.parser);
+      const openWorkingNotes = () => workingNotes.refresh().then(() => workingNotes);
+      const onDisk = openDiskWorkspace(
+        { ...place, agent: vault.agent },
+        config,
+        openWorkingNotes,
+        vault.parser,
+      );
       const update: Workspace["update"] = (path, edit) =>
         withVaultLock(place, () => vault.update(path, edit)).finally(onDisk.forget);
-      const checkout = { ...onDisk, update };
+      const workspace = { ...onDisk, update };
       const reviews: Reviews = {
-        gather: (period) => gatherReview(checkout, library, period),
+        gather: (period) => gatherReview(workspace, noteCache, period),
         markRead: (review) => markRead(place, review),
-        holding: ({ id }) => workspaceHolding(checkout, library, id),
+        holding: ({ id }) => workspaceHolding(workspace, noteCache, id),
         isHere: ({ vault: home, unmerged, path }) =>
           home === place.vault || (!unmerged && notes.text(path) !== undefined),
       };
       return {
-        checkout,
+        workspace,
         reviews,
-        digest: (agent, budget) => digestFor(checkout, library, agent, budget, pace),
+        digest: (agent, budget) => digestFor(workspace, noteCache, agent, budget, pace),
       };
     },
   };

@@ -48,9 +48,9 @@ export async function survey(workspace: Workspace, git: InGit | undefined, pace:
   await prepare(scripture, pace);
   const change = await workspace.pending();
   if (change.before) await prepare(change.before, pace);
-  const drifts = (await git?.checkout.drifts()) ?? {};
+  const drifts = (await git?.workspace.drifts()) ?? {};
   await pace();
-  const failureOf = git?.checkout.failureOf ?? (() => undefined);
+  const failureOf = git?.workspace.failureOf ?? (() => undefined);
   const status = statusReport(scripture, { now: workspace.now(), drifts, failureOf });
   const steps = problemsInSteps({ ...change, drifts });
   for (;;) {

@@ -3,7 +3,7 @@ import { dashboard, type DashboardActions } from "../../ui/dashboard/dashboard.t
 import type { Folds } from "../../ui/dom.ts";
 import type { ViewName } from "../host.ts";
 import { redraw } from "../redraw.ts";
-import type { Sight } from "../vault/live.ts";
+import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
 
 export class DashboardView extends LiveView {
@@ -13,7 +13,7 @@ export class DashboardView extends LiveView {
     return "dashboard";
   }
 
-  protected draw({ configured, project, status, problems, withoutGit }: Sight): void {
+  protected draw({ configured, project, status, problems, withoutGit }: VaultState): void {
     const { open, newNote, find, show } = this.host;
     const actions: DashboardActions = {
       open,

@@ -3,7 +3,7 @@ import { notePanel } from "../../ui/dashboard/note-panel.ts";
 import { emptyState } from "../../ui/dashboard/rows.ts";
 import type { ViewName } from "../host.ts";
 import { redraw } from "../redraw.ts";
-import type { Sight } from "../vault/live.ts";
+import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
 
 export class NoteView extends LiveView {
@@ -16,7 +16,7 @@ export class NoteView extends LiveView {
     return super.onOpen();
   }
 
-  protected draw({ scripture, problems, drifts }: Sight): void {
+  protected draw({ scripture, problems, drifts }: VaultState): void {
     const path = this.app.workspace.getActiveFile()?.path;
     const note = scripture.typedAt(path ?? "");
     const context = note && noteContext(scripture, note, drifts);

@@ -2,7 +2,7 @@ import { isMarkdown } from "../../notes/note.ts";
 import { problemList } from "../../ui/dashboard/problems.ts";
 import type { ViewName } from "../host.ts";
 import { redraw } from "../redraw.ts";
-import type { Sight } from "../vault/live.ts";
+import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
 
 export class ProblemsView extends LiveView {
@@ -10,7 +10,7 @@ export class ProblemsView extends LiveView {
     return "problems";
   }
 
-  protected draw({ problems, scripture }: Sight): void {
+  protected draw({ problems, scripture }: VaultState): void {
     const notes = scripture.notes.filter(({ path }) => isMarkdown(path)).length;
     redraw(this.contentEl, [problems, notes], () => problemList(problems, notes, this.host.open));
   }

@@ -5,7 +5,7 @@ import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
 import { renderReview, type ReviewActions } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
 import { drawOver, drawUnread } from "../redraw.ts";
-import type { Sight } from "../vault/live.ts";
+import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
 
 /** Nothing announces an uncommitted note in another worktree, so the open review looks this often. */
@@ -41,7 +41,7 @@ export class ReviewView extends LiveView {
     return super.onOpen();
   }
 
-  protected draw({ configured }: Sight): void {
+  protected draw({ configured }: VaultState): void {
     if (!this.contentEl.querySelector(".nw-review")) {
       this.shown = undefined;
       if (configured) drawUnread(this.contentEl, undefined);

@@ -4,7 +4,7 @@ import { commands, emptyState } from "../../ui/dashboard/rows.ts";
 import { button } from "../../ui/dom.ts";
 import { type Host, type ViewName, VIEWS } from "../host.ts";
 import { drawUnread, FOCUSABLE, redraw } from "../redraw.ts";
-import type { Sight } from "../vault/live.ts";
+import type { VaultState } from "../vault/live.ts";
 
 /** A view that follows the vault while it can be seen, and catches up when it comes back into sight. */
 export abstract class LiveView extends ItemView {
@@ -21,7 +21,7 @@ export abstract class LiveView extends ItemView {
   /** A method, since Obsidian asks for the view's type before any field is set. */
   protected abstract viewName(): ViewName;
 
-  protected abstract draw(sight: Sight): void;
+  protected abstract draw(vaultState: VaultState): void;
 
   getViewType(): string {
     return VIEWS[this.viewName()].type;
@@ -76,10 +76,10 @@ export abstract class LiveView extends ItemView {
 
   private render(): void {
     this.isBehind = false;
-    const { sight } = this.host.live;
+    const { vaultState } = this.host.live;
     try {
-      if (typeof sight === "object") this.draw(sight);
-      else drawUnread(this.contentEl, sight);
+      if (typeof vaultState === "object") this.draw(vaultState);
+      else drawUnread(this.contentEl, vaultState);
     } catch (error) {
       drawUnread(this.contentEl, messageOf(error));
     }

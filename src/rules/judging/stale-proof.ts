@@ -1,4 +1,4 @@
-import { codeOf, isCoveredBy } from "../../scripture/proof.ts";
+import { coveredFiles, isCoveredBy } from "../../scripture/proof.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { some } from "../../scripture/phrases.ts";
 import type { Change } from "../rule.ts";
@@ -12,7 +12,7 @@ export function explainStale(
   const covered = (paths: Iterable<string>): string[] => [...paths].filter(isCoveredBy(after, criterion));
   const known = changedSinceProof?.(criterion, after);
   const loose = covered(unstaged);
-  if (loose.length === 0 && codeOf(after, criterion).length === 0)
+  if (loose.length === 0 && coveredFiles(after, criterion).length === 0)
     return "`covers` matches no file. Correct it, then run: " + verify;
   const differing = (known ?? covered(touched)).filter((path) => !loose.includes(path));
   const changed = `${known ? "Changed since it ran" : "Covered and changed"}: ${some(differing, 8)}. `;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Note } from "../../notes/note.ts";
 import type { Database } from "../database.ts";
-import { BATCH, type Entries, type Index } from "../index.ts";
+import { BATCH, type Entries, type NoteIndex } from "../index.ts";
 import { bytesOf, placesAmong, save, SAVED_TABLE, savedBytes } from "../saved.ts";
 import { rowsOf } from "./passages.ts";
 
@@ -57,7 +57,7 @@ export type ReadNoteFile = typeof import("../note-file.ts").readNoteFile;
 /** Brings the full text up to date with the entries. Call it in a transaction. */
 export function updateCatalog(
   database: Database,
-  index: Index,
+  index: NoteIndex,
   entries: Entries,
   read: ReadNoteFile,
 ): Catalog {

@@ -1,6 +1,6 @@
 import { derived } from "../../notes/remember.ts";
 import { type Database, IN_MEMORY, openDatabase } from "../database.ts";
-import type { Entries, Index } from "../index.ts";
+import type { Entries, NoteIndex } from "../index.ts";
 import { type Catalog, currentCatalog, TABLES, TOKENIZER, updateCatalog } from "./catalog.ts";
 
 /** An occurrence is one number: its row times this, plus its word's place in the row. */
@@ -63,7 +63,7 @@ function fullText(database: Database, entries: Entries, catalog: Catalog): FullT
 }
 
 /** For when the disk will not serve. It lasts as long as the index, so a server fills it once. */
-const inMemory = derived<Index, Database>(() => {
+const inMemory = derived<NoteIndex, Database>(() => {
   const database = openDatabase(IN_MEMORY, { wal: false });
   database.exec(TABLES);
   return database;
@@ -71,11 +71,11 @@ const inMemory = derived<Index, Database>(() => {
 
 /** Runs `work` on the full text of the notes as the index last saw them. It may run more than once. */
 export async function withFullText<Result extends object>(
-  index: Index,
+  index: NoteIndex,
   work: (text: FullText) => Result,
 ): Promise<Result> {
-  const [store, entries] = [index.fullText(TABLES), index.entries()];
-  const answer = store.read((database) => {
+  const [cache, entries] = [index.fullText(TABLES), index.entries()];
+  const answer = cache.read((database) => {
     const catalog = currentCatalog(database, entries);
     return catalog && work(fullText(database, entries, catalog));
   });
@@ -88,5 +88,5 @@ export async function withFullText<Result extends object>(
       currentCatalog(database, entries) ?? updateCatalog(database, index, entries, readNoteFile);
     return work(fullText(database, entries, catalog));
   }
-  return store.write(updated) ?? inMemory(index).transaction(() => updated(inMemory(index)));
+  return cache.write(updated) ?? inMemory(index).transaction(() => updated(inMemory(index)));
 }

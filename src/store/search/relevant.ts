@@ -1,11 +1,11 @@
 import { CHATTER, EVERYDAY } from "../../scripture/query/chatter.ts";
 import type { SearchResult } from "../../reports/search.ts";
-import type { Index } from "../index.ts";
+import type { NoteIndex } from "../index.ts";
 import { cluesOf, isWord, rarity } from "./clues.ts";
 import { type FullText, withFullText } from "./full-text.ts";
 import { rank, type Ranking } from "./rank.ts";
 import { resultsOf } from "./results.ts";
-import { shelfOf } from "./shelf.ts";
+import { numberedNotesOf } from "./numbered-notes.ts";
 
 const MOST_NOTES = 3;
 
@@ -27,12 +27,15 @@ function clearOnes(text: FullText, { clues, notes, scores, words, inNames }: Ran
 }
 
 /** Up to three notes that clearly bear on a prompt, best first. Most prompts get none. */
-export const relevantTo = (index: Index, prompt: string): Promise<SearchResult[]> =>
+export const relevantTo = (index: NoteIndex, prompt: string): Promise<SearchResult[]> =>
   withFullText(index, (text) => {
     // A small number picks an option, or counts something.
     const clues = cluesOf(text, prompt.replace(/(?<!\S)\d\d?(?![\w.-]*\w)/g, ""), { idle: CHATTER });
     const everyday = new Set(text.termsOf([EVERYDAY])[0]);
     if (clues.every(({ terms }) => terms.every((term) => everyday.has(term)))) return [];
     const ranking = rank(text, clues);
-    return resultsOf({ index, text, shelf: shelfOf(index, text), ranking }, clearOnes(text, ranking));
+    return resultsOf(
+      { index, text, numbered: numberedNotesOf(index, text), ranking },
+      clearOnes(text, ranking),
+    );
   });

@@ -1,17 +1,17 @@
 import { idOf, type Note, propertyOf, textsOf, titleOf } from "../../notes/note.ts";
 import type { SearchResult } from "../../reports/search.ts";
 import { standingOf } from "../../scripture/relations.ts";
-import type { Index } from "../index.ts";
+import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import type { Ranking } from "./rank.ts";
-import type { Shelf } from "./shelf.ts";
+import type { NumberedNotes } from "./numbered-notes.ts";
 import { excerpts } from "./snippets.ts";
 
 /** One search's view of the vault. */
 export interface Context {
-  readonly index: Index;
+  readonly index: NoteIndex;
   readonly text: FullText;
-  readonly shelf: Shelf;
+  readonly numbered: NumberedNotes;
   readonly ranking: Ranking;
 }
 
@@ -35,9 +35,9 @@ export function resultsOf(
   numbers: readonly number[],
   favoured = new Set<number>(),
 ): SearchResult[] {
-  const { index, text, shelf, ranking } = context;
-  const notes = shelf.notes(numbers);
-  const scripture = shelf.scriptureOf(notes);
+  const { index, text, numbered, ranking } = context;
+  const notes = numbered.notes(numbers);
+  const scripture = numbered.scriptureOf(notes);
   const hits = numbers.map((number, at) => ({
     note: notes[at] as Note,
     row: bestRow(context, number, favoured),
@@ -45,7 +45,7 @@ export function resultsOf(
   return excerpts(index, text, ranking.clues, hits).map(({ heading, line, snippet }, at) => {
     const note = notes[at] as Note;
     const typed = scripture.typedAt(note.path);
-    const later = shelf.successors(scripture, note).map((next) => idOf(shelf.pathOf(next)));
+    const later = numbered.successors(scripture, note).map((next) => idOf(numbered.pathOf(next)));
     return {
       id: idOf(note.path),
       path: note.path,

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readFileSync } from "node:fs";
 import type { Note } from "../../notes/note.ts";
 import { brief } from "../../scripture/phrases.ts";
-import type { Index } from "../index.ts";
+import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import { FIRST_PASSAGE_ROW, type Passage, PROPERTIES_ROW, splitNote } from "./passages.ts";
 import type { Clue } from "./clues.ts";
@@ -34,7 +34,7 @@ const fragmentsOf = (passage: Passage): Fragment[] =>
     [...line.matchAll(FRAGMENT)].map(({ 0: text, index: start }) => ({ passage, at, start, text })),
   );
 
-function textOf(index: Index, note: Note): string {
+function textOf(index: NoteIndex, note: Note): string {
   try {
     const isRead = !note.faults.some(({ kind }) => kind === "unreadable") || note.headings.length > 0;
     return isRead ? readFileSync(join(index.place.vault, note.path), "utf8") : "";
@@ -44,7 +44,7 @@ function textOf(index: Index, note: Note): string {
 }
 
 /** The fragments of a row, or without one the note's first prose. */
-function candidates(index: Index, note: Note, row: number | undefined): Fragment[] {
+function candidates(index: NoteIndex, note: Note, row: number | undefined): Fragment[] {
   const { frontmatter, passages } = splitNote(note, textOf(index, note));
   const passage = row === PROPERTIES_ROW ? frontmatter : passages[(row ?? 0) - FIRST_PASSAGE_ROW];
   // A result shows its title anyway.
@@ -74,7 +74,7 @@ function excerptAt({ passage: { heading, line, lines }, at, start }: Fragment): 
 
 /** For each note, the part of the given row that has most of the clues. */
 export function excerpts(
-  index: Index,
+  index: NoteIndex,
   text: FullText,
   clues: readonly Clue[],
   hits: readonly { note: Note; row: number | undefined }[],

@@ -17,7 +17,7 @@ export interface Tail {
 export type Screen = "empty" | "draft" | "dialog" | "none";
 
 /** What a tick sees from outside. */
-export interface Sight {
+export interface Observation {
   readonly now: number;
   /** The machine slept since the last tick. */
   readonly slept?: boolean;
@@ -47,7 +47,7 @@ export interface Diagnosis {
 export const LONG_CALL = 8;
 
 /** Hooks do not tell of an interruption, and miss all that happens in a pause: the later witness counts. */
-export function isBusy({ run, launch }: Watch, { tail }: Sight): boolean {
+export function isBusy({ run, launch }: Watch, { tail }: Observation): boolean {
   if (run.compaction?.phase === "sent") return true;
   if (tail && tail.at > (run.turn?.at ?? 0)) return tail.turn === "open" || tail.turn === "tool";
   // A client that the watch started has its first prompt to answer.
@@ -55,7 +55,7 @@ export function isBusy({ run, launch }: Watch, { tail }: Sight): boolean {
 }
 
 /** Since the last sign of life. */
-export const quietFor = ({ run }: Watch, { now, tail }: Sight): number =>
+export const quietFor = ({ run }: Watch, { now, tail }: Observation): number =>
   now - Math.max(run.began, run.heard ?? 0, run.excused ?? 0, tail?.modified ?? 0);
 
 function apiError({ run }: Watch): Diagnosis | undefined {
@@ -72,24 +72,24 @@ function apiError({ run }: Watch): Diagnosis | undefined {
   return line === "compact" ? undefined : { ...error, remedy: { line, tries: 5 }, tellAfter: 3 };
 }
 
-function failedCompaction(watch: Watch, sight: Sight): Diagnosis | undefined {
+function failedCompaction(watch: Watch, observation: Observation): Diagnosis | undefined {
   const { run, limits } = watch;
   const { phase, at = 0 } = run.compaction ?? {};
-  const refused = sight.tail?.turn === "command" && sight.tail.at > at;
-  const lost = phase === "sent" && (refused || quietFor(watch, sight) > limits.stall);
+  const refused = observation.tail?.turn === "command" && observation.tail.at > at;
+  const lost = phase === "sent" && (refused || quietFor(watch, observation) > limits.stall);
   if (phase !== "failed" && !lost) return undefined;
   const reason = `The compaction failed. ${run.error?.text ?? "The client did not carry it out."}`;
   return { ailment: "compaction-failed", reason, remedy: { line: "compact", tries: 3 }, tellAfter: 2 };
 }
 
 /** An agent at work may finish its step, unless it is far past the waterline or has itself asked to compact. */
-function overdueCompaction(watch: Watch, sight: Sight): Diagnosis | undefined {
+function overdueCompaction(watch: Watch, observation: Observation): Diagnosis | undefined {
   const { warned, compaction, pane } = watch.run;
   const { stall } = watch.limits;
-  const due = isBusy(watch, sight)
-    ? sight.tail?.turn !== "tool" && (compaction ? compaction.phase === "asked" : warned?.times === 2)
+  const due = isBusy(watch, observation)
+    ? observation.tail?.turn !== "tool" && (compaction ? compaction.phase === "asked" : warned?.times === 2)
     : !compaction;
-  const late = sight.now - ((compaction ?? warned)?.at ?? sight.now);
+  const late = observation.now - ((compaction ?? warned)?.at ?? observation.now);
   if (!due || late < stall || !pane || watch.halted) return undefined;
   return {
     ailment: "compaction-overdue",
@@ -100,17 +100,17 @@ function overdueCompaction(watch: Watch, sight: Sight): Diagnosis | undefined {
   };
 }
 
-function silence(watch: Watch, sight: Sight): Diagnosis | undefined {
+function silence(watch: Watch, observation: Observation): Diagnosis | undefined {
   const { run, limits, launch } = watch;
-  const quiet = quietFor(watch, sight);
-  if (launch && !run.answered && !sight.tail?.model) {
+  const quiet = quietFor(watch, observation);
+  if (launch && !run.answered && !observation.tail?.model) {
     if (quiet < limits.stall / 3) return undefined;
-    const reason = `It started ${span(sight.now - run.began)} ago, and has never answered.`;
+    const reason = `It started ${span(observation.now - run.began)} ago, and has never answered.`;
     const remedy = { line: "start", tries: 1, wait: limits.stall / 3 } as const;
     return { ailment: "unanswered", reason, remedy, tellAfter: 0 };
   }
-  if (!isBusy(watch, sight) || quiet < limits.stall) return undefined;
-  if (sight.tail?.turn === "tool") {
+  if (!isBusy(watch, observation) || quiet < limits.stall) return undefined;
+  if (observation.tail?.turn === "tool") {
     const reason = `One tool call has run for ${span(quiet)}.`;
     return quiet < LONG_CALL * limits.stall
       ? undefined
@@ -120,15 +120,16 @@ function silence(watch: Watch, sight: Sight): Diagnosis | undefined {
   return { ailment: "silent", reason, remedy: { line: "retry", tries: 1, wait: limits.stall }, tellAfter: 1 };
 }
 
-export const isDead = ({ run }: Watch, { alive }: Sight): boolean => !(alive ?? !run.ended);
+export const isDead = ({ run }: Watch, { alive }: Observation): boolean => !(alive ?? !run.ended);
 
 /** What is wrong, if anything: the gravest first. */
-export function diagnose(watch: Watch, sight: Sight): Diagnosis | undefined {
-  if (isDead(watch, sight)) return { ailment: "dead", reason: "The client's process is gone.", tellAfter: 1 };
+export function diagnose(watch: Watch, observation: Observation): Diagnosis | undefined {
+  if (isDead(watch, observation))
+    return { ailment: "dead", reason: "The client's process is gone.", tellAfter: 1 };
   return (
     apiError(watch) ??
-    failedCompaction(watch, sight) ??
-    silence(watch, sight) ??
-    overdueCompaction(watch, sight)
+    failedCompaction(watch, observation) ??
+    silence(watch, observation) ??
+    overdueCompaction(watch, observation)
   );
 }

@@ -1,4 +1,4 @@
-import { type HookEvent, isUserPrompt } from "../../repo/hook-event.ts";
+import { type HookEvent, isUserPrompt } from "../../clients/events.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { guard, pass, reasonToPass } from "./guard.ts";
 import {
@@ -8,7 +8,7 @@ import {
   isCompacting,
   log,
   say,
-  type Step,
+  type Transition,
   step,
   waterlineOf,
   windowOf,
@@ -36,7 +36,7 @@ const MOST_COMPACTIONS_WITHOUT_COMMIT = 2;
 const turn = (watch: Watch, busy: boolean, at: number): Watch => withRun(watch, { turn: { busy, at } });
 
 /** The model has answered, which ends any trouble but a full context. */
-function answered(given: Watch): Step {
+function answered(given: Watch): Transition {
   const compaction = isCompacting(given.run) ? given.run.compaction : undefined;
   const watch = withRun(given, { answered: true, error: undefined, dialog: undefined, compaction });
   return watch.trouble && !watch.trouble.ailment.startsWith("compaction")
@@ -45,7 +45,7 @@ function answered(given: Watch): Step {
 }
 
 /** Once at the waterline, and once more a third of the way from there to a full window. */
-function waterline(watch: Watch, { tokens, now }: Heard): Step {
+function waterline(watch: Watch, { tokens, now }: Heard): Transition {
   if (tokens === undefined) return step(watch);
   const { run } = watch;
   const line = waterlineOf(watch);
@@ -63,7 +63,7 @@ function waterline(watch: Watch, { tokens, now }: Heard): Step {
 }
 
 /** What the agent must hear once, in mid-turn. */
-function notices(watch: Watch): Step {
+function notices(watch: Watch): Transition {
   const { stopping, halted } = watch;
   if (stopping && !stopping.told)
     return step({ ...watch, stopping: { ...stopping, told: true } }, say(STOP_TEXT));
@@ -71,14 +71,14 @@ function notices(watch: Watch): Step {
   return watch.run.overdue ? step(withRun(watch, { overdue: undefined }), say(OVERDUE_TEXT)) : step(watch);
 }
 
-function toolUsed(watch: Watch, heard: Heard): Step {
+function toolUsed(watch: Watch, heard: Heard): Transition {
   const { user } = watch.run;
   const change = { reminded: false, user: user && { ...user, tools: user.tools + 1 } };
   const busy = turn(withRun(watch, change), true, heard.now);
   return chain(busy, answered, notices, (next) => waterline(next, heard));
 }
 
-function stopped(watch: Watch, heard: Heard): Step {
+function stopped(watch: Watch, heard: Heard): Transition {
   const reason = reasonToPass(watch, heard.now);
   const decided = chain(watch, answered, (next) => {
     if (reason || !heard.work) return pass(next, reason ?? "The roadmap could not be read.");
@@ -91,14 +91,14 @@ function stopped(watch: Watch, heard: Heard): Step {
   return { ...decided, watch: turn(withRun(decided.watch, { awaiting }), held, heard.now) };
 }
 
-function prompted(watch: Watch, { event, now }: Heard): Step {
+function prompted(watch: Watch, { event, now }: Heard): Transition {
   const compaction = isCompacting(watch.run) ? watch.run.compaction : undefined;
   const next = withRun(turn(watch, true, now), { error: undefined, dialog: undefined, compaction });
   if (!isUserPrompt(event.prompt ?? "")) return step(next);
   return step(withRun(withCountsReset(next), { user: { at: now, tools: 0 }, reminded: false }));
 }
 
-function failed(watch: Watch, { event, now }: Heard): Step {
+function failed(watch: Watch, { event, now }: Heard): Transition {
   const { compaction } = watch.run;
   const sent = compaction?.phase === "sent";
   // The summariser fails under a subagent's id. Any other subagent's failure is for the agent to deal with.
@@ -124,12 +124,12 @@ const emptied = (watch: Watch, now: number): Watch =>
   });
 
 /** The /compact that it asked for may be typed by the user, too. */
-function compacting(watch: Watch, { event, now }: Heard): Step {
+function compacting(watch: Watch, { event, now }: Heard): Transition {
   const awaited = event.trigger === "manual" && isCompacting(watch.run);
   return step(awaited ? withRun(watch, { compaction: { phase: "sent", at: now }, error: undefined }) : watch);
 }
 
-function compacted(watch: Watch, { event, now, commit }: Heard): Step {
+function compacted(watch: Watch, { event, now, commit }: Heard): Transition {
   const asked = watch.run.compaction !== undefined;
   const automatic = event.trigger === "auto";
   const compactions = commit === watch.barren.commit ? watch.barren.compactions + 1 : 0;
@@ -147,21 +147,21 @@ function compacted(watch: Watch, { event, now, commit }: Heard): Step {
   return alert({ ...next, halted: {} }, text, ...effects, { do: "ask" });
 }
 
-function started(watch: Watch, { event, now }: Heard): Step {
+function started(watch: Watch, { event, now }: Heard): Transition {
   if (event.source === "compact") return step(watch);
   const { died } = watch.run;
   const next = withRun(event.source === "resume" ? watch : emptied(watch, now), { died: undefined });
   return died ? step(next, say(diedText(died))) : step(next);
 }
 
-function ended(watch: Watch, { event }: Heard): Step {
+function ended(watch: Watch, { event }: Heard): Transition {
   if (event.reason === "clear" || event.reason === "resume") return step(watch);
   if (event.reason === "prompt_input_exit" || event.reason === "logout")
     return step(watch, log("stop", "The user left the client."), { do: "end" });
   return step(withRun(watch, { ended: true }));
 }
 
-function dialogOpened(watch: Watch, { event, now }: Heard): Step {
+function dialogOpened(watch: Watch, { event, now }: Heard): Transition {
   const [first] = [event.tool_input?.questions].flat() as ({ question?: unknown } | undefined)[];
   const dialog =
     typeof first?.question === "string"
@@ -170,7 +170,7 @@ function dialogOpened(watch: Watch, { event, now }: Heard): Step {
   return step(withRun(event.agent_id ? watch : turn(watch, true, now), { dialog, answered: true }));
 }
 
-const HANDLERS: Readonly<Partial<Record<string, (watch: Watch, heard: Heard) => Step>>> = {
+const HANDLERS: Readonly<Partial<Record<string, (watch: Watch, heard: Heard) => Transition>>> = {
   SessionStart: started,
   UserPromptSubmit: prompted,
   PostToolUse: toolUsed,
@@ -184,7 +184,7 @@ const HANDLERS: Readonly<Partial<Record<string, (watch: Watch, heard: Heard) => 
 };
 
 /** Decides on a hook event of the agent's own client. */
-export function onEvent(given: Watch, heard: Heard): Step {
+export function onEvent(given: Watch, heard: Heard): Transition {
   const { event, now } = heard;
   const { run } = given;
   const name = event.hook_event_name;

@@ -3,7 +3,7 @@ import {
   log,
   prodsFor,
   say,
-  type Step,
+  type Transition,
   step,
   type Watch,
   withRun,
@@ -29,10 +29,10 @@ export function reasonToPass({ run, halted, stopping }: Watch, now: number): str
   return run.reminded ? "The last reminder led to no work." : undefined;
 }
 
-export const pass = (watch: Watch, reason: string): Step => step(watch, log("pass", reason));
+export const pass = (watch: Watch, reason: string): Transition => step(watch, log("pass", reason));
 
 /** Holds back a stop, or lets it through. */
-export function guard(watch: Watch, work: Work): Step {
+export function guard(watch: Watch, work: Work): Transition {
   const prods = { ...prodsFor(watch, work.progress), tasks: work.tasks };
   const [task] = work.tasks;
   if (!task && !work.awaited) return pass({ ...watch, prods }, "No work is ready.");

@@ -1,6 +1,6 @@
 import { count } from "../../scripture/phrases.ts";
-import { type Diagnosis, isBusy, type Sight } from "./diagnose.ts";
-import { alert, chain, log, type Step, step, type Watch, withRun } from "./state.ts";
+import { type Diagnosis, isBusy, type Observation } from "./diagnose.ts";
+import { alert, chain, log, type Transition, step, type Watch, withRun } from "./state.ts";
 import type { Line } from "./words.ts";
 
 const MOST_RESTARTS = 3;
@@ -14,7 +14,7 @@ const backoff = ({ limits }: Watch, tries: number): number =>
   Math.min(limits.backoff * 2 ** tries, Math.max(limits.backoff, LONGEST_WAIT));
 
 /** A dialog or a draft is the architect's to clear. They are told once, if it stays. */
-export function blocked(watch: Watch, { now, screen }: Sight): Step {
+export function blocked(watch: Watch, { now, screen }: Observation): Transition {
   // The client may show a usage limit as a menu.
   const { dialog, error } = watch.run;
   const reason =
@@ -29,11 +29,11 @@ export function blocked(watch: Watch, { now, screen }: Sight): Step {
 }
 
 /** Whether the last line may still be on its way: a loaded machine is slow to run the hook that tells. */
-export const justTyped = ({ run: { typed = 0, heard = 0 } }: Watch, { now }: Sight): boolean =>
+export const justTyped = ({ run: { typed = 0, heard = 0 } }: Watch, { now }: Observation): boolean =>
   typed > heard && now - typed < 30_000;
 
 /** The only way to a keystroke. The caller makes sure that the input box is empty. */
-export function type(watch: Watch, { now }: Sight, line: Line, reason: string): Step {
+export function type(watch: Watch, { now }: Observation, line: Line, reason: string): Transition {
   const compaction = line === "compact" ? ({ phase: "sent", at: now } as const) : watch.run.compaction;
   const error = line === "compact" ? undefined : watch.run.error;
   // A client that does not wake then counts as silent, and is not typed at all night.
@@ -43,19 +43,19 @@ export function type(watch: Watch, { now }: Sight, line: Line, reason: string): 
 }
 
 /** A dialog may open at any moment of a live turn, so its next hook carries the remedy, and no keystroke. */
-const apply = (watch: Watch, sight: Sight, line: Line, reason: string): Step =>
-  line === "overdue" && isBusy(watch, sight)
+const apply = (watch: Watch, observation: Observation, line: Line, reason: string): Transition =>
+  line === "overdue" && isBusy(watch, observation)
     ? step(withRun(watch, { overdue: true }), log("nudge", reason))
-    : type(watch, sight, line, reason);
+    : type(watch, observation, line, reason);
 
-function tell(watch: Watch, text: string): Step {
+function tell(watch: Watch, text: string): Transition {
   const { trouble } = watch;
   return !trouble || trouble.told
     ? step(watch)
     : alert({ ...watch, trouble: { ...trouble, told: true } }, text);
 }
 
-function restart(watch: Watch, { now }: Sight, { ailment, reason }: Diagnosis): Step {
+function restart(watch: Watch, { now }: Observation, { ailment, reason }: Diagnosis): Transition {
   const recent = watch.restarts.filter((at) => now - at < RESTARTS_COUNT_FOR);
   const { at = now, tries = 0, givenUp } = watch.trouble ?? {};
   if (givenUp) return step(watch);
@@ -73,33 +73,33 @@ function restart(watch: Watch, { now }: Sight, { ailment, reason }: Diagnosis): 
   return alert(next, text, log("restart", text), { do: "restart" });
 }
 
-function escalate(watch: Watch, sight: Sight, diagnosis: Diagnosis): Step {
+function escalate(watch: Watch, observation: Observation, diagnosis: Diagnosis): Transition {
   const { trouble } = watch;
   const { ailment, reason, remedy, tellAfter, noRestart } = diagnosis;
   if (!trouble) return step(watch);
   const canRestart = watch.launch !== undefined && !noRestart;
   const { tries, at } = trouble;
   const wait = (tries > 0 && remedy?.wait) || backoff(watch, tries);
-  if (ailment !== "dead" && sight.screen === "draft" && !noRestart) return blocked(watch, sight);
-  if (remedy && (sight.now - at < wait || justTyped(watch, sight)))
+  if (ailment !== "dead" && observation.screen === "draft" && !noRestart) return blocked(watch, observation);
+  if (remedy && (observation.now - at < wait || justTyped(watch, observation)))
     return tellAfter === 0 ? tell(watch, reason) : step(watch);
-  if (!remedy || tries >= remedy.tries || sight.screen !== "empty")
-    return canRestart ? restart(watch, sight, diagnosis) : tell(watch, reason);
+  if (!remedy || tries >= remedy.tries || observation.screen !== "empty")
+    return canRestart ? restart(watch, observation, diagnosis) : tell(watch, reason);
   return chain(
-    { ...watch, trouble: { ...trouble, tries: tries + 1, at: sight.now } },
+    { ...watch, trouble: { ...trouble, tries: tries + 1, at: observation.now } },
     (next) => (tries >= tellAfter ? tell(next, `${reason} The watch keeps trying.`) : step(next)),
-    (next) => apply(next, sight, remedy.line, `Try ${tries + 1}. ${reason}`),
+    (next) => apply(next, observation, remedy.line, `Try ${tries + 1}. ${reason}`),
   );
 }
 
 /** Waits, types, tells the architect and restarts, in that order, each a bounded number of times. */
-export function treat(watch: Watch, sight: Sight, diagnosis: Diagnosis): Step {
+export function treat(watch: Watch, observation: Observation, diagnosis: Diagnosis): Transition {
   const { ailment, reason } = diagnosis;
   const ill: Watch = { ...watch, health: ailment, reason };
-  if (watch.trouble?.ailment === ailment) return escalate(ill, sight, diagnosis);
+  if (watch.trouble?.ailment === ailment) return escalate(ill, observation, diagnosis);
   return chain(
-    { ...ill, trouble: { ailment, tries: 0, at: sight.now } },
+    { ...ill, trouble: { ailment, tries: 0, at: observation.now } },
     (next) => step(next, log("stall", reason)),
-    (next) => escalate(next, sight, diagnosis),
+    (next) => escalate(next, observation, diagnosis),
   );
 }

@@ -131,7 +131,7 @@ export type Effect =
   | { readonly do: "end" };
 
 /** A decision: the next state, and what to do about it. */
-export interface Step {
+export interface Transition {
   readonly watch: Watch;
   readonly effects: readonly Effect[];
 }
@@ -152,10 +152,10 @@ export const newWatch = (
   ...given,
 });
 
-export const step = (watch: Watch, ...effects: Effect[]): Step => ({ watch, effects });
+export const step = (watch: Watch, ...effects: Effect[]): Transition => ({ watch, effects });
 
 /** Makes decisions one after another, each on the state that the last one left. */
-export const chain = (watch: Watch, ...decisions: ((watch: Watch) => Step)[]): Step =>
+export const chain = (watch: Watch, ...decisions: ((watch: Watch) => Transition)[]): Transition =>
   decisions.reduce((done, decide) => {
     const next = decide(done.watch);
     return step(next.watch, ...done.effects, ...next.effects);
@@ -176,7 +176,7 @@ export const post = (watch: Watch, text: string): Watch => ({
   outbox: [...watch.outbox, `${watch.agent}: ${text}`].slice(-MOST_UNSENT),
 });
 
-export const alert = (watch: Watch, text: string, ...effects: Effect[]): Step =>
+export const alert = (watch: Watch, text: string, ...effects: Effect[]): Transition =>
   step(post(watch, text), ...effects, log("alert", text));
 
 /** The counts, which start afresh with progress. */

@@ -1,4 +1,4 @@
-import { diagnose, isBusy, isDead, LONG_CALL, quietFor, type Sight } from "./diagnose.ts";
+import { diagnose, isBusy, isDead, LONG_CALL, quietFor, type Observation } from "./diagnose.ts";
 import { blocked, justTyped, LONGEST_WAIT, treat, type } from "./remedy.ts";
 import {
   alert,
@@ -6,7 +6,7 @@ import {
   withCountsReset,
   log,
   prodsFor,
-  type Step,
+  type Transition,
   step,
   type Watch,
   withRun,
@@ -24,7 +24,7 @@ const SETTLE = 500;
 /** Time in which the agent could not act is no silence of its own. */
 const excused = (watch: Watch, now: number): Watch => withRun(watch, { excused: now });
 
-function checkModel(watch: Watch, { tail }: Sight): Step {
+function checkModel(watch: Watch, { tail }: Observation): Transition {
   const seen = tail?.model;
   if (!seen || seen === watch.model?.seen) return step(watch);
   const { expected = seen, told = [] } = watch.model ?? {};
@@ -34,103 +34,121 @@ function checkModel(watch: Watch, { tail }: Sight): Step {
 }
 
 /** Types a line if the box is free, and not again before the last one has had time to act. */
-function wake(watch: Watch, sight: Sight, line: Line, reason: string, change: Partial<Watch> = {}): Step {
-  if (sight.screen === "draft") return blocked(watch, sight);
-  if (sight.screen !== "empty" || justTyped(watch, sight)) return step(watch);
-  return type({ ...watch, ...change }, sight, line, reason);
+function wake(
+  watch: Watch,
+  observation: Observation,
+  line: Line,
+  reason: string,
+  change: Partial<Watch> = {},
+): Transition {
+  if (observation.screen === "draft") return blocked(watch, observation);
+  if (observation.screen !== "empty" || justTyped(watch, observation)) return step(watch);
+  return type({ ...watch, ...change }, observation, line, reason);
 }
 
-function windDown(watch: Watch, sight: Sight, stopping: NonNullable<Watch["stopping"]>): Step {
-  const end = (reason: string): Step => step(watch, log("stop", reason), { do: "end" });
-  const busy = isBusy(watch, sight);
+function windDown(
+  watch: Watch,
+  observation: Observation,
+  stopping: NonNullable<Watch["stopping"]>,
+): Transition {
+  const end = (reason: string): Transition => step(watch, log("stop", reason), { do: "end" });
+  const busy = isBusy(watch, observation);
   const { heard, pid, pane } = watch.run;
-  if (isDead(watch, sight) || !heard || !(pid ?? pane)) return end("No client was at work.");
-  if (sight.handedOff && !busy) return end("It handed off.");
-  if (sight.now >= stopping.deadline)
-    return end(sight.handedOff ? "It handed off, and its time ran out." : "It did not hand off in time.");
+  if (isDead(watch, observation) || !heard || !(pid ?? pane)) return end("No client was at work.");
+  if (observation.handedOff && !busy) return end("It handed off.");
+  if (observation.now >= stopping.deadline)
+    return end(
+      observation.handedOff ? "It handed off, and its time ran out." : "It did not hand off in time.",
+    );
   if (busy || stopping.told) return step(watch);
   if (!pane) return end("It is idle and not in tmux, so it could not be given notice.");
-  return wake(watch, sight, "stop", "The watch is ending.", { stopping: { ...stopping, told: true } });
+  return wake(watch, observation, "stop", "The watch is ending.", { stopping: { ...stopping, told: true } });
 }
 
 /** Work that the agent has not been shown wakes it soon; work that it stopped in spite of, after a long while. */
-function prod(watch: Watch, sight: Sight): Step {
-  const { work, now } = sight;
+function prod(watch: Watch, observation: Observation): Transition {
+  const { work, now } = observation;
   if (!work || work.tasks.length === 0) return step(watch);
   const prods = prodsFor(watch, work.progress);
   const fresh = work.tasks.find((task) => !prods.tasks.includes(task));
   const { run, limits } = watch;
-  const conversing = sight.tail?.turn === "interrupted" || (run.user && now - run.user.at < limits.stall);
-  const quiet = Math.min(quietFor(watch, sight), now - (run.typed ?? 0));
+  const conversing =
+    observation.tail?.turn === "interrupted" || (run.user && now - run.user.at < limits.stall);
+  const quiet = Math.min(quietFor(watch, observation), now - (run.typed ?? 0));
   const patience = fresh && !conversing ? limits.backoff : limits.stall * (run.awaiting ? LONG_CALL : 1);
   if (quiet < patience || prods.nudges > MOST_NUDGES) return step(watch);
   const reason = `It is idle, though work is ready: ${fresh ?? work.tasks[0] ?? ""}.`;
   const counted = { ...prods, tasks: work.tasks, nudges: prods.nudges + 1 };
-  if (prods.nudges < MOST_NUDGES && run.pane) return wake(watch, sight, "work", reason, { prods: counted });
+  if (prods.nudges < MOST_NUDGES && run.pane)
+    return wake(watch, observation, "work", reason, { prods: counted });
   return alert({ ...watch, prods: { ...counted, nudges: MOST_NUDGES + 1 } }, reason, log("stall", reason));
 }
 
-function call(watch: Watch, sight: Sight): Step {
-  const prods = prodsFor(watch, sight.work?.progress);
-  if (prods.calls >= MOST_CALLS && sight.now - (watch.run.typed ?? 0) < LONGEST_WAIT) return step(watch);
+function call(watch: Watch, observation: Observation): Transition {
+  const prods = prodsFor(watch, observation.work?.progress);
+  if (prods.calls >= MOST_CALLS && observation.now - (watch.run.typed ?? 0) < LONGEST_WAIT)
+    return step(watch);
   const counted = { prods: { ...prods, calls: prods.calls + 1 } };
-  const woken = wake(watch, sight, "mail", "A message or an answer waits.", counted);
+  const woken = wake(watch, observation, "mail", "A message or an answer waits.", counted);
   if (woken.watch.prods !== counted.prods || counted.prods.calls !== MOST_CALLS) return woken;
   const text = `Mail has woken it ${MOST_CALLS} times with no commit and nothing finished, and now does so twice an hour.`;
   return alert(woken.watch, text, ...woken.effects);
 }
 
-function compact(watch: Watch, sight: Sight): Step {
-  if (watch.run.pane) return wake(watch, sight, "compact", "It asked to be compacted.");
+function compact(watch: Watch, observation: Observation): Transition {
+  if (watch.run.pane) return wake(watch, observation, "compact", "It asked to be compacted.");
   const reason = "It has handed off, and is not in tmux. Type /compact for it.";
   const next = { ...watch, reason };
   return watch.trouble?.ailment === "compaction-overdue"
     ? step(next)
-    : alert({ ...next, trouble: { ailment: "compaction-overdue", tries: 0, at: sight.now } }, reason);
+    : alert({ ...next, trouble: { ailment: "compaction-overdue", tries: 0, at: observation.now } }, reason);
 }
 
-function idle(watch: Watch, sight: Sight): Step {
+function idle(watch: Watch, observation: Observation): Transition {
   const { halted, run } = watch;
-  if (halted && (halted.question === undefined || (sight.openQuestions?.includes(halted.question) ?? true)))
+  if (
+    halted &&
+    (halted.question === undefined || (observation.openQuestions?.includes(halted.question) ?? true))
+  )
     return step({ ...watch, reason: "It waits for the architect's answer." });
-  if (run.heard === undefined || sight.now - run.heard < SETTLE) return step(watch);
-  if (halted) return wake(watch, sight, "mail", "The architect has answered.", withCountsReset(watch));
-  if (run.compaction?.phase === "asked") return compact(watch, sight);
-  if (run.compaction?.phase === "done") return wake(watch, sight, "wake", "The compaction is over.");
-  return sight.mail ? call(watch, sight) : prod(watch, sight);
+  if (run.heard === undefined || observation.now - run.heard < SETTLE) return step(watch);
+  if (halted) return wake(watch, observation, "mail", "The architect has answered.", withCountsReset(watch));
+  if (run.compaction?.phase === "asked") return compact(watch, observation);
+  if (run.compaction?.phase === "done") return wake(watch, observation, "wake", "The compaction is over.");
+  return observation.mail ? call(watch, observation) : prod(watch, observation);
 }
 
-function judge(watch: Watch, sight: Sight): Step {
-  if (watch.stopping) return windDown(watch, sight, watch.stopping);
-  if (sight.screen === "dialog" && !isDead(watch, sight)) return blocked(watch, sight);
-  const diagnosis = diagnose(watch, sight);
-  const busy = isBusy(watch, sight);
+function judge(watch: Watch, observation: Observation): Transition {
+  if (watch.stopping) return windDown(watch, observation, watch.stopping);
+  if (observation.screen === "dialog" && !isDead(watch, observation)) return blocked(watch, observation);
+  const diagnosis = diagnose(watch, observation);
+  const busy = isBusy(watch, observation);
   // An agent with a full context can still take a call.
-  if (diagnosis && !(diagnosis.ailment === "compaction-overdue" && sight.mail))
-    return treat(watch, sight, diagnosis);
+  if (diagnosis && !(diagnosis.ailment === "compaction-overdue" && observation.mail))
+    return treat(watch, observation, diagnosis);
   const { model } = watch;
   const well: Watch =
     model && model.seen !== model.expected
       ? { ...watch, health: "model-changed", reason: `It runs on ${model.seen}, not ${model.expected}.` }
       : { ...watch, health: busy ? "working" : "idle", reason: "" };
-  return busy ? step(well) : idle(well, sight);
+  return busy ? step(well) : idle(well, observation);
 }
 
-function unblock(watch: Watch, { screen, now }: Sight): Step {
+function unblock(watch: Watch, { screen, now }: Observation): Transition {
   if (!watch.blocked || screen === watch.blocked.by) return step(watch);
   const next = excused({ ...watch, blocked: undefined }, now);
   return watch.blocked.told ? step(next, log("recovery", `The ${watch.blocked.by} is gone.`)) : step(next);
 }
 
 /** Decides on what one tick of the watchdog sees. */
-export function onTick(watch: Watch, seen: Sight): Step {
+export function onTick(watch: Watch, seen: Observation): Transition {
   // With no screen to look at, only its hook tells of a dialog.
   const unseen = !watch.run.pane && watch.run.dialog && isBusy(watch, seen);
-  const sight: Sight = unseen ? { ...seen, screen: "dialog" } : seen;
+  const observation: Observation = unseen ? { ...seen, screen: "dialog" } : seen;
   return chain(
-    sight.slept ? excused(watch, sight.now) : watch,
-    (next) => unblock(next, sight),
-    (next) => checkModel(next, sight),
-    (next) => judge(next, sight),
+    observation.slept ? excused(watch, observation.now) : watch,
+    (next) => unblock(next, observation),
+    (next) => checkModel(next, observation),
+    (next) => judge(next, observation),
   );
 }

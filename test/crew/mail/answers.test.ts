@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { wantsWaking } from "../../../src/crew/listener.ts";
-import { placeOf } from "../../../src/repo/place.ts";
+import { placeOf } from "../../../src/workspace/place.ts";
 import { chunk, crew, hook } from "../../support/crew.ts";
 import { ended } from "../../support/project.ts";
 import { note } from "../../support/sign-in.ts";

@@ -18,7 +18,7 @@ const tool = (tokens, event) => hook("PostToolUse", event, { tokens });
 const stop = (work = WORK, tokens) => hook("Stop", {}, { work, tokens });
 const failure = (error, event) => hook("StopFailure", { error, ...event });
 const compacted = (commit, trigger = "manual") => hook("PostCompact", { trigger }, { commit });
-const wait = (time, sight = {}) => ({ time, sight });
+const wait = (time, observation = {}) => ({ time, observation });
 const asks = { change: (watch, at) => ({ run: { ...watch.run, compaction: { phase: "asked", at } } }) };
 const ending = { change: (_, at) => ({ stopping: { at, deadline: at + 5 * MINUTE } }) };
 const outsideTmux = { change: ({ run }) => ({ run: { ...run, pane: undefined } }) };
@@ -39,15 +39,15 @@ function play(moves) {
     done.push(...decided.effects.map((effect) => ({ ...effect, at: now })));
   };
   const hasEnded = () => done.some((effect) => effect.do === "end");
-  for (const { event, facts, time, sight, change } of moves) {
+  for (const { event, facts, time, observation, change } of moves) {
     now += 1;
     if (change) watch = { ...watch, ...change(watch, now) };
     const client = { pane: { id: "%1" }, event: { context_window: { context_window_size: 1000 }, ...event } };
     if (event) take(onEvent(watch, { ...client, ...facts, now }));
-    const tail = sight?.tail && { at: now, modified: now, ...sight.tail };
+    const tail = observation?.tail && { at: now, modified: now, ...observation.tail };
     for (const end = now + time; now < end && !hasEnded();) {
-      now += sight.slept ? time : 10 * SECOND;
-      take(onTick(watch, { now, alive: true, screen: "empty", ...sight, tail }));
+      now += observation.slept ? time : 10 * SECOND;
+      take(onTick(watch, { now, alive: true, screen: "empty", ...observation, tail }));
     }
   }
   const words = done.flatMap((effect) =>

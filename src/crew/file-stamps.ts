@@ -1,0 +1,35 @@
+// Lets a hook learn from a few `stat` calls that none of the notes which it cares about has changed.
+import { existsSync } from "node:fs";
+import { readCache, writeCache } from "../workspace/cache.ts";
+import type { Place } from "../workspace/place.ts";
+import { stampOf, UNSETTLED } from "../store/stamp.ts";
+
+export interface FileStamps {
+  /** When the notes were last read. */
+  readonly at: number;
+  readonly stamps: readonly (readonly [path: string, stamp: number | null])[];
+}
+
+/** A question may also be filed, or an old answer changed, where nothing was watched. */
+const TRUSTED_FOR = 600_000;
+
+const stampAt = (path: string, time: number): number | null =>
+  existsSync(path) ? stampOf(path, time) : null;
+
+export const savedStamps = (place: Place): FileStamps | undefined =>
+  readCache(place, `lookout-${place.agent}`) as FileStamps | undefined;
+
+export function isUnchanged(fileStamps: FileStamps | undefined): boolean {
+  const time = Date.now();
+  if (!fileStamps || Math.abs(time - fileStamps.at) > TRUSTED_FOR) return false;
+  return fileStamps.stamps.every(([path, stamp]) => stamp !== UNSETTLED && stamp === stampAt(path, time));
+}
+
+/** `at` is the time before the notes were read, so that a change during the reading is not missed. */
+export const stampFiles = (at: number, paths: Iterable<string>): FileStamps => ({
+  at,
+  stamps: [...new Set(paths)].map((path) => [path, stampAt(path, at)]),
+});
+
+export const saveStamps = (place: Place, at: number, paths: Iterable<string>): void =>
+  writeCache(place, `lookout-${place.agent}`, stampFiles(at, paths));

@@ -1,0 +1,166 @@
+import { basename, dirname, join } from "node:path";
+import { Failure } from "../errors.ts";
+import { newProblems } from "../rules/judging/judge.ts";
+import { type Change, isError, type Problem } from "../rules/rule.ts";
+import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
+import { ledgerDrifts } from "../workspace/drift.ts";
+import { commitOf, fields, forkPoint, git, gitValue, mergeBase, requireCommit } from "../git/git.ts";
+import { judgeInHindsight } from "./hindsight.ts";
+import { incoming, isSquashedByReset, type Parent } from "./incoming.ts";
+import { findPlace, type GitPlace, type Place, placeOf } from "../workspace/place.ts";
+import { findRepo, type Repo } from "../git/repo.ts";
+import { changedSinceProof } from "../workspace/run-records.ts";
+import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
+import { gitStatus, stagedDiff, stagingEnv, type TreeDiff, diffBetween } from "../git/tree.ts";
+
+export interface Verdict {
+  /** Missing where there is no vault to judge yet. */
+  readonly change?: Change;
+  readonly problems: readonly Problem[];
+}
+
+/** Whether a commit's history ever held this file. */
+async function everHeld(repo: Repo, commit: string, pathspec: string): Promise<boolean> {
+  if (!(await commitOf(repo.root, commit))) return false;
+  return (await git(repo.root, ["rev-list", "-1", commit, "--", pathspec])) !== "";
+}
+
+/** For the git hook: the vault that this commit is about. None on a branch that has never had one. */
+export async function committedPlace(cwd: string, option?: string): Promise<Place | undefined> {
+  const repo = findRepo(cwd);
+  const place = await findPlace(cwd, option);
+  if (!repo || (place?.configured && place.repo?.root === repo.root)) return place;
+  const anywhere = `:(glob)**/${CONFIG_FILE}`;
+  const [staged] = fields(await git(repo.root, ["ls-files", "-z", anywhere], { env: stagingEnv() }));
+  if (staged)
+    return {
+      ...placeOf(repo.root),
+      prefix: staged.slice(0, -CONFIG_FILE.length),
+      vault: dirname(join(repo.root, staged)),
+    };
+  if (await everHeld(repo, "HEAD", anywhere)) throw vaultGone(CONFIG_FILE);
+  return undefined;
+}
+
+/** For the git hook: a vault that is new, and so not judged, may not take the place of one that HEAD holds. */
+export async function requireNoOtherVault(place: GitPlace): Promise<void> {
+  const { from, to } = await stagedDiff(place.repo);
+  const other = from.paths().find((path) => basename(path) === CONFIG_FILE && to.blob(path));
+  if (!other) return;
+  throw new Failure(
+    `${configPath(place)} hides the committed ${other} from the gate. Remove one and stage that, or name the vault in NW_KB_VAULT.`,
+  );
+}
+
+const vaultGone = (path: string): Failure =>
+  new Failure(
+    `${path} is gone, so nothing can be judged. Restore it, or take the gate out with \`nw-kb uninstall\`.`,
+  );
+
+const configPath = (place: GitPlace): string => place.prefix + CONFIG_FILE;
+
+/** Whether the vault starts with this step, or has yet to. Its first state is the baseline, and is not judged. */
+const predatesVault = async (place: GitPlace, step: TreeDiff, from: string): Promise<boolean> =>
+  prefixBefore(step, place.prefix) === undefined &&
+  !(await everHeld(place.repo, from, `:(literal)${configPath(place)}`));
+
+async function parentChanges(treeReader: TreeReader, parents: readonly Parent[]): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const { tip, base = tip } of parents) {
+    changes.push(
+      await changeOf(
+        treeReader,
+        await diffBetween(treeReader.place.repo, base, tip),
+        "replay",
+        DEFAULT_CONFIG,
+      ),
+    );
+  }
+  return changes;
+}
+
+async function judged(
+  treeReader: TreeReader,
+  step: TreeDiff,
+  from: string,
+  mode: Change["mode"],
+): Promise<Change | undefined> {
+  const { place } = treeReader;
+  const isBaseline = await predatesVault(place, step, from);
+  if (!step.to.blob(configPath(place))) {
+    if (isBaseline) return undefined;
+    throw vaultGone(configPath(place));
+  }
+  const change = await changeOf(treeReader, step, mode);
+  return isBaseline ? { ...change, before: undefined } : change;
+}
+
+/** A refusal that unstaged code may explain, or a squash by hand excuse. */
+const mayBeOfProof = (problem: Problem): boolean =>
+  isError(problem) && (problem.rule === "criterion-unproven" || problem.rule === "arc-unfinished");
+
+/** Git's index against HEAD. The working tree is looked at only to explain a refusal. */
+export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
+  const { repo } = treeReader.place;
+  const [step, parents] = await Promise.all([stagedDiff(repo), incoming(repo)]);
+  const change = await judged(treeReader, step, "HEAD", parents.length > 0 ? "replay" : "commit");
+  if (!change) return { problems: [] };
+  const excuses = await parentChanges(treeReader, parents);
+  let problems = newProblems(change, excuses);
+  if (problems.some(mayBeOfProof)) {
+    const [status, isSquash] = await Promise.all([gitStatus(repo, stagingEnv()), isSquashedByReset(repo)]);
+    const explained = {
+      unstaged: new Set(status.unstaged),
+      changedSinceProof: changedSinceProof(treeReader.place),
+    };
+    problems = newProblems({ ...change, ...explained, mode: isSquash ? "replay" : change.mode }, excuses);
+  }
+  if (!problems.some(isError)) problems.push(...(await judgeInHindsight(treeReader, change, parents)));
+  return { change, problems };
+}
+
+/** HEAD against its merge base with a revision, or against the vault's baseline if that came later. */
+export async function changeSince(
+  treeReader: TreeReader,
+  revision: string,
+): Promise<{ from: string; change: Change }> {
+  const { place } = treeReader;
+  let from = await forkPoint(place.repo.root, revision);
+  let step = await diffBetween(place.repo, from, "HEAD");
+  if (await predatesVault(place, step, from)) {
+    const history = await gitValue(place.repo.root, [
+      "rev-list",
+      "HEAD",
+      "--",
+      `:(literal)${configPath(place)}`,
+    ]);
+    if (!history) throw new Failure(`HEAD has no ${configPath(place)}. Commit the vault first.`);
+    from = history.slice(history.lastIndexOf("\n") + 1);
+    step = await diffBetween(place.repo, from, "HEAD");
+  }
+  const change = await judged(treeReader, step, from, "replay");
+  if (!change) throw vaultGone(configPath(place));
+  return { from, change };
+}
+
+export async function judgeSince(treeReader: TreeReader, revision: string): Promise<Verdict> {
+  const { place } = treeReader;
+  const { from, change } = await changeSince(treeReader, revision);
+  const drifts = await ledgerDrifts(place, change.after, await requireCommit(place.repo.root, "HEAD"), from);
+  return { change, problems: newProblems({ ...change, drifts }, [], change.after.config.levels) };
+}
+
+/** A commit against its parents, as the gate would have judged it. `step` leads to it from the first parent. */
+export async function judgeCommit(
+  treeReader: TreeReader,
+  step: TreeDiff,
+  [first, ...others]: readonly string[],
+): Promise<Verdict> {
+  const change = first && (await judged(treeReader, step, first, "replay"));
+  if (!change) return { problems: [] };
+  const { root } = treeReader.place.repo;
+  const parents = await Promise.all(
+    others.map(async (tip) => ({ tip, base: await mergeBase(root, first, tip) })),
+  );
+  return { change, problems: newProblems(change, await parentChanges(treeReader, parents)) };
+}

@@ -1,0 +1,153 @@
+import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { Failure } from "../errors.ts";
+import { readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import {
+  GATE_BLOCK,
+  gitHooks,
+  hasGate,
+  HOOKS,
+  hooksFolder,
+  huskyScript,
+  isExecutable,
+  launcherOf,
+} from "../workspace/gate-hooks.ts";
+import { shellQuote } from "../system/quote.ts";
+import { shipped } from "../system/package.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import type { Repo } from "../git/repo.ts";
+import { worktreesOf } from "../workspace/worktrees.ts";
+
+/**
+ * Names no path of this machine, since a hook may be committed, or shared by repositories that have no vault.
+ * When `doctor` fires it, the user's own part of the hook does not run.
+ */
+const GATE = `# nw-kb: begin
+nw_kb="$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb"
+if [ -x "$nw_kb" ]; then
+  "$nw_kb" check --staged --git-hook || exit
+elif git --no-literal-pathspecs ls-files --error-unmatch ':(glob)**/nw-kb.yaml' >/dev/null 2>&1; then
+  command -v nw-kb >/dev/null || { echo "This commit needs nw-kb. Install it and run: nw-kb init" >&2; exit 1; }
+  nw-kb check --staged --git-hook || exit
+fi
+[ -z "\${NW_KB_DOCTOR-}" ] || exit 0
+# nw-kb: end
+`;
+
+/**
+ * Husky's shims are not committed, so a new worktree has no hooks at all. `git worktree add` runs this hook of the
+ * worktree that it was typed in, which leaves the gate there until husky takes over.
+ */
+const SPREAD = `# nw-kb: begin
+nw_kb_hooks="$(git rev-parse --git-path hooks)" nw_kb_spare="$(git rev-parse --git-common-dir)/nw-kb-bin/hooks"
+if [ ! -e "$nw_kb_hooks" ] && [ -d "$nw_kb_spare" ]; then mkdir -p "$nw_kb_hooks" && cp -R "$nw_kb_spare/." "$nw_kb_hooks"; fi
+# nw-kb: end
+`;
+const CHECKOUT = "post-checkout";
+const SHEBANG = "#!/bin/sh\n";
+
+/** A hook that cannot take lines of shell is kept under this ending, and run after the gate. */
+const KEPT = ".before-nw-kb";
+const CHAIN = `if [ -x "$0${KEPT}" ]; then exec "$0${KEPT}" "$@"; fi\n`;
+
+/** What a killed writer may leave in the vault. */
+const LEFT_OVER = ".nw-kb.tmp\n";
+const excludeFile = (repo: Repo): string => join(repo.commonDir, "info", "exclude");
+
+const launcherText = (): string => `${SHEBANG}# Written by nw-kb init, so that hooks work with a bare PATH.
+node=${shellQuote(process.execPath)}
+program=${shellQuote(shipped("dist/nw-kb.cjs"))}
+# An upgrade moves Node.
+[ -x "$node" ] || node=$(PATH="$PATH:/opt/homebrew/bin:/usr/local/bin"; command -v node)
+if [ -z "$node" ] || [ ! -f "$program" ]; then
+  echo "Node or nw-kb is no longer where init found it ($program). Install it and run: nw-kb init" >&2
+  exit 1
+fi
+# Extra certificates triple Node's start-up, and neither hook uses the network.
+case $1 in hook | check) unset NODE_EXTRA_CA_CERTS ;; esac
+exec "$node" "$program" "$@"
+`;
+
+const blockFor = (hook: string): string => (basename(hook) === CHECKOUT ? SPREAD : GATE);
+
+/** The text of a hook with nw-kb's block in it. That goes first, since the rest may `exec` or `exit`. */
+function withGate(file: string, runByHusky: boolean): string {
+  const block = blockFor(file);
+  const entry = lstatSync(file, { throwIfNoEntry: false });
+  if (!entry) return SHEBANG + block;
+  const old = readIfPresent(file) ?? "";
+  if (GATE_BLOCK.test(old)) return old;
+  const shebang = /^#!.*\n/.exec(old)?.[0] ?? "";
+  const isShell = runByHusky || (/\b(ba|da|z|k)?sh\b/.test(shebang) && isExecutable(file));
+  if (entry.isFile() && isShell && !old.includes("\uFFFD"))
+    return shebang + block + old.slice(shebang.length);
+  if (existsSync(file + KEPT))
+    throw new Failure(`Both ${file} and ${file + KEPT} exist. Remove one, and run init again.`);
+  renameSync(file, file + KEPT);
+  return SHEBANG + block + CHAIN;
+}
+
+/** Puts the gate in git's hooks, beside whatever they do already. Returns the files that it wrote. */
+export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
+  const written: string[] = [];
+  const write = (file: string, text: string, mode?: number): void => {
+    if (readIfPresent(file) === text && (mode === undefined || isExecutable(file))) return;
+    // A hook keeps the mode that its owner gave it.
+    writeAtomically(realPath(file), text, { mode: isExecutable(file) ? undefined : mode });
+    written.push(file);
+  };
+  write(launcherOf(repo), launcherText(), 0o755);
+  const excluded = readIfPresent(excludeFile(repo)) ?? "";
+  if (!excluded.includes(LEFT_OVER)) write(excludeFile(repo), LEFT_OVER + excluded);
+
+  const folder = await hooksFolder(repo);
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isCharacterDevice()) {
+    throw new Failure(
+      `core.hooksPath is ${folder}, which turns all hooks off. Unset it, and run init again.`,
+    );
+  }
+  const isHusky = huskyScript(join(folder, CHECKOUT)) !== undefined;
+  const spare = join(dirname(launcherOf(repo)), "hooks");
+  if (isHusky) write(join(spare, ".gitignore"), "*\n");
+  for (const name of isHusky ? [...HOOKS, CHECKOUT] : HOOKS) {
+    const hook = join(folder, name);
+    if (isHusky) write(join(spare, name), SHEBANG + blockFor(name), 0o755);
+    const script = huskyScript(hook);
+    if (script) write(script, withGate(script, true), existsSync(script) ? undefined : 0o755);
+    if (script && existsSync(hook) && !hasGate(hook)) continue;
+    // Until husky has run in a worktree there are no shims, so the gate stands in for them, out of git's sight.
+    if (script && !existsSync(join(folder, ".gitignore"))) write(join(folder, ".gitignore"), "*\n");
+    write(hook, withGate(hook, false), 0o755);
+  }
+  return written;
+}
+
+/** The program that generated one of git's hooks, and will write over the gate when it next installs them. */
+export async function hookManager(repo: Repo): Promise<string | undefined> {
+  const texts = (await gitHooks(repo)).map(({ file }) => readIfPresent(file) ?? "");
+  return /lefthook|pre-commit\.com|simple[-_]git[-_]hooks/i.exec(texts.join())?.[0].toLowerCase();
+}
+
+/** Takes the gate out, and leaves each hook as it was before. Returns the files that it changed. */
+export async function removeGitHooks(repo: Repo): Promise<string[]> {
+  const folder = await hooksFolder(repo);
+  const hooksIn = (at: string): string[] => [...HOOKS, CHECKOUT].map((name) => join(at, name));
+  const scripts = hooksIn(folder).flatMap((hook) => huskyScript(hook) ?? []);
+  // In other worktrees the gate may stand in for husky's shims.
+  const others =
+    scripts.length > 0 ? worktreesOf(repo).map(({ root }) => resolve(root, relative(repo.root, folder))) : [];
+  // core.hooksPath may have been set since init.
+  const folders = new Set([folder, ...others, join(repo.commonDir, "hooks")]);
+  const files = [...[...folders].flatMap(hooksIn), ...scripts].filter(hasGate);
+  for (const file of files) {
+    const rest = (readIfPresent(file) ?? "").replace(GATE_BLOCK, "");
+    if (rest === SHEBANG + CHAIN && lstatSync(file + KEPT, { throwIfNoEntry: false }))
+      renameSync(file + KEPT, file);
+    else if (rest === SHEBANG || rest === SHEBANG + CHAIN) rmSync(file);
+    else writeAtomically(realPath(file), rest);
+  }
+  const excluded = readIfPresent(excludeFile(repo));
+  if (excluded?.includes(LEFT_OVER)) writeAtomically(excludeFile(repo), excluded.replace(LEFT_OVER, ""));
+  rmSync(dirname(launcherOf(repo)), { recursive: true, force: true });
+  return files;
+}

@@ -1,0 +1,103 @@
+import { fields, forkPoint, git, PATHS_ONLY, requireCommit } from "./git.ts";
+import type { Repo } from "./repo.ts";
+import { type GitStatus, uncommitted } from "./tree.ts";
+
+export interface FileChange {
+  readonly path: string;
+  /** The path before a rename. */
+  readonly from?: string;
+  /** Blob ids. Missing where the file is added, or deleted. */
+  readonly old?: string;
+  readonly blob?: string;
+}
+
+export interface Commit {
+  readonly id: string;
+  readonly parents: readonly string[];
+  /** The committer's time, in milliseconds. */
+  readonly time: number;
+  readonly author: string;
+  readonly subject: string;
+  /** The ids that its `Ledger-checked` lines name. */
+  readonly checked: readonly string[];
+  /** Empty for a merge. */
+  readonly files: readonly FileChange[];
+}
+
+const blobId = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? "") ? undefined : id);
+
+function readCommit(record: string): Commit {
+  const [header = "", ...rest] = record.split("\0");
+  const [id = "", parents = "", time, author = "", subject = "", ...body] = header.split("\n");
+  const files: FileChange[] = [];
+  for (let at = 0; at + 1 < rest.length; at += 2) {
+    const [, , old, blob, status = ""] = (rest[at] ?? "").split(" ");
+    const from = status.startsWith("R") ? rest[++at] : undefined;
+    files.push({ path: rest[at + 1] ?? "", from, old: blobId(old), blob: blobId(blob) });
+  }
+  const checked = body.flatMap((line) => /^ledger-checked:(.*)/i.exec(line)?.[1]?.match(/[^\s,[\]]+/g) ?? []);
+  return {
+    id,
+    parents: parents.split(" ").filter(Boolean),
+    time: Number(time) * 1000,
+    author,
+    subject,
+    checked,
+    files,
+  };
+}
+
+/** `git log` with these arguments, each commit with its files. */
+export async function readLog(repo: Repo, args: readonly string[], input?: string): Promise<Commit[]> {
+  const format = ["--format=%x00%x01%H%n%P%n%ct%n%an%n%s%n%b", "--no-color", "--no-follow"];
+  const diff = ["--raw", "-z", "--root", "-M", "--no-abbrev", "--no-relative"];
+  const output = await git(repo.root, ["--literal-pathspecs", "log", ...format, ...diff, ...args], { input });
+  return output.split("\0\x01").slice(1).map(readCommit);
+}
+
+export const pathsOf = ({ files }: Commit): string[] =>
+  files.flatMap(({ path, from }) => (from ? [from, path] : path));
+
+/**
+ * What is uncommitted, with what this branch itself committed since a time. With no time to go by, a clean
+ * working tree stands for its last commit. A commit that holds `journal` was told of there, so it counts only if
+ * nothing else has happened.
+ */
+export async function changedSince(
+  repo: Repo,
+  status: GitStatus,
+  time?: number,
+  journal = "",
+): Promise<string[]> {
+  const loose = uncommitted(status);
+  if (!status.head || (time === undefined && loose.length > 0)) return loose;
+  const range = time === undefined ? ["-1"] : ["-20", `--max-age=${Math.floor(time / 1000)}`];
+  const commits = await readLog(repo, [
+    "--first-parent",
+    "--no-merges",
+    "--min-parents=1",
+    ...range,
+    status.head,
+    "--",
+  ]);
+  const changes = commits.map(pathsOf);
+  const untold = [...loose, ...changes.filter((paths) => !paths.includes(journal)).flat()];
+  return [...new Set(untold.length > 0 ? untold : changes.flat())];
+}
+
+/** The paths that a range changes, or that differ in the working tree since the merge base with a revision. */
+export async function pathsChanged(
+  repo: Repo,
+  status: GitStatus | undefined,
+  revision?: string,
+): Promise<string[]> {
+  const loose = status ? uncommitted(status) : [];
+  if (revision === undefined) return loose;
+  const diff = async (...commits: string[]): Promise<string[]> =>
+    fields(await git(repo.root, ["diff", ...PATHS_ONLY, ...commits, "--"]));
+  const [from = "", dots, to] = revision.split(/(\.{2,3})/);
+  if (!dots)
+    return [...new Set([...(await diff(await forkPoint(repo.root, revision), "HEAD")), ...loose])].sort();
+  const ends = await Promise.all([from, to].map((end) => requireCommit(repo.root, end || "HEAD")));
+  return diff(ends.join("..."));
+}

@@ -1,0 +1,68 @@
+import { appendFileSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { namesIn, readIfPresent } from "../../system/disk.ts";
+import type { HookEvent } from "../../clients/events.ts";
+import { agentName, type Place } from "../../workspace/place.ts";
+
+/**
+ * What one context has been told. Hooks of parallel tool calls run at once, so it is a file that only grows: of two
+ * that claim the same key, the one whose line came first has it.
+ */
+export interface Memory {
+  has(key: string): boolean;
+  /** True if nobody had it before. */
+  claim(key: string): boolean;
+  /** Lets go of the keys that pass the test, so that they can be claimed again. */
+  release(test: (key: string) => boolean): void;
+  /** Counts one more tool call, and gives the count. */
+  countCall(): number;
+  clear(): void;
+}
+
+const KEPT = 14 * 86_400_000;
+
+/** Shared by all worktrees, since a context may move between them. */
+export const contextsFolder = ({ repo, configured, state }: Place): string =>
+  join(repo && configured ? join(repo.commonDir, "nw-kb") : state, "contexts");
+
+export function memoryOf(place: Place, { session_id, agent_id = "" }: HookEvent): Memory {
+  const file = join(contextsFolder(place), agentName(`${session_id}.${agent_id}`).slice(-120));
+  const flat = (key: string): string => key.replace(/[\t\n]/g, " ");
+  const lines = (): string[] => (readIfPresent(file) ?? "").split("\n").slice(0, -1);
+  function append(line: string): void {
+    if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
+    appendFileSync(file, `${line}\n`);
+  }
+  /** A line is a key and its holder; with no holder it lets the key go; an empty one is a tool call. */
+  function holders(): Map<string, string> {
+    const held = new Map<string, string>();
+    for (const [key = "", holder] of lines().flatMap((line) => (line ? [line.split("\t")] : []))) {
+      if (!holder) held.delete(key);
+      else if (!held.has(key)) held.set(key, holder);
+    }
+    return held;
+  }
+  const has = (key: string): boolean => holders().has(flat(key));
+  return {
+    has,
+    claim(key) {
+      if (has(key)) return false;
+      append(`${flat(key)}\t${process.pid}`);
+      return holders().get(flat(key)) === String(process.pid);
+    },
+    release: (test) => [...holders().keys()].filter(test).forEach(append),
+    countCall() {
+      append("");
+      return lines().filter((line) => !line).length;
+    },
+    clear: () => rmSync(file, { force: true }),
+  };
+}
+
+export function forgetOldContexts(place: Place): void {
+  const folder = contextsFolder(place);
+  for (const name of namesIn(folder)) {
+    const used = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - used > KEPT) rmSync(join(folder, name), { force: true });
+  }
+}

@@ -1,0 +1,42 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { Failure } from "../../errors.ts";
+import { readIfPresent } from "../../system/disk.ts";
+import { launcherOf } from "../../workspace/gate-hooks.ts";
+import { shellQuote } from "../../system/quote.ts";
+import type { Place } from "../../workspace/place.ts";
+import { brief } from "../../scripture/phrases.ts";
+import { digestOf } from "../digest.ts";
+import { logHook } from "../hook-log.ts";
+import type { HookContext } from "./listener.ts";
+import { forgetOldContexts } from "./memory.ts";
+
+/** The client runs this file before each shell command, so the agent can type `nw-kb` however it was installed. */
+function putOnPath({ repo }: Place): void {
+  const file = process.env.CLAUDE_ENV_FILE;
+  if (!file || !repo || !existsSync(launcherOf(repo))) return;
+  const launcher = launcherOf(repo);
+  // PATH cannot hold a folder with a colon in its name. The client's shell is bash or zsh, so a function will do.
+  const line = launcher.includes(":")
+    ? `nw-kb() { ${shellQuote(launcher)} "$@"; }; [ -z "\${BASH-}" ] || export -f nw-kb\n`
+    : `export PATH=${shellQuote(dirname(launcher))}:"$PATH"\n`;
+  if (!readIfPresent(file)?.includes(line)) appendFileSync(file, line);
+}
+
+export async function start({ place, room, workspace }: HookContext): Promise<string> {
+  try {
+    putOnPath(place);
+    forgetOldContexts(place);
+  } catch (error) {
+    logHook(place, "SessionStart", { error });
+  }
+  try {
+    const opened = await workspace();
+    return await digestOf(opened, Math.min(room, opened.config.digest.budget));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    logHook(place, "SessionStart", { error });
+    // The agent can mend this, and the gate will refuse its commits until it does.
+    return `nw-kb could not make its digest: ${brief(error.message, 600)}\nOnce that is mended: nw-kb digest`;
+  }
+}

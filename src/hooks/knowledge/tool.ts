@@ -1,0 +1,46 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import { realPath } from "../../system/disk.ts";
+import { leadsOut, projectRoot, slashed } from "../../workspace/place.ts";
+import { CONFIG_FILE } from "../../scripture/config/config.ts";
+import type { HookContext } from "./listener.ts";
+import { forgetOwners, mayHaveNews } from "./owners.ts";
+
+const CALLS_PER_REMINDER = 50;
+
+function within(folder: string, file: string): string | undefined {
+  const path = slashed(relative(folder, file));
+  return path && !leadsOut(path) && !isAbsolute(path) ? path : undefined;
+}
+
+async function aboutFile(context: HookContext, given: string): Promise<string | undefined> {
+  const { event, place, memory } = context;
+  const file = realPath(resolve(event.cwd, given));
+  const inVault = within(place.vault, file);
+  const note = inVault === CONFIG_FILE || /\.(md|canvas)$/i.test(inVault ?? "") ? inVault : undefined;
+  if (note) memory.claim(`note ${note}`);
+  const edited = /Write|Edit/.test(event.tool_name ?? "");
+  if (note && edited) {
+    forgetOwners(place);
+    const problems = await (await import("./written.ts")).newProblemsOf(context, note);
+    if (problems) return problems;
+  }
+  const code = within(projectRoot(place), file);
+  return code && mayHaveNews(place, memory, { path: code, edited })
+    ? (await import("./why.ts")).explain(context, { path: code, edited })
+    : undefined;
+}
+
+/** This runs after every tool call, so all that decides to stay silent is done without the index. */
+export async function afterTool(context: HookContext): Promise<string | undefined> {
+  const { event, memory } = context;
+  const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
+  const file = event.tool_input?.file_path ?? event.tool_input?.notebook_path;
+  const said =
+    typeof file === "string" && event.hook_event_name === "PostToolUse"
+      ? await aboutFile(context, file)
+      : undefined;
+  // A subagent has a task of its own. The reminder waits for a call that brings nothing else.
+  if (said || stretch === 0 || event.agent_id || !memory.claim(`reminder ${stretch}`)) return said;
+  const unmet = await (await import("./briefings.ts")).reminder(context);
+  return unmet && `A reminder from nw-kb. ${unmet}`;
+}

@@ -1,0 +1,59 @@
+import { dirname, join } from "node:path";
+import { stampFiles } from "../../crew/file-stamps.ts";
+import { whyReport, whyText } from "../../reports/why.ts";
+import { CONFIG_FILE } from "../../scripture/config/config.ts";
+import { basesOf, ledgersOwning } from "../../scripture/ledgers.ts";
+import { brief } from "../../scripture/phrases.ts";
+import { valueOf, valuesOf } from "../../scripture/properties.ts";
+import { isOpenTo } from "../../scripture/roadmap.ts";
+import type { TypedNote } from "../../scripture/scripture.ts";
+import type { HookContext } from "./listener.ts";
+import { ledgerKey, ownerKey, rememberOwners, type Touch } from "./owners.ts";
+
+const BUDGET = 2500;
+
+const hasOwner = (ledger: TypedNote): boolean => valueOf(ledger, "owner") !== undefined;
+
+function whose(ledger: TypedNote): string {
+  const owners = valuesOf(ledger, "owner").map((owner) => brief(owner.replace(/^@|[[\]]/g, ""), 60));
+  return `The file that you edited is in ${ledger.id}, which ${owners.join(" and ")} owns. To say what you changed: nw-kb send ${owners[0] ?? ""} "TEXT"\n\n`;
+}
+
+/** What governs a file, from those of its ledgers that this context has not been told of. */
+export async function explain(
+  { place, memory, room, workspace }: HookContext,
+  touch: Touch,
+): Promise<string> {
+  const { path } = touch;
+  const began = Date.now();
+  const scripture = await (await workspace()).scripture({ typedOnly: true, noCode: true });
+  const all = scripture.ofType("ledger");
+  const folders = [
+    ".",
+    scripture.config.schema.ledger?.folder ?? ".",
+    ...all.map((one) => dirname(one.path)),
+  ];
+  const watched = [CONFIG_FILE, ...folders, ...all.map((ledger) => ledger.path)];
+  const { ledgers } = whyReport(scripture, [path]);
+  const untold = ledgers.filter((ledger) => memory.claim(ledgerKey(ledger.path)));
+  for (const ledger of untold) memory.claim(`note ${ledger.path}`);
+  rememberOwners(place, memory, touch, {
+    bases: all.flatMap((ledger) =>
+      basesOf(ledger).map((base) => [ledger.path, base, hasOwner(ledger)] as const),
+    ),
+    ...stampFiles(
+      began,
+      watched.map((one) => join(place.vault, one)),
+    ),
+  });
+  const notice = (touch.edited ? ledgersOwning(scripture, path).filter(hasOwner) : [])
+    .filter((ledger) => memory.claim(ownerKey(ledger.path)) && !isOpenTo(ledger, place.agent))
+    .map(whose)
+    .join("");
+  const heading = "From nw-kb, what governs this file:\n\n";
+  const text = whyText(
+    { ledgers: untold, unowned: [] },
+    Math.min(room - notice.length - heading.length, BUDGET),
+  );
+  return (notice + (text && heading + text)).trimEnd();
+}

@@ -1,0 +1,95 @@
+import { idOf, isMarkdown } from "../notes/note.ts";
+import { once } from "../notes/remember.ts";
+import type { ArcPast } from "../reports/review/closing.ts";
+import { earlier } from "../rules/judging/identity.ts";
+import type { Change } from "../rules/rule.ts";
+import { statusOf } from "../scripture/properties.ts";
+import { referencesOf, referrers } from "../scripture/relations.ts";
+import { fold } from "../scripture/schema.ts";
+import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
+import { readBlobs } from "../git/git.ts";
+import { type Commit, type FileChange, readLog } from "../git/history.ts";
+import type { TreeReader } from "../workspace/tree-reader.ts";
+
+/** What an arc asked for between its start and a change that closes it. `parents` are the commits before that. */
+export type ReadArcPast = (change: Change, arc: TypedNote, parents: readonly string[]) => Promise<ArcPast>;
+
+interface Version {
+  readonly path: string;
+  readonly blob: string;
+  /** The place in history of the commit that wrote it. */
+  readonly at: number;
+}
+
+/** Each file's versions, oldest first, by the path that it had last. */
+function lineages(steps: readonly (readonly FileChange[])[]): Map<string, Version[]> {
+  const files = new Map<string, Version[]>();
+  steps.forEach((step, at) => {
+    for (const { path, from = path, blob = "" } of step) {
+      const versions = files.get(from) ?? files.get(path) ?? [];
+      files.delete(from);
+      files.set(path, [...versions, { path, blob, at }]);
+    }
+  });
+  return files;
+}
+
+/** Where arcs and criteria are kept, as git pathspecs. */
+function foldersOf(scripture: Scripture): string[] {
+  const folders = ["arc", "criterion"].flatMap((type) => [
+    scripture.config.schema[type]?.folder ?? "",
+    ...scripture.ofType(type).map(({ path }) => path.replace(/\/?[^/]*$/, "")),
+  ]);
+  return [...new Set(folders)].map((folder) => scripture.prefix + folder || ".");
+}
+
+export function arcPasts(
+  { place, noteCache }: TreeReader,
+  tips: readonly string[],
+  reach: (tips: readonly string[]) => Set<string>,
+  present: Scripture,
+): ReadArcPast {
+  const { repo, prefix } = place;
+  const history = once((): Promise<Commit[]> => {
+    const order = ["--full-history", "--date-order", "--reverse"];
+    return readLog(repo, [...order, ...tips, "--", ...foldersOf(present)]);
+  });
+
+  return async (change, arc, parents) => {
+    const { before, after } = change;
+    const read = async (versions: readonly Version[]): Promise<(TypedNote | undefined)[]> => {
+      const files = versions.map(({ path, blob }) => ({ path: path.slice(prefix.length), blob }));
+      const notes = await noteCache.notesAt(files, (blobs) => readBlobs(repo.root, blobs));
+      return notes.map((note) => typedNote(after.config, note));
+    };
+    const ancestors = reach(parents);
+    const files = lineages((await history()).filter(({ id }) => ancestors.has(id)).map((it) => it.files));
+    const old = earlier(change, arc) ?? arc;
+    const own = (files.get(prefix + old.path) ?? []).filter(({ blob }) => blob);
+    const arcs = await read(own);
+    const started = arcs.findIndex((version) => version && statusOf(version) !== "planned");
+    const start = own[started]?.at ?? Infinity;
+    const ids = new Set([old, arc, ...own].map(({ path }) => fold(idOf(path))));
+
+    // A criterion as it was at the start, or when it was added later. What has not changed since needs no reading.
+    const firsts = [...files].flatMap(([path, versions]) => {
+      const atStart = versions.findLast(({ at }) => at <= start);
+      const first = atStart?.blob ? atStart : versions.find(({ at, blob }) => at > start && blob);
+      return first && isMarkdown(path) && first.blob !== after.tree?.blob(path) ? { last: path, first } : [];
+    });
+    const moved = new Map(
+      after.ofType("criterion").map((note) => [earlier(change, note)?.path ?? note.path, note.path]),
+    );
+    const members = referrers(after, arc, "criterion", "arc").map(({ path }) => path);
+    const criteria = (await read(firsts.map(({ first }) => first))).flatMap((note, at) => {
+      const last = firsts[at]?.last.slice(prefix.length) ?? "";
+      const path = moved.get(last) ?? last;
+      if (note?.type !== "criterion") return [];
+      const belonged = referencesOf(before ?? after, note, "arc").some(({ name }) =>
+        ids.has(fold(idOf(name))),
+      );
+      return belonged || members.includes(path) ? [[path, note] as const] : [];
+    });
+    return { arcs: arcs.slice(started).flatMap((version) => version ?? []), criteria: new Map(criteria) };
+  };
+}

@@ -1,0 +1,48 @@
+import { basename } from "node:path";
+import { buildReview } from "../reports/review/build.ts";
+import type { Period, Review } from "../reports/review/model.ts";
+import { unreadPeriod } from "../reports/review/period.ts";
+import { CONFIG_FILE } from "../scripture/config/config.ts";
+import { readCrewLog } from "../workspace/crew-log.ts";
+import type { NoteCache } from "../workspace/note-cache.ts";
+import { readWatchLogs } from "../workspace/watch-log.ts";
+import { rootOf } from "../workspace/place.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
+import { readDesks } from "./desks.ts";
+import { readMark } from "./mark.ts";
+import { readPast } from "./past.ts";
+
+/** The review of a period, by default of what is unread. `library` reads the notes that the checkout does not hold. */
+export async function gatherReview(
+  workspace: DiskWorkspace,
+  noteCache: NoteCache,
+  asked?: Period,
+): Promise<Review> {
+  const { place } = workspace;
+  const now = workspace.now();
+  const mark = asked && !asked.unread ? undefined : readMark(place);
+  const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
+  const read = await readDesks(workspace, noteCache);
+  const { desks, present, treeReader } = read;
+  const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
+  const calls = await readCrewLog(place, period.from, period.to);
+  const gaps = [
+    !place.configured &&
+      `This folder has no ${CONFIG_FILE}, so there is nothing to review. Run \`nw-kb init\`.`,
+    place.configured &&
+      !place.repo &&
+      "This vault is not in git, so closed arcs and changes of scope cannot be told.",
+    past?.isCut &&
+      "This clone is shallow, and its history ends within the period. Run: git fetch --unshallow",
+  ];
+  return buildReview({
+    project: basename(rootOf(desks[0].place)),
+    period,
+    now,
+    present,
+    past,
+    watch: treeReader && readWatchLogs(treeReader.place.repo, period.from, period.to),
+    crew: calls.map(({ at, kind, text }) => ({ time: at, kind, text })),
+    gaps: [...read.gaps, ...gaps.flatMap((gap) => gap || [])],
+  });
+}

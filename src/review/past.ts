@@ -1,0 +1,165 @@
+import { join } from "node:path";
+import { once } from "../notes/remember.ts";
+import type { Past } from "../reports/review/build.ts";
+import { flagsIn, type Raised } from "../reports/review/flags.ts";
+import type { Commit, Origin, Period } from "../reports/review/model.ts";
+import { shortCommit } from "../reports/review/wording.ts";
+import { readCache, writeCache } from "../workspace/cache.ts";
+import { readIfPresent } from "../system/disk.ts";
+import { gitValue } from "../git/git.ts";
+import { readLog } from "../git/history.ts";
+import { sleep } from "../system/processes.ts";
+import { diffBetween } from "../git/tree.ts";
+import { arcPasts } from "./arc-past.ts";
+import type { Desk, Desks, ReviewTreeReader } from "./desks.ts";
+import { NO_GROWTH, readGrowth } from "./growth.ts";
+import {
+  type ReviewContext,
+  type ChangeSummary,
+  summariseChange,
+  summariseCommit,
+  prefixesOf,
+  wholeChange,
+} from "./summarise.ts";
+import type { Mark } from "./mark.ts";
+import { type Node, type Range, readRange, type Rewrite } from "./range.ts";
+import { openReplay } from "./replay.ts";
+
+type Judged = ChangeSummary & Pick<Commit, "subject" | "growth"> & { readonly author: string };
+
+const SPARE = 2000;
+
+/** Each commit is judged once, and remembered. */
+async function judgeAll(
+  context: ReviewContext,
+  treeReader: ReviewTreeReader,
+  nodes: readonly Node[],
+): Promise<Map<string, Judged>> {
+  const { place } = treeReader;
+  const [architect, cached] = (readCache(place, "review") ?? []) as [string?, [string, Judged][]?];
+  const judged = new Map(architect === context.architect ? cached : []);
+  const ids = nodes.map(({ id }) => id).filter((id) => !judged.has(id));
+  if (ids.length === 0) return judged;
+  const flags = ["--no-walk=unsorted", "--stdin", "--diff-merges=first-parent", "--ignore-submodules=none"];
+  const [commits, grown] = await Promise.all([
+    readLog(place.repo, flags, `${ids.join("\n")}\n`),
+    readGrowth(place, ids),
+  ]);
+  const replay = await openReplay(treeReader, commits);
+  let rested = Date.now();
+  for (const commit of commits) {
+    const { id, subject, author } = commit;
+    judged.set(id, {
+      ...(await summariseCommit(context, replay, commit)),
+      subject,
+      author,
+      growth: grown.get(id) ?? NO_GROWTH,
+    });
+    // In Obsidian this runs on the thread that draws.
+    if (Date.now() - rested > 25) rested = await sleep(0).then(Date.now);
+  }
+  writeCache(place, "review", [context.architect, [...judged].slice(-nodes.length - SPARE)]);
+  return judged;
+}
+
+/** The linked worktree in which each commit was made, as far as git's own logs tell. */
+function makersOf(desks: readonly Desk[]): Map<string, Desk> {
+  const made =
+    /^\w+ (\w+) [^\t\n]*\t(?:commit|cherry-pick|revert|[^:\n]*\((?:pick|reword|squash|fixup|continue)\)|.*: Merge made)/gm;
+  return new Map(
+    desks.flatMap((desk) => {
+      const log = readIfPresent(join(desk.place.repo?.gitDir ?? "", "logs", "HEAD")) ?? "";
+      return [...log.matchAll(made)].map(([, id = ""]) => [id, desk] as const);
+    }),
+  );
+}
+
+/** What a reset, an amend or a rebase of the main branch took out of the scope, where no commit shows it. */
+async function rewrittenAway(
+  { treeReader, architect }: ReviewContext,
+  { from, to }: Rewrite,
+): Promise<Raised[]> {
+  // Git may have collected the old commits.
+  const step = await diffBetween(treeReader.place.repo, from, to).catch(() => undefined);
+  if (!step || ![...step.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
+  const change = await wholeChange(treeReader, step);
+  const how = `No commit shows this: history was rewritten, from ${shortCommit(from)}.`;
+  return (change ? flagsIn(change, architect) : []).map((flag) => ({
+    ...flag,
+    details: [...flag.details, how],
+  }));
+}
+
+const NO_RANGE: Range = {
+  commits: [],
+  merged: new Set(),
+  rewrites: [],
+  reach: () => new Set(),
+  isCut: false,
+};
+
+/** All that was done in a period, in every worktree. */
+export async function readPast(
+  treeReader: ReviewTreeReader,
+  { desks, present }: Desks,
+  period: Period,
+  now: number,
+  mark?: Mark,
+): Promise<Past & Pick<Range, "isCut">> {
+  const [main, ...linked] = desks;
+  const { repo } = treeReader.place;
+  const tips = [...new Set(desks.flatMap(({ head }) => head ?? []))];
+  const [range, architect = ""] = await Promise.all([
+    tips.length > 0 ? readRange(main.place.repo ?? repo, tips, period, now, mark) : NO_RANGE,
+    gitValue(repo.root, ["config", "user.name"]),
+  ]);
+  const context: ReviewContext = {
+    treeReader,
+    architect,
+    arcPast: arcPasts(treeReader, tips, range.reach, present.scripture),
+    prefixes: once(() => prefixesOf(treeReader.place, tips)),
+  };
+  const judged = await judgeAll(context, treeReader, range.commits);
+
+  const makers = makersOf(linked);
+  const made = range.commits.map((node) => ({ ...node, ...(judged.get(node.id) as Judged) }));
+  // NW_AGENT may call a worktree's agent otherwise than its folder. Its journal tells.
+  const agents = new Map(
+    made.flatMap(({ id, writer }) => (writer && makers.has(id) ? [[makers.get(id), writer]] : [])),
+  );
+  const agentAt = (desk?: Desk): string | undefined => agents.get(desk) ?? desk?.name;
+  const done = made.map((it) => {
+    const agent = it.writer ?? agentAt(makers.get(it.id)) ?? it.author;
+    return { summary: it, origin: { time: it.time, agent, commit: it.id } };
+  });
+  const steps: { summary: ChangeSummary; origin: Origin }[] = [...done];
+  for (const desk of period.open ? desks : []) {
+    const summary = await summariseChange(context, desk.change, desk.head ? [desk.head] : []);
+    steps.push({ summary, origin: { time: now, agent: summary.writer ?? agentAt(desk) ?? desk.name } });
+  }
+  const flags = steps.flatMap(({ summary, origin }) =>
+    (summary.flags ?? []).map((flag) => ({ ...flag, ...origin })),
+  );
+  for (const rewrite of range.rewrites) {
+    const origin = { time: rewrite.time, agent: main.name, commit: rewrite.to };
+    for (const flag of await rewrittenAway(context, rewrite)) {
+      if (!flags.some(({ kind, title }) => kind === flag.kind && title === flag.title))
+        flags.push({ ...flag, ...origin });
+    }
+  }
+  return {
+    tips,
+    flags,
+    isCut: range.isCut,
+    closed: steps.flatMap(({ summary, origin }) =>
+      (summary.closed ?? []).map((arc) => ({ ...arc, ...origin })),
+    ),
+    moves: steps.flatMap(({ summary }) => summary.moves ?? []),
+    audits: steps.flatMap(({ summary }) => summary.audits ?? []),
+    commits: done
+      .map(({ summary: { subject, growth }, origin }): Commit => {
+        return { ...origin, subject, growth, unmerged: range.merged.has(origin.commit) ? undefined : true };
+      })
+      .sort((a, b) => a.time - b.time),
+  };
+}

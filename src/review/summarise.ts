@@ -1,0 +1,157 @@
+import { Failure, messageOf } from "../errors.ts";
+import { arcsClosedBy, type Closing, closingOf } from "../reports/review/closing.ts";
+import { flagsIn, type Raised } from "../reports/review/flags.ts";
+import { type Move, movesIn } from "../reports/review/progress.ts";
+import { earlier } from "../rules/judging/identity.ts";
+import { newProblems } from "../rules/judging/judge.ts";
+import { type Change, isError } from "../rules/rule.ts";
+import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
+import { agentOf } from "../scripture/journal.ts";
+import { judgeCommit } from "../gate/gate.ts";
+import { fields, git, GitFailure } from "../git/git.ts";
+import type { Commit } from "../git/history.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
+import { applyEdits, RAW, readRaw, type TreeDiff } from "../git/tree.ts";
+import type { ReadArcPast } from "./arc-past.ts";
+import type { Replay } from "./replay.ts";
+
+/** What one step did that the review tells of. Plain data, which no later commit changes. */
+export interface ChangeSummary {
+  readonly flags?: readonly Raised[];
+  readonly closed?: readonly Closing[];
+  readonly moves?: readonly Move[];
+  readonly audits?: readonly string[];
+  /** The agent whose journal or handoff it wrote in, if there is just one. */
+  readonly writer?: string;
+}
+
+export interface ReviewContext {
+  readonly treeReader: TreeReader;
+  /** Git's user.name. */
+  readonly architect: string;
+  readonly arcPast: ReadArcPast;
+  readonly prefixes: () => Promise<string[]>;
+}
+
+/** Every folder in which the vault has lain. */
+export async function prefixesOf({ repo, prefix }: GitPlace, tips: readonly string[]): Promise<string[]> {
+  const follow = ["--follow", "--name-only", "-z", "--format="];
+  const log = await git(repo.root, [
+    "--literal-pathspecs",
+    "log",
+    ...follow,
+    ...tips,
+    "--",
+    prefix + CONFIG_FILE,
+  ]);
+  return [...new Set(fields(log))].flatMap((path) =>
+    path.endsWith(CONFIG_FILE) ? path.slice(0, -CONFIG_FILE.length) : [],
+  );
+}
+
+/** A commit from before the vault was moved is judged where the vault lay then. */
+async function contextFor(context: ReviewContext, { from, to }: TreeDiff): Promise<ReviewContext> {
+  const { treeReader } = context;
+  const holds = (prefix: string): boolean => [from, to].some(({ blob }) => blob(prefix + CONFIG_FILE));
+  const prefix = holds(treeReader.place.prefix) ? undefined : (await context.prefixes()).find(holds);
+  return prefix === undefined
+    ? context
+    : { ...context, treeReader: { ...treeReader, place: { ...treeReader.place, prefix } } };
+}
+
+export async function summariseChange(
+  context: ReviewContext,
+  change: Change,
+  parents: readonly string[],
+): Promise<ChangeSummary> {
+  const { before, after, touched } = change;
+  if (before === after) return {};
+  const closed: Closing[] = [];
+  for (const arc of arcsClosedBy(change))
+    closed.push(
+      closingOf(change, arc, earlier(change, arc) && (await context.arcPast(change, arc, parents))),
+    );
+  const logs = [...after.ofType("journal"), ...after.ofType("handoff")];
+  const writers = new Set(logs.filter(({ path }) => touched.has(after.prefix + path)).map(agentOf));
+  return {
+    flags: flagsIn(change, context.architect),
+    closed,
+    moves: movesIn(change),
+    audits: after.ofType("audit").flatMap((audit) => (earlier(change, audit) ? [] : audit.id)),
+    writer: writers.size === 1 ? [...writers][0] : undefined,
+  };
+}
+
+/** A problem's first sentence says what was found. How to mend it is for whoever commits. */
+const withoutAdvice = (message: string): string =>
+  message.replace(/("[^"]*"|\[\[.*?\]\])|(?<=\.) [A-Z][^]*/g, "$1");
+
+/** Why the gate would have refused a commit, if it would. */
+async function refusals(
+  treeReader: TreeReader,
+  replay: Replay,
+  commit: Commit,
+  step: TreeDiff,
+): Promise<string[]> {
+  const near = replay.nearby(step);
+  if (near && !newProblems(near).some(isError)) return [];
+  try {
+    const { problems } = await judgeCommit(treeReader, step, commit.parents);
+    return problems
+      .filter(isError)
+      .map(({ rule, path, line, message }) => `${rule}, ${path}:${line}: ${withoutAdvice(message)}`);
+  } catch (error) {
+    if (!(error instanceof Failure) || error instanceof GitFailure) throw error;
+    // Settings that are gone or broken are held against the commit that made them so, and no later one.
+    return step.touched.has(treeReader.place.prefix + CONFIG_FILE) ? [messageOf(error)] : [];
+  }
+}
+
+/** What a merge did beyond taking each side's work: it may have added to that, or left some out. */
+async function ownPart(
+  { place }: TreeReader,
+  step: TreeDiff,
+  [first = "", ...others]: readonly string[],
+): Promise<TreeDiff> {
+  const sides = await Promise.all(
+    others.map((other) =>
+      // Unrelated histories have no merge base.
+      git(place.repo.root, ["diff", ...RAW, `${first}...${other}`, "--"]).catch(() => ""),
+    ),
+  );
+  const brought = new Map(sides.flatMap((side) => [...readRaw(side)]));
+  const paths = [...step.touched, ...brought.keys()];
+  return applyEdits(
+    applyEdits(step.from, brought).to,
+    new Map(paths.map((path) => [path, step.to.blob(path)])),
+  );
+}
+
+/** A step as the rules see it. The vault's first commit has no `before`, and settings that were lost are the defaults. */
+export async function wholeChange(treeReader: TreeReader, step: TreeDiff): Promise<Change | undefined> {
+  const { prefix } = treeReader.place;
+  const hadVault = prefixBefore(step, prefix) !== undefined;
+  if (!hadVault && !step.to.blob(prefix + CONFIG_FILE)) return undefined;
+  const change = await changeOf(treeReader, step, "replay", DEFAULT_CONFIG);
+  return hadVault ? change : { ...change, before: undefined };
+}
+
+export async function summariseCommit(
+  given: ReviewContext,
+  replay: Replay,
+  commit: Commit,
+): Promise<ChangeSummary> {
+  const step = replay.stepTo(commit);
+  const context = await contextFor(given, step);
+  const { treeReader } = context;
+  const isMerge = commit.parents.length > 1;
+  const own = isMerge ? await ownPart(treeReader, step, commit.parents) : step;
+  const near = replay.nearby(own);
+  // A closed arc's criteria are shown with their true states, which takes all the code.
+  const change = near && arcsClosedBy(near).length === 0 ? near : await wholeChange(treeReader, own);
+  const summary = change ? await summariseChange(context, change, commit.parents) : {};
+  const details = await refusals(treeReader, replay, commit, step);
+  const bypassed: Raised = { kind: "bypassed", title: commit.subject, details, edits: [], decisions: [] };
+  return details.length > 0 ? { ...summary, flags: [bypassed, ...(summary.flags ?? [])] } : summary;
+}

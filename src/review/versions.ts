@@ -1,0 +1,37 @@
+import type { Note } from "../notes/note.ts";
+import { once } from "../notes/remember.ts";
+import { readerOf } from "../operations/trial.ts";
+import type { Scripture } from "../scripture/scripture.ts";
+import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
+
+/** A library for one review: the same version of a note is always the same object, and is asked for once. */
+export interface Versions extends NoteCache {
+  /** A version that `notesAt` has given. */
+  readonly known: (file: BlobAt) => Note | undefined;
+  /** Reads a file that git has no object for yet. */
+  readonly learn: (file: BlobAt, text: string) => Promise<void>;
+}
+
+export function versionsOf(workspace: DiskWorkspace, own: Scripture, noteCache: NoteCache): Versions {
+  const notes = new Map<string, Note>();
+  const keyOf = ({ path, blob }: BlobAt): string => blob + path;
+  const known = (file: BlobAt): Note | undefined => notes.get(keyOf(file));
+  const reader = once(() => readerOf(workspace));
+  for (const note of own.notes) {
+    const blob = own.tree?.blob(own.prefix + note.path);
+    if (blob) notes.set(keyOf({ path: note.path, blob }), note);
+  }
+  return {
+    known,
+    async learn(file, text) {
+      if (!known(file)) notes.set(keyOf(file), (await reader())(file.path, text));
+    },
+    async notesAt(files, fetch) {
+      const unseen = files.filter((file) => !known(file));
+      const read = unseen.length > 0 ? await noteCache.notesAt(unseen, fetch) : [];
+      unseen.forEach((file, at) => notes.set(keyOf(file), known(file) ?? (read[at] as Note)));
+      return files.map((file) => known(file) as Note);
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Failure, messageOf } from "../../errors.ts";
+import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../../system/disk.ts";
+import { type Place, projectRoot } from "../../workspace/place.ts";
+import { decode, isWithin } from "../../workspace/vault-files.ts";
+import { agentFiles } from "./files.ts";
+import { callsHook } from "./settings.ts";
+
+export interface Edit {
+  /** Absolute, with links followed. */
+  readonly file: string;
+  /** Missing where there is no such file. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+export interface Plan {
+  readonly edits: readonly Edit[];
+  /** What was left alone, and why. */
+  readonly remarks: readonly string[];
+}
+
+/** What `init` found in each file, for the few bytes that its edit cannot tell: an empty file, an empty `hooks`. */
+const recordFile = (place: Place): string =>
+  join(place.repo ? join(place.repo.gitDir, "nw-kb") : place.state, "installed-v1.json");
+
+function recorded(place: Place): Edit[] {
+  try {
+    return JSON.parse(readIfPresent(recordFile(place)) ?? "[]") as Edit[];
+  } catch {
+    return [];
+  }
+}
+
+/** Works out every edit before any is made, so that a file which cannot be read leaves nothing half done. */
+export function planAgentFiles(place: Place, way: "add" | "remove"): Plan {
+  const root = projectRoot(place);
+  const record = way === "remove" ? recorded(place) : [];
+  const edits: Edit[] = [];
+  const remarks: string[] = [];
+  for (const { path, [way]: change } of agentFiles(place)) {
+    const file = realPath(join(root, path));
+    if (!isWithin(root, file))
+      remarks.push(`${path} links to a file outside the project, and was left alone.`);
+    // CLAUDE.md is often a link to AGENTS.md.
+    if (!isWithin(root, file) || edits.some((edit) => edit.file === file)) continue;
+    const bytes = bytesIfPresent(file);
+    const before = bytes && decode(path, bytes);
+    const known = record.find((edit) => edit.file === file && edit.after === before);
+    try {
+      const changed = change(before ?? "");
+      const after = known ? known.before : changed === (before ?? "") ? before : changed || undefined;
+      if (after !== before) edits.push({ file, before, after });
+      if (way === "remove" && /^name: nw-kb-|<!-- nw-kb: begin/m.test(after ?? ""))
+        remarks.push(`${path} has edits of yours in nw-kb's text, so that text was left for you to remove.`);
+    } catch (error) {
+      throw new Failure(`${path}: ${messageOf(error)}. Nothing was changed: mend it, and try again.`);
+    }
+  }
+  return { edits, remarks };
+}
+
+function removeWithEmptyFolders(file: string, root: string): void {
+  rmSync(file);
+  for (let at = dirname(file); at !== root && readdirSync(at).length === 0; at = dirname(at)) rmdirSync(at);
+}
+
+/** Returns the files that it changed. */
+function apply(place: Place, { edits }: Plan): string[] {
+  for (const { file, after } of edits) {
+    if (after === undefined) removeWithEmptyFolders(file, projectRoot(place));
+    else writeAtomically(file, after);
+  }
+  return edits.map(({ file }) => file);
+}
+
+export function installAgentFiles(place: Place, plan: Plan): string[] {
+  const record = recorded(place);
+  // A file that held some of nw-kb already has no earlier state to go back to.
+  const fresh = plan.edits.filter(({ before }) => !callsHook(before ?? ""));
+  const kept = record.filter(({ file }) => !plan.edits.some((edit) => edit.file === file));
+  // Private, since a server's settings may hold a key.
+  if (plan.edits.length > 0)
+    writeAtomically(recordFile(place), JSON.stringify([...kept, ...fresh]), { mode: 0o600 });
+  return apply(place, plan);
+}
+
+export function removeAgentFiles(place: Place, plan: Plan): string[] {
+  const changed = apply(place, plan);
+  rmSync(recordFile(place), { force: true });
+  return changed;
+}

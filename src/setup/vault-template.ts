@@ -1,0 +1,62 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { isHidden } from "../notes/note.ts";
+import { bodyOf } from "../notes/sections.ts";
+import { CONFIG_FILE } from "../scripture/config/config.ts";
+import { globMatcher } from "../scripture/globs.ts";
+import { canonicalValue, fold, type TypeSchema } from "../scripture/schema.ts";
+import { loadConfig } from "../workspace/config.ts";
+import { writeAtomically } from "../system/disk.ts";
+import { fields, git } from "../git/git.ts";
+import { shipped } from "../system/package.ts";
+import { type Place, placeOf, slashed } from "../workspace/place.ts";
+
+const TEMPLATES = "templates";
+
+const filesIn = (folder: string, within = ""): string[] =>
+  readdirSync(join(folder, within), { withFileTypes: true }).flatMap((entry) => {
+    const path = slashed(join(within, entry.name));
+    return isHidden(path) ? [] : entry.isDirectory() ? filesIn(folder, path) : path;
+  });
+
+/** In a vault at the repository's root, what git ignores is not the vault's. */
+const filesOf = async ({ vault, repo, prefix }: Place): Promise<string[]> =>
+  repo && !prefix
+    ? fields(await git(vault, ["ls-files", "-zco", "--exclude-standard"])).filter((path) => !isHidden(path))
+    : filesIn(vault);
+
+/** Whether `type: charter` and `status: draft` are all that the project's schema asks of a charter. */
+const takesDrafts = (charter: TypeSchema | undefined): boolean =>
+  charter?.sections.length === 0 &&
+  Object.entries(charter.properties).every(([key, property]) =>
+    key === "status" ? canonicalValue(property, "draft") : !property.required && !property["required-when"],
+  );
+
+/** Adds what the vault lacks of the template, and a folder for each type. Returns the files that it wrote. */
+export async function installVault(place: Place): Promise<string[]> {
+  const read = (path: string): string => readFileSync(shipped(`vault-template/${path}`), "utf8");
+  const written: string[] = [];
+  const add = (path: string, content: string): void => {
+    const file = join(place.vault, path);
+    if (existsSync(file)) return;
+    writeAtomically(file, content);
+    written.push(file);
+  };
+  const files = await filesOf(place);
+  // A second file of one name would draw links away from the first.
+  const taken = new Set(files.map((path) => fold(basename(path))));
+  const hasTemplates = files.some((path) => fold(path).startsWith(`${TEMPLATES}/`));
+  add(CONFIG_FILE, read(CONFIG_FILE));
+  const { schema, ignore } = await loadConfig(placeOf(place.vault));
+
+  for (const path of filesIn(shipped("vault-template")).filter((one) => !taken.has(fold(basename(one))))) {
+    if (!path.startsWith(`${TEMPLATES}/`))
+      add(path, takesDrafts(schema.charter) ? read(path) : bodyOf(read(path)));
+    // A template must not count as a note.
+    else if (!hasTemplates && globMatcher(ignore)(path)) add(path, read(path));
+  }
+  for (const { folder } of Object.values(schema)) {
+    if (!existsSync(join(place.vault, folder))) add(`${folder}/.gitkeep`, "");
+  }
+  return written;
+}

@@ -1,0 +1,147 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { type Facts, type Note, unreadFacts } from "../notes/note.ts";
+import { untypedNote } from "../notes/untyped.ts";
+import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
+import type { Place } from "../workspace/place.ts";
+import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
+import { pruneFacts, saveFacts, storedFacts, TABLES, untypedKeys } from "./facts.ts";
+
+type Fetched = BlobAt & { readonly bytes?: Buffer };
+type Reader = typeof import("./reader.ts");
+
+/** Notes' facts by blob id, which serve the working tree, git's index and every commit alike. */
+export interface SqliteNoteCache extends NoteCache {
+  readonly database: CacheDatabase;
+  /** The notes of files that were just read. Only those that were never seen are parsed. */
+  readonly learn: (files: readonly Fetched[]) => Promise<Note[]>;
+  /** The notes of files in the working tree. With `defer`, an untyped one is fetched only if it is used. */
+  readonly notesOf: (files: readonly BlobAt[], defer?: boolean) => Note[];
+  /** Call it for files that changed or went. A deferred note falls back on its file, so it must not outlive that. */
+  readonly forget: (files: readonly BlobAt[]) => void;
+  /** Deletes the oldest facts, once there are many that neither the working tree nor `wanted` needs. */
+  readonly prune: (wanted?: readonly BlobAt[]) => void;
+}
+
+/** A command that has used this many deferred notes will use them all, so the rest are fetched in batches. */
+const FEW = 40;
+const BATCH = 500;
+
+const unreadable = (cause: string): Facts => unreadFacts(`This note could not be read: ${cause}.`);
+
+/** `readNoteFile` puts the cause in the place of the blob id. */
+const whyUnread = ({ blob }: BlobAt): string | undefined =>
+  blob.startsWith("!") ? blob.slice(1) : undefined;
+
+const noteOf = ({ path }: BlobAt, facts: Facts): Note => Object.assign(facts, { path });
+
+/** For the middle of a synchronous call, when the store turns out to have lost something. */
+const readerNow = (): Reader =>
+  createRequire(join(import.meta.dirname, "index.js"))("./reader.cjs") as Reader;
+
+/** Opening it reads nothing, and it never looks at the working tree unasked. */
+export function openNoteCache(place: Place): SqliteNoteCache {
+  const database = openCacheDatabase(place, "facts", TABLES, 3000);
+  /** By key. A note that is asked for twice is one object, so that two snapshots are quick to compare. */
+  const known = new Map<string, Note[]>();
+  let fetchedSingly = 0;
+
+  function remember(file: BlobAt, note: Note): Note {
+    const key = keyOf(file);
+    known.set(key, known.get(key)?.concat(note) ?? [note]);
+    return note;
+  }
+
+  const inMemory = (file: BlobAt): Note | undefined =>
+    known.get(keyOf(file))?.find(({ path }) => path === file.path);
+
+  /** Stands in for those of the files that the store knows to be untyped. `reread` serves if it then loses one. */
+  function deferUntyped(all: readonly BlobAt[], reread: (file: BlobAt) => Fetched): void {
+    const missing = all.filter((file) => !inMemory(file));
+    if (missing.length <= FEW) return;
+    const untyped = untypedKeys(database);
+    const files = untyped.size > 0 ? missing.filter((file) => untyped.has(keyOf(file))) : [];
+    const notes = new Array<Note | undefined>(files.length);
+    function fetch(file: BlobAt, first: number): Note {
+      const batch = files.slice(first, first + (++fetchedSingly > FEW ? BATCH : 1));
+      storedFacts(database, batch).forEach((facts, at) => {
+        if (facts) notes[first + at] ??= noteOf(batch[at] as BlobAt, facts);
+      });
+      return (notes[first] ??= parse(readerNow(), [reread(file)], [])[0] as Note);
+    }
+    files.forEach((file, at) =>
+      remember(
+        file,
+        untypedNote(file.path, () => notes[at] ?? fetch(file, at)),
+      ),
+    );
+  }
+
+  /** Each file's note from memory or the store, else undefined. */
+  function recall(files: readonly BlobAt[]): (Note | undefined)[] {
+    const notes = files.map(inMemory);
+    const missing = files.filter((_, at) => !notes[at]);
+    if (missing.length === 0) return notes;
+    const stored = storedFacts(database, missing);
+    let next = 0;
+    return files.map((file, at) => {
+      if (notes[at]) return notes[at];
+      const cause = whyUnread(file);
+      const facts = stored[next++] ?? (cause && unreadable(cause));
+      return facts ? remember(file, noteOf(file, facts)) : undefined;
+    });
+  }
+
+  /** Fills the gaps in `notes`. */
+  function parse(reader: Reader, files: readonly Fetched[], notes: readonly (Note | undefined)[]): Note[] {
+    const learnt = new Map<string, Facts>();
+    const all = files.map((file, at) => {
+      if (notes[at]) return notes[at];
+      if (!file.bytes) return noteOf(file, unreadable("its text is gone"));
+      const facts = learnt.get(keyOf(file)) ?? reader.factsOf(file.path, file.bytes);
+      learnt.set(keyOf(file), facts);
+      return remember(file, noteOf(file, { ...facts }));
+    });
+    saveFacts(database, learnt);
+    return all;
+  }
+
+  const isWhole = (notes: (Note | undefined)[]): notes is Note[] => !notes.includes(undefined);
+
+  const asItIsNow = ({ path }: BlobAt): Fetched => ({
+    path,
+    ...readerNow().readNoteFile(join(place.vault, path)),
+  });
+
+  function prune(wanted: readonly BlobAt[] = []): void {
+    if (pruneFacts(database, wanted)) known.clear();
+  }
+
+  return {
+    database,
+    prune,
+    forget: (files) => files.forEach((file) => known.delete(keyOf(file))),
+    async learn(files) {
+      const notes = recall(files);
+      return isWhole(notes) ? notes : parse(await import("./reader.ts"), files, notes);
+    },
+    notesOf(files, defer) {
+      if (defer) deferUntyped(files, asItIsNow);
+      const notes = recall(files);
+      if (isWhole(notes)) return notes;
+      // The store has lost some since the listing was made.
+      const current = files.map((file, at) => (notes[at] ? file : asItIsNow(file)));
+      return parse(readerNow(), current, recall(current));
+    },
+    async notesAt(files, fetch, textNow) {
+      if (textNow) deferUntyped(files, (file) => ({ ...file, bytes: Buffer.from(textNow(file.blob)) }));
+      const notes = recall(files);
+      if (isWhole(notes)) return notes;
+      const fetched = await fetch([...new Set(files.filter((_, at) => !notes[at]).map(({ blob }) => blob))]);
+      const withBytes = files.map((file) => ({ ...file, bytes: fetched.get(file.blob) }));
+      const all = parse(await import("./reader.ts"), withBytes, notes);
+      prune(files);
+      return all;
+    },
+  };
+}

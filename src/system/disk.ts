@@ -1,0 +1,77 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { errorCode } from "../errors.ts";
+
+export function bytesIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export const readIfPresent = (path: string): string | undefined => bytesIfPresent(path)?.toString();
+
+/** An absolute path with its symbolic links followed, as far as it exists. */
+export const realPath = (path: string): string =>
+  existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+
+/** Makes a folder and those above it. Node's own recursive call reports a read-only disk as a missing file. */
+export function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+}
+
+export interface WriteOptions {
+  /** By default, that of the file being replaced. */
+  readonly mode?: number;
+  readonly temporary?: string;
+  /** Wait for the disk, so that a power cut cannot leave an empty file. */
+  readonly flush?: boolean;
+}
+
+/** A reader, or a crash, meets the old file or the new one. Makes the folder if need be. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions = {},
+): void {
+  const { temporary = `${path}.${process.pid}.tmp`, flush } = options;
+  const mode = options.mode ?? statSync(path, { throwIfNoEntry: false })?.mode;
+  makeFolder(dirname(path));
+  try {
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, content, { mode, flush, flag: "wx" });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** What a folder holds, sorted. Nothing if it is not there. */
+export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
+
+/** A folder and each one above it, as far as `top` or the root. */
+export function* upwards(folder: string, top?: string): Generator<string> {
+  for (let at = folder; ; at = dirname(at)) {
+    yield at;
+    if (at === top || at === dirname(at)) return;
+  }
+}

@@ -1,0 +1,31 @@
+// The crew and the watch know nothing of each other's state. This is where the two meet.
+import type { Lease } from "../crew/leases/leases.ts";
+import { type AgentRow, type Roster, rosterOf } from "../crew/roster.ts";
+import { seatOf } from "../workspace/crew-seat.ts";
+import { placeOf, requireGit } from "../workspace/place.ts";
+import { findRepo } from "../git/repo.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
+import { watchStatus } from "./status.ts";
+
+/** The watch is kept in the agent's own clone. */
+function watchOf(agent: string, vault: string): string {
+  const repo = findRepo(vault);
+  return repo ? watchStatus(repo, agent).state : "off";
+}
+
+export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
+  workspace.forget();
+  return rosterOf(workspace, await seatOf(workspace.place), watchOf);
+}
+
+export const isDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";
+
+/** Pauses or resumes, and says which. It never turns on a watch that was off. */
+export async function toggleWatch({ name, vault }: AgentRow): Promise<string> {
+  const { pause, resume } = await import("./control.ts");
+  const place = requireGit(placeOf(vault));
+  const state = watchOf(name, vault);
+  if (state === "off") return `${name} is not watched: nw-kb watch start ${name}`;
+  await (state === "paused" ? resume(place, name) : pause(place.repo, name));
+  return state === "paused" ? `Resumed ${name}.` : `Paused ${name}: it finishes its turn and is left alone.`;
+}

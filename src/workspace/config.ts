@@ -1,0 +1,30 @@
+import { join, relative } from "node:path";
+import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../scripture/config/config.ts";
+import { readCache, writeCache } from "./cache.ts";
+import { readIfPresent } from "../system/disk.ts";
+import type { Place } from "./place.ts";
+
+/** Cached, because loading the YAML and schema libraries takes longer than most commands. */
+async function readConfig(place: Place, text: string): Promise<Config> {
+  const recent = (readCache(place, "config") ?? []) as [string, Config][];
+  const known = recent.find(([cached]) => cached === text);
+  if (known) return known[1];
+  const { parseConfig } = await import("../scripture/config/parse-config.ts");
+  const config = parseConfig(text, relative(process.cwd(), join(place.vault, CONFIG_FILE)));
+  writeCache(place, "config", [[text, config], ...recent.slice(0, 1)]);
+  return config;
+}
+
+let last: readonly [text: string, config: Config] | undefined;
+
+/** The same text gives the same object, so that two states of a vault can share their typed notes. */
+export async function configFrom(place: Place, text: string): Promise<Config> {
+  if (last?.[0] !== text) last = [text, await readConfig(place, text)];
+  return last[1];
+}
+
+/** The working tree's settings. */
+export async function loadConfig(place: Place): Promise<Config> {
+  const text = readIfPresent(join(place.vault, CONFIG_FILE));
+  return text === undefined ? PLAIN_CONFIG : configFrom(place, text);
+}

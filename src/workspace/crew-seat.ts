@@ -1,0 +1,40 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { Failure } from "../errors.ts";
+import { readCache, writeCache } from "./cache.ts";
+import { readIfPresent, realPath } from "../system/disk.ts";
+import { type GitPlace, type Place, requireGit } from "./place.ts";
+
+/** An agent's place, and the crew that it belongs to. */
+export interface Seat extends GitPlace {
+  /** The crew's SQLite file. */
+  readonly crew: string;
+}
+
+/** Hooks cannot afford to start git, so it is asked only when the line that may be the setting changes. */
+async function fromGitConfig(place: GitPlace): Promise<string | undefined> {
+  const { root, commonDir } = place.repo;
+  const lines = readIfPresent(join(commonDir, "config"))
+    ?.match(/\bcrew\s*=.*/gi)
+    ?.join();
+  if (!lines) return undefined;
+  const [known, remembered] = (readCache(place, "crew-file") ?? []) as (string | null)[];
+  if (known === lines) return remembered ?? undefined;
+  const { gitValue } = await import("../git/git.ts");
+  const value = await gitValue(root, ["config", "--local", "--type=path", "--get", "nw-kb.crew"]);
+  const file = value && resolve(dirname(commonDir), value);
+  writeCache(place, "crew-file", [lines, file]);
+  return file;
+}
+
+/** By NW_KB_CREW, then git's `nw-kb.crew`. The default lies outside nw-kb/, where all may be deleted. */
+export async function seatOf(anywhere: Place): Promise<Seat> {
+  const place = requireGit(anywhere);
+  const named = process.env.NW_KB_CREW || (await fromGitConfig(place));
+  if (named && !isAbsolute(named)) {
+    throw new Failure(`NW_KB_CREW is "${named}". Expected an absolute path, which all worktrees read alike.`);
+  }
+  return { ...place, crew: named ? realPath(named) : join(place.repo.commonDir, "nw-kb-crew.db") };
+}
+
+/** Beside the crew's file lies what hooks and the plugin read without SQLite. */
+export const besideCrew = (seat: Seat, ...path: string[]): string => join(`${seat.crew}.d`, ...path);

@@ -1,0 +1,96 @@
+import { fields, git } from "../git/git.ts";
+import { shellQuote } from "../system/quote.ts";
+import type { Place } from "./place.ts";
+import { type GitStatus, uncommitted } from "../git/tree.ts";
+import { digestText, isAnswered, type Search, type Situation } from "../reports/digest/digest.ts";
+import { type Since, timeIn } from "../reports/digest/handoff.ts";
+import type { Config } from "../scripture/config/config.ts";
+import { handoffOf } from "../scripture/journal.ts";
+import { valueOf } from "../scripture/properties.ts";
+import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { DiskWorkspace } from "./workspace.ts";
+
+/** The ways to name the commits after a handoff: by its commit, or, where that was rebased away, by its time. */
+function rangesAfter(handoff: TypedNote): string[] {
+  const [head = "", time] = [valueOf(handoff, "head"), timeIn(handoff, "updated")];
+  return [
+    ...(/^[0-9a-f]{7,64}$/i.test(head) ? [`${head.slice(0, 12)}..HEAD`] : []),
+    ...(time === undefined ? [] : [`--since=${new Date(time).toISOString()}`]),
+  ];
+}
+
+async function history(
+  { repo, prefix }: Place,
+  scripture: Scripture,
+  handoff: TypedNote | undefined,
+  status: GitStatus,
+): Promise<{ since: Since; changed: string[] }> {
+  const loose = uncommitted(status);
+  const inVault = (paths: string[]): string[] =>
+    paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+  const unstamped = scripture
+    .ofType("question")
+    .filter((ask) => isAnswered(ask) && !valueOf(ask, "answered"));
+  const folders = new Set(unstamped.map(({ path }) => prefix + path.replace(/\/[^/]*$/, "")));
+  const log = (range: string, ...args: string[]): Promise<string[]> =>
+    git(repo?.root ?? "", ["--literal-pathspecs", "log", "-z", range, ...args]).then(fields);
+
+  for (const range of handoff && status.head ? rangesAfter(handoff) : []) {
+    const isEmpty = range === `${status.head?.slice(0, 12) ?? ""}..HEAD`;
+    const found = await Promise.all([
+      isEmpty ? [] : log(range, "--format=%h %s", "--"),
+      isEmpty || folders.size === 0 ? [] : log(range, "--format=", "--name-only", "--", ...folders),
+    ]).catch(() => undefined);
+    if (!found) continue;
+    const since = { commits: found[0], log: `git log ${range}`, uncommitted: loose };
+    return { since, changed: inVault([...loose, ...found[1]]) };
+  }
+  return { since: { log: "git log", uncommitted: loose }, changed: inVault(loose) };
+}
+
+const MOST_FOUND = 100;
+
+/** Runs the searches that nw-kb.yaml names. */
+export async function digestSearches(
+  { digest }: Config,
+  search: (query: string, limit: number) => Promise<Search["answer"]>,
+): Promise<Search[]> {
+  const searches: Search[] = [];
+  for (const [heading, query] of Object.entries(digest.queries)) {
+    const answer = await search(query, MOST_FOUND);
+    searches.push({ heading, command: `nw-kb query ${shellQuote(query)} --limit ${MOST_FOUND}`, answer });
+  }
+  return searches;
+}
+
+/** Gathers what git and the last runs know, for the report to tell. */
+export async function workspaceDigest(
+  workspace: DiskWorkspace,
+  budget: number,
+  searches?: Situation["searches"],
+  briefing?: Promise<Situation["crew"]>,
+): Promise<string> {
+  const { place, agent, failureOf } = workspace;
+  const [scripture, status, gateMissing, crew] = await Promise.all([
+    workspace.scripture({ typedOnly: true }),
+    workspace.status(),
+    workspace.isGateMissing(),
+    briefing,
+  ]);
+  const [past, drifts] = await Promise.all([
+    status && history(place, scripture, handoffOf(scripture, agent), status),
+    workspace.drifts(),
+  ]);
+  const situation = {
+    agent,
+    failureOf,
+    drifts,
+    now: workspace.now(),
+    since: past?.since,
+    changed: new Set(past?.changed),
+    gateMissing,
+    searches,
+    crew,
+  };
+  return digestText(scripture, situation, budget);
+}

@@ -1,0 +1,35 @@
+// Where the gate stands in git's hooks. `gate/install.ts` puts it there.
+import { statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { readIfPresent } from "../system/disk.ts";
+import { git } from "../git/git.ts";
+import type { Repo } from "../git/repo.ts";
+
+export const HOOKS = ["pre-commit", "pre-merge-commit"];
+export const GATE_BLOCK = /^# nw-kb: begin\r?\n[^]*?^# nw-kb: end\r?\n/m;
+
+/** The script through which hooks find nw-kb, whatever their PATH. It lies outside nw-kb/, where the index may be deleted. */
+export const launcherOf = (repo: Repo): string => join(repo.commonDir, "nw-kb-bin", "nw-kb");
+
+export async function hooksFolder(repo: Repo): Promise<string> {
+  return resolve(repo.root, (await git(repo.root, ["rev-parse", "--git-path", "hooks"])).replace(/\n$/, ""));
+}
+
+/** Husky points git at a folder of generated shims, each of which runs the script of its name one folder up. */
+export const huskyScript = (hook: string): string | undefined =>
+  basename(dirname(hook)) === "_" ? join(dirname(hook), "..", basename(hook)) : undefined;
+
+export const hasGate = (file: string | undefined): boolean =>
+  file !== undefined && GATE_BLOCK.test(readIfPresent(file) ?? "");
+
+export const isExecutable = (file: string): boolean =>
+  ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
+
+/** The hooks that git runs in this worktree, and whether each would have a commit judged. */
+export async function gitHooks(repo: Repo): Promise<{ file: string; gated: boolean }[]> {
+  const folder = await hooksFolder(repo);
+  return HOOKS.map((name) => join(folder, name)).map((file) => ({
+    file,
+    gated: isExecutable(file) && (hasGate(file) || hasGate(huskyScript(file))),
+  }));
+}

@@ -1,0 +1,137 @@
+import { posix } from "node:path";
+import { isHidden, isNote } from "../notes/note.ts";
+import type { Change } from "../rules/rule.ts";
+import { type Config, CONFIG_FILE } from "../scripture/config/config.ts";
+import { globMatcher, pathsUnder } from "../scripture/globs.ts";
+import { buildScripture, type Scripture, type Tree } from "../scripture/scripture.ts";
+import { configFrom } from "./config.ts";
+import { readBlobs, readBlobSync } from "../git/git.ts";
+import type { BlobAt, NoteCache } from "./note-cache.ts";
+import type { GitPlace } from "./place.ts";
+import type { TreeDiff } from "../git/tree.ts";
+
+/** Reads the vault as any tree holds it. */
+export interface TreeReader {
+  readonly place: GitPlace;
+  readonly noteCache: NoteCache;
+  /** Texts by blob id, fetched ahead in batches. One that is missing costs a process of its own. */
+  readonly texts: Map<string, string>;
+}
+
+export const openTreeReader = (place: GitPlace, noteCache: NoteCache): TreeReader => ({
+  place,
+  noteCache,
+  texts: new Map(),
+});
+
+/** Fetches texts that will be read, in one call to git. */
+export async function prefetch(
+  { place, texts }: TreeReader,
+  blobs: readonly (string | undefined)[],
+): Promise<void> {
+  const wanted = blobs.filter((blob): blob is string => blob !== undefined && !texts.has(blob));
+  for (const [blob, bytes] of await readBlobs(place.repo.root, wanted)) texts.set(blob, bytes.toString());
+}
+
+export function textOf({ place, texts }: TreeReader, blob: string | undefined): string {
+  if (blob === undefined) return "";
+  const text = texts.get(blob) ?? readBlobSync(place.repo.root, blob);
+  texts.set(blob, text);
+  return text;
+}
+
+export function existsIn(tree: Tree, prefix: string, path: string): boolean | undefined {
+  const wanted = posix.join(prefix, path).replace(/\/$/, "");
+  if (/^\.\.(\/|$)/.test(wanted)) return undefined;
+  return wanted === "." || tree.blob(wanted) !== undefined || pathsUnder(tree.paths(), wanted).length > 0;
+}
+
+/** The vault in a tree. Its settings are its own, or `fallback` where it has none that can be read. */
+export async function scriptureAt(
+  treeReader: TreeReader,
+  tree: Tree,
+  fallback?: Config,
+  prefix = treeReader.place.prefix,
+): Promise<Scripture> {
+  const { place, noteCache } = treeReader;
+  const text = (path: string): string => textOf(treeReader, tree.blob(prefix + path));
+  const config =
+    fallback && !tree.blob(prefix + CONFIG_FILE)
+      ? fallback
+      : await configFrom(place, text(CONFIG_FILE)).catch(
+          (error: unknown) => fallback ?? Promise.reject(error as Error),
+        );
+  const ignored = config.ignore.length > 0 ? globMatcher(config.ignore) : undefined;
+  const files: string[] = [];
+  const blobs: BlobAt[] = [];
+  for (const whole of pathsUnder(tree.paths(), prefix)) {
+    const path = whole.slice(prefix.length);
+    if (isHidden(path)) continue;
+    files.push(path);
+    if (isNote(path) && !ignored?.(path)) blobs.push({ path, blob: tree.blob(whole) ?? "" });
+  }
+  const notes = await noteCache.notesAt(
+    blobs,
+    (wanted) => readBlobs(place.repo.root, wanted),
+    (blob) => textOf(treeReader, blob),
+  );
+  return buildScripture({
+    config,
+    files,
+    notes,
+    text,
+    prefix,
+    tree,
+    exists: (path) => existsIn(tree, prefix, path),
+  });
+}
+
+/** Where the vault lay before a step, which may have moved it. */
+export function prefixBefore({ from, to, touched }: TreeDiff, prefix: string): string | undefined {
+  if (from.blob(prefix + CONFIG_FILE)) return prefix;
+  const moved = [...touched].find((path) => posix.basename(path) === CONFIG_FILE && !to.blob(path));
+  return moved?.slice(0, -CONFIG_FILE.length);
+}
+
+/** The blobs that the rules will read as text: the settings, and the notes that a step touches. */
+export const blobsToRead = (
+  tree: Tree,
+  prefix: string,
+  touched: TreeDiff["touched"],
+): (string | undefined)[] =>
+  [prefix + CONFIG_FILE, ...[...touched].filter((path) => path.startsWith(prefix) && isNote(path))].map(
+    tree.blob,
+  );
+
+/** A step between two trees that git holds, as the rules see it. */
+export async function changeOf(
+  treeReader: TreeReader,
+  step: TreeDiff,
+  mode: Change["mode"],
+  fallback?: Config,
+): Promise<Change> {
+  const { from, to, touched } = step;
+  const { prefix } = treeReader.place;
+  const oldPrefix = prefixBefore(step, prefix) ?? prefix;
+  await prefetch(treeReader, [...blobsToRead(from, oldPrefix, touched), ...blobsToRead(to, prefix, touched)]);
+  const after = await scriptureAt(treeReader, to, fallback);
+  // Settings that were committed broken must not stand in the way of the commit that mends them.
+  const before =
+    from === to ? after : await scriptureAt(treeReader, from, { ...after.config, levels: {} }, oldPrefix);
+  return { before, after, mode, touched };
+}
+
+/** The vault at the start of a step that ends in the working tree. None before the vault's first commit. */
+export async function committedScripture(
+  treeReader: TreeReader,
+  step: TreeDiff,
+  working: Scripture,
+): Promise<Scripture | undefined> {
+  const prefix = prefixBefore(step, working.prefix);
+  if (prefix === undefined) return undefined;
+  if (step.touched.size === 0) return working;
+  if (![...step.touched].some((path) => path.startsWith(working.prefix)))
+    return { ...working, tree: step.from, exists: (path) => existsIn(step.from, prefix, path) };
+  await prefetch(treeReader, blobsToRead(step.from, prefix, step.touched));
+  return scriptureAt(treeReader, step.from, { ...working.config, levels: {} }, prefix);
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import type { WatchDecision, WatchLog, WatchSample } from "../reports/watch-log.ts";
+import { appendDayLog, readDayLog } from "../system/day-log.ts";
+import { namesIn } from "../system/disk.ts";
+import type { Repo } from "../git/repo.ts";
+
+type Entry = WatchDecision | WatchSample;
+
+/** Where the watch keeps an agent's state and log, or with no name, all agents'. */
+export const watchFolder = (repo: Repo, agent = ""): string => join(repo.commonDir, "nw-kb", "watch", agent);
+
+/** Every agent that was ever watched. */
+export const watchedAgents = (repo: Repo): string[] =>
+  namesIn(watchFolder(repo)).filter((name) => !name.startsWith("."));
+
+export const appendWatchLog = (repo: Repo, agent: string, entry: Entry): void =>
+  appendDayLog(join(watchFolder(repo, agent), "log"), entry);
+
+/** The logs of the agents that have entries between two times, in milliseconds since 1970. */
+export function readWatchLogs(repo: Repo, since: number, until = Date.now()): WatchLog[] {
+  return watchedAgents(repo).flatMap((agent) => {
+    const entries = readDayLog<Entry>(join(watchFolder(repo, agent), "log"), since, until);
+    const decisions = entries.filter((entry) => "kind" in entry);
+    return entries.length > 0
+      ? [{ agent, decisions, samples: entries.filter((entry) => "cpu" in entry) }]
+      : [];
+  });
+}

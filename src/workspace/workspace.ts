@@ -1,0 +1,152 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Note } from "../notes/note.ts";
+import { once } from "../notes/remember.ts";
+import type { Needs, Workspace } from "../operations/workspace.ts";
+import type { Change } from "../rules/rule.ts";
+import type { Config } from "../scripture/config/config.ts";
+import type { Drifts } from "../scripture/ledgers.ts";
+import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import type { NoteCache } from "./note-cache.ts";
+import { inGit, type Place } from "./place.ts";
+import { now } from "../system/processes.ts";
+import { changedSinceProof, failureOf } from "./run-records.ts";
+import type { GitStatus, TreeDiff } from "../git/tree.ts";
+import { existsOnDisk, readNote, vaultFiles } from "./vault-files.ts";
+import { worktreesOf } from "./worktrees.ts";
+
+/** The working tree's notes: from the index in the CLI, from Obsidian's cache in the plugin. */
+export interface WorkingNotes extends NoteCache {
+  refresh(): Promise<unknown>;
+  files(): string[];
+  notes(): Note[];
+  typedNotes(): Note[];
+  /** The text that a note was read from, where that is at hand. */
+  text?(path: string): string | undefined;
+}
+
+/** A workspace on disk, with what git knows of it. All that it reads is remembered until `forget` or a write. */
+export interface DiskWorkspace extends Workspace {
+  readonly place: Place;
+  readonly config: Config;
+  /** Undefined outside git. */
+  readonly status: () => Promise<GitStatus | undefined>;
+  /** From HEAD to the working tree. Undefined outside git. */
+  readonly step: () => Promise<TreeDiff | undefined>;
+  /** The stale ledgers, as of HEAD. */
+  readonly drifts: () => Promise<Drifts>;
+  /** Whether a commit here would pass by the gate. */
+  readonly isGateMissing: () => Promise<boolean>;
+  readonly failureOf: (criterion: TypedNote) => string | undefined;
+  /** Call it when others may have changed files. */
+  readonly forget: () => void;
+}
+
+/** One look at the working tree. Git is set going before the notes are read, so that the two work side by side. */
+function look(place: Place, config: Config, workingNotes: () => Promise<WorkingNotes>) {
+  // A plain folder's notes need no code, and its repository may be anyone's.
+  const repo = place.configured ? place.repo : undefined;
+  const status = once(async () => repo && (await import("../git/tree.ts")).gitStatus(repo));
+  const step = once(
+    async () => repo && (await import("../git/tree.ts")).workingDiff(repo, status() as Promise<GitStatus>),
+  );
+  const isGateMissing = once(async () => {
+    const hooks = repo ? await (await import("./gate-hooks.ts")).gitHooks(repo) : [];
+    return hooks.some(({ gated }) => !gated);
+  });
+  const scriptures = new Map<string, Promise<Scripture>>();
+
+  async function read({ typedOnly, noCode }: Needs): Promise<Scripture> {
+    if (repo && !noCode) await import("../git/tree.ts");
+    const [code, notes] = await Promise.all([noCode ? undefined : step(), workingNotes()]);
+    return buildScripture({
+      config,
+      prefix: place.prefix,
+      files: notes.files(),
+      notes: typedOnly ? notes.typedNotes() : notes.notes(),
+      text: (path) => notes.text?.(path) ?? readNote(place, path),
+      exists: (path) => existsOnDisk(place, path),
+      tree: code?.to,
+    });
+  }
+
+  function scripture(needs: Needs = {}): Promise<Scripture> {
+    const key = `${String(needs.typedOnly ?? false)} ${String(needs.noCode ?? false)}`;
+    const made = scriptures.get(key) ?? read(needs);
+    scriptures.set(key, made);
+    return made;
+  }
+
+  const drifts = once(async (): Promise<Drifts> => {
+    const [head, any] = await Promise.all([
+      status(),
+      [...scriptures.values()][0] ?? scripture({ typedOnly: true, noCode: true }),
+    ]);
+    return inGit(place) && head?.head ? (await import("./drift.ts")).ledgerDrifts(place, any, head.head) : {};
+  });
+
+  const pending = once(async (): Promise<Change> => {
+    const [after, code] = await Promise.all([scripture(), step()]);
+    if (!code || !inGit(place)) return { after, mode: "whole", touched: new Set() };
+    const { committedScripture, openTreeReader } = await import("./tree-reader.ts");
+    const before = await committedScripture(openTreeReader(place, await workingNotes()), code, after);
+    return {
+      before,
+      after,
+      mode: "whole",
+      touched: code.touched,
+      changedSinceProof: changedSinceProof(place),
+    };
+  });
+
+  return { status, step, scripture, drifts, pending, isGateMissing };
+}
+
+export function openDiskWorkspace(
+  place: Place,
+  config: Config,
+  openWorkingNotes: () => Promise<WorkingNotes>,
+  parser: Workspace["parser"],
+): DiskWorkspace {
+  let opened: Promise<WorkingNotes> | undefined;
+  const refreshed = async (workingNotes: WorkingNotes): Promise<WorkingNotes> =>
+    workingNotes.refresh().then(() => workingNotes);
+  const fresh = () =>
+    look(
+      place,
+      config,
+      once(() => (opened = opened ? opened.then(refreshed) : openWorkingNotes())),
+    );
+  let seen = fresh();
+  const forget = (): void => void (seen = fresh());
+  const files = vaultFiles(place);
+  const { repo } = place;
+  return {
+    place,
+    config,
+    agent: place.agent,
+    now,
+    parser,
+    forget,
+    scripture: (needs) => seen.scripture(needs),
+    pending: () => seen.pending(),
+    status: () => seen.status(),
+    step: () => seen.step(),
+    drifts: () => seen.drifts(),
+    isGateMissing: () => seen.isGateMissing(),
+    failureOf: (criterion) => failureOf(place, criterion),
+    update: (path, edit) => files.update(path, edit).finally(forget),
+    move: (from, to) => files.move(from, to).finally(forget),
+    head: async () => (await seen.status())?.head,
+    async changedSince(time, journal = "") {
+      const status = await seen.status();
+      return repo && status
+        ? (await import("../git/history.ts")).changedSince(repo, status, time, place.prefix + journal)
+        : [];
+    },
+    existsElsewhere: (path) =>
+      (repo ? worktreesOf(repo) : []).some(
+        ({ root }) => root !== repo?.root && existsSync(join(root, place.prefix, path)),
+      ),
+  };
+}
