@@ -42,7 +42,7 @@ function expectFreshAnswers(repo, words = "failures") {
   const kept = answers();
   expect(kept[2].results).not.toEqual([]);
   expect(indexFiles(repo)).not.toEqual([]);
-  repo.run("sh", ["-c", "rm -rf .git/nw-kb/vault-*"]);
+  repo.run("sh", ["-c", "rm -rf .git/nw-kb/cache"]);
   expect(kept).toEqual(answers());
 }
 

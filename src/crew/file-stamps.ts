@@ -1,6 +1,6 @@
 // Lets a hook learn from a few `stat` calls that none of the notes which it cares about has changed.
 import { existsSync } from "node:fs";
-import { readCache, writeCache } from "../workspace/cache.ts";
+import { openCache } from "../workspace/cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { stampOf, UNSETTLED } from "../store/stamp.ts";
 
@@ -16,8 +16,9 @@ const TRUSTED_FOR = 600_000;
 const stampAt = (path: string, time: number): number | null =>
   existsSync(path) ? stampOf(path, time) : null;
 
-export const savedStamps = (place: Place): FileStamps | undefined =>
-  readCache(place, `lookout-${place.agent}`) as FileStamps | undefined;
+const stampsCache = (place: Place) => openCache<FileStamps>(place, `stamps-${place.agent}`, place.vault);
+
+export const savedStamps = (place: Place): FileStamps | undefined => stampsCache(place).read();
 
 export function isUnchanged(fileStamps: FileStamps | undefined): boolean {
   const time = Date.now();
@@ -32,4 +33,4 @@ export const stampFiles = (at: number, paths: Iterable<string>): FileStamps => (
 });
 
 export const saveStamps = (place: Place, at: number, paths: Iterable<string>): void =>
-  writeCache(place, `lookout-${place.agent}`, stampFiles(at, paths));
+  stampsCache(place).write(stampFiles(at, paths));

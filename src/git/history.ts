@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { readIfPresent } from "../system/disk.ts";
 import { fields, forkPoint, git, PATHS_ONLY, requireCommit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { type GitStatus, uncommitted } from "./tree.ts";
@@ -101,3 +103,12 @@ export async function pathsChanged(
   const ends = await Promise.all([from, to].map((end) => requireCommit(repo.root, end || "HEAD")));
   return diff(ends.join("..."));
 }
+
+/**
+ * A commit's id fixes its history, except for these: where a shallow clone is cut, grafts and replacements. They
+ * belong in the key of every cache that is filled from history.
+ */
+export const historyOverrides = async ({ root, commonDir }: Repo): Promise<unknown[]> => [
+  ...["shallow", "info/grafts"].map((name) => readIfPresent(join(commonDir, name))),
+  await git(root, ["for-each-ref", "refs/replace"]),
+];

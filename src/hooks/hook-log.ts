@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import { messageOf } from "../errors.ts";
 import { readIfPresent } from "../system/disk.ts";
+import { hookLogFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 
 /** A hook that spoke, or failed. One with nothing to say leaves no trace. */
@@ -14,13 +15,11 @@ export interface HookRecord {
 
 const LARGEST = 200_000;
 
-const fileOf = (place: Place): string => join(place.state, "hooks.log");
-
 export function logHook(place: Place, event: string, what: { characters?: number; error?: unknown }): void {
   const error = "error" in what ? messageOf(what.error).slice(0, 1000) : undefined;
-  const file = fileOf(place);
+  const file = hookLogFile(place);
   try {
-    mkdirSync(place.state, { recursive: true });
+    mkdirSync(dirname(file), { recursive: true });
     appendFileSync(file, `${JSON.stringify({ time: Date.now(), event, ...what, error })}\n`);
     if (statSync(file).size > LARGEST) renameSync(file, `${file}.old`);
   } catch {
@@ -29,7 +28,9 @@ export function logHook(place: Place, event: string, what: { characters?: number
 }
 
 export function hookRecords(place: Place): HookRecord[] {
-  const text = [`${fileOf(place)}.old`, fileOf(place)].map((file) => readIfPresent(file) ?? "").join("");
+  const text = [`${hookLogFile(place)}.old`, hookLogFile(place)]
+    .map((file) => readIfPresent(file) ?? "")
+    .join("");
   return text.split("\n").flatMap((line) => {
     try {
       return JSON.parse(line) as HookRecord;

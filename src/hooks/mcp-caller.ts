@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import type { HookEvent } from "../clients/events.ts";
 import { agentName, type Place } from "../workspace/place.ts";
-import { contextsFolder } from "./knowledge/memory.ts";
+import { contextsFolder } from "../workspace/paths.ts";
 
 const fileOf = (place: Place, call: string): string => join(contextsFolder(place), agentName(`call.${call}`));
 

@@ -1,8 +1,8 @@
-import { basename, join } from "node:path";
 import { Failure, Refusal } from "../errors.ts";
 import type { Review } from "../reports/review/model.ts";
 import { clock, dayName } from "../reports/review/wording.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { reviewMarkFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 
 const FORMAT = 1;
@@ -14,20 +14,16 @@ export interface Mark {
   readonly tips: readonly string[];
 }
 
-/** One for all worktrees, and never committed. */
-const fileOf = ({ repo, configured, state }: Place): string =>
-  join(repo && configured ? join(repo.commonDir, "nw-kb", basename(state)) : state, "review-read.json");
-
 export function readMark(place: Place): Mark | undefined {
   let stored: { format?: unknown; time?: unknown; tips?: unknown };
   try {
-    stored = { ...(JSON.parse(readIfPresent(fileOf(place)) ?? "{}") as object) };
+    stored = { ...(JSON.parse(readIfPresent(reviewMarkFile(place)) ?? "{}") as object) };
   } catch {
     return undefined;
   }
   const { format, time, tips } = stored;
   if (Number(format) > FORMAT)
-    throw new Failure(`${fileOf(place)} was written by a newer nw-kb. Upgrade this one.`);
+    throw new Failure(`${reviewMarkFile(place)} was written by a newer nw-kb. Upgrade this one.`);
   if (typeof time !== "number" || !Array.isArray(tips)) return undefined;
   return { time, tips: tips.map(String).filter((tip) => /^[0-9a-f]{40,}$/.test(tip)) };
 }
@@ -41,5 +37,7 @@ export function markRead(place: Place, { period, tips }: Review): void {
       `This review leaves out the unread time since ${dayName(read)} ${clock(read)}. Mark the latest review instead.`,
     );
   }
-  writeAtomically(fileOf(place), JSON.stringify({ format: FORMAT, time: period.to, tips }), { flush: true });
+  writeAtomically(reviewMarkFile(place), JSON.stringify({ format: FORMAT, time: period.to, tips }), {
+    flush: true,
+  });
 }

@@ -4,10 +4,10 @@ import type { Past } from "../reports/review/build.ts";
 import { flagsIn, type Raised } from "../reports/review/flags.ts";
 import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
-import { readCache, writeCache } from "../workspace/cache.ts";
+import { openCache } from "../workspace/cache.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { gitValue } from "../git/git.ts";
-import { readLog } from "../git/history.ts";
+import { historyOverrides, readLog } from "../git/history.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
 import { arcPasts } from "./arc-past.ts";
@@ -36,8 +36,9 @@ async function judgeAll(
   nodes: readonly Node[],
 ): Promise<Map<string, Judged>> {
   const { place } = treeReader;
-  const [architect, cached] = (readCache(place, "review") ?? []) as [string?, [string, Judged][]?];
-  const judged = new Map(architect === context.architect ? cached : []);
+  const key = [context.architect, await historyOverrides(place.repo)];
+  const cache = openCache<[string, Judged][]>(place, "review", key);
+  const judged = new Map(cache.read());
   const ids = nodes.map(({ id }) => id).filter((id) => !judged.has(id));
   if (ids.length === 0) return judged;
   const flags = ["--no-walk=unsorted", "--stdin", "--diff-merges=first-parent", "--ignore-submodules=none"];
@@ -58,7 +59,7 @@ async function judgeAll(
     // In Obsidian this runs on the thread that draws.
     if (Date.now() - rested > 25) rested = await sleep(0).then(Date.now);
   }
-  writeCache(place, "review", [context.architect, [...judged].slice(-nodes.length - SPARE)]);
+  cache.write([...judged].slice(-nodes.length - SPARE));
   return judged;
 }
 

@@ -1,6 +1,7 @@
 import { linkSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, Failure } from "../errors.ts";
+import { cacheFolder } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { removeLeftovers, siblingsOf } from "./index-files.ts";
@@ -72,7 +73,7 @@ export function openCacheDatabase(
   patience: number,
 ): CacheDatabase {
   const file = `${name}-${BUILD_ID}.db`;
-  const path = join(place.state, file);
+  const path = join(cacheFolder(place), file);
   const identity = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
   let current: { database: Database; identity: number | undefined } | undefined;
 
@@ -85,7 +86,7 @@ export function openCacheDatabase(
     if (current && current.identity === identity()) return current.database;
     close();
     if (identity() === undefined) {
-      mkdirSync(place.state, { recursive: true });
+      mkdirSync(cacheFolder(place), { recursive: true });
       removeLeftovers(place, name, file);
       const [source] = maySeed ? siblingsOf(place, file) : [];
       if (source) seed(path, source);

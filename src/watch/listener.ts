@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Listener } from "../clients/events.ts";
+import { watchStateFile } from "../workspace/paths.ts";
 import { inGit } from "../workspace/place.ts";
 
-/** Loads nothing while the watch is off, and so spells out the path that saved.ts owns. */
+/** Loads nothing while the watch is off. */
 export const listen: Listener = async ({ event, place }) =>
-  inGit(place) && existsSync(join(place.repo.commonDir, "nw-kb", "watch", place.agent, "state.json"))
+  inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
     ? (await import("./hear.ts")).hear(place, event)
     : undefined;

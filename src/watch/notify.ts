@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../errors.ts";
 import type { Repo } from "../git/repo.ts";
-import { watchFolder } from "../workspace/watch-log.ts";
+import { watchFolder } from "../workspace/paths.ts";
 import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
 import { log, step } from "./machine/state.ts";

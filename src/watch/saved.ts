@@ -4,13 +4,11 @@ import { Failure } from "../errors.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
 import type { Repo } from "../git/repo.ts";
-import { appendWatchLog, watchFolder } from "../workspace/watch-log.ts";
+import { watchFolder, watchStateFile } from "../workspace/paths.ts";
+import { appendWatchLog } from "../workspace/watch-log.ts";
 import type { Transition, Watch } from "./machine/state.ts";
 
 const FORMAT = 1;
-
-/** The watch is on for an agent while its state file exists. */
-const stateFile = (repo: Repo, agent: string): string => join(watchFolder(repo, agent), "state.json");
 
 export const pauseFile = (repo: Repo, agent: string): string => join(watchFolder(repo, agent), ".paused");
 
@@ -19,7 +17,7 @@ export const pidFile = (repo: Repo, agent: string): string => join(watchFolder(r
 export const isPaused = (repo: Repo, agent: string): boolean => existsSync(pauseFile(repo, agent));
 
 export function loadWatch(repo: Repo, agent: string): Watch | undefined {
-  const file = stateFile(repo, agent);
+  const file = watchStateFile(repo, agent);
   const text = readIfPresent(file);
   if (text === undefined) return undefined;
   let saved: { format: number; watch: Watch };
@@ -48,9 +46,9 @@ export function decideOrBegin<Decided extends Transition | undefined>(
     const { watch, effects } = decided;
     if (effects.some((effect) => effect.do === "end")) {
       // Also the watchdog's id, or the next watch would rely on a process that is on its way out.
-      for (const file of [stateFile, pauseFile, pidFile]) rmSync(file(repo, agent), { force: true });
+      for (const file of [watchStateFile, pauseFile, pidFile]) rmSync(file(repo, agent), { force: true });
     } else if (JSON.stringify(watch) !== JSON.stringify(old)) {
-      writeAtomically(stateFile(repo, agent), JSON.stringify({ format: FORMAT, watch }));
+      writeAtomically(watchStateFile(repo, agent), JSON.stringify({ format: FORMAT, watch }));
     }
     for (const effect of effects) {
       if (effect.do === "log")

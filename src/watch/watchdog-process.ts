@@ -6,7 +6,7 @@ import { shipped } from "../system/package.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";
 import { isAlive } from "../system/processes.ts";
-import { watchFolder } from "../workspace/watch-log.ts";
+import { watchFolder } from "../workspace/paths.ts";
 import { pidFile } from "./saved.ts";
 
 /** A watchdog that has not finished a tick for this long is hung, or its id is another process's by now. */

@@ -1,22 +1,48 @@
+// The one way to remember a computed value between commands. A value is stored under a key, which is the content of
+// all that it was computed from, and is given back only for an equal key and the same build of nw-kb.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../system/disk.ts";
+import { cacheFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 
-/** What this build last stored under a name. A cache that is missing or damaged holds nothing. */
-export function readCache(place: Place, name: string): unknown {
-  try {
-    const [build, value] = JSON.parse(readFileSync(join(place.state, `${name}.json`), "utf8")) as unknown[];
-    return build === BUILD_ID ? value : undefined;
-  } catch {
-    return undefined;
-  }
+export interface Cache<Value> {
+  /** Undefined if nothing is stored under this key, or the file is damaged. */
+  read(): Value | undefined;
+  write(value: Value): void;
 }
 
-export function writeCache(place: Place, name: string, value: unknown): void {
-  try {
-    writeAtomically(join(place.state, `${name}.json`), JSON.stringify([BUILD_ID, value]));
-  } catch {
-    // On a full or read-only disk the answer is still right; it is only computed again next time.
+type Entry<Value> = readonly [key: string, value: Value];
+
+/** `key` and the value must be fit for JSON. The file holds the values of the last `keysKept` keys. */
+export function openCache<Value>(place: Place, name: string, key: unknown, keysKept = 1): Cache<Value> {
+  const file = join(cacheFolder(place), `${name}.json`);
+  const wanted = JSON.stringify([BUILD_ID, key]);
+  function entries(): Entry<Value>[] {
+    try {
+      return (JSON.parse(readFileSync(file, "utf8")) as Entry<Value>[]).filter(Array.isArray);
+    } catch {
+      return [];
+    }
   }
+  return {
+    read: () => entries().find(([stored]) => stored === wanted)?.[1],
+    write(value) {
+      const others = keysKept > 1 ? entries().filter(([stored]) => stored !== wanted) : [];
+      try {
+        writeAtomically(file, JSON.stringify([[wanted, value], ...others].slice(0, keysKept)));
+      } catch {
+        // On a full or read-only disk the answer is still right; it is only computed again next time.
+      }
+    },
+  };
+}
+
+/** The stored value, or else the computed one, which is then stored. */
+export async function cached<Value>(cache: Cache<Value>, compute: () => Promise<Value>): Promise<Value> {
+  const known = cache.read();
+  if (known !== undefined) return known;
+  const value = await compute();
+  cache.write(value);
+  return value;
 }

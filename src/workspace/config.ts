@@ -1,19 +1,16 @@
 import { join, relative } from "node:path";
 import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../scripture/config/config.ts";
-import { readCache, writeCache } from "./cache.ts";
+import { cached, openCache } from "./cache.ts";
 import { readIfPresent } from "../system/disk.ts";
 import type { Place } from "./place.ts";
 
 /** Cached, because loading the YAML and schema libraries takes longer than most commands. */
-async function readConfig(place: Place, text: string): Promise<Config> {
-  const recent = (readCache(place, "config") ?? []) as [string, Config][];
-  const known = recent.find(([cached]) => cached === text);
-  if (known) return known[1];
-  const { parseConfig } = await import("../scripture/config/parse-config.ts");
-  const config = parseConfig(text, relative(process.cwd(), join(place.vault, CONFIG_FILE)));
-  writeCache(place, "config", [[text, config], ...recent.slice(0, 1)]);
-  return config;
-}
+const readConfig = (place: Place, text: string): Promise<Config> =>
+  // Two are kept, since a change of the settings is judged under the old and the new.
+  cached(openCache<Config>(place, "config", text, 2), async () => {
+    const { parseConfig } = await import("../scripture/config/parse-config.ts");
+    return parseConfig(text, relative(process.cwd(), join(place.vault, CONFIG_FILE)));
+  });
 
 let last: readonly [text: string, config: Config] | undefined;
 

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { Failure } from "../errors.ts";
-import { readCache, writeCache } from "./cache.ts";
+import { cached, openCache } from "./cache.ts";
 import { readIfPresent, realPath } from "../system/disk.ts";
 import { type GitPlace, type Place, requireGit } from "./place.ts";
 
@@ -10,23 +10,22 @@ export interface Seat extends GitPlace {
   readonly crew: string;
 }
 
-/** Hooks cannot afford to start git, so it is asked only when the line that may be the setting changes. */
+/** Hooks cannot afford to start git, so it is asked only when its settings change. */
 async function fromGitConfig(place: GitPlace): Promise<string | undefined> {
   const { root, commonDir } = place.repo;
-  const lines = readIfPresent(join(commonDir, "config"))
-    ?.match(/\bcrew\s*=.*/gi)
-    ?.join();
-  if (!lines) return undefined;
-  const [known, remembered] = (readCache(place, "crew-file") ?? []) as (string | null)[];
-  if (known === lines) return remembered ?? undefined;
-  const { gitValue } = await import("../git/git.ts");
-  const value = await gitValue(root, ["config", "--local", "--type=path", "--get", "nw-kb.crew"]);
-  const file = value && resolve(dirname(commonDir), value);
-  writeCache(place, "crew-file", [lines, file]);
-  return file;
+  const settings = readIfPresent(join(commonDir, "config")) ?? "";
+  if (!/\bcrew\s*=/i.test(settings)) return undefined;
+  const value = await cached(
+    openCache<string>(place, "crew-file", [settings, process.env.HOME]),
+    async () => {
+      const { gitValue } = await import("../git/git.ts");
+      return (await gitValue(root, ["config", "--local", "--type=path", "--get", "nw-kb.crew"])) ?? "";
+    },
+  );
+  return value && resolve(dirname(commonDir), value);
 }
 
-/** By NW_KB_CREW, then git's `nw-kb.crew`. The default lies outside nw-kb/, where all may be deleted. */
+/** By NW_KB_CREW, then git's `nw-kb.crew`. */
 export async function seatOf(anywhere: Place): Promise<Seat> {
   const place = requireGit(anywhere);
   const named = process.env.NW_KB_CREW || (await fromGitConfig(place));

@@ -1,12 +1,12 @@
 import { idOf } from "../notes/note.ts";
-import { type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
+import { basesOf, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
 import { valuesOf } from "../scripture/properties.ts";
 import { fold } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { substanceOf } from "../scripture/wording.ts";
-import { readCache, writeCache } from "./cache.ts";
+import { openCache } from "./cache.ts";
 import { git, readBlobs } from "../git/git.ts";
-import { type Commit, pathsOf, readLog } from "../git/history.ts";
+import { type Commit, historyOverrides, pathsOf, readLog } from "../git/history.ts";
 import type { GitPlace } from "./place.ts";
 
 // A commit is accounted for in a ledger if an edit of the ledger, or a `Ledger-checked` trailer, is in that commit or
@@ -114,7 +114,6 @@ async function walk(place: GitPlace, scripture: Scripture, head: string, base?: 
 
 interface Known {
   readonly head: string;
-  readonly ledgers: string;
   readonly drifts: Drifts;
 }
 
@@ -149,14 +148,18 @@ export async function ledgerDrifts(
 ): Promise<Drifts> {
   if (scripture.ofType("ledger").length === 0) return {};
   if (base) return (await walk(place, scripture, head, base)).drifts;
-  const ledgers = JSON.stringify(
-    scripture.ofType("ledger").map((ledger) => [ledger.path, valuesOf(ledger, "code")]),
-  );
-  const cached = readCache(place, "drifts") as Known | undefined;
-  const known = cached?.ledgers === ledgers ? cached : undefined;
+  const ledgers = scripture.ofType("ledger").map((ledger) => [ledger.path, valuesOf(ledger, "code")]);
+  // A typed note is not code, even where a ledger's globs reach into the vault.
+  const bases = [...new Set(scripture.ofType("ledger").flatMap(basesOf))];
+  const notCode = scripture.typed
+    .map(({ path }) => place.prefix + path)
+    .filter((path) => bases.some((base) => path.startsWith(base)));
+  const key = [ledgers, notCode, await historyOverrides(place.repo)];
+  const cache = openCache<Known>(place, "drifts", key);
+  const known = cache.read();
   if (known?.head === head) return known.drifts;
   const drifts =
     (known && (await advance(place, scripture, head, known))) ?? (await walk(place, scripture, head)).drifts;
-  writeCache(place, "drifts", { head, ledgers, drifts } satisfies Known);
+  cache.write({ head, drifts });
   return drifts;
 }

@@ -4,6 +4,7 @@ import { Failure } from "../errors.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { readIfPresent, realPath, upwards, writeAtomically } from "../system/disk.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
+import { vaultLocationFile } from "./paths.ts";
 
 /** Where a command works. Finding it usually costs a few `stat` calls and no process. */
 export interface Place {
@@ -13,8 +14,6 @@ export interface Place {
   readonly repo?: Repo;
   /** The vault's path in the repository: "vault/", or "" for the root. */
   readonly prefix: string;
-  /** A folder for this worktree's disposable state, outside the working tree. It may not exist yet. */
-  readonly state: string;
   readonly agent: string;
 }
 
@@ -33,13 +32,6 @@ export const agentName = (name: string): string =>
     "",
   ) || "agent";
 
-/** A path as one folder name, short enough for any file system. */
-function flatten(path: string): string {
-  let hash = 0;
-  for (const character of path) hash = (hash * 131 + (character.codePointAt(0) ?? 0)) % 2 ** 45;
-  return `${agentName(basename(path)).slice(0, 40)}-${hash.toString(36)}`;
-}
-
 const isVault = (folder: string): boolean => existsSync(join(folder, CONFIG_FILE));
 
 /** The place of a folder that is known to be the vault. */
@@ -51,24 +43,18 @@ export function placeOf(folder: string): Place {
   const repo = findRepo(vault);
   const configured = isVault(vault);
   const prefix = repo && repo.root !== vault ? `${slashed(relative(repo.root, vault))}/` : "";
-  const cache =
-    process.env.XDG_CACHE_HOME || join(process.env.HOME || process.env.LOCALAPPDATA || "/tmp", ".cache");
   return {
     vault,
     configured,
     repo,
     prefix,
-    state:
-      repo && configured
-        ? join(repo.gitDir, "nw-kb", flatten(prefix || "root"))
-        : join(cache, "nw-kb", flatten(vault)),
     agent: agentName(process.env.NW_AGENT || basename(repo?.root ?? vault)),
   };
 }
 
 /** Asks git where the vault is, and remembers the answer. */
 async function searchRepo(repo: Repo): Promise<string | undefined> {
-  const memo = join(repo.gitDir, "nw-kb", "location");
+  const memo = vaultLocationFile(repo);
   const known = readIfPresent(memo);
   if (known && isVault(join(repo.root, known))) return join(repo.root, known);
   const { git, fields } = await import("../git/git.ts");

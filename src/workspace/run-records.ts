@@ -1,7 +1,10 @@
+import { join } from "node:path";
+import { Failure } from "../errors.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
-import { readCache, writeCache } from "./cache.ts";
+import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 
 // What `verify` saw in this worktree. It stays out of the notes: output may hold secrets, and differs from run to run.
@@ -15,10 +18,32 @@ interface Run {
 
 type Blobs = Readonly<Record<string, string | undefined>>;
 
-const lastRun = (place: Place, criterion: TypedNote): Run => readCache(place, `runs/${criterion.id}`) ?? {};
+const FORMAT = 1;
 
-export const keepRun = (place: Place, criterion: TypedNote, run: Run): void =>
-  writeCache(place, `runs/${criterion.id}`, run);
+const fileOf = (place: Place, criterion: TypedNote): string =>
+  join(runsFolder(place), `${criterion.id}.json`);
+
+/** A record is its format, then the run. Version 0.1.0 wrote the id of its build, as a string, in the first place. */
+function lastRun(place: Place, criterion: TypedNote): Run {
+  const file = fileOf(place, criterion);
+  let format: unknown, run: Run | undefined;
+  try {
+    [format, run] = JSON.parse(readIfPresent(file) ?? "[]") as [unknown, Run?];
+  } catch {
+    // A damaged record tells nothing, and the next run replaces it.
+  }
+  if (typeof format === "number" && format > FORMAT)
+    throw new Failure(`${file} was written by a newer nw-kb. Upgrade this one.`);
+  return run ?? {};
+}
+
+export function keepRun(place: Place, criterion: TypedNote, run: Run): void {
+  try {
+    writeAtomically(fileOf(place, criterion), JSON.stringify([FORMAT, run]));
+  } catch {
+    // The verdict is in the note, and `verify` has printed the output.
+  }
+}
 
 export const coveredBlobs = (scripture: Scripture, criterion: TypedNote): Blobs =>
   Object.fromEntries(coveredFiles(scripture, criterion).map((path) => [path, scripture.tree?.blob(path)]));

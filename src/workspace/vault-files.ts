@@ -4,6 +4,7 @@ import { Failure, Refusal } from "../errors.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
+import { vaultLockFolder } from "./paths.ts";
 import { type Place, requireSettings, rootOf } from "./place.ts";
 
 export const isWithin = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep);
@@ -37,7 +38,7 @@ export function decode(path: string, bytes: Buffer): string {
 
 /** Every writer of notes takes this lock, so that no write is lost between another's read and write. */
 export const withVaultLock = (place: Place, work: () => void | Promise<void>): Promise<void> =>
-  withLock(join(place.state, "lock"), work);
+  withLock(vaultLockFolder(place), work);
 
 export function vaultFiles(place: Place): Pick<Workspace, "update" | "move"> {
   const writing = (work: () => void): Promise<void> => {

@@ -3,11 +3,9 @@ import type { WatchDecision, WatchLog, WatchSample } from "../reports/watch-log.
 import { appendDayLog, readDayLog } from "../system/day-log.ts";
 import { namesIn } from "../system/disk.ts";
 import type { Repo } from "../git/repo.ts";
+import { watchFolder } from "./paths.ts";
 
 type Entry = WatchDecision | WatchSample;
-
-/** Where the watch keeps an agent's state and log, or with no name, all agents'. */
-export const watchFolder = (repo: Repo, agent = ""): string => join(repo.commonDir, "nw-kb", "watch", agent);
 
 /** Every agent that was ever watched. */
 export const watchedAgents = (repo: Repo): string[] =>

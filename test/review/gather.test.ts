@@ -218,7 +218,7 @@ test("audit rounds, handoffs and the watch's night", () => {
   main.kb("new", "audit", "Two", "scope=ledger-auth", "verdict=clean");
   main.kb("handoff", "--now", "Auditing");
   const at = Date.parse("2027-03-10T01:00Z");
-  const log = main.path(".git/nw-kb/watch/main/log/2027-03-10.jsonl");
+  const log = main.path(".git/nw-kb/state/watch/main/log/2027-03-10.jsonl");
   mkdirSync(dirname(log), { recursive: true });
   const samples = Array.from({ length: 400 }, (_, n) => ({ cpu: n === 7 ? 180 : 5, memory: 1e8 }));
   const entries = [{ kind: "restart", reason: "It died" }, { kind: "pass", reason: "" }, ...samples];

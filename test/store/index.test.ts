@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { cacheFolder } from "../../src/workspace/paths.ts";
 import { placeOf } from "../../src/workspace/place.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
 import { openDatabase } from "../../src/store/database.ts";
@@ -260,9 +261,9 @@ describe("work is not done twice, or too early", () => {
 
 test("the index does not grow without bound, and those of old builds go", async () => {
   const folder = repository(NOTES);
-  const { state } = placeOf(folder.path("vault"));
-  fs.mkdirSync(state, { recursive: true });
-  for (const build of "abc") fs.writeFileSync(join(state, `facts-${build}.db`), "");
+  const cache = cacheFolder(placeOf(folder.path("vault")));
+  fs.mkdirSync(cache, { recursive: true });
+  for (const build of "abc") fs.writeFileSync(join(cache, `facts-${build}.db`), "");
   const { find } = await served(folder);
   const sizes = [];
   for (let round = 0; round < 24; round++) {

@@ -20,7 +20,7 @@ export function watchedProject(settings = {}) {
   for (const [key, value] of Object.entries({ notify: "cat >> alerts", ...settings }))
     main.git("config", `nw-kb.${key}`, value);
   const logOf = (agent) => readWatchLogs(findRepo(main.root), 0).find((log) => log.agent === agent);
-  const watchdog = (agent) => Number(main.read(`.git/nw-kb/watch/${agent}/watchdog.pid`));
+  const watchdog = (agent) => Number(main.read(`.git/nw-kb/state/watch/${agent}/watchdog.pid`));
   return {
     ...main,
     logOf,
@@ -34,7 +34,7 @@ export function watchedProject(settings = {}) {
     /** For a watchdog outside a client's sandbox, which ends its own. */
     endsWatchdogOf: (agent) =>
       onTestFinished(() => {
-        if (main.has(`.git/nw-kb/watch/${agent}/watchdog.pid`))
+        if (main.has(`.git/nw-kb/state/watch/${agent}/watchdog.pid`))
           main.run("kill", ["-KILL", `${watchdog(agent)}`]);
       }),
   };

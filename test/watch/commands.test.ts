@@ -17,7 +17,7 @@ test("the guard is off until resumed, silent in a pause, and heeds the roadmap",
   const { main, hook } = watched();
   const stop = (env) => hook("PostToolUse", {}, env) + hook("Stop", {}, env);
   expect(stop()).toBe("");
-  expect(main.has(".git/nw-kb/watch")).toBe(false);
+  expect(main.has(".git/nw-kb/state/watch")).toBe(false);
   main.kb("watch", "resume");
   expect(stop({ CLAUDE_PID: `${process.pid}` })).toMatch(/open: Lockout holds.*chunk-reset.*AskUserQuestion/);
   expect(stop({ CLAUDE_PID: `${process.ppid}` }), "a second client").toBe("");
@@ -159,7 +159,7 @@ test("a wrong call says what was expected, and changes nothing", () => {
     });
   }
   expect(main.git("branch")).toBe("* main");
-  main.write({ ".git/nw-kb/watch/main/state.json": '{"format":2}' });
+  main.write({ ".git/nw-kb/state/watch/main/state.json": '{"format":2}' });
   expect(main.try(["watch", "resume"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("newer nw-kb"),

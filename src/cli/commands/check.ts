@@ -22,15 +22,15 @@ const notesIn = (change: Verdict["change"]): number =>
 
 function report(
   place: Place,
-  { change, problems, notes = notesIn(change) }: Verdict & { readonly notes?: number },
+  { change, problems }: Verdict,
   options: Options,
   fixed?: readonly Mend[],
 ): Answer {
+  const notes = notesIn(change);
   const refused = problems.some(isError);
   const show = fromHere(place);
   const inChange = options.staged ?? options.since !== undefined;
-  if ((change ?? !inChange) && notes === 0)
-    throw new Failure(`${place.vault} holds no notes, so nothing was checked.`);
+  if (change && notes === 0) throw new Failure(`${place.vault} holds no notes, so nothing was checked.`);
   const summary =
     inChange && !change?.before
       ? `✓ ${change ? "The vault's first commit is its baseline" : "No vault is committed yet"}, so nothing is judged.`
@@ -67,8 +67,14 @@ async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
 async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
   const workspace = await call.workspace();
   const fixed = call.options.fix ? await (await import("../../operations/fix.ts")).fix(workspace) : undefined;
-  const { judgeWorkingTree } = await import("../../store/verdict.ts");
-  return report(workspace.place, await judgeWorkingTree(workspace), call.options, fixed);
+  const { allProblems } = await import("../../rules/judging/judge.ts");
+  const [change, drifts] = await Promise.all([workspace.pending(), workspace.drifts()]);
+  return report(
+    workspace.place,
+    { change, problems: allProblems({ ...change, drifts }) },
+    call.options,
+    fixed,
+  );
 }
 
 export function define(command: Command): void {

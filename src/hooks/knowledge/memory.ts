@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs
 import { dirname, join } from "node:path";
 import { namesIn, readIfPresent } from "../../system/disk.ts";
 import type { HookEvent } from "../../clients/events.ts";
+import { contextsFolder } from "../../workspace/paths.ts";
 import { agentName, type Place } from "../../workspace/place.ts";
 
 /**
@@ -20,10 +21,6 @@ export interface Memory {
 }
 
 const KEPT = 14 * 86_400_000;
-
-/** Shared by all worktrees, since a context may move between them. */
-export const contextsFolder = ({ repo, configured, state }: Place): string =>
-  join(repo && configured ? join(repo.commonDir, "nw-kb") : state, "contexts");
 
 export function memoryOf(place: Place, { session_id, agent_id = "" }: HookEvent): Memory {
   const file = join(contextsFolder(place), agentName(`${session_id}.${agent_id}`).slice(-120));

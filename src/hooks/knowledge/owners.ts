@@ -1,5 +1,5 @@
 import { isUnchanged, type FileStamps } from "../../crew/file-stamps.ts";
-import { readCache, writeCache } from "../../workspace/cache.ts";
+import { openCache } from "../../workspace/cache.ts";
 import type { Place } from "../../workspace/place.ts";
 import type { Memory } from "./memory.ts";
 
@@ -24,8 +24,10 @@ export interface Touch {
 const touchKey = ({ path, edited }: Touch): string => `${edited ? "edited" : "read"} ${path}`;
 const fileKey = ({ at }: Sketch, touch: Touch): string => `file ${at} ${touchKey(touch)}`;
 
+const sketchCache = (place: Place) => openCache<Sketch | null>(place, "owners", place.vault);
+
 function current(place: Place): Sketch | undefined {
-  const sketch = readCache(place, "owners") as Sketch | null | undefined;
+  const sketch = sketchCache(place).read();
   return sketch && isUnchanged(sketch) ? sketch : undefined;
 }
 
@@ -43,8 +45,8 @@ export function mayHaveNews(place: Place, memory: Memory, touch: Touch): boolean
 /** Notes that a path has been looked into. */
 export function rememberOwners(place: Place, memory: Memory, looked: Touch, fresh: Sketch): void {
   const sketch = current(place) ?? fresh;
-  writeCache(place, "owners", sketch);
+  sketchCache(place).write(sketch);
   memory.claim(fileKey(sketch, looked));
 }
 
-export const forgetOwners = (place: Place): void => writeCache(place, "owners", null);
+export const forgetOwners = (place: Place): void => sketchCache(place).write(null);

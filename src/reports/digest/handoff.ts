@@ -37,12 +37,6 @@ function writtenAgo(handoff: TypedNote, now: Date): string {
   return `, written ${hours < 1 ? "less than an hour" : hours === 1 ? "1 hour" : span(hours * HOUR)} ago`;
 }
 
-/** When the handoff next grows an hour older. */
-export function ageChangesAt(handoff: TypedNote | undefined, now: Date): number {
-  const time = (handoff && timeIn(handoff, "updated")) ?? 0;
-  return time + HOUR * (Math.floor((now.getTime() - time) / HOUR) + 1);
-}
-
 /** What a handoff that was written by hand says outside its title and its three sections. */
 function otherText(scripture: Scripture, { note, path }: TypedNote): string {
   const ranges = Object.values(HANDOFF_SECTIONS).flatMap((name) => sectionRange(note, name) ?? []);

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { Failure, messageOf } from "../../errors.ts";
 import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../../system/disk.ts";
 import { type Place, projectRoot } from "../../workspace/place.ts";
+import { installRecordFile } from "../../workspace/paths.ts";
 import { decode, isWithin } from "../../workspace/vault-files.ts";
 import { agentFiles } from "./files.ts";
 import { callsHook } from "./settings.ts";
@@ -22,12 +23,9 @@ export interface Plan {
 }
 
 /** What `init` found in each file, for the few bytes that its edit cannot tell: an empty file, an empty `hooks`. */
-const recordFile = (place: Place): string =>
-  join(place.repo ? join(place.repo.gitDir, "nw-kb") : place.state, "installed-v1.json");
-
 function recorded(place: Place): Edit[] {
   try {
-    return JSON.parse(readIfPresent(recordFile(place)) ?? "[]") as Edit[];
+    return JSON.parse(readIfPresent(installRecordFile(place)) ?? "[]") as Edit[];
   } catch {
     return [];
   }
@@ -82,12 +80,12 @@ export function installAgentFiles(place: Place, plan: Plan): string[] {
   const kept = record.filter(({ file }) => !plan.edits.some((edit) => edit.file === file));
   // Private, since a server's settings may hold a key.
   if (plan.edits.length > 0)
-    writeAtomically(recordFile(place), JSON.stringify([...kept, ...fresh]), { mode: 0o600 });
+    writeAtomically(installRecordFile(place), JSON.stringify([...kept, ...fresh]), { mode: 0o600 });
   return apply(place, plan);
 }
 
 export function removeAgentFiles(place: Place, plan: Plan): string[] {
   const changed = apply(place, plan);
-  rmSync(recordFile(place), { force: true });
+  rmSync(installRecordFile(place), { force: true });
   return changed;
 }
