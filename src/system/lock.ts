@@ -1,36 +1,94 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+// Each contender for a lock leaves a ticket in its folder, and goes ahead only if it sees no other living ticket.
+// A process id means nothing in another container or sandbox. So a ticket is a named pipe that its holder keeps open:
+// the kernel closes it when the holder dies, and any process that sees the folder can ask whether it is open.
+import * as fs from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../errors.ts";
+import { errorCode, Failure } from "../errors.ts";
 import { makeFolder } from "./disk.ts";
 import { isAlive, sleep } from "./processes.ts";
 
-/** No holder needs this long, so an older ticket's process id has been given to another process. */
+/** No holder needs this long. A ticket of which nothing else can be learnt is believed until then. */
 const LONGEST_HOLD = 30_000;
 
-function isHeld(folder: string, ticket: string): boolean {
-  const [pid = 0, time = 0] = ticket.split("-").map(Number);
-  if (pid > 0 && isAlive(pid) && Math.abs(Date.now() - time) < LONGEST_HOLD) return true;
-  rmSync(join(folder, ticket), { force: true });
-  return false;
+function tag(read: () => string): string {
+  try {
+    return read().replace(/\W/g, "");
+  } catch {
+    return "";
+  }
+}
+
+/** A pipe connects only processes of one kernel, and a process id holds only in one namespace. Both are Linux's. */
+const thisKernel = (): string => tag(() => fs.readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+const thisNamespace = (): string => tag(() => fs.readlinkSync("/proc/self/ns/pid"));
+
+/** Whether a named pipe has a reader. Undefined if it is no pipe, or may not be asked. */
+function hasReader(path: string): boolean | undefined {
+  try {
+    if ((fs.statSync(path).mode & fs.constants.S_IFMT) !== fs.constants.S_IFIFO) return undefined;
+    fs.closeSync(fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK));
+    return true;
+  } catch (error) {
+    return errorCode(error) === "ENXIO" || errorCode(error) === "ENOENT" ? false : undefined;
+  }
+}
+
+function isLiving(folder: string, ticket: string): boolean {
+  const [pid, time, , kernel = "", namespace = ""] = ticket.split("-");
+  const isRecent = Math.abs(Date.now() - Number(time)) < LONGEST_HOLD;
+  if (kernel !== thisKernel()) return isRecent;
+  return (
+    hasReader(join(folder, ticket)) ?? (isRecent && (namespace !== thisNamespace() || isAlive(Number(pid))))
+  );
+}
+
+/** Returns the open pipe, or nothing if the ticket is a plain file, as it is where pipes cannot be made. */
+async function leaveTicket(path: string, asPipe: boolean): Promise<number | undefined> {
+  const isPipe = asPipe && (await import("./pipe.ts")).makePipe(path);
+  try {
+    if (isPipe) return fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  } catch (error) {
+    // Another contender has cleared it away before it was open.
+    if (errorCode(error) === "ENOENT") return undefined;
+  }
+  fs.rmSync(path, { force: true });
+  fs.writeFileSync(path, "");
+  return undefined;
 }
 
 /**
- * Runs a short piece of work with no other process in it. Each contender leaves a ticket in the folder, and goes
- * ahead only if it sees no other living one. Tickets are never reused, so clearing a dead one cannot race.
+ * Runs a short piece of work with no other process in it. Making the pipe starts a process, which `noProcess`
+ * forgoes; a holder that is killed in another namespace then delays the others for half a minute.
  */
-export async function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+export async function withLock<T>(
+  folder: string,
+  work: () => T | Promise<T>,
+  { noProcess = false } = {},
+): Promise<T> {
   makeFolder(folder);
+  const anyLiving = (tickets: string[]): boolean => tickets.some((ticket) => isLiving(folder, ticket));
   const deadline = Date.now() + 2 * LONGEST_HOLD;
-  for (let attempt = 1; Date.now() < deadline; attempt++) {
-    const ticket = `${process.pid}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
-    writeFileSync(join(folder, ticket), "");
+  for (let attempt = 0; Date.now() < deadline; attempt++) {
+    if (attempt > 0) await sleep(Math.random() * Math.min(5 * attempt, 100));
+    if (anyLiving(fs.readdirSync(folder))) continue;
+    const own = [
+      process.pid,
+      Date.now(),
+      Math.random().toString(36).slice(2),
+      thisKernel(),
+      thisNamespace(),
+    ].join("-");
+    const pipe = await leaveTicket(join(folder, own), !noProcess);
     try {
-      if (!readdirSync(folder).some((other) => other !== ticket && isHeld(folder, other)))
-        return await work();
+      const others = fs.readdirSync(folder).filter((ticket) => ticket !== own);
+      if (anyLiving(others)) continue;
+      for (const dead of others) fs.rmSync(join(folder, dead), { force: true });
+      // A pipe looks dead until it is opened, so an earlier holder may have cleared this one away.
+      if (fs.existsSync(join(folder, own))) return await work();
     } finally {
-      rmSync(join(folder, ticket), { force: true });
+      fs.rmSync(join(folder, own), { force: true });
+      if (pipe !== undefined) fs.closeSync(pipe);
     }
-    await sleep(Math.random() * Math.min(5 * attempt, 100));
   }
   throw new Failure(`Other writers held ${folder} for a minute. Nothing was written; try again.`);
 }

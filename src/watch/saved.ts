@@ -39,7 +39,7 @@ export function decideOrBegin<Decided extends Transition | undefined>(
   agent: string,
   decision: (watch: Watch | undefined) => Decided,
 ): Promise<Decided> {
-  return withLock(join(watchFolder(repo, agent), "lock"), () => {
+  const work = (): Decided => {
     const old = loadWatch(repo, agent);
     const decided = decision(old);
     if (!decided) return decided;
@@ -55,7 +55,9 @@ export function decideOrBegin<Decided extends Transition | undefined>(
         appendWatchLog(repo, agent, { at: Date.now(), kind: effect.kind, reason: effect.reason });
     }
     return decided;
-  });
+  };
+  // A silent hook comes here, and may start no process.
+  return withLock(join(watchFolder(repo, agent), "lock"), work, { noProcess: true });
 }
 
 /** The same, where the watch is on. */

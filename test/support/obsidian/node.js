@@ -66,7 +66,12 @@ export function nodeModules(env) {
     "node:path": { ...path, posix: path },
     "node:fs": {
       ...fs,
-      ...remote("fs", call, "writeFileSync renameSync copyFileSync utimesSync"),
+      ...remote(
+        "fs",
+        call,
+        "writeFileSync renameSync copyFileSync utimesSync openSync closeSync readlinkSync",
+      ),
+      constants: { O_RDONLY: 0, O_WRONLY: 1, O_NONBLOCK: 2048, S_IFMT: 0o170000, S_IFIFO: 0o10000 },
       realpathSync: { native: (file) => remembered("fs.realpathSync", file) },
     },
     "node:os": remote("os", remembered, "tmpdir"),

@@ -1,0 +1,85 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, renameSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { buildSync } from "esbuild";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { withLock } from "../../src/system/lock.ts";
+import { describeWith, runs } from "../support/prerequisite.ts";
+import { scratch } from "../support/project.ts";
+
+const NAMESPACE = ["unshare", "--user", "--map-root-user", "--pid", "--fork", "--kill-child"];
+
+/** Another process, which takes the lock and keeps it until its input ends. */
+async function holder(folder, wrapper = [], options = {}) {
+  const contents = `import { withLock } from "./src/system/lock.ts";
+    withLock(${JSON.stringify(folder)}, () => new Promise((release) => {
+      console.log("held");
+      process.stdin.on("end", release).resume();
+    }), ${JSON.stringify(options)});`;
+  const outfile = join(scratch(), "holder.cjs");
+  buildSync({ stdin: { contents, resolveDir: resolve(".") }, bundle: true, platform: "node", outfile });
+  const [program, ...args] = [...wrapper, process.execPath, outfile];
+  const child = spawn(program, args);
+  onTestFinished(() => child.kill("SIGKILL"));
+  await once(child.stdout, "data");
+  return child;
+}
+
+async function expectToWait(folder, until) {
+  const work = vi.fn();
+  const mine = withLock(folder, work);
+  await setTimeout(300);
+  expect(work).not.toHaveBeenCalled();
+  until();
+  await mine;
+  expect(work).toHaveBeenCalledOnce();
+  expect(readdirSync(folder)).toEqual([]);
+}
+
+/** Stops the clock, so that no ticket can merely grow old. */
+function stopClock() {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+test("a living holder keeps the lock, however long it has had it", async () => {
+  const folder = scratch();
+  const child = await holder(folder);
+  const [ticket] = readdirSync(folder);
+  renameSync(join(folder, ticket), join(folder, ticket.replace(/-\d+/, "-1000")));
+  await expectToWait(folder, () => child.kill("SIGKILL"));
+});
+
+test("without a pipe, the process id tells that a holder was killed", async () => {
+  const folder = scratch();
+  const child = await holder(folder, [], { noProcess: true });
+  stopClock();
+  await expectToWait(folder, () => child.kill("SIGKILL"));
+});
+
+describeWith({ "PID namespaces (unshare)": runs(...NAMESPACE, "true") }, "in another PID namespace", () => {
+  test.each([
+    ["lets go", (child) => child.stdin.end(), {}],
+    ["has no pipe, and lets go", (child) => child.stdin.end(), { noProcess: true }],
+    ["is killed", (child) => child.kill("SIGKILL"), {}],
+  ])("a holder is waited for until it %s", async (_, end, options) => {
+    const folder = scratch();
+    const child = await holder(folder, NAMESPACE, options);
+    stopClock();
+    await expectToWait(folder, () => end(child));
+  });
+
+  test("a writer that cannot see the holder's process waits for it", async () => {
+    const folder = scratch();
+    let other;
+    await withLock(folder, async () => {
+      const [ticket] = readdirSync(folder);
+      other = holder(folder, NAMESPACE);
+      expect(await Promise.race([other, setTimeout(700, "waiting")])).toBe("waiting");
+      expect(existsSync(join(folder, ticket))).toBe(true);
+    });
+    await other;
+  });
+});
