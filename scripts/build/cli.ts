@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build, type BuildOptions, type Plugin, transform } from "esbuild";
 import { compile } from "../../src/cli/bytecode.ts";
-import { leanGrayMatter } from "./gray-matter.ts";
 import { link } from "./link.ts";
 import { noteLibraries } from "./notices.ts";
 
@@ -69,20 +68,31 @@ export async function buildCli(): Promise<void> {
     splitting: true,
     format: "esm",
     mainFields: ["module", "main"],
-    plugins: [noteLibraries, leanGrayMatter, standIns],
+    plugins: [noteLibraries, standIns],
+    sourcemap: "external",
+    sourcesContent: false,
     write: false,
   });
+  const maps = new Map(outputFiles.map(({ path, contents }) => [path, Buffer.from(contents)]));
   await Promise.all(
-    outputFiles.map(async ({ path, text }) => {
-      const { code } = await transform(link(text), {
-        banner: '"use strict";',
-        format: "cjs",
-        supported: { "dynamic-import": false },
-        minifyWhitespace: true,
-        lineLimit: 200,
-      });
-      writeFileSync(path, code);
-      compile(path, code);
-    }),
+    outputFiles
+      .filter(({ path }) => path.endsWith(".cjs"))
+      .map(async ({ path, text }) => {
+        // `link` moves no line of code, so the first step's map still holds, and esbuild joins it to the second's.
+        const firstMap = `data:application/json;base64,${maps.get(`${path}.map`)?.toString("base64") ?? ""}`;
+        const { code, map } = await transform(`${link(text)}\n//# sourceMappingURL=${firstMap}`, {
+          banner: '"use strict";',
+          footer: `//# sourceMappingURL=${basename(path)}.map`,
+          format: "cjs",
+          supported: { "dynamic-import": false },
+          minifyWhitespace: true,
+          lineLimit: 200,
+          sourcemap: "external",
+          sourcesContent: false,
+        });
+        writeFileSync(path, code);
+        writeFileSync(`${path}.map`, map);
+        compile(path);
+      }),
   );
 }

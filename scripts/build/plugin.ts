@@ -1,7 +1,6 @@
 import { copyFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildId } from "./cli.ts";
-import { leanGrayMatter } from "./gray-matter.ts";
 import { noteLibraries } from "./notices.ts";
 
 /** The three files that Obsidian loads. */
@@ -14,9 +13,11 @@ export async function buildPlugin(): Promise<void> {
     format: "cjs",
     target: "es2023",
     external: ["obsidian", "node:*"],
+    // gray-matter names it without the prefix.
+    alias: { fs: "node:fs" },
     // The plugin reads none of the files that ship beside the command.
     define: { BUILD_ID: JSON.stringify(buildId()), "import.meta.dirname": '""' },
-    plugins: [noteLibraries, leanGrayMatter],
+    plugins: [noteLibraries],
   });
   await build({ entryPoints: ["styles.css"], outfile: "dist/styles.css", bundle: true });
   copyFileSync("manifest.json", "dist/manifest.json");

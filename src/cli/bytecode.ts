@@ -12,19 +12,26 @@ function wholeBytecode(source: string, filename: string): Buffer {
   return script.createCachedData();
 }
 
-/** Compiles a chunk. Its bytecode is kept beside it, for each version of Node, if the folder can be written. */
-export function compile(filename: string, code: string): Script {
-  const source = `(function (module, require, __dirname) {${code}\n})`;
-  const kept = `${dirname(filename)}/bytecode/${process.version}-${process.arch}/${basename(filename)}.bin`;
+/**
+ * Compiles a chunk. Its bytecode is kept beside it, for each version of Node, if the folder can be written. V8 checks
+ * only the length of the code, so the kept file starts with the code that it was made from, and a zero byte.
+ */
+export function compile(filename: string): Script {
+  const code = readFileSync(filename);
+  const source = `(function (module, require, __dirname) {${code.toString()}\n})`;
+  const file = `${dirname(filename)}/bytecode/${process.version}-${process.arch}/${basename(filename)}.bin`;
   try {
-    return new Script(source, { filename, cachedData: readFileSync(kept) });
+    const kept = readFileSync(file);
+    if (kept[code.length] === 0 && code.compare(kept, 0, code.length) === 0)
+      return new Script(source, { filename, cachedData: kept.subarray(code.length + 1) });
   } catch {
-    try {
-      accessSync(dirname(filename), constants.W_OK);
-      writeAtomically(kept, wholeBytecode(source, filename));
-    } catch {
-      // It runs all the same, a few milliseconds later.
-    }
-    return new Script(source, { filename });
+    // None is kept yet.
   }
+  try {
+    accessSync(dirname(filename), constants.W_OK);
+    writeAtomically(file, Buffer.concat([code, Buffer.of(0), wholeBytecode(source, filename)]));
+  } catch {
+    // It runs all the same, a few milliseconds later.
+  }
+  return new Script(source, { filename });
 }

@@ -1,23 +1,25 @@
 #!/usr/bin/env node
 // The installed command. It loads the build's chunks itself: resolving and compiling them as Node does takes
 // longer than most commands' work.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile } from "./bytecode.ts";
 
 type Module = { exports: object };
 type Body = (module: Module, require: (name: string) => unknown, folder: string) => void;
 
+// Node applies source maps only to the files that it loads itself.
+const isDebugging = Boolean(process.env.NW_KB_DEBUG);
+if (isDebugging) process.setSourceMapsEnabled(true);
+
 const modules = new Map<string, Module>();
 
 function load(name: string): unknown {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- Node's own modules, when a chunk asks for them
-  if (!name.startsWith("./")) return require(name);
+  if (isDebugging || !name.startsWith("./")) return require(name);
   const known = modules.get(name);
   if (known) return known.exports;
   const module = { exports: {} };
-  const file = join(import.meta.dirname, name);
-  const body = compile(file, readFileSync(file, "utf8")).runInThisContext() as Body;
+  const body = compile(join(import.meta.dirname, name)).runInThisContext() as Body;
   body(module, load, import.meta.dirname);
   modules.set(name, module);
   return module.exports;
