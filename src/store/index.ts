@@ -35,6 +35,8 @@ export interface NoteIndex extends NoteCache {
   refresh(): Promise<boolean>;
   /** Every file that a link can lead to. */
   files(): string[];
+  /** Every folder in which a note would be found, in no order. The root is "". */
+  folders(): string[];
   /** All notes but those that the settings ignore. */
   notes(): Note[];
   /** Those of them with a `type` property. */
@@ -136,6 +138,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     notesOf: noteCache.notesOf,
     notesAt: (...call) => noteCache.notesAt(...call),
     files: () => listing.paths.concat(othersIn(listing.tree)).sort(),
+    folders: () => listing.tree.folders.map(({ path }) => path),
     notes: () => notesIn(shown(listing), true),
     typedNotes: () => notesIn(shown(listing).filter((at) => listing.typed[at])),
     fullText: (tables) => (fullText ??= openCacheDatabase(place, "text", tables, 120_000)),

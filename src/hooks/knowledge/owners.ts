@@ -37,7 +37,8 @@ export function mayHaveNews(place: Place, memory: Memory, touch: Touch): boolean
   if (!sketch) return true;
   const isUntold = sketch.bases.some(
     ([ledger, base, hasOwner]) =>
-      touch.path.startsWith(base) && !memory.has((touch.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
+      touch.path.normalize().startsWith(base) &&
+      !memory.has((touch.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
   );
   return isUntold && !memory.has(fileKey(sketch, touch));
 }

@@ -1,4 +1,5 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { isNote } from "../../notes/note.ts";
 import { stampFiles } from "../../crew/file-stamps.ts";
 import { whyReport, whyText } from "../../reports/why.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -11,6 +12,12 @@ import type { HookContext } from "./listener.ts";
 import { ledgerKey, ownerKey, rememberOwners, type Touch } from "./owners.ts";
 
 const BUDGET = 2500;
+
+/**
+ * Any note may become a ledger, but a silent hook cannot look at more than so many. In a larger vault it looks at the
+ * folders and the ledgers, and misses only a note that is retyped in place, until the stamps expire.
+ */
+const MOST_WATCHED = 500;
 
 const hasOwner = (ledger: TypedNote): boolean => valueOf(ledger, "owner") !== undefined;
 
@@ -25,15 +32,20 @@ export async function explain(
   touch: Touch,
 ): Promise<string> {
   const { path } = touch;
-  const began = Date.now();
-  const scripture = await (await workspace()).scripture({ typedOnly: true, noCode: true });
+  // Another listener may have read the notes at any time since the process began.
+  const began = Date.now() - Math.ceil(process.uptime() * 1000);
+  const opened = await workspace();
+  const [scripture, index] = await Promise.all([
+    opened.scripture({ typedOnly: true, noCode: true }),
+    opened.index(),
+  ]);
   const all = scripture.ofType("ledger");
-  const folders = [
-    ".",
-    scripture.config.schema.ledger?.folder ?? ".",
-    ...all.map((one) => dirname(one.path)),
+  const notes = scripture.files.filter(isNote);
+  const watched = [
+    CONFIG_FILE,
+    ...index.folders(),
+    ...(notes.length <= MOST_WATCHED ? notes : all.map((ledger) => ledger.path)),
   ];
-  const watched = [CONFIG_FILE, ...folders, ...all.map((ledger) => ledger.path)];
   const { ledgers } = whyReport(scripture, [path]);
   const untold = ledgers.filter((ledger) => memory.claim(ledgerKey(ledger.path)));
   for (const ledger of untold) memory.claim(`note ${ledger.path}`);
