@@ -17,10 +17,12 @@ export interface Parent {
 export async function incoming({ root, gitDir }: Repo): Promise<Parent[]> {
   const ids = (file: string, pattern = /^[0-9a-f]{40,}/gm): string[] =>
     readIfPresent(join(gitDir, file))?.match(pattern) ?? [];
-  const picked = [...ids("CHERRY_PICK_HEAD"), ...(isRebasing({ gitDir }) ? ids("REBASE_HEAD") : [])];
+  const replayed = ["CHERRY_PICK_HEAD", ...(isRebasing({ gitDir }) ? ["REBASE_HEAD"] : [])];
+  const picked = (await Promise.all(replayed.map((ref) => commitOf(root, ref)))).flatMap((id) => id ?? []);
   // In pre-merge-commit MERGE_HEAD is not written yet, and the environment names the other side.
   const named = Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? []);
   const squashed = ids("SQUASH_MSG", /(?<=^commit )[0-9a-f]{40,}/gm).slice(0, 1);
+  // MERGE_HEAD is a file in every ref format, since it may list several commits. `rev-parse` gives only the first.
   const merged = new Set([...ids("MERGE_HEAD"), ...named]);
   return Promise.all([
     ...picked.map(async (tip) => ({ tip, base: await commitOf(root, `${tip}^`) })),

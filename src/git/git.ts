@@ -33,14 +33,12 @@ function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}
       );
     });
     child.on("close", (code) => {
-      if (code === 0) resolve(Buffer.concat(output));
-      else
-        reject(
-          new GitFailure(
-            `git ${args.find((word) => /^\w[\w-]*$/.test(word)) ?? ""} failed: ${complaint.trim()}`,
-            code,
-          ),
-        );
+      if (code === 0) return resolve(Buffer.concat(output));
+      const command = args.find((word) => /^\w[\w-]*$/.test(word)) ?? "";
+      const failure = new GitFailure(`git ${command} failed: ${complaint.trim()}`, code);
+      // The version is asked only after a failure. Exit 1 is an answer, such as "there is none".
+      if (code === 1 || command === "version") reject(failure);
+      else requireRecentGit(cwd).then(() => reject(failure), reject);
     });
     // Git may exit before it has read its input; its exit code tells why.
     child.stdin.on("error", () => undefined).end(options.input);
@@ -58,6 +56,16 @@ export class GitFailure extends Failure {
 
 export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
   (await gitBytes(cwd, args, options)).toString();
+
+const OLDEST_GIT = "2.31";
+
+export async function requireRecentGit(cwd: string): Promise<void> {
+  const version = /\d+(\.\d+)+/.exec(await git(cwd, ["version"]).catch(() => ""))?.[0];
+  if (version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0)
+    throw new Failure(
+      `nw-kb needs git ${OLDEST_GIT} or later, and the git on PATH is ${version}. Upgrade git.`,
+    );
+}
 
 /** For commands that answer "there is none" with exit 1, such as `config --get` and `merge-base`. */
 export async function gitValue(cwd: string, args: readonly string[]): Promise<string | undefined> {

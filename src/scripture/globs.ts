@@ -12,10 +12,21 @@ export const cleanGlob = (glob: string): string =>
     .replace(/\/+$/, "")
     .replace(/^\.?$/, "**");
 
-/** The leading folders that every match of a glob starts with. */
-export function globBase(glob: string): string {
-  const wildcard = glob.search(WILDCARD);
-  return wildcard < 0 ? glob : glob.slice(0, glob.lastIndexOf("/", wildcard) + 1);
+const BEYOND_ASCII = /[^ -~]/;
+
+/** An accent may be a character of its own (NFD), in a file's name or in a glob. Both are compared composed (NFC). */
+export const composed = (path: string): string => (BEYOND_ASCII.test(path) ? path.normalize() : path);
+
+const foldersBefore = (glob: string, at: number): string =>
+  at < 0 ? glob : glob.slice(0, glob.lastIndexOf("/", at) + 1);
+
+/** The leading folders that every match of a glob starts with, once it is composed. */
+export const globBase = (glob: string): string => composed(foldersBefore(glob, glob.search(WILDCARD)));
+
+/** Of sorted paths, those that a glob may match in any spelling. */
+function candidatesFor(sorted: readonly string[], glob: string): readonly string[] {
+  const base = globBase(glob);
+  return pathsUnder(sorted, foldersBefore(base, base.search(BEYOND_ASCII)));
 }
 
 const compiled = new Map<string, (path: string) => boolean>();
@@ -24,10 +35,15 @@ const compiled = new Map<string, (path: string) => boolean>();
 function matcher(glob: string): (path: string) => boolean {
   let matches = compiled.get(glob);
   if (!matches) {
-    const name = glob.replace(/\/\*\*$/, "");
+    const name = composed(glob).replace(/\/\*\*$/, "");
     const folder = `${name}/`;
-    const pattern = WILDCARD.test(name) ? picomatch([glob, `${name}/**`], { dot: true }) : undefined;
-    matches = (path) => path === name || path.startsWith(folder) || (pattern?.(path) ?? false);
+    const pattern = WILDCARD.test(name)
+      ? picomatch([composed(glob), `${name}/**`], { dot: true })
+      : undefined;
+    matches = (given) => {
+      const path = composed(given);
+      return path === name || path.startsWith(folder) || (pattern?.(path) ?? false);
+    };
     compiled.set(glob, matches);
   }
   return matches;
@@ -61,13 +77,12 @@ export function pathsUnder(sorted: readonly string[], path: string): readonly st
 }
 
 export const hasMatch = (sorted: readonly string[], glob: string): boolean =>
-  pathsUnder(sorted, globBase(glob)).some(matcher(glob));
+  candidatesFor(sorted, glob).some(matcher(glob));
 
 /** The matches among sorted paths, in order. */
 export function matchSorted(sorted: readonly string[], globs: readonly string[]): string[] {
   const [only = ""] = globs;
-  if (globs.length === 1 && !isExclusion(only))
-    return pathsUnder(sorted, globBase(only)).filter(matcher(only));
-  const candidates = globs.flatMap((glob) => (isExclusion(glob) ? [] : pathsUnder(sorted, globBase(glob))));
+  if (globs.length === 1 && !isExclusion(only)) return candidatesFor(sorted, only).filter(matcher(only));
+  const candidates = globs.flatMap((glob) => (isExclusion(glob) ? [] : candidatesFor(sorted, glob)));
   return [...new Set(candidates)].filter(globMatcher(globs)).sort();
 }

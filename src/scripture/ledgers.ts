@@ -1,6 +1,6 @@
 import { groupBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
-import { globBase, globMatcher, isExclusion } from "./globs.ts";
+import { composed, globBase, globMatcher, isExclusion } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
 import { statusOf, valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
@@ -37,7 +37,7 @@ const byBase = derived((scripture: Scripture) =>
 
 /** A path, then each folder above it, down to "". */
 const lineage = (path: string): string[] => {
-  const parts = path.split("/");
+  const parts = composed(path).split("/");
   return [...parts.map((_, at) => parts.slice(0, parts.length - at).join("/")), ""];
 };
 

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isHidden, isNote } from "../notes/note.ts";
+import { composedName } from "../system/disk.ts";
 import { type Place, slashed } from "../workspace/place.ts";
 import { stampOf, statOf, UNSETTLED } from "./stamp.ts";
 
@@ -55,17 +56,19 @@ function readFolder(vault: string, path: string, stamp: number): Folder {
   const entries = entriesOf(vault, path);
   const found = { folder: [] as string[], note: [] as string[], other: [] as string[] };
   const isRepository = path !== "" && entries.some(({ name }) => name === ".git");
+  const folder = join(vault, path);
   let hasLinks = false;
   for (const entry of isRepository ? [] : entries) {
-    const at = path + entry.name;
-    if (isHidden(entry.name)) continue;
-    if (entry.isFile()) found[isNote(at) ? "note" : "other"].push(entry.name);
+    const name = composedName(folder, entry.name);
+    const at = path + name;
+    if (isHidden(name)) continue;
+    if (entry.isFile()) found[isNote(at) ? "note" : "other"].push(name);
     else if (entry.isDirectory()) found.folder.push(`${at}/`);
     else if (entry.isSymbolicLink()) {
       // Where a link leads can change while its folder does not.
       hasLinks = true;
       const kind = kindOfLink(vault, at);
-      if (kind) found[kind].push(entry.name);
+      if (kind) found[kind].push(name);
     }
   }
   return {

@@ -1,5 +1,6 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -26,6 +27,16 @@ export const readIfPresent = (path: string): string | undefined => bytesIfPresen
 /** An absolute path with its symbolic links followed, as far as it exists. */
 export const realPath = (path: string): string =>
   existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+
+/**
+ * A name in a folder as git reports it. macOS may keep an accent as a character of its own (NFD) and finds the file
+ * by either spelling, and git there reports the composed one (NFC). Elsewhere the two are different names.
+ */
+export function composedName(folder: string, name: string): string {
+  const composed = name.normalize();
+  const inode = (spelling: string) => lstatSync(join(folder, spelling), { throwIfNoEntry: false })?.ino;
+  return composed !== name && inode(composed) === inode(name) ? composed : name;
+}
 
 /** Makes a folder and those above it. Node's own recursive call reports a read-only disk as a missing file. */
 export function makeFolder(path: string): void {

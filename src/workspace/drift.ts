@@ -41,16 +41,20 @@ async function walk(place: GitPlace, scripture: Scripture, head: string, base?: 
   const { root } = place.repo;
   const bits = bitsOf(scripture);
   const everyLedger = (1n << BigInt(bits.size)) - 1n;
+  // Git may spell an accent in a name otherwise than the disk or Obsidian does.
+  const spellings = (path: string): string[] => [path, path.normalize("NFC"), path.normalize("NFD")];
   /** By the path in the repository, also the earlier paths of renamed ledgers. */
-  const ledgerFiles = new Map([...bits].map(([path, bit]) => [place.prefix + path, bit]));
+  const ledgerFiles = new Map(
+    [...bits].flatMap(([path, bit]) => spellings(place.prefix + path).map((one) => [one, bit] as const)),
+  );
   // A ledger that is new, or has a new name, has no history until it is committed.
   const held = await readBlobs(
     root,
     [...ledgerFiles.keys()].map((path) => `${head}:${path}`),
   );
   const unborn = [...ledgerFiles].reduce(
-    (all, [path, bit]) => (held.has(`${head}:${path}`) ? all : all | bit),
-    0n,
+    (all, [path, bit]) => (held.has(`${head}:${path}`) ? all & ~bit : all),
+    everyLedger,
   );
   const frontier = new Map([[head, unborn]]);
   const formerIds = new Map<string, bigint>();

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { Failure } from "../errors.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
-import { readIfPresent, realPath, upwards, writeAtomically } from "../system/disk.ts";
+import { composedName, readIfPresent, realPath, upwards, writeAtomically } from "../system/disk.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
 import { vaultLocationFile } from "./paths.ts";
 
@@ -42,7 +42,8 @@ export function placeOf(folder: string): Place {
   const vault = realpathSync.native(folder);
   const repo = findRepo(vault);
   const configured = isVault(vault);
-  const prefix = repo && repo.root !== vault ? `${slashed(relative(repo.root, vault))}/` : "";
+  const prefix =
+    repo && repo.root !== vault ? `${slashed(composedName(repo.root, relative(repo.root, vault)))}/` : "";
   return {
     vault,
     configured,

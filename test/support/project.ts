@@ -14,6 +14,9 @@ import { expect, onTestFinished } from "vitest";
 
 export const BIN = resolve(import.meta.dirname, "../../dist/nw-kb.cjs");
 
+/** Set it to "reftable", with git 2.45 or later, to run the tests on such repositories. */
+const REF_FORMAT = process.env.GIT_DEFAULT_REF_FORMAT ?? "files";
+
 /** For `toMatchObject`: a process that exited with this code, and said this. */
 export const ended = (code, pattern) => ({ code, output: expect.stringMatching(pattern) });
 
@@ -30,6 +33,7 @@ export function folderAt(root, home) {
     PATH: process.env.PATH,
     HOME: home,
     GIT_CONFIG_NOSYSTEM: "1",
+    GIT_DEFAULT_REF_FORMAT: REF_FORMAT,
     GIT_EDITOR: "true",
     GIT_AUTHOR_NAME: "Kim",
     GIT_AUTHOR_EMAIL: "kim@example.com",
@@ -122,6 +126,8 @@ export function plainFolder(files = {}) {
 export function repository(files = {}) {
   const folder = plainFolder(files);
   folder.git("init", "-qb", "main");
+  if (REF_FORMAT === "reftable" && !folder.has(".git/reftable"))
+    throw new Error("This git knows no reftable.");
   return folder;
 }
 

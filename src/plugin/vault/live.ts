@@ -106,10 +106,11 @@ export class LiveVault {
     for (const event of events) owner.registerEvent(event);
     // Code is edited in other windows, and Obsidian sees none of it.
     owner.registerDomEvent(window, "focus", this.refresh);
-    const checkGit = (): void => {
-      if (!this.isReading && this.repository?.pulse() !== this.pulse) this.refresh();
+    const checkGit = async (): Promise<void> => {
+      const pulse = await this.repository?.pulse();
+      if (!this.isReading && pulse !== this.pulse) this.refresh();
     };
-    owner.registerInterval(window.setInterval(checkGit, PULSE));
+    owner.registerInterval(window.setInterval(() => void checkGit(), PULSE));
     this.refresh();
   }
 
@@ -129,7 +130,7 @@ export class LiveVault {
       const { findRepository } = await import("./repository.ts");
       this.repository = findRepository(adapter.getBasePath(), this.notes, this.pace);
     }
-    this.pulse = this.repository?.pulse();
+    this.pulse = await this.repository?.pulse();
     this.withoutGit = this.repository ? undefined : NO_REPOSITORY;
   }
 

@@ -5,7 +5,7 @@ import { readFacts } from "../../notes/read.ts";
 import { remarkParser } from "../../notes/remark.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import type { Workspace } from "../../operations/workspace.ts";
-import { ignoredByGit } from "../../git/git.ts";
+import { git, ignoredByGit } from "../../git/git.ts";
 import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
 import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
 import { workspaceHolding } from "../../review/desks.ts";
@@ -36,8 +36,8 @@ export interface Repository {
   readonly agents: () => string[];
   /** Adds what git knows to a workspace. */
   readonly open: (vault: Workspace, config: Config) => InGit;
-  /** Differs after a commit, a checkout or a staging. Starts no process. */
-  readonly pulse: () => string;
+  /** Differs after a commit, a checkout or a staging. */
+  readonly pulse: () => Promise<string>;
 }
 
 /** Most notes of a commit are those of the working tree. Only the others are parsed, once. */
@@ -63,10 +63,11 @@ function noteCacheOf(working: () => Promise<Scripture>, parsed: Map<string, Fact
   };
 }
 
-const pulseOf = ({ repo }: GitPlace): string =>
-  ["HEAD", "index", "logs/HEAD"]
-    .map((name) => statSync(join(repo.gitDir, name), { throwIfNoEntry: false })?.mtimeMs)
-    .join();
+async function pulseOf({ repo }: GitPlace): Promise<string> {
+  // Before the first commit there is no HEAD.
+  const head = await git(repo.root, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]).catch(() => "");
+  return [head, statSync(join(repo.gitDir, "index"), { throwIfNoEntry: false })?.mtimeMs].join();
+}
 
 /** Where the vault is the repository's root, what git ignores is build output, and the command leaves it out too. */
 async function ignoredFolders({ vault, prefix }: GitPlace, files: readonly string[]): Promise<Set<string>> {

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
-import { git, gitValue, outsideHook } from "../../git/git.ts";
+import { git, gitValue, outsideHook, requireRecentGit } from "../../git/git.ts";
 import { gitHooks } from "../../workspace/gate-hooks.ts";
 import { type GitPlace, inGit, type Place } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -46,6 +46,7 @@ async function fire({ repo, prefix }: GitPlace, hooks: readonly string[], isComm
 export async function checkGate(place: Place): Promise<CheckResult> {
   if (!inGit(place))
     return broken("This is no git repository, so nothing is gated.", "git init && nw-kb init");
+  await requireRecentGit(place.repo.root);
   const hooks = await gitHooks(place.repo);
   const missing = hooks.filter(({ gated }) => !gated).map(({ file }) => relative(process.cwd(), file));
   if (missing.length > 0)
