@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { DEFAULT_CLIENT } from "../clients/all.ts";
 import { answerHook } from "../hooks/hook.ts";
 import { isTerminal, print, remark } from "./output.ts";
 
@@ -6,5 +7,5 @@ import { isTerminal, print, remark } from "./output.ts";
 export async function runHook(vault?: string): Promise<void> {
   if (isTerminal(0))
     remark("nw-kb hook reads an agent client's JSON on standard input. To try it: nw-kb doctor");
-  else print(await answerHook(() => new TextDecoder().decode(readFileSync(0)), vault));
+  else print(await answerHook(DEFAULT_CLIENT, () => new TextDecoder().decode(readFileSync(0)), vault));
 }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { type Seat, seatOf } from "../workspace/crew-seat.ts";
-import type { HookCall, Listener } from "../clients/events.ts";
+import type { HookCall, Listener } from "../clients/client.ts";
 import { inGit, type Place } from "../workspace/place.ts";
 import { isRinging, signIn } from "./signals.ts";
 import { isUnchanged, savedStamps } from "./file-stamps.ts";
 
 /** The events whose answer surely reaches the agent. */
-const RINGS = /^(SessionStart|UserPromptSubmit|PostToolUse(Failure)?|Stop)$/;
+const RINGS = ["start", "prompt", "after-tool", "stop"];
 
 /** At the start of a session, the digest needs the rest of the room. */
 const ROOM_AT_START = 3500;
@@ -26,18 +26,18 @@ export async function wantsWaking(place: Place): Promise<boolean> {
 
 export const listen: Listener = async ({ event, place, room, workspace }) => {
   if (!inGit(place) || !place.configured) return undefined;
-  const name = event.hook_event_name;
   const seat = await seatOf(place);
-  const isLeaving = name === "SessionEnd" && !/^(clear|resume)$/.test(event.reason ?? "");
+  const isLeaving = event.kind === "end" && event.cause !== "replaced";
   signIn(seat, isLeaving || undefined);
   // A subagent would take the mail away with it, and so might a tool call that the user cut off.
-  if (!RINGS.test(name) || event.agent_id || event.is_interrupt) return undefined;
+  if (!RINGS.includes(event.kind) || event.subagent || (event.kind === "after-tool" && event.interrupted))
+    return undefined;
 
-  const isStart = name === "SessionStart";
+  const isStart = event.kind === "start";
   const mail = async (): Promise<string | undefined> => {
     if (!isRinging(seat) && !(isStart && existsSync(seat.crew))) return undefined;
     const { hasWakingMail, ringMail } = await import("./mail/ringing.ts");
-    if (name === "Stop" && !hasWakingMail(seat)) return undefined;
+    if (event.kind === "stop" && !hasWakingMail(seat)) return undefined;
     return ringMail(seat, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };
   // Mail gets through even while the vault cannot be read.

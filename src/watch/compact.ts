@@ -50,7 +50,7 @@ export async function askToCompact(workspace: IndexedWorkspace, place: GitPlace)
       `The watch is ${state} for ${agent}, so it types nothing (nw-kb watch resume). ${WORK_ON}`,
     );
   }
-  const own = ownClient();
+  const own = ownClient(watch);
   if (own.pid && isStranger(watch)) throw new Refusal(`Another client is watched as ${agent}. ${WORK_ON}`);
   const pane = watch.run.pane ?? own.pane;
   await decide(repo, agent, (known) =>

@@ -112,7 +112,7 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   rmSync(pauseFile(repo, agent), { force: true });
   // The watchdog does the rest, also if this command is interrupted, or is the agent's own.
   ensureWatchdog(place);
-  if (watch.run.pid && watch.run.pid === ownClient().pid) return;
+  if (watch.run.pid && watch.run.pid === ownClient(watch).pid) return;
   if (watch.run.pid) tell(`${agent} has ${span(grace)} to hand off.`);
   await waitWhile(() => loadWatch(repo, agent)?.stopping, stopping.deadline + SLACK);
   const left = loadWatch(repo, agent);

@@ -1,3 +1,4 @@
+import type { EventDetails } from "../clients/events.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Observation } from "./machine/diagnose.ts";
 import { onEvent } from "./machine/events.ts";
@@ -11,7 +12,7 @@ interface Scene {
   readonly watch?: Partial<Watch>;
   readonly observation?: Partial<Observation>;
   /** A hook event that comes before every tick. */
-  readonly event?: { readonly hook_event_name: string; readonly error?: string };
+  readonly event?: EventDetails;
 }
 
 const busy = { turn: { busy: true, at: 1 } };
@@ -24,11 +25,11 @@ const SCENES: Readonly<Record<string, Scene>> = {
   unanswered: { run: { answered: false } },
   silent: { run: busy },
   idle: { observation: { work: { tasks: ["chunk-example"], awaited: false, summary: "", progress: "" } } },
-  "api-error": { event: { hook_event_name: "StopFailure", error: "server_error" } },
-  "usage-limit": { event: { hook_event_name: "StopFailure", error: "rate_limit" } },
+  "api-error": { event: { kind: "api-error", error: "server", text: "(server_error)" } },
+  "usage-limit": { event: { kind: "api-error", error: "rate_limit", text: "(rate_limit)" } },
   "compaction-overdue": { run: { warned: { times: 1, at: 1 } } },
   "compaction-failed": { run: asked },
-  "no-commits": { event: { hook_event_name: "PostCompact" } },
+  "no-commits": { event: { kind: "after-compaction", automatic: false } },
   "model-changed": {
     watch: { model: { expected: "one-model", seen: "one-model", told: [] } },
     observation: { tail: { turn: "over", at: 1, modified: 1, model: "another-model" } },
@@ -42,7 +43,7 @@ function play({ run, watch: given, observation, event }: Scene, limits: Limits):
   let watch = newWatch({ agent: "drill", vault: "", limits, launch: [], ...given, run: well }, 1);
   const pace = Math.max(limits.backoff, limits.stall / 4);
   for (let now = 1000; now < 100 * pace && watch.outbox.length === 0; now += pace) {
-    if (event) watch = onEvent(watch, { event: { session_id: "", cwd: "", ...event }, now }).watch;
+    if (event) watch = onEvent(watch, { event: { name: "", session: "", cwd: "", ...event }, now }).watch;
     watch = onTick(watch, { now, alive: true, screen: "empty", ...observation }).watch;
   }
   return watch.outbox[0];

@@ -3,16 +3,15 @@ import type { GitPlace } from "../workspace/place.ts";
 import { type Heard, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
 import type { Pane, Watch } from "./machine/state.ts";
-import { decide, isPaused, loadWatch } from "./saved.ts";
-import { contextTokens } from "./transcript.ts";
+import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import { hasLivedSince } from "./usage.ts";
 
 /** The client that this process runs under, as its environment tells. */
-export function ownClient(): { pid?: number; pane?: Pane } {
-  const { CLAUDE_PID, TMUX = "", TMUX_PANE = "" } = process.env;
+export function ownClient(watch: Watch): { pid?: number; pane?: Pane } {
+  const { TMUX = "", TMUX_PANE = "" } = process.env;
   const [, socket, server] = /^(.+),(\d+),-?\d+$/.exec(TMUX) ?? [];
   return {
-    pid: Number(CLAUDE_PID) || undefined,
+    pid: driverOf(watch).ownPid(),
     pane:
       socket && /^%\d+$/.test(TMUX_PANE)
         ? { socket, server: Number(server), id: TMUX_PANE, at: Date.now() }
@@ -21,23 +20,29 @@ export function ownClient(): { pid?: number; pane?: Pane } {
 }
 
 /** A second client in the agent's worktree, or one that the agent ran, is not the agent. */
-export function isStranger({ run, launch }: Watch): boolean {
-  const { pid, pane } = ownClient();
+export function isStranger(watch: Watch): boolean {
+  const { run, launch } = watch;
+  const { pid, pane } = ownClient(watch);
   if (launch && run.pane && (pane?.id !== run.pane.id || pane.server !== run.pane.server)) return true;
   return pid !== undefined && run.pid !== undefined && pid !== run.pid && hasLivedSince(run.pid, run.heard);
 }
 
 async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<Heard>> {
-  const name = event.agent_id ? "" : event.hook_event_name;
-  if (name === "PostCompact") return { commit: await (await import("./commits.ts")).codeCommit(place) };
-  if (!/^(PostToolUse|Stop$)/.test(name)) return {};
-  const tokens = contextTokens(event.transcript_path, watch.run.compacted);
-  if (name !== "Stop" || reasonToPass(watch, Date.now())) return { tokens };
+  const kind = event.subagent ? "other" : event.kind;
+  if (kind === "after-compaction") return { commit: await (await import("./commits.ts")).codeCommit(place) };
+  if (kind !== "after-tool" && kind !== "stop") return {};
+  const driver = driverOf(watch);
+  const tokens = driver.contextTokens(event.transcript, watch.run.compacted);
+  if (kind !== "stop" || reasonToPass(watch, Date.now())) return { tokens };
   const [{ workOf }, { openIndexedWorkspace }] = await Promise.all([
     import("./work.ts"),
     import("../store/workspace.ts"),
   ]);
-  return { tokens, work: await workOf(await openIndexedWorkspace(place), place) };
+  return {
+    tokens,
+    questionTool: driver.questionTool,
+    work: await workOf(await openIndexedWorkspace(place), place),
+  };
 }
 
 /** Puts a hook event to the state machine, and gives what the agent is to be told. */
@@ -47,8 +52,8 @@ export async function hear(place: GitPlace, event: HookEvent): Promise<string | 
   if (!known || isStranger(known)) return undefined;
   // A pause still follows which client is the agent's, so that no second one is started afterwards.
   const paused = isPaused(repo, agent);
-  if (paused && !/^Session(Start|End)$/.test(event.hook_event_name)) return undefined;
-  const facts = { ...(await lookUp(place, known, event)), ...ownClient(), event };
+  if (paused && event.kind !== "start" && event.kind !== "end") return undefined;
+  const facts = { ...(await lookUp(place, known, event)), ...ownClient(known), event };
   const decided = await decide(repo, agent, (watch) => onEvent(watch, { ...facts, now: Date.now() }));
   if (decided?.effects.some((effect) => effect.do === "end"))
     (await import("./launch.ts")).releasePane(known);

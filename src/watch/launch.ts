@@ -6,13 +6,12 @@ import type { GitPlace } from "../workspace/place.ts";
 import { mainRootOf } from "../workspace/worktrees.ts";
 import { type Pane, step, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
-import { decide } from "./saved.ts";
+import { decide, driverOf } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
 import { processTree } from "./usage.ts";
 
-/** These describe the caller's terminal or client, or would have the new client compact below the waterline. */
-const CALLERS_OWN =
-  /^(TERM(_PROGRAM.*)?|TMUX_PANE|PWD|OLDPWD|SHLVL|_|NW_AGENT|NW_KB_VAULT|CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|AUTOCOMPACT_PCT_OVERRIDE|CODE_(ENTRYPOINT|SESSION_ID|CHILD_SESSION)))$/;
+/** These describe the caller's terminal, or its place in the crew. */
+const CALLERS_OWN = /^(TERM(_PROGRAM.*)?|TMUX_PANE|PWD|OLDPWD|SHLVL|_|NW_AGENT|NW_KB_VAULT)$/;
 
 /** One word to tmux's parser, whatever it holds. */
 const word = (text: string): string =>
@@ -49,20 +48,24 @@ export function closePane({ launch, run: { pane } }: Watch): void {
 }
 
 /** Runs the client in its old pane if that is still there, else in a new session, with the caller's environment. */
-export async function launchClient(place: GitPlace, watch: Watch, client: string): Promise<Pane> {
+export async function launchClient(place: GitPlace, watch: Watch, client?: string): Promise<Pane> {
   const { repo, agent, vault } = place;
-  const env = Object.fromEntries(Object.entries(outsideHook()).filter(([name]) => !CALLERS_OWN.test(name)));
+  const driver = driverOf(watch);
+  const env = Object.fromEntries(
+    Object.entries(outsideHook()).filter(
+      ([name]) => !CALLERS_OWN.test(name) && !driver.droppedEnv.test(name),
+    ),
+  );
   const variables = Object.entries({
     ...env,
     // PATH cannot hold a folder with a colon in its name.
     ...(!launcherOf(repo).includes(":") && { PATH: `${env.PATH ?? ""}:${dirname(launcherOf(repo))}` }),
     NW_AGENT: agent,
     NW_KB_VAULT: join(repo.root, "vault") === vault ? "" : vault,
-    CLAUDE_CODE_AUTO_COMPACT_WINDOW: "1000000",
-    CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false",
+    ...driver.env,
   }).flatMap(([name, value]) => (name === "TMUX" ? [] : ["-e", `${name}=${value}`]));
   // The shell changes folder, since tmux falls back on the home folder when a worktree is gone.
-  const command = ["sh", "-c", `cd "$0" && exec env ${client} "$@"`, repo.root];
+  const command = ["sh", "-c", `cd "$0" && exec env ${client ?? driver.command} "$@"`, repo.root];
   const program = [...variables, ...command, ...(watch.launch ?? []), "--", LINES.start];
   const old = watch.run.pane && viewPane(watch.run.pane) ? watch.run.pane : undefined;
   // A reboot takes the socket's folder with it.

@@ -2,7 +2,7 @@ import { isAlive } from "../system/processes.ts";
 import type { Observation } from "./machine/diagnose.ts";
 import type { Watch } from "./machine/state.ts";
 import { type PaneView, viewPane } from "./tmux.ts";
-import { tailOf } from "./transcript.ts";
+import { driverOf } from "./saved.ts";
 import { hasLivedSince, processTree } from "./usage.ts";
 
 const hosts = new Map<string, boolean>();
@@ -29,7 +29,12 @@ function isClientAlive({ run, launch }: Watch, view?: PaneView): boolean | undef
 /** Looks at the process, the pane and the transcript. */
 export function see(watch: Watch): Observation {
   const view = ownPane(watch);
-
-  const screen = view?.screen ?? "none";
-  return { now: Date.now(), alive: isClientAlive(watch, view), screen, tail: tailOf(watch.run.transcript) };
+  const driver = driverOf(watch);
+  const screen = view?.input(driver).screen ?? "none";
+  return {
+    now: Date.now(),
+    alive: isClientAlive(watch, view),
+    screen,
+    tail: driver.tailOf(watch.run.transcript),
+  };
 }

@@ -1,12 +1,15 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
+import { apiErrorKind } from "../clients/claude/hooks.ts";
+import type { ClientDriver } from "../clients/client.ts";
 import { Failure } from "../errors.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
 import type { Repo } from "../git/repo.ts";
 import { watchFolder, watchStateFile } from "../workspace/paths.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
-import type { Transition, Watch } from "./machine/state.ts";
+import { type Transition, type Watch, withRun } from "./machine/state.ts";
 
 const FORMAT = 1;
 
@@ -27,7 +30,16 @@ export function loadWatch(repo: Repo, agent: string): Watch | undefined {
     throw new Failure(`${file} is damaged. Delete it, and run: nw-kb watch resume ${agent}`);
   }
   if (saved.format > FORMAT) throw new Failure(`${file} was written by a newer nw-kb. Upgrade this one.`);
-  return saved.watch;
+  // Version 0.1.0 stored Claude Code's own name for an error.
+  const { error } = saved.watch.run;
+  return withRun(saved.watch, { error: error && { ...error, kind: apiErrorKind(error.kind) } });
+}
+
+/** The driver of the client that a watch runs. */
+export function driverOf({ client = DEFAULT_CLIENT.name }: Pick<Watch, "client">): ClientDriver {
+  const driver = CLIENTS.find(({ name }) => name === client)?.driver;
+  if (!driver) throw new Failure(`This nw-kb cannot watch the client "${client}". Upgrade it.`);
+  return driver;
 }
 
 /**

@@ -6,8 +6,8 @@ import type { Limits } from "./machine/state.ts";
 
 export interface Settings {
   readonly limits: Limits;
-  /** Shell commands. */
-  readonly client: string;
+  /** Shell commands. Without `client`, the watch runs the client's usual command. */
+  readonly client?: string;
   readonly notify?: string;
   /** Milliseconds between status reports. */
   readonly report?: number;
@@ -58,7 +58,7 @@ export async function readSettings(repo: Repo, flags: Readonly<Record<string, st
       backoff: read("backoff", duration) ?? 30_000,
       stall: read("stall", duration) ?? 15 * 60_000,
     },
-    client: read("client", command) || "claude",
+    client: read("client", command) || undefined,
     notify: read("notify", command),
     report: read("report", duration),
   };

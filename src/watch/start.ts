@@ -16,7 +16,7 @@ import { findAgent, stopNow } from "./control.ts";
 import { closePane, launchClient } from "./launch.ts";
 import { isDead } from "./machine/diagnose.ts";
 import { log, newWatch, type Pane, step } from "./machine/state.ts";
-import { decideOrBegin, loadWatch, pauseFile } from "./saved.ts";
+import { decideOrBegin, driverOf, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
 import { see } from "./observe.ts";
 import { newQuestions } from "./tick.ts";
@@ -101,9 +101,10 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
   tmux(undefined, ["-V"], { must: true });
   const place = findAgent(here, agent) ?? (await makeWorktree(here, agent));
   const { repo, vault } = place;
-  if (!existsSync(join(repo.root, ".claude"))) {
+  const { settingsFolder } = driverOf({});
+  if (!existsSync(join(repo.root, settingsFolder))) {
     throw new Failure(
-      `${repo.root} has no .claude folder, so no hook would run. Commit what init wrote there.`,
+      `${repo.root} has no ${settingsFolder} folder, so no hook would run. Commit what init wrote there.`,
     );
   }
   if ((await gitHooks(repo)).some(({ gated }) => !gated)) await installGitHooks(place);

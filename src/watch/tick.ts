@@ -9,7 +9,7 @@ import { isBusy, type Observation } from "./machine/diagnose.ts";
 import { alert, chain, step, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
 import { isNews } from "./notify.ts";
-import { decide, isPaused, loadWatch } from "./saved.ts";
+import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import type { Settings } from "./settings.ts";
 import { see } from "./observe.ts";
 import { watchStatuses } from "./status.ts";
@@ -80,7 +80,11 @@ export async function tick({ place, settings, workspace, slept }: Round): Promis
   if (!decided) return;
   const { watch, effects } = decided;
   for (const effect of effects) {
-    if (effect.do === "type" && watch.run.pane && !(await typeLine(watch.run.pane, effect.line))) {
+    if (
+      effect.do === "type" &&
+      watch.run.pane &&
+      !(await typeLine(watch.run.pane, driverOf(watch), effect.line))
+    ) {
       // What the line stood for is still owed, unless a hook has told of something newer.
       const { run, stopping, prods, halted } = known;
       await decide(repo, agent, (next) =>

@@ -1,14 +1,15 @@
 import { spawnSync } from "node:child_process";
+import type { ClientDriver, InputBox } from "../clients/client.ts";
 import { Failure } from "../errors.ts";
 import { sleep } from "../system/processes.ts";
 import type { Pane } from "./machine/state.ts";
 import { type Line, LINES } from "./machine/words.ts";
-import { type Input, readInput } from "./screen.ts";
 
-export interface PaneView extends Input {
+export interface PaneView {
   /** Of the program that it runs. Missing once that has ended. */
   readonly pid?: number;
   readonly session: string;
+  readonly input: (driver: ClientDriver) => InputBox;
 }
 
 /** A Failure if tmux could not be asked; undefined if it says no. With no socket: the user's own server. */
@@ -38,11 +39,11 @@ export function viewPane({ socket, server, id, at }: Pane): PaneView | undefined
   const [owner, born, dead, pid, cursor, scrolled, shared, ...session] = facts.split(" ");
   if (Number(owner) !== server || Number(born) * 1000 > at) return undefined;
   const view = { session: session.join(" ") };
-  if (dead === "1") return { ...view, screen: "none" };
+  if (dead === "1") return { ...view, input: () => ({ screen: "none" }) };
   // Keys would go to tmux's copy mode, or to every pane of the window.
-  const input: Input =
-    scrolled !== "0" || shared === "1" ? { screen: "dialog" } : readInput(rows, Number(cursor));
-  return { ...view, ...input, pid: Number(pid) };
+  const input = (driver: ClientDriver): InputBox =>
+    scrolled !== "0" || shared === "1" ? { screen: "dialog" } : driver.readInput(rows, Number(cursor));
+  return { ...view, input, pid: Number(pid) };
 }
 
 /** The last lines that a pane has shown, indented. */
@@ -58,14 +59,14 @@ export const lastWords = ({ socket, id }: Pane): string =>
  * Types a line into an empty input box, and presses Enter only once the box holds that line and no more. False if
  * the box was not empty after all, and no key was sent.
  */
-export async function typeLine(pane: Pane, line: Line): Promise<boolean> {
+export async function typeLine(pane: Pane, driver: ClientDriver, line: Line): Promise<boolean> {
   const keys = (...words: string[]): unknown => tmux(pane.socket, ["send-keys", "-t", pane.id, ...words]);
   const squeezed = (text = ""): string => text.replaceAll(" ", "");
-  if (viewPane(pane)?.screen !== "empty") return false;
+  if (viewPane(pane)?.input(driver).screen !== "empty") return false;
   keys("-l", "--", LINES[line]);
   for (const deadline = Date.now() + 20_000; Date.now() < deadline;) {
     await sleep(150);
-    const view = viewPane(pane);
+    const view = viewPane(pane)?.input(driver);
     const held = squeezed(view?.text);
     const whole = held === squeezed(LINES[line]);
     if (whole) keys("Enter");

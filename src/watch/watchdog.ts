@@ -5,11 +5,10 @@ import { appendWatchLog } from "../workspace/watch-log.ts";
 import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.ts";
 import { alert, post, step, type Watch, waterlineOf } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
-import { decide, isPaused, loadWatch } from "./saved.ts";
+import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { statusLine, watchStatus } from "./status.ts";
 import { tick } from "./tick.ts";
-import { contextTokens } from "./transcript.ts";
 import { type Process, processTree, usageBetween } from "./usage.ts";
 import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
 
@@ -33,7 +32,7 @@ function sampler({ repo, agent }: GitPlace): (watch: Watch) => void {
       appendWatchLog(repo, agent, {
         at,
         ...usageBetween(last.tree, tree, at - last.at),
-        tokens: contextTokens(transcript, compacted),
+        tokens: driverOf(watch).contextTokens(transcript, compacted),
         waterline: window && waterlineOf(watch),
       });
     }
@@ -41,11 +40,12 @@ function sampler({ repo, agent }: GitPlace): (watch: Watch) => void {
   };
 }
 
-async function report({ repo, agent }: GitPlace, { run }: Watch): Promise<void> {
-  const tokens = contextTokens(run.transcript, run.compacted);
+async function report({ repo, agent }: GitPlace, watch: Watch): Promise<void> {
+  const { run } = watch;
+  const tokens = driverOf(watch).contextTokens(run.transcript, run.compacted);
   const full = tokens && run.window ? ` (context ${Math.round((100 * tokens) / run.window)}% full)` : "";
   const text = statusLine(watchStatus(repo, agent)).slice(`${agent}: `.length) + full;
-  await decide(repo, agent, (watch) => step(post(watch, text)));
+  await decide(repo, agent, (known) => step(post(known, text)));
 }
 
 /** Ticks until the watch is off, or another watchdog has taken over. */

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withHooks, withoutHooks } from "../../src/setup/agents/settings.ts";
+import { withHooks, withoutHooks } from "../../src/clients/claude/setup.ts";
 import { barePath, session } from "../support/hooks.ts";
 import { ended, folderAt, plainFolder, project, repository } from "../support/project.ts";
 

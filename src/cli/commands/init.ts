@@ -68,10 +68,10 @@ async function init(option: string | undefined): Promise<Answer> {
   const { installVault } = await import("../../setup/vault-template.ts");
   const { installObsidian } = await import("../../setup/obsidian.ts");
   const { installGitHooks } = await import("../../gate/install.ts");
-  const { installAgentFiles, planAgentFiles } = await import("../../setup/agents/install.ts");
+  const { installAgentFiles, planAgentFiles } = await import("../../setup/agent-files.ts");
   const vault = await vaultFolder(option);
   const found = await makePlace(vault);
-  const plan = planAgentFiles(found, "add");
+  const plan = await planAgentFiles(found, "add");
   const notes = await installVault(found);
   const place = placeOf(vault);
   const obsidian = await installObsidian(place);

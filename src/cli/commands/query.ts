@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { DEFAULT_CLIENT } from "../../clients/all.ts";
 import { loadConfig } from "../../workspace/config.ts";
 import { fitJson, searchText } from "../../reports/search.ts";
 import { openIndex } from "../../store/index.ts";
@@ -14,8 +15,8 @@ interface Options {
 /** A hook's payload stands for its prompt, so that `query -` is a hook as it is. */
 function promptIn(text: string): string {
   try {
-    const { hook_event_name, prompt } = JSON.parse(text) as Record<string, unknown>;
-    return hook_event_name && typeof prompt === "string" ? prompt : text;
+    const event = DEFAULT_CLIENT.readEvent(JSON.parse(text));
+    return event.kind === "prompt" ? event.text : text;
   } catch {
     return text;
   }

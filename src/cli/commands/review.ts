@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { CLIENTS } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
 import type { Written } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
@@ -16,10 +17,9 @@ interface Options {
 
 /** An eager agent must not speak for the architect, or hide a day from them, by running what the review suggests. */
 function refuseAgents(what: string): void {
-  if (process.env.NW_AGENT || process.env.CLAUDECODE)
-    throw new Refusal(
-      `Only the architect ${what}, and this is an agent's shell (NW_AGENT or CLAUDECODE is set).`,
-    );
+  const variable = ["NW_AGENT", ...CLIENTS.map((one) => one.shellVariable)].find((name) => process.env[name]);
+  if (variable)
+    throw new Refusal(`Only the architect ${what}, and this is an agent's shell (${variable} is set).`);
 }
 
 async function review(call: Call<Options>): Promise<Answer | undefined> {

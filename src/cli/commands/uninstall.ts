@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .action(
       answer(async (call) => {
         const { removeGitHooks } = await import("../../gate/install.ts");
-        const { planAgentFiles, removeAgentFiles } = await import("../../setup/agents/install.ts");
+        const { planAgentFiles, removeAgentFiles } = await import("../../setup/agent-files.ts");
         const here = process.cwd();
         const repo = findRepo(here);
         // Without its hooks, a watchdog would take an agent at work for a stalled one.
@@ -25,7 +25,7 @@ export function define(command: Command): void {
         // The wiring must come out even when the vault has been deleted.
         const isGone = repo && !(await findPlace(here, call.options.vault));
         const place = isGone ? { ...placeOf(repo.root), prefix: "vault/" } : await call.place();
-        const plan = planAgentFiles(place, "remove");
+        const plan = await planAgentFiles(place, "remove");
         const obsidian = (await import("../../setup/obsidian.ts")).uninstallObsidian(place);
         const gates = place.repo ? await removeGitHooks(place.repo) : [];
         const changed = [...obsidian.changed, ...removeAgentFiles(place, plan), ...gates];

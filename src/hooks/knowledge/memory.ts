@@ -22,8 +22,8 @@ export interface Memory {
 
 const KEPT = 14 * 86_400_000;
 
-export function memoryOf(place: Place, { session_id, agent_id = "" }: HookEvent): Memory {
-  const file = join(contextsFolder(place), agentName(`${session_id}.${agent_id}`).slice(-120));
+export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): Memory {
+  const file = join(contextsFolder(place), agentName(`${session}.${subagent}`).slice(-120));
   const flat = (key: string): string => key.replace(/[\t\n]/g, " ");
   const lines = (): string[] => (readIfPresent(file) ?? "").split("\n").slice(0, -1);
   function append(line: string): void {

@@ -27,8 +27,8 @@ function hasSubstance(prompt: string): boolean {
   return isSentence && !words.every(isChatter);
 }
 
-export async function notesFor(context: HookContext): Promise<string | undefined> {
-  const prompt = (context.event.prompt ?? "").normalize();
+export async function notesFor(context: HookContext, typed: string): Promise<string | undefined> {
+  const prompt = typed.normalize();
   const [names, searchable] = [namesIn(prompt), hasSubstance(prompt)];
   if (names.length === 0 && !searchable) return undefined;
   return (await import("./offer.ts")).offerNotes(context, names, searchable ? prompt : undefined);

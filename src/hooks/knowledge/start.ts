@@ -12,8 +12,7 @@ import type { HookContext } from "./listener.ts";
 import { forgetOldContexts } from "./memory.ts";
 
 /** The client runs this file before each shell command, so the agent can type `nw-kb` however it was installed. */
-function putOnPath({ repo }: Place): void {
-  const file = process.env.CLAUDE_ENV_FILE;
+function putOnPath({ repo }: Place, file?: string): void {
   if (!file || !repo || !existsSync(launcherOf(repo))) return;
   const launcher = launcherOf(repo);
   // PATH cannot hold a folder with a colon in its name. The client's shell is bash or zsh, so a function will do.
@@ -23,19 +22,19 @@ function putOnPath({ repo }: Place): void {
   if (!readIfPresent(file)?.includes(line)) appendFileSync(file, line);
 }
 
-export async function start({ place, room, workspace }: HookContext): Promise<string> {
+export async function start({ client, event, place, room, workspace }: HookContext): Promise<string> {
   try {
-    putOnPath(place);
+    putOnPath(place, client.shellScript?.());
     forgetOldContexts(place);
   } catch (error) {
-    logHook(place, "SessionStart", { error });
+    logHook(place, event.name, { error });
   }
   try {
     const opened = await workspace();
     return await digestOf(opened, Math.min(room, opened.config.digest.budget));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    logHook(place, "SessionStart", { error });
+    logHook(place, event.name, { error });
     // The agent can mend this, and the gate will refuse its commits until it does.
     return `nw-kb could not make its digest: ${brief(error.message, 600)}\nOnce that is mended: nw-kb digest`;
   }

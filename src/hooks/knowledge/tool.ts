@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
+import type { FileUse } from "../../clients/events.ts";
 import { realPath } from "../../system/disk.ts";
 import { leadsOut, projectRoot, slashed } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -7,18 +8,23 @@ import { forgetOwners, mayHaveNews } from "./owners.ts";
 
 const CALLS_PER_REMINDER = 50;
 
+/** With less room than this a hook says nothing, and leaves its news for a later one. */
+export const LEAST_ROOM = 300;
+
 function within(folder: string, file: string): string | undefined {
   const path = slashed(relative(folder, file));
   return path && !leadsOut(path) && !isAbsolute(path) ? path : undefined;
 }
 
-async function aboutFile(context: HookContext, given: string): Promise<string | undefined> {
+async function aboutFile(
+  context: HookContext,
+  { path: given, edited }: FileUse,
+): Promise<string | undefined> {
   const { event, place, memory } = context;
   const file = realPath(resolve(event.cwd, given));
   const inVault = within(place.vault, file);
   const note = inVault === CONFIG_FILE || /\.(md|canvas)$/i.test(inVault ?? "") ? inVault : undefined;
   if (note) memory.claim(`note ${note}`);
-  const edited = /Write|Edit/.test(event.tool_name ?? "");
   if (note && edited) {
     forgetOwners(place);
     const problems = await (await import("./written.ts")).newProblemsOf(context, note);
@@ -31,16 +37,21 @@ async function aboutFile(context: HookContext, given: string): Promise<string | 
 }
 
 /** This runs after every tool call, so all that decides to stay silent is done without the index. */
-export async function afterTool(context: HookContext): Promise<string | undefined> {
+export async function afterTool(
+  context: HookContext,
+  files: readonly FileUse[],
+): Promise<string | undefined> {
   const { event, memory } = context;
   const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
-  const file = event.tool_input?.file_path ?? event.tool_input?.notebook_path;
-  const said =
-    typeof file === "string" && event.hook_event_name === "PostToolUse"
-      ? await aboutFile(context, file)
-      : undefined;
+  let said = "";
+  for (const file of files) {
+    const gap = said && "\n\n";
+    const room = context.room - said.length - gap.length;
+    const text = room >= LEAST_ROOM && (await aboutFile({ ...context, room }, file));
+    if (text) said += gap + text;
+  }
   // A subagent has a task of its own. The reminder waits for a call that brings nothing else.
-  if (said || stretch === 0 || event.agent_id || !memory.claim(`reminder ${stretch}`)) return said;
+  if (said || stretch === 0 || event.subagent || !memory.claim(`reminder ${stretch}`)) return said;
   const unmet = await (await import("./briefings.ts")).reminder(context);
   return unmet && `A reminder from nw-kb. ${unmet}`;
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../errors.ts";
 import { brief } from "../../scripture/phrases.ts";
 
-/** One link of the chain from the notes to the agent. */
+/** The result of checking one part of the set-up. */
 export interface Check {
   readonly name: string;
   readonly state: "ok" | "warning" | "broken";
@@ -19,10 +19,10 @@ export const broken = (message: string, mend = "nw-kb init"): CheckResult => ({
   mend,
 });
 
-/** A link that throws is broken, and the others are still tried. */
-export async function tried(name: string, fire: () => CheckResult | Promise<CheckResult>): Promise<Check> {
+/** A check that throws counts as broken, so that the others still run. */
+export async function tried(name: string, run: () => CheckResult | Promise<CheckResult>): Promise<Check> {
   try {
-    return { name, ...(await fire()) };
+    return { name, ...(await run()) };
   } catch (error) {
     return { name, state: "broken", message: brief(messageOf(error), 500) };
   }

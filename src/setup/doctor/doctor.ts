@@ -1,3 +1,5 @@
+import { DEFAULT_CLIENT } from "../../clients/all.ts";
+import type { ClientSetup } from "../../clients/client.ts";
 import { groupBy } from "../../notes/group.ts";
 import { pluginTrouble } from "../obsidian.ts";
 import type { Place } from "../../workspace/place.ts";
@@ -12,18 +14,18 @@ import { checkHooks, checkServer, checkTexts } from "./client.ts";
 import { checkGate } from "./gate.ts";
 
 /** What one event's hooks put into agents' contexts. */
-export interface Cost {
+export interface HookCost {
   readonly event: string;
   readonly answers: number;
   readonly characters: number;
   readonly largest: number;
 }
 
-export interface Diagnosis {
+export interface DoctorReport {
   readonly checks: readonly Check[];
-  /** Of the last week. The newest error comes first. */
+  /** From the last week. The newest error comes first. */
   readonly errors: readonly HookRecord[];
-  readonly costs: readonly Cost[];
+  readonly costs: readonly HookCost[];
 }
 
 const WEEK = 7 * 86_400_000;
@@ -50,7 +52,7 @@ function checkWatch({ repo }: Place): CheckResult {
   return ok(agents.length > 0 ? `On for ${count(agents.length, "agent")}.` : "The night watch is off.");
 }
 
-function costsOf(records: readonly HookRecord[]): Cost[] {
+function costsOf(records: readonly HookRecord[]): HookCost[] {
   const spoken = records.filter(({ characters }) => characters);
   return [...groupBy(spoken, ({ event }) => event)].map(([event, own]) => {
     const sizes = own.map(({ characters = 0 }) => characters);
@@ -59,10 +61,11 @@ function costsOf(records: readonly HookRecord[]): Cost[] {
   });
 }
 
-export async function diagnose(place: Place): Promise<Diagnosis> {
+export async function diagnose(place: Place): Promise<DoctorReport> {
   const records = hookRecords(place).filter(({ time }) => Date.now() - time < WEEK);
   const errors = records.filter(({ error }) => error).reverse();
-  const links: Record<string, (place: Place) => CheckResult | Promise<CheckResult>> = {
+  const setup = await DEFAULT_CLIENT.setup();
+  const runners: Record<string, (place: Place, setup: ClientSetup) => CheckResult | Promise<CheckResult>> = {
     vault: checkVault,
     gate: checkGate,
     hooks: checkHooks,
@@ -83,13 +86,13 @@ export async function diagnose(place: Place): Promise<Diagnosis> {
         : ok("No hook has failed in the last week."),
   };
   const checks: Check[] = [];
-  for (const [name, fire] of Object.entries(links)) checks.push(await tried(name, () => fire(place)));
+  for (const [name, run] of Object.entries(runners)) checks.push(await tried(name, () => run(place, setup)));
   return { checks, errors, costs: costsOf(records) };
 }
 
 const MARKS = { ok: "✓", warning: "!", broken: "✗" };
 
-export function diagnosisText({ checks, errors, costs }: Diagnosis): string {
+export function diagnosisText({ checks, errors, costs }: DoctorReport): string {
   const kinds = [...groupBy(errors, ({ event, error = "" }) => `${event}: ${brief(error, 300)}`)];
   const errorLines = kinds.slice(0, MOST_ERRORS).map(([what, alike]) => {
     return `- ${span(Date.now() - (alike[0]?.time ?? 0))} ago${alike.length > 1 ? `, ${alike.length} times` : ""}, ${what}`;

@@ -1,20 +1,7 @@
+import type { Screen, TranscriptTail } from "../../clients/client.ts";
 import { span } from "../../reports/text.ts";
 import { type Ailment, isCompacting, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
-
-/** The end of the transcript, by its structure. */
-export interface Tail {
-  /** "tool": a call has no result yet. "command": a slash command has printed its answer. */
-  readonly turn: "open" | "tool" | "over" | "interrupted" | "command";
-  readonly at: number;
-  /** When the file last grew. */
-  readonly modified: number;
-  /** Of the last reply. */
-  readonly model?: string;
-}
-
-/** The input box: empty, holding text, or hidden by a dialog. "none": there is no pane, or nothing in it. */
-export type Screen = "empty" | "draft" | "dialog" | "none";
 
 /** What a tick sees from outside. */
 export interface Observation {
@@ -24,7 +11,7 @@ export interface Observation {
   /** Undefined where no client is known. */
   readonly alive?: boolean;
   readonly screen: Screen;
-  readonly tail?: Tail;
+  readonly tail?: TranscriptTail;
   /** The rest is looked up only now and then, when the agent is idle. */
   readonly work?: Work;
   readonly mail?: boolean;
@@ -66,8 +53,8 @@ function apiError({ run }: Watch): Diagnosis | undefined {
   if (kind === "rate_limit")
     return { ailment: "usage-limit", reason: `A usage limit stopped it. ${text}`, ...patient };
   const error = { ailment: "api-error", reason: `An API error stopped it. ${text}` } as const;
-  if (/auth|billing|account|credential|not_allowed/.test(kind)) return { ...error, ...patient, tellAfter: 0 };
-  if (/server|overloaded/.test(kind)) return { ...error, ...patient };
+  if (kind === "account") return { ...error, ...patient, tellAfter: 0 };
+  if (kind === "server") return { ...error, ...patient };
   // The request itself may be at fault, and then only a fresh context helps.
   return line === "compact" ? undefined : { ...error, remedy: { line, tries: 5 }, tellAfter: 3 };
 }

@@ -1,4 +1,4 @@
-import { type HookEvent, isUserPrompt } from "../../clients/events.ts";
+import { type EventOf, type HookEvent, isUserPrompt } from "../../clients/events.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { guard, pass, reasonToPass } from "./guard.ts";
 import {
@@ -24,10 +24,11 @@ export interface Heard {
   /** The client that ran the hook. */
   readonly pid?: number;
   readonly pane?: Pane;
+  readonly questionTool?: string;
   readonly tokens?: number;
-  /** On Stop, unless it passes anyway. */
+  /** On a stop, unless it passes anyway. */
   readonly work?: Work;
-  /** On PostCompact: the last commit outside the vault. */
+  /** After a compaction: the last commit outside the vault. */
   readonly commit?: string;
 }
 
@@ -78,37 +79,33 @@ function toolUsed(watch: Watch, heard: Heard): Transition {
   return chain(busy, answered, notices, (next) => waterline(next, heard));
 }
 
-function stopped(watch: Watch, heard: Heard): Transition {
+function stopped(watch: Watch, heard: Heard, awaiting: boolean): Transition {
   const reason = reasonToPass(watch, heard.now);
   const decided = chain(watch, answered, (next) => {
     if (reason || !heard.work) return pass(next, reason ?? "The roadmap could not be read.");
-    const guarded = guard(next, heard.work);
+    const guarded = guard(next, heard.work, heard.questionTool);
     const full = waterline(guarded.watch, heard);
     return guarded.watch.run.reminded && full.effects.length > 0 ? full : guarded;
   });
   const held = decided.effects.some((effect) => effect.do === "say");
-  const awaiting = Boolean(heard.event.background_tasks?.length);
   return { ...decided, watch: turn(withRun(decided.watch, { awaiting }), held, heard.now) };
 }
 
-function prompted(watch: Watch, { event, now }: Heard): Transition {
+function prompted(watch: Watch, event: EventOf<"prompt">, now: number): Transition {
   const compaction = isCompacting(watch.run) ? watch.run.compaction : undefined;
   const next = withRun(turn(watch, true, now), { error: undefined, dialog: undefined, compaction });
-  if (!isUserPrompt(event.prompt ?? "")) return step(next);
+  if (!isUserPrompt(event)) return step(next);
   return step(withRun(withCountsReset(next), { user: { at: now, tools: 0 }, reminded: false }));
 }
 
-function failed(watch: Watch, { event, now }: Heard): Transition {
+function failed(watch: Watch, event: EventOf<"api-error">, now: number): Transition {
   const { compaction } = watch.run;
   const sent = compaction?.phase === "sent";
   // The summariser fails under a subagent's id. Any other subagent's failure is for the agent to deal with.
-  if (event.agent_id && !sent) return step(watch);
+  if (event.subagent && !sent) return step(watch);
   return step(
     withRun(turn(watch, false, now), {
-      error: {
-        kind: event.error ?? "unknown",
-        text: brief(event.last_assistant_message ?? `(${event.error ?? "unknown"})`),
-      },
+      error: { kind: event.error, text: brief(event.text) },
       compaction: sent ? { phase: "failed", at: now } : compaction,
     }),
   );
@@ -124,14 +121,13 @@ const emptied = (watch: Watch, now: number): Watch =>
   });
 
 /** The /compact that it asked for may be typed by the user, too. */
-function compacting(watch: Watch, { event, now }: Heard): Transition {
-  const awaited = event.trigger === "manual" && isCompacting(watch.run);
+function compacting(watch: Watch, automatic: boolean, now: number): Transition {
+  const awaited = !automatic && isCompacting(watch.run);
   return step(awaited ? withRun(watch, { compaction: { phase: "sent", at: now }, error: undefined }) : watch);
 }
 
-function compacted(watch: Watch, { event, now, commit }: Heard): Transition {
+function compacted(watch: Watch, automatic: boolean, { now, commit }: Heard): Transition {
   const asked = watch.run.compaction !== undefined;
-  const automatic = event.trigger === "auto";
   const compactions = commit === watch.barren.commit ? watch.barren.compactions + 1 : 0;
   const next = withRun(
     turn({ ...emptied(watch, now), trouble: undefined, barren: { commit, compactions } }, automatic, now),
@@ -147,47 +143,57 @@ function compacted(watch: Watch, { event, now, commit }: Heard): Transition {
   return alert({ ...next, halted: {} }, text, ...effects, { do: "ask" });
 }
 
-function started(watch: Watch, { event, now }: Heard): Transition {
-  if (event.source === "compact") return step(watch);
+function started(watch: Watch, { context }: EventOf<"start">, now: number): Transition {
+  if (context === "compacted") return step(watch);
   const { died } = watch.run;
-  const next = withRun(event.source === "resume" ? watch : emptied(watch, now), { died: undefined });
+  const next = withRun(context === "resumed" ? watch : emptied(watch, now), { died: undefined });
   return died ? step(next, say(diedText(died))) : step(next);
 }
 
-function ended(watch: Watch, { event }: Heard): Transition {
-  if (event.reason === "clear" || event.reason === "resume") return step(watch);
-  if (event.reason === "prompt_input_exit" || event.reason === "logout")
-    return step(watch, log("stop", "The user left the client."), { do: "end" });
+function ended(watch: Watch, { cause }: EventOf<"end">): Transition {
+  if (cause === "replaced") return step(watch);
+  if (cause === "quit") return step(watch, log("stop", "The user left the client."), { do: "end" });
   return step(withRun(watch, { ended: true }));
 }
 
-function dialogOpened(watch: Watch, { event, now }: Heard): Transition {
-  const [first] = [event.tool_input?.questions].flat() as ({ question?: unknown } | undefined)[];
-  const dialog =
-    typeof first?.question === "string"
-      ? `It asks you: ${brief(first.question, 300)}`
-      : `It needs your permission to use ${event.tool_name ?? "a tool"}.`;
-  return step(withRun(event.agent_id ? watch : turn(watch, true, now), { dialog, answered: true }));
+function dialogOpened(watch: Watch, event: EventOf<"dialog">, now: number): Transition {
+  const { question, tool = "a tool" } = event;
+  const dialog = question
+    ? `It asks you: ${brief(question, 300)}`
+    : `It needs your permission to use ${tool}.`;
+  return step(withRun(event.subagent ? watch : turn(watch, true, now), { dialog, answered: true }));
 }
 
-const HANDLERS: Readonly<Partial<Record<string, (watch: Watch, heard: Heard) => Transition>>> = {
-  SessionStart: started,
-  UserPromptSubmit: prompted,
-  PostToolUse: toolUsed,
-  PostToolUseFailure: toolUsed,
-  PermissionRequest: dialogOpened,
-  Stop: stopped,
-  StopFailure: failed,
-  PreCompact: compacting,
-  PostCompact: compacted,
-  SessionEnd: ended,
-};
+function handle(watch: Watch, heard: Heard): Transition {
+  const { event, now } = heard;
+  switch (event.kind) {
+    case "start":
+      return started(watch, event, now);
+    case "prompt":
+      return prompted(watch, event, now);
+    case "after-tool":
+      return toolUsed(watch, heard);
+    case "dialog":
+      return dialogOpened(watch, event, now);
+    case "stop":
+      return stopped(watch, heard, event.hasBackgroundWork);
+    case "api-error":
+      return failed(watch, event, now);
+    case "before-compaction":
+      return compacting(watch, event.automatic, now);
+    case "after-compaction":
+      return compacted(watch, event.automatic, heard);
+    case "end":
+      return ended(watch, event);
+    default:
+      return step(watch);
+  }
+}
 
 /** Decides on a hook event of the agent's own client. */
 export function onEvent(given: Watch, heard: Heard): Transition {
   const { event, now } = heard;
   const { run } = given;
-  const name = event.hook_event_name;
   const replaced = run.pid !== undefined && heard.pid !== undefined && run.pid !== heard.pid;
   const watch = withRun(replaced ? { ...given, run: { began: now, died: run.died } } : given, {
     heard: now,
@@ -195,14 +201,8 @@ export function onEvent(given: Watch, heard: Heard): Transition {
     pid: heard.pid ?? run.pid,
     pane: heard.pane ?? (replaced ? undefined : run.pane),
   });
-  const handle = HANDLERS[name] ?? ((same) => step(same));
-  if (event.agent_id)
-    return /^(StopFailure|PermissionRequest)$/.test(name) ? handle(watch, heard) : step(watch);
-  return handle(
-    withRun(watch, {
-      transcript: event.transcript_path ?? run.transcript,
-      window: event.context_window?.context_window_size ?? run.window,
-    }),
-    heard,
-  );
+  if (event.subagent)
+    return event.kind === "api-error" || event.kind === "dialog" ? handle(watch, heard) : step(watch);
+  const { transcript = run.transcript, window = run.window } = event;
+  return handle(withRun(watch, { transcript, window }), heard);
 }

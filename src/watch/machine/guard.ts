@@ -32,7 +32,7 @@ export function reasonToPass({ run, halted, stopping }: Watch, now: number): str
 export const pass = (watch: Watch, reason: string): Transition => step(watch, log("pass", reason));
 
 /** Holds back a stop, or lets it through. */
-export function guard(watch: Watch, work: Work): Transition {
+export function guard(watch: Watch, work: Work, questionTool?: string): Transition {
   const prods = { ...prodsFor(watch, work.progress), tasks: work.tasks };
   const [task] = work.tasks;
   if (!task && !work.awaited) return pass({ ...watch, prods }, "No work is ready.");
@@ -41,6 +41,6 @@ export function guard(watch: Watch, work: Work): Transition {
   return step(
     withRun({ ...watch, prods: { ...prods, reminders: prods.reminders + 1 } }, { reminded: true }),
     log("guard", task ? `Work is left: ${task}.` : "Chunks wait for other agents."),
-    say(task ? reminderText(work.summary) : AWAIT_TEXT),
+    say(task ? reminderText(work.summary, questionTool) : AWAIT_TEXT),
   );
 }

@@ -1,3 +1,4 @@
+import type { ApiErrorKind } from "../../clients/events.ts";
 import type { WatchEventKind } from "../../reports/watch-log.ts";
 import type { Line } from "./words.ts";
 
@@ -59,7 +60,7 @@ export interface Run {
   readonly emptied?: number;
   readonly compacted?: number;
   /** The API error that ended the last turn. */
-  readonly error?: { readonly kind: string; readonly text: string };
+  readonly error?: { readonly kind: ApiErrorKind; readonly text: string };
   readonly typed?: number;
   /** What a dialog was opened for, until the agent goes on. */
   readonly dialog?: string;
@@ -72,6 +73,8 @@ export interface Watch {
   readonly limits: Limits;
   /** Settings given as flags, which win over git's. */
   readonly flags: Readonly<Record<string, string>>;
+  /** The client's name, if it is not the default one. */
+  readonly client?: string;
   /** The client's arguments. Only a client that the watch started is restarted or ended. */
   readonly launch?: readonly string[];
   readonly run: Run;

@@ -25,11 +25,11 @@ export const waterlineText = (percent: number, again: boolean): string =>
   `Night watch: the context is ${percent}% full, ${again ? "far past" : "past"} this project's waterline. ` +
   `${again ? "Now" : "At the next good moment"}: ${COMPACT}`;
 
-export const reminderText = (summary: string): string => `Night watch: work is left.
+export const reminderText = (summary: string, questionTool?: string): string => `Night watch: work is left.
 ${summary}
 
 The architect's reasons to stop are only these:
-- A decision is the architect's. File it with \`nw-kb new question "TITLE" blocks=CHUNK\`. If no other work is ready, also ask it with AskUserQuestion, which reaches their phone.
+- A decision is the architect's. File it with \`nw-kb new question "TITLE" blocks=CHUNK\`.${questionTool ? ` If no other work is ready, also ask it with ${questionTool}, which reaches their phone.` : ""}
 - The user's question is answered.
 - You must wait for something that no command can await.
 If one holds, say which and stop. Otherwise go on.`;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { readEvent } from "../../../src/clients/claude/hooks.ts";
 import { onEvent } from "../../../src/watch/machine/events.ts";
 import { newWatch } from "../../../src/watch/machine/state.ts";
 import { onTick } from "../../../src/watch/machine/tick.ts";
@@ -42,8 +43,8 @@ function play(moves) {
   for (const { event, facts, time, observation, change } of moves) {
     now += 1;
     if (change) watch = { ...watch, ...change(watch, now) };
-    const client = { pane: { id: "%1" }, event: { context_window: { context_window_size: 1000 }, ...event } };
-    if (event) take(onEvent(watch, { ...client, ...facts, now }));
+    const payload = { context_window: { context_window_size: 1000 }, ...event };
+    if (event) take(onEvent(watch, { pane: { id: "%1" }, event: readEvent(payload), ...facts, now }));
     const tail = observation?.tail && { at: now, modified: now, ...observation.tail };
     for (const end = now + time; now < end && !hasEnded();) {
       now += observation.slept ? time : 10 * SECOND;

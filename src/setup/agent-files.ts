@@ -1,14 +1,16 @@
-import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Failure, messageOf } from "../../errors.ts";
-import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../../system/disk.ts";
-import { type Place, projectRoot } from "../../workspace/place.ts";
-import { installRecordFile } from "../../workspace/paths.ts";
-import { decode, isWithin } from "../../workspace/vault-files.ts";
-import { agentFiles } from "./files.ts";
-import { callsHook } from "./settings.ts";
+import { DEFAULT_CLIENT } from "../clients/all.ts";
+import type { ClientSetup } from "../clients/client.ts";
+import { type AgentFile, type AgentTexts, callsHook, withBlock, withoutBlock } from "../clients/files.ts";
+import { Failure, messageOf } from "../errors.ts";
+import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import { shipped } from "../system/package.ts";
+import { type Place, projectRoot } from "../workspace/place.ts";
+import { installRecordFile } from "../workspace/paths.ts";
+import { decode, isWithin } from "../workspace/vault-files.ts";
 
-export interface Edit {
+export interface FileEdit {
   /** Absolute, with links followed. */
   readonly file: string;
   /** Missing where there is no such file. */
@@ -16,28 +18,45 @@ export interface Edit {
   readonly after?: string;
 }
 
-export interface Plan {
-  readonly edits: readonly Edit[];
+export interface InstallPlan {
+  readonly edits: readonly FileEdit[];
   /** What was left alone, and why. */
   readonly remarks: readonly string[];
 }
 
 /** What `init` found in each file, for the few bytes that its edit cannot tell: an empty file, an empty `hooks`. */
-function recorded(place: Place): Edit[] {
+function recorded(place: Place): FileEdit[] {
   try {
-    return JSON.parse(readIfPresent(installRecordFile(place)) ?? "[]") as Edit[];
+    return JSON.parse(readIfPresent(installRecordFile(place)) ?? "[]") as FileEdit[];
   } catch {
     return [];
   }
 }
 
+/** AGENTS.md, which clients share, and the files of each of these clients. */
+export function agentFiles(place: Place, setups: readonly ClientSetup[]): AgentFile[] {
+  const root = projectRoot(place);
+  const vault = place.repo ? place.prefix : root === place.vault ? "" : "vault/";
+  const texts: AgentTexts = (name) =>
+    readFileSync(shipped(`src/setup/texts/${name}.md`), "utf8").replaceAll("{{vault}}", () => vault);
+  const contract = texts("contract");
+  return [
+    {
+      path: "AGENTS.md",
+      add: (text) => withBlock(text, contract),
+      remove: (text) => withoutBlock(text, [contract]),
+    },
+    ...setups.flatMap((setup) => setup.files(root, texts)),
+  ];
+}
+
 /** Works out every edit before any is made, so that a file which cannot be read leaves nothing half done. */
-export function planAgentFiles(place: Place, way: "add" | "remove"): Plan {
+export async function planAgentFiles(place: Place, way: "add" | "remove"): Promise<InstallPlan> {
   const root = projectRoot(place);
   const record = way === "remove" ? recorded(place) : [];
-  const edits: Edit[] = [];
+  const edits: FileEdit[] = [];
   const remarks: string[] = [];
-  for (const { path, [way]: change } of agentFiles(place)) {
+  for (const { path, [way]: change } of agentFiles(place, [await DEFAULT_CLIENT.setup()])) {
     const file = realPath(join(root, path));
     if (!isWithin(root, file))
       remarks.push(`${path} links to a file outside the project, and was left alone.`);
@@ -65,7 +84,7 @@ function removeWithEmptyFolders(file: string, root: string): void {
 }
 
 /** Returns the files that it changed. */
-function apply(place: Place, { edits }: Plan): string[] {
+function apply(place: Place, { edits }: InstallPlan): string[] {
   for (const { file, after } of edits) {
     if (after === undefined) removeWithEmptyFolders(file, projectRoot(place));
     else writeAtomically(file, after);
@@ -73,7 +92,7 @@ function apply(place: Place, { edits }: Plan): string[] {
   return edits.map(({ file }) => file);
 }
 
-export function installAgentFiles(place: Place, plan: Plan): string[] {
+export function installAgentFiles(place: Place, plan: InstallPlan): string[] {
   const record = recorded(place);
   // A file that held some of nw-kb already has no earlier state to go back to.
   const fresh = plan.edits.filter(({ before }) => !callsHook(before ?? ""));
@@ -84,7 +103,7 @@ export function installAgentFiles(place: Place, plan: Plan): string[] {
   return apply(place, plan);
 }
 
-export function removeAgentFiles(place: Place, plan: Plan): string[] {
+export function removeAgentFiles(place: Place, plan: InstallPlan): string[] {
   const changed = apply(place, plan);
   rmSync(installRecordFile(place), { force: true });
   return changed;

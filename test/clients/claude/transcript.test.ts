@@ -2,8 +2,8 @@ import { appendFileSync, readSync, statSync, truncateSync, writeFileSync } from 
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { contextTokens, tailOf } from "../../src/watch/transcript.ts";
-import { scratch } from "../support/project.ts";
+import { contextTokens, tailOf } from "../../../src/clients/claude/transcript.ts";
+import { scratch } from "../../support/project.ts";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original();

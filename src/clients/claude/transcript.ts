@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import type { Tail } from "./machine/diagnose.ts";
+import type { TranscriptTail } from "../client.ts";
 
 interface Block {
   readonly type?: string;
@@ -8,7 +8,7 @@ interface Block {
   readonly text?: string;
 }
 
-interface Entry {
+interface TranscriptEntry {
   readonly type?: string;
   readonly subtype?: string;
   readonly timestamp?: string;
@@ -23,14 +23,14 @@ interface Entry {
   };
 }
 
-/** Bytes from the end. The first nearly always does; the last bounds the cost whatever the file holds. */
+/** How many bytes from the end are read, in turn. The first is nearly always enough, and the last bounds the cost. */
 const REACHES = [32_000, 256_000, 4_000_000];
 
 const COUNTED = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
-function parse(line: Buffer): Entry | undefined {
+function parse(line: Buffer): TranscriptEntry | undefined {
   try {
-    return (JSON.parse(line.toString()) as Entry | null) ?? undefined;
+    return (JSON.parse(line.toString()) as TranscriptEntry | null) ?? undefined;
   } catch {
     // The client is still writing it.
     return undefined;
@@ -38,7 +38,7 @@ function parse(line: Buffer): Entry | undefined {
 }
 
 /** The agent's own entries, the last first, as far back as the last compaction. */
-function* backwards(path: string | undefined): Generator<Entry> {
+function* backwards(path: string | undefined): Generator<TranscriptEntry> {
   if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
   const file = openSync(path, "r");
   try {
@@ -63,10 +63,9 @@ function* backwards(path: string | undefined): Generator<Entry> {
 }
 
 /** The client also writes errors and notices as the assistant's. */
-const isReply = (entry: Entry): boolean =>
+const isReply = (entry: TranscriptEntry): boolean =>
   entry.type === "assistant" && !entry.isApiErrorMessage && entry.message?.model !== "<synthetic>";
 
-/** The tokens in the context, unless it has been compacted since the last reply. */
 export function contextTokens(path: string | undefined, compacted = 0): number | undefined {
   for (const entry of backwards(path)) {
     const usage = isReply(entry) && entry.message?.usage;
@@ -78,11 +77,11 @@ export function contextTokens(path: string | undefined, compacted = 0): number |
   return undefined;
 }
 
-const blocksOf = ({ message }: Entry): readonly Block[] =>
+const blocksOf = ({ message }: TranscriptEntry): readonly Block[] =>
   typeof message?.content === "object" ? message.content : [];
 
 /** What a tool printed lies inside its result's block, so no file's text can pass for any of these. */
-function turnOf(entry: Entry): Tail["turn"] | undefined {
+function turnOf(entry: TranscriptEntry): TranscriptTail["turn"] | undefined {
   const [block] = blocksOf(entry);
   if (entry.subtype === "turn_duration" || entry.isApiErrorMessage) return "over";
   if (entry.subtype === "local_command") return "command";
@@ -92,10 +91,9 @@ function turnOf(entry: Entry): Tail["turn"] | undefined {
   return block?.text?.startsWith("[Request interrupted by user") ? "interrupted" : undefined;
 }
 
-/** How the transcript ends. */
-export function tailOf(path: string | undefined): Tail | undefined {
-  let last: Pick<Tail, "turn" | "at"> | undefined;
-  let reply: Entry["message"];
+export function tailOf(path: string | undefined): TranscriptTail | undefined {
+  let last: Pick<TranscriptTail, "turn" | "at"> | undefined;
+  let reply: TranscriptEntry["message"];
   const finished = new Set<string | undefined>();
   // A reply with several tool calls is spread over several entries, with their results in between.
   for (const entry of backwards(path)) {

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { Failure } from "../../errors.ts";
+import { Failure, messageOf } from "../errors.ts";
+import { readIfPresent } from "../system/disk.ts";
 
 // Edits to a JSON file that leave every other byte alone, so that taking out what was put in restores it.
 
@@ -14,6 +16,17 @@ function treeOf(text: string): Node {
   if (errors[0]) throw new Failure(`line ${lineAt(text, errors[0].offset)} is not valid JSON`);
   if (tree?.type !== "object") throw new Failure("it holds no JSON object");
   return tree;
+}
+
+/** The text of a JSON file, checked. A missing file counts as an empty object. */
+export function readJsonText(root: string, path: string): string {
+  const text = readIfPresent(join(root, path))?.trim() || "{}";
+  try {
+    treeOf(text);
+  } catch (error) {
+    throw new Failure(`${path}: ${messageOf(error)}.`);
+  }
+  return text;
 }
 
 export function valueAt(text: string, path: Path): unknown {

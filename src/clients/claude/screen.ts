@@ -1,11 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Screen } from "./machine/diagnose.ts";
-
-export interface Input {
-  readonly screen: Screen;
-  /** What is in the box. */
-  readonly text?: string;
-}
+import type { InputBox } from "../client.ts";
 
 const ESCAPE = "\u001b[";
 
@@ -31,7 +25,7 @@ function typedIn(row: string): string {
  * Finds the input box around the cursor. The client indents all that it shows of a note or a command, and a
  * dialog takes the cursor, so neither can pass for the box. What is not known to be the box counts as a dialog.
  */
-export function readInput(rows: readonly string[], cursor: number): Input {
+export function readInput(rows: readonly string[], cursor: number): InputBox {
   const plain = rows.map((row) => stripVTControlCharacters(row));
   if (plain.every((row) => !row.trim())) return { screen: "none" };
   const isRule = (row: string): boolean => /^─.*─$/.test(row);

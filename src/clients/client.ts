@@ -1,0 +1,91 @@
+// All that the rest of nw-kb knows of an agent client. Each client's folder implements it.
+import type { Place } from "../workspace/place.ts";
+import type { DiskWorkspace } from "../workspace/workspace.ts";
+import type { HookEvent } from "./events.ts";
+import type { AgentFile, AgentTexts } from "./files.ts";
+
+/** Every hook loads this much, so it must import nothing heavy. */
+export interface Client {
+  readonly name: string;
+  /** The longest answer to a hook that reaches the agent whole, in UTF-16 code units. */
+  readonly cap: number;
+  /** An environment variable that is set in the shell of the client's agents, and in no other. */
+  readonly shellVariable: string;
+  /** Translates a hook's parsed input. Throws if that is not one of this client's payloads. */
+  readEvent(payload: unknown): HookEvent;
+  /** What a hook prints to pass text to the agent, or "" if the event takes none. On a stop, it holds the stop back. */
+  answer(event: HookEvent, text: string): string;
+  /** In a hook: the script that the client runs before each of the agent's shell commands. */
+  shellScript?(): string | undefined;
+  /** The `mcpCall` of the event that announced a call, from the call's `_meta`. */
+  mcpCall?(meta: Readonly<Record<string, unknown>>): string | undefined;
+  setup(): Promise<ClientSetup>;
+  /** Missing if the watch cannot run this client. */
+  readonly driver?: ClientDriver;
+}
+
+/** What `init`, `uninstall` and `doctor` need. `root` is the project's root, and each `file` is relative to it. */
+export interface ClientSetup {
+  files(root: string, texts: AgentTexts): AgentFile[];
+  /** The commands with which the client's settings call nw-kb, or why some hook would not run. */
+  hooks(
+    root: string,
+  ): { file: string; events: number; commands: string[] } | { fault: string; mend?: string };
+  /** The payload and the environment with which the client runs a hook at the start of a session. */
+  trialStart(root: string): { payload: object; env: Record<string, string> };
+  /** The text that the agent would get from a hook's output. */
+  textIn(output: string): string | undefined;
+  /** How the client starts nw-kb's MCP server: `command`, `args` and `env`, as the user may have edited them. */
+  server(root: string): { file: string; entry: unknown };
+}
+
+/** What the watch needs to run a client in tmux. */
+export interface ClientDriver {
+  readonly command: string;
+  /** The folder that a worktree must have for the client to run hooks there. */
+  readonly settingsFolder: string;
+  /** Variables that a new client is given, and those that it must not inherit. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly droppedEnv: RegExp;
+  /** The tool with which the agent can ask the user a question. */
+  readonly questionTool?: string;
+  /** The id of the client's process, if this process runs under one. */
+  ownPid(): number | undefined;
+  /** Finds the input box in a pane's rows, which hold their escape sequences. */
+  readInput(rows: readonly string[], cursorRow: number): InputBox;
+  /** The tokens in the context, unless it was compacted (at the time `compacted`) after the last reply. */
+  contextTokens(transcript: string | undefined, compacted?: number): number | undefined;
+  tailOf(transcript: string | undefined): TranscriptTail | undefined;
+}
+
+/** The input box is empty, holds text, or is hidden by a dialog. "none": there is no pane, or nothing in it. */
+export type Screen = "empty" | "draft" | "dialog" | "none";
+
+export interface InputBox {
+  readonly screen: Screen;
+  readonly text?: string;
+}
+
+/** How a transcript ends. */
+export interface TranscriptTail {
+  /** "tool": a call has no result yet. "command": a slash command has printed its answer. */
+  readonly turn: "open" | "tool" | "over" | "interrupted" | "command";
+  readonly at: number;
+  /** When the file last grew. */
+  readonly modified: number;
+  /** The model of the last reply. */
+  readonly model?: string;
+}
+
+export interface HookCall<Opened = DiskWorkspace> {
+  readonly client: Client;
+  readonly event: HookEvent;
+  readonly place: Place;
+  /** Characters left under the client's cap. */
+  readonly room: number;
+  /** The vault, opened once for all listeners. That is slow, so most calls must end without it. */
+  readonly workspace: () => Promise<Opened>;
+}
+
+/** Gets every event, and may answer with text for the agent. On a stop, any text keeps the turn going. */
+export type Listener<Opened = DiskWorkspace> = (call: HookCall<Opened>) => Promise<string | undefined>;
