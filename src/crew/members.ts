@@ -2,6 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { besideCrew, type Seat } from "../workspace/crew-seat.ts";
 import { namesIn } from "../system/disk.ts";
+import { otherWorktrees, worktreeLine, type WorktreeLine } from "../workspace/lines/lines.ts";
+import { placeOf } from "../workspace/place.ts";
 import { worktreesOf } from "../workspace/worktrees.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { fold } from "../scripture/schema.ts";
@@ -37,12 +39,13 @@ export function membersOf(seat: Seat): Member[] {
   return [...silent, ...seen].filter(({ vault }) => hasVault(vault));
 }
 
-/** The vault in every other worktree, and in the other clones that share the crew. */
-export function otherVaults(seat: Seat): string[] {
-  const here = worktreesOf(seat.repo).map(({ root }) => join(root, seat.prefix, "."));
-  const afar = signedIn(seat).flatMap(({ vault }) => (`${vault}/`.endsWith(`/${seat.prefix}`) ? vault : []));
-  const all = new Set([...here, ...afar]);
-  return [...all].filter((vault) => vault !== seat.vault && hasVault(vault));
+/** Every other worktree, and the other clones that share the crew. Starts no process. */
+export function otherLines(seat: Seat): WorktreeLine[] {
+  const worktrees = otherWorktrees(seat);
+  const clones = [...new Set(signedIn(seat).map(({ vault }) => vault))]
+    .filter((vault) => `${vault}/`.endsWith(`/${seat.prefix}`) && hasVault(vault))
+    .filter((vault) => vault !== seat.vault && !worktrees.some(({ place }) => place.vault === vault));
+  return [...worktrees, ...clones.map((vault) => ({ ...worktreeLine(placeOf(vault)), tip: undefined }))];
 }
 
 /** Whether the agent that holds something has gone: its worktree removed, or its session ended. */

@@ -1,14 +1,15 @@
 import type { Seat } from "../workspace/crew-seat.ts";
-import { findRepo } from "../git/repo.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { worktreesOf } from "../workspace/worktrees.ts";
+import { currentBranch } from "../git/reflog.ts";
+import { worktreeLine } from "../workspace/lines/lines.ts";
+import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
+import { placeOf } from "../workspace/place.ts";
 import { names, valuesOf, withStatus } from "../scripture/properties.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
-import { copiesOf, pathsOf, withAllQuestions, withCopies } from "./copies.ts";
 import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
-import { isSame, type Member, membersOf, otherVaults } from "./members.ts";
+import { isSame, type Member, membersOf, otherLines } from "./members.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
 import { type Crew, existingCrew } from "./state.ts";
 
@@ -48,27 +49,20 @@ export interface Roster {
 
 const LATEST_CALLS = 8;
 
-/** The chunks and ledgers as an agent's own worktree has them. */
-function viewOf(scripture: Scripture, seat: Seat, vault: string): Scripture {
-  if (vault === seat.vault) return scripture;
-  const paths = ["chunk", "ledger"].flatMap((type) => pathsOf(scripture, [vault], type));
-  return withCopies(
-    scripture,
-    copiesOf(scripture, [vault], paths).map(({ note }) => note),
-  );
-}
-
-function agentRow(seat: Seat, scripture: Scripture, { name, vault, seen, left }: Member) {
-  const view = viewOf(scripture, seat, vault);
+async function agentRow(seat: Seat, scripture: Scripture, { name, vault, seen, left }: Member) {
+  const [base, line] = [{ place: seat, scripture }, worktreeLine(placeOf(vault))];
+  const paths = ["chunk", "ledger"].flatMap((type) => pathsOfType(base, [line], type));
+  // What an agent is at is what its own worktree says, whichever version counts.
+  const view = withVersions(scripture, await readVersions(base, [line], paths));
   const owned = (notes: readonly TypedNote[]): string[] =>
     notes.filter((note) => names(note, "owner", name)).map(({ id }) => id);
-  const repo = findRepo(vault);
+  const { repo } = line.place;
   return {
     name,
     you: isSame(name, seat.agent),
     worktree: repo?.root ?? vault,
     vault,
-    branch: repo && worktreesOf(repo).find(({ root }) => root === repo.root)?.branch,
+    branch: repo && (await currentBranch(repo.root).catch(() => undefined)),
     chunks: owned(view.ofType("chunk").filter(withStatus("doing"))),
     ledgers: [...new Set([scripture, view].flatMap((one) => owned(one.ofType("ledger"))))],
     seen: seen === undefined ? undefined : new Date(seen).toISOString(),
@@ -100,17 +94,18 @@ export async function rosterOf(
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(seat);
   const unread = crew ? messagesWhere(crew, "state != 'read'") : [];
+  const agents = membersOf(seat)
+    .sort((a, b) => compare(a.name, b.name))
+    .map(async (member) => ({
+      ...(await agentRow(seat, scripture, member)),
+      unread: unread.filter(({ recipient }) => isSame(recipient, member.name)).length,
+      watch: watchOf(member.name, member.vault),
+    }));
   return {
-    agents: membersOf(seat)
-      .sort((a, b) => compare(a.name, b.name))
-      .map((member) => ({
-        ...agentRow(seat, scripture, member),
-        unread: unread.filter(({ recipient }) => isSame(recipient, member.name)).length,
-        watch: watchOf(member.name, member.vault),
-      })),
+    agents: await Promise.all(agents),
     calls: crew ? callsOf(crew) : [],
     leases: crew ? heldLeases(crew) : [],
-    questions: openQuestions(withAllQuestions(scripture, seat.vault, otherVaults(seat))).map((note) => ({
+    questions: openQuestions(await acrossLines({ place: seat, scripture }, otherLines(seat), "question")).map((note) => ({
       id: note.id,
       title: note.title,
       askedBy: valuesOf(note, "asked-by"),

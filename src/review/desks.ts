@@ -1,17 +1,16 @@
-import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+// Loads every line of work whole, with its code, for the review.
 import { messageOf, Refusal } from "../errors.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
-import { type Branch, type Holder, type Present, presentOf } from "../reports/review/present.ts";
+import { type LineVault, type Present, type Unmerged, presentOf } from "../reports/review/present.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
-import type { Tree } from "../scripture/scripture.ts";
-import { mergeBase } from "../git/git.ts";
+import { forkOf, isMainWorktree, otherWorktrees, worktreeLine, type WorktreeLine } from "../workspace/lines/lines.ts";
+import { compareVersions, readVersions } from "../workspace/lines/versions.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
-import { agentName, type GitPlace, inGit, type Place, rootOf } from "../workspace/place.ts";
+import { inGit, requireGit } from "../workspace/place.ts";
 import {
   type TreeReader,
   blobsToRead,
@@ -23,36 +22,33 @@ import {
 import { gitStatus, treeAt, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { isRebasing, siblingsOf } from "../workspace/worktrees.ts";
+import { isRebasing } from "../workspace/worktrees.ts";
 import { type Versions, versionsOf } from "./versions.ts";
 
-/** A worktree, with what lies there uncommitted. */
-export interface Desk {
-  readonly place: Place;
-  readonly name: string;
+/** A line of work with its whole scripture. `change` is what lies there uncommitted. */
+export interface LoadedLine extends WorktreeLine {
   readonly head?: string;
   readonly change: Change;
 }
 
 export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
 
-export interface Desks {
+export interface AllWork {
   /** The main worktree's first. */
-  readonly desks: readonly [Desk, ...Desk[]];
+  readonly lines: readonly [LoadedLine, ...LoadedLine[]];
   readonly present: Present;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
   readonly gaps: readonly string[];
 }
 
-const nameOf = (place: Place): string => agentName(basename(rootOf(place)));
-
-async function otherDesk(treeReader: ReviewTreeReader, place: GitPlace, config: Config): Promise<Desk> {
+async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<LoadedLine> {
+  const place = requireGit(line.place);
   const status = gitStatus(place.repo);
-  const step = await workingDiff(place.repo, status);
+  const diff = await workingDiff(place.repo, status);
   const { prefix } = place;
-  for (const full of step.touched) {
-    const [path, blob] = [full.slice(prefix.length), step.to.blob(full)];
+  for (const full of diff.touched) {
+    const [path, blob] = [full.slice(prefix.length), diff.to.blob(full)];
     if (!blob || !full.startsWith(prefix) || isHidden(path) || !(isNote(path) || path === CONFIG_FILE))
       continue;
     // A symbolic link that leads out of the vault is not followed.
@@ -63,75 +59,88 @@ async function otherDesk(treeReader: ReviewTreeReader, place: GitPlace, config: 
     if (isNote(path)) await treeReader.noteCache.learn({ path, blob }, text);
   }
   const after = {
-    ...(await scriptureAt(treeReader, step.to, config)),
+    ...(await scriptureAt(treeReader, diff.to, config)),
     text: (path: string) => readNote(place, path),
     exists: (path: string) => existsOnDisk(place, path),
   };
-  const before = await committedScripture(treeReader, step, after);
-  const change: Change = { before, after, mode: "whole", touched: step.touched };
-  return { place, name: nameOf(place), head: (await status).head, change };
+  const before = await committedScripture(treeReader, diff, after);
+  const change: Change = { before, after, mode: "whole", touched: diff.touched };
+  return { ...line, head: (await status).head, change };
 }
 
-const holderOf = ({ place: { vault }, name, change }: Desk): Holder => ({
+const vaultOf = ({ name, place, change }: LoadedLine): LineVault => ({
   name,
-  vault,
+  vault: place.vault,
   scripture: change.after,
-  written: (path) => statSync(join(vault, path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
 });
 
-/** What a linked worktree has done since it left the main one, whether committed or not. */
-async function branchOf(treeReader: TreeReader, main: Desk, desk: Desk): Promise<Branch> {
+/** The paths of the main line's notes that another line has renamed, and that the main one has not edited since. */
+async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedLine): Promise<string[]> {
   const { repo, prefix } = treeReader.place;
-  const { after } = desk.change;
-  const fork = main.head && desk.head && (await mergeBase(repo.root, main.head, desk.head));
-  const base = await treeAt(repo, fork);
-  const differs = (path: string, one?: Tree, other?: Tree): boolean =>
-    one?.blob(prefix + path) !== other?.blob(prefix + path);
-  const mainTree = main.change.after.tree;
-  const ahead = after.notes
-    .filter(({ path }) => differs(path, after.tree, base) && differs(path, after.tree, mainTree))
-    .map(({ path }) => [path, differs(path, mainTree, base)] as const);
-  const gone = main.change.after.typed
-    .map(({ path }) => path)
-    .filter((path) => !after.noteAt(path) && !differs(path, mainTree, base));
+  const [{ typed, tree }, { after }] = [main.change.after, line.change];
+  const missing = typed.map(({ path }) => path).filter((path) => !after.noteAt(path));
+  if (missing.length === 0) return [];
+  const fork = await treeAt(repo, await forkOf(main.place, line));
+  const gone = missing.filter((path) => tree?.blob(prefix + path) === fork.blob(prefix + path));
+  if (gone.length === 0) return [];
   const touched = new Set(gone.map((path) => prefix + path));
-  await prefetch(treeReader, touched.size > 0 ? blobsToRead(base, prefix, touched) : []);
-  const before = touched.size > 0 ? await scriptureAt(treeReader, base, after.config) : undefined;
+  await prefetch(treeReader, blobsToRead(fork, prefix, touched));
+  const before = await scriptureAt(treeReader, fork, after.config);
   const change: Change = { before, after, mode: "replay", touched };
-  const renamed = gone.filter((path) => pathAfter(change, path) !== path);
-  return { ...holderOf(desk), ahead: new Map(ahead), renamed };
+  return gone.filter((path) => pathAfter(change, path) !== path);
+}
+
+async function unmergedIn(treeReader: TreeReader, main: LoadedLine, others: readonly LoadedLine[]): Promise<Unmerged> {
+  const base = { place: main.place, scripture: main.change.after };
+  const { prefix, tree } = base.scripture;
+  const versions = await Promise.all(
+    others.map((line) => {
+      const { after } = line.change;
+      const paths = after.notes.map(({ path }) => path);
+      return readVersions(base, [line], paths.filter((path) => after.tree?.blob(prefix + path) !== tree?.blob(prefix + path)));
+    }),
+  );
+  const [{ changed, counting }, renamed] = await Promise.all([
+    compareVersions(base, versions.flat()),
+    Promise.all(others.map((line) => renamedIn(treeReader, main, line))),
+  ]);
+  return {
+    sources: new Map([...counting].map(([path, { line }]) => [path, vaultOf(line)])),
+    changed: changed.map(({ line, path }) => [vaultOf(line), path]),
+    renamed: new Set(renamed.flat()),
+  };
 }
 
 /** Looks at every worktree. One that cannot be read is a gap, and hides no other. */
-export async function readDesks(workspace: DiskWorkspace, noteCache: NoteCache): Promise<Desks> {
+export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<AllWork> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
-  const own: Desk = { place, name: nameOf(place), head, change };
+  const own: LoadedLine = { ...worktreeLine(place), head, change };
   if (!inGit(place) || !place.configured)
-    return { desks: [own], present: presentOf(holderOf(own)), gaps: [] };
+    return { lines: [own], present: presentOf(vaultOf(own)), gaps: [] };
 
   const versions = versionsOf(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
   const gaps: string[] = [];
   const others = await Promise.all(
-    siblingsOf(place).map((sibling) =>
-      otherDesk(treeReader, sibling, workspace.config).catch((error: unknown) => {
-        gaps.push(`The worktree ${sibling.agent} could not be read, and is left out: ${messageOf(error)}`);
+    otherWorktrees(place).map((line) =>
+      loadLine(treeReader, line, workspace.config).catch((error: unknown) => {
+        gaps.push(`The worktree ${line.name} could not be read, and is left out: ${messageOf(error)}`);
         return [];
       }),
     ),
   );
   const all = [own, ...others.flat()];
-  for (const desk of all) {
-    if (desk.place.repo && isRebasing(desk.place.repo))
+  for (const line of all) {
+    if (line.place.repo && isRebasing(line.place.repo))
       gaps.push(
-        `The worktree ${desk.name} is in the middle of a rebase, so some of its work may be missing.`,
+        `The worktree ${line.name} is in the middle of a rebase, so some of its work may be missing.`,
       );
   }
-  const main = all.find(({ place: { repo } }) => repo?.gitDir === repo?.commonDir) ?? own;
-  const linked = all.filter((desk) => desk !== main);
-  const branches = await Promise.all(linked.map((desk) => branchOf(treeReader, main, desk)));
-  return { desks: [main, ...linked], present: presentOf(holderOf(main), branches), treeReader, gaps };
+  const main = all.find(isMainWorktree) ?? own;
+  const linked = all.filter((line) => line !== main);
+  const present = presentOf(vaultOf(main), await unmergedIn(treeReader, main, linked));
+  return { lines: [main, ...linked], present, treeReader, gaps };
 }
 
 /** Where to write to a note: the worktree whose version of it the review shows. */
@@ -140,9 +149,9 @@ export async function workspaceHolding(
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  const { desks, present } = await readDesks(workspace, noteCache);
-  const holder = present.holding(lookUp(present.scripture, id) ?? "");
-  const { place, name, change } = desks.find((desk) => desk.change.after === holder) ?? desks[0];
+  const { lines, present } = await readAllWork(workspace, noteCache);
+  const source = present.holding(lookUp(present.scripture, id) ?? "");
+  const { place, name, change } = lines.find((line) => line.change.after === source) ?? lines[0];
   if (place.repo && isRebasing(place.repo)) {
     throw new Refusal(
       `${id} lies in the worktree ${name}, which is in the middle of a rebase: aborting that would lose what you write. Try again once it is over.`,

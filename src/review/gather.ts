@@ -8,11 +8,11 @@ import type { NoteCache } from "../workspace/note-cache.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
 import { rootOf } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { readDesks } from "./desks.ts";
+import { readAllWork } from "./desks.ts";
 import { readMark } from "./mark.ts";
 import { readPast } from "./past.ts";
 
-/** The review of a period, by default of what is unread. `library` reads the notes that the checkout does not hold. */
+/** The review of a period, by default of what is unread. `noteCache` reads the notes of other commits. */
 export async function gatherReview(
   workspace: DiskWorkspace,
   noteCache: NoteCache,
@@ -22,8 +22,8 @@ export async function gatherReview(
   const now = workspace.now();
   const mark = asked && !asked.unread ? undefined : readMark(place);
   const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
-  const read = await readDesks(workspace, noteCache);
-  const { desks, present, treeReader } = read;
+  const read = await readAllWork(workspace, noteCache);
+  const { lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
   const calls = await readCrewLog(place, period.from, period.to);
   const gaps = [
@@ -36,7 +36,7 @@ export async function gatherReview(
       "This clone is shallow, and its history ends within the period. Run: git fetch --unshallow",
   ];
   return buildReview({
-    project: basename(rootOf(desks[0].place)),
+    project: basename(rootOf(lines[0].place)),
     period,
     now,
     present,

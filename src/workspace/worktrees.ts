@@ -7,8 +7,6 @@ import type { Repo } from "../git/repo.ts";
 export interface Worktree extends Repo {
   /** Its folder's name, which is its agent's unless NW_AGENT says otherwise. */
   readonly name: string;
-  /** Missing on a detached HEAD. */
-  readonly branch?: string;
 }
 
 /** Every worktree of the repository that is on disk, the main one first. Starts no process. */
@@ -24,10 +22,7 @@ export function worktreesOf(repo: Repo): Worktree[] {
   });
   return [{ gitDir: commonDir, root: mainRoot }, ...others]
     .filter(({ root }) => root && existsSync(join(root, ".git")))
-    .map(({ root, gitDir }) => {
-      const branch = /^ref: refs\/heads\/(.*)/.exec(readIfPresent(join(gitDir, "HEAD")) ?? "")?.[1];
-      return { root, gitDir, commonDir, name: agentName(basename(root)), branch };
-    });
+    .map(({ root, gitDir }) => ({ root, gitDir, commonDir, name: agentName(basename(root)) }));
 }
 
 /** The main worktree's folder, whose name is the project's. */

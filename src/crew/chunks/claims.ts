@@ -6,7 +6,7 @@ import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import { headOf, textIn } from "../copies.ts";
+import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasVault, isSame } from "../members.ts";
 import { isPresent } from "../presence.ts";
 import { type Crew, existingCrew } from "../state.ts";
@@ -25,7 +25,7 @@ interface Claim {
 const GRACE = 60_000;
 
 function statusIn(config: Config, claim: Claim): string {
-  const note = headOf(config, claim.path, textIn(claim.vault, claim.path) ?? "");
+  const note = propertiesOnly(config, claim.path, textIn(claim.vault, claim.path));
   return note ? statusOf(note) : "todo";
 }
 

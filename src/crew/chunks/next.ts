@@ -8,7 +8,7 @@ import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { isFinished, isOpenTo } from "../../scripture/roadmap.ts";
 import { claimFirst, confirmClaim, dropClaim } from "./claims.ts";
-import { textIn } from "../copies.ts";
+import { textIn } from "../../workspace/lines/versions.ts";
 import { fetchAnswers } from "../listener.ts";
 import { unread, wakes } from "../mail/mail.ts";
 import { isWaitedOn } from "../mail/text.ts";

@@ -1,15 +1,16 @@
 import { seatOf } from "../../workspace/crew-seat.ts";
-import { inGit } from "../../workspace/place.ts";
+import { inGit, rootOf } from "../../workspace/place.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import { blockersOf, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
+import { blockersOf, isFinished, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { caughtUp, takenElsewhere, unmergedBranches } from "./branches.ts";
+import { currentBranch } from "../../git/reflog.ts";
+import { isMainWorktree, type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
+import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
-import { withAllQuestions } from "../copies.ts";
-import { otherVaults } from "../members.ts";
+import { otherLines } from "../members.ts";
 
 export interface ChunkRow {
   readonly id: string;
@@ -77,6 +78,25 @@ function offerOf(scripture: Scripture, agent: string, taken: Taken, needs?: stri
   };
 }
 
+/** What other lines of work have done with these chunks: started them, finished them, or given them to another agent. */
+async function takenElsewhere(
+  base: Base,
+  lines: readonly LineOfWork[],
+  chunks: readonly TypedNote[],
+): Promise<[path: string, state: string][]> {
+  const versions = await readVersions(base, lines, chunks.map(({ path }) => path));
+  // A branch that was left half done, with no worktree, must not keep its chunk for ever.
+  const taken = versions.filter(
+    ({ line, note }) =>
+      note && (line.place ? statusOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : isFinished(note)),
+  );
+  return [...(await compareVersions(base, taken)).counting.values()].flatMap(({ line, path, note }) => {
+    if (!note) return [];
+    const state = statusOf(note) === "todo" ? `given to ${valueOf(note, "owner") ?? ""}` : statusOf(note);
+    return [[path, `${state} ${whereIs(line)}`]];
+  });
+}
+
 /**
  * The ready chunks, less those that another agent has claimed, started or finished, merged or not. A caller that
  * reads the code anyway turns `noCode` off, to share its scripture.
@@ -85,21 +105,25 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
   const { place, agent } = workspace;
   const read = (): Promise<Scripture> => workspace.scripture({ typedOnly: true, noCode });
   if (!inGit(place) || !place.configured) return offerOf(await read(), agent, new Map());
-  const [branches, own] = await Promise.all([unmergedBranches(place.repo), read()]);
+  const [branches, own] = await Promise.all([unmergedBranches(place), read()]);
   const seat = await seatOf(place);
-  const vaults = otherVaults(seat);
+  const base = { place, scripture: own };
+  const worktrees = otherLines(seat);
   async function judge(scripture: Scripture, needs?: string): Promise<Offer> {
     const chunks = waitingChunks(scripture);
-    const taken = [
-      ...claimedChunks(seat, own, chunks),
-      ...(await takenElsewhere(seat, own, { vaults, branches }, chunks)),
-    ];
-    return offerOf(withAllQuestions(scripture, seat.vault, vaults), agent, new Map(taken), needs);
+    const [claimed, taken, withQuestions] = await Promise.all([
+      claimedChunks(seat, own, chunks),
+      takenElsewhere(base, [...worktrees, ...branches], chunks),
+      acrossLines({ place, scripture }, worktrees, "question"),
+    ]);
+    return offerOf(withQuestions, agent, new Map([...claimed, ...taken]), needs);
   }
   const here = await judge(own);
   // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
-  const later = here.chunks.length === 0 && (await caughtUp(seat, own));
-  const there = later && (await judge(later.scripture, later.branch));
+  const main = here.chunks.length === 0 && branches.length > 0 && worktrees.find(isMainWorktree);
+  const name = main && (await currentBranch(rootOf(main.place)));
+  const landed = branches.find((branch) => branch.name === name);
+  const there = landed && (await judge(await acrossLines(base, [landed], "arc", "chunk"), landed.name));
   return there && there.chunks.length > 0 ? there : here;
 }
 

@@ -9,10 +9,10 @@ import { names, statusOf, valuesOf, withStatus } from "../../scripture/propertie
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
-import { type Copy, copiesOf, folderOf, questionsEverywhere } from "../copies.ts";
+import { type Base, compareVersions, folderOf, type NoteVersion, pathsOfType, readVersions } from "../../workspace/lines/versions.ts";
 import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
-import { otherVaults } from "../members.ts";
+import { otherLines } from "../members.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
 
 const DAY = 86_400_000;
@@ -24,7 +24,7 @@ function verdictOf(note: TypedNote): string | undefined {
   return valuesOf(note, "answer").join("\n") || (status === "answered" ? "(see the note)" : undefined);
 }
 
-function answerText({ vault, note }: Copy, verdict: string): string {
+function answerText(vault: string, note: TypedNote, verdict: string): string {
   const what = `${note.id} (${brief(note.title, 120)})`;
   const where = `as ${join(vault, note.path)} now says`;
   return note.type === "decision"
@@ -68,8 +68,11 @@ export async function alreadyHeard(place: Place, id: string, answer: string): Pr
   if (inGit(place)) tell(openCrew(await seatOf(place)), `${keyOf({ type: "question", id })} ${answer}`, "");
 }
 
-/** Mails each answer once. Gives the paths of the notes that are still worth watching. */
-async function deliver(crew: Crew, workspace: DiskWorkspace, copies: readonly Copy[]): Promise<string[]> {
+/**
+ * Mails each answer once, from the version that counts. `own` are the notes here, and `versions` those that differ
+ * elsewhere. Gives the paths of the notes that are still worth watching.
+ */
+async function deliver(crew: Crew, workspace: DiskWorkspace, base: Base, own: readonly TypedNote[], versions: readonly NoteVersion[]): Promise<string[]> {
   const asked = askedBy(crew);
   const told = messagesWhere(crew, "recipient = ? AND kind = 'answer'", fold(crew.agent));
   const recent = once(async () => new Set(await workspace.changedSince(Date.now() - DAY)));
@@ -78,28 +81,35 @@ async function deliver(crew: Crew, workspace: DiskWorkspace, copies: readonly Co
   const fresh = new Set<string>();
   // What was answered here long before the crew first looked, as in a new clone, is no news.
   const history = new Set<string>();
-  for (const copy of copies) {
-    const { note } = copy;
+  // Asked only for an answer that is new, since it starts git.
+  const compared = once(() => compareVersions(base, versions));
+  const all = [
+    ...own.map((note) => ({ note, vault: crew.vault })),
+    ...versions.flatMap(({ note, line }) => (note && line.place ? { note, vault: line.place.vault } : [])),
+  ];
+  for (const { note, vault } of all) {
     const [key, verdict] = [keyOf(note), verdictOf(note)];
     if (!asked.has(key))
       crew.database.run("INSERT OR IGNORE INTO asked VALUES (?, ?)", key, fold(crew.agent));
     if (verdict === undefined) continue;
     const origin = `${key} ${verdict}`;
     const earlier = told.find((message) => message.origin === origin);
-    if (!earlier && !asked.has(key) && copy.vault === crew.vault) {
+    if (!earlier && !asked.has(key) && vault === crew.vault) {
       if (!(await recent()).has(crew.prefix + note.path)) history.add(key);
     }
     const isOld = history.has(key) || (earlier && (!earlier.text || earlier.at < Date.now() - DAY));
     (isOld ? settled : fresh).add(note.path);
     if (earlier) continue;
-    tell(crew, origin, isOld ? "" : answerText(copy, verdict));
+    if (isOld) tell(crew, origin, "");
+    else if (note === ((await compared()).counting.get(note.path)?.note ?? base.scripture.typedAt(note.path)))
+      tell(crew, origin, answerText(vault, note, verdict));
   }
-  return copies.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
+  return all.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
 }
 
 async function collect(seat: Seat, workspace: DiskWorkspace, at: number): Promise<void> {
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
-  const vaults = otherVaults(seat);
+  const [base, lines] = [{ place: seat, scripture }, otherLines(seat)];
   const known = askedBy(existingCrew(seat));
   const unclaimed = scripture.ofType("decision").filter((note) => !known.has(keyOf(note)));
   await noteProposals(
@@ -111,18 +121,15 @@ async function collect(seat: Seat, workspace: DiskWorkspace, at: number): Promis
 
   const asked = askedBy(existingCrew(seat));
   const proposals = scripture.ofType("decision").filter((note) => asked.has(keyOf(note)));
-  const copies = [
-    ...questionsEverywhere(scripture, seat.vault, vaults).filter(({ note }) =>
-      names(note, "asked-by", seat.agent),
-    ),
-    ...proposals.map((note) => ({ vault: seat.vault, note })),
-    ...copiesOf(
-      scripture,
-      vaults,
-      proposals.map(({ path }) => path),
-    ),
-  ];
-  const watched = copies.length > 0 ? await deliver(openCrew(seat), workspace, copies) : [];
+  const isOwnQuestion = (note: TypedNote): boolean =>
+    note.type === "question" && names(note, "asked-by", seat.agent);
+  const own = [...scripture.ofType("question").filter(isOwnQuestion), ...proposals];
+  const paths = [...pathsOfType(base, lines, "question"), ...proposals.map(({ path }) => path)];
+  const versions = (await readVersions(base, lines, paths)).filter(
+    ({ note }) => note && (isOwnQuestion(note) || (note.type === "decision" && asked.has(keyOf(note)))),
+  );
+  const watched = own.length + versions.length > 0 ? await deliver(openCrew(seat), workspace, base, own, versions) : [];
+  const vaults = lines.map(({ place }) => place.vault);
   const everywhere = [...watched, folderOf(scripture, "question")];
   saveStamps(seat, at, [
     ...[seat.vault, ...vaults].flatMap((vault) => everywhere.map((path) => join(vault, path))),

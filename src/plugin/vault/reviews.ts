@@ -26,7 +26,7 @@ export function reviewsWithoutGit(app: App, workspace: Workspace, project: strin
       const period =
         asked ?? unreadPeriod(now.getTime(), Number(app.loadLocalStorage(READ_UNTIL)) || undefined);
       const scripture = await workspace.scripture();
-      const present = presentOf({ name: project, vault: "", scripture, written: () => 0 });
+      const present = presentOf({ name: project, vault: "", scripture });
       const gaps = [`${why} Without git, closed arcs and changes of scope cannot be told.`];
       return buildReview({ project, period, now, present, gaps });
     },
