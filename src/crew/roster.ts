@@ -105,10 +105,12 @@ export async function rosterOf(
     agents: await Promise.all(agents),
     calls: crew ? callsOf(crew) : [],
     leases: crew ? heldLeases(crew) : [],
-    questions: openQuestions(await acrossLines({ place: seat, scripture }, otherLines(seat), "question")).map((note) => ({
-      id: note.id,
-      title: note.title,
-      askedBy: valuesOf(note, "asked-by"),
-    })),
+    questions: openQuestions(await acrossLines({ place: seat, scripture }, otherLines(seat), "question")).map(
+      (note) => ({
+        id: note.id,
+        title: note.title,
+        askedBy: valuesOf(note, "asked-by"),
+      }),
+    ),
   };
 }

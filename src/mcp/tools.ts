@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { setInCrew } from "../crew/chunks/set.ts";
 import { assign, type Assignment, parseAssignment } from "../operations/assignments.ts";
 import { create } from "../operations/create.ts";
 import { findTyped } from "../operations/find.ts";
 import { handOff } from "../operations/handoff.ts";
 import { log } from "../operations/log.ts";
+import { set } from "../operations/set.ts";
 import { show } from "../operations/show.ts";
 import type { Written } from "../operations/trial.ts";
 import { fromRoot, projectRoot } from "../workspace/place.ts";
@@ -119,7 +119,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       "Change a note's properties, unless the commit gate would refuse that.",
       { id: z.string(), properties },
       async (workspace, { id, properties }) =>
-        wrote(workspace, "Updated", await setInCrew(workspace, id, assignmentsOf(properties))),
+        wrote(workspace, "Updated", await set(workspace, id, assignmentsOf(properties))),
     ),
   ),
   log: writing(

@@ -7,7 +7,13 @@ import { type LineVault, type Present, type Unmerged, presentOf } from "../repor
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
-import { forkOf, isMainWorktree, otherWorktrees, worktreeLine, type WorktreeLine } from "../workspace/lines/lines.ts";
+import {
+  forkOf,
+  isMainWorktree,
+  otherWorktrees,
+  worktreeLine,
+  type WorktreeLine,
+} from "../workspace/lines/lines.ts";
 import { compareVersions, readVersions } from "../workspace/lines/versions.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import { inGit, requireGit } from "../workspace/place.ts";
@@ -26,23 +32,23 @@ import { isRebasing } from "../workspace/worktrees.ts";
 import { type Versions, versionsOf } from "./versions.ts";
 
 /** A line of work with its whole scripture. `change` is what lies there uncommitted. */
-export interface LoadedLine extends WorktreeLine {
+export interface Desk extends WorktreeLine {
   readonly head?: string;
   readonly change: Change;
 }
 
 export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
 
-export interface AllWork {
+export interface Desks {
   /** The main worktree's first. */
-  readonly lines: readonly [LoadedLine, ...LoadedLine[]];
+  readonly desks: readonly [Desk, ...Desk[]];
   readonly present: Present;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
   readonly gaps: readonly string[];
 }
 
-async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<LoadedLine> {
+async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<Desk> {
   const place = requireGit(line.place);
   const status = gitStatus(place.repo);
   const diff = await workingDiff(place.repo, status);
@@ -68,14 +74,14 @@ async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config
   return { ...line, head: (await status).head, change };
 }
 
-const vaultOf = ({ name, place, change }: LoadedLine): LineVault => ({
+const vaultOf = ({ name, place, change }: Desk): LineVault => ({
   name,
   vault: place.vault,
   scripture: change.after,
 });
 
 /** The paths of the main line's notes that another line has renamed, and that the main one has not edited since. */
-async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedLine): Promise<string[]> {
+async function renamedIn(treeReader: TreeReader, main: Desk, line: Desk): Promise<string[]> {
   const { repo, prefix } = treeReader.place;
   const [{ typed, tree }, { after }] = [main.change.after, line.change];
   const missing = typed.map(({ path }) => path).filter((path) => !after.noteAt(path));
@@ -90,14 +96,18 @@ async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedL
   return gone.filter((path) => pathAfter(change, path) !== path);
 }
 
-async function unmergedIn(treeReader: TreeReader, main: LoadedLine, others: readonly LoadedLine[]): Promise<Unmerged> {
+async function unmergedIn(treeReader: TreeReader, main: Desk, others: readonly Desk[]): Promise<Unmerged> {
   const base = { place: main.place, scripture: main.change.after };
   const { prefix, tree } = base.scripture;
   const versions = await Promise.all(
     others.map((line) => {
       const { after } = line.change;
       const paths = after.notes.map(({ path }) => path);
-      return readVersions(base, [line], paths.filter((path) => after.tree?.blob(prefix + path) !== tree?.blob(prefix + path)));
+      return readVersions(
+        base,
+        [line],
+        paths.filter((path) => after.tree?.blob(prefix + path) !== tree?.blob(prefix + path)),
+      );
     }),
   );
   const [{ changed, counting }, renamed] = await Promise.all([
@@ -112,12 +122,11 @@ async function unmergedIn(treeReader: TreeReader, main: LoadedLine, others: read
 }
 
 /** Looks at every worktree. One that cannot be read is a gap, and hides no other. */
-export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<AllWork> {
+export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<Desks> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
-  const own: LoadedLine = { ...worktreeLine(place), head, change };
-  if (!inGit(place) || !place.configured)
-    return { lines: [own], present: presentOf(vaultOf(own)), gaps: [] };
+  const own: Desk = { ...worktreeLine(place), head, change };
+  if (!inGit(place) || !place.configured) return { desks: [own], present: presentOf(vaultOf(own)), gaps: [] };
 
   const versions = versionsOf(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
@@ -140,7 +149,7 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   const main = all.find(isMainWorktree) ?? own;
   const linked = all.filter((line) => line !== main);
   const present = presentOf(vaultOf(main), await unmergedIn(treeReader, main, linked));
-  return { lines: [main, ...linked], present, treeReader, gaps };
+  return { desks: [main, ...linked], present, treeReader, gaps };
 }
 
 /** Where to write to a note: the worktree whose version of it the review shows. */
@@ -149,7 +158,7 @@ export async function workspaceHolding(
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  const { lines, present } = await readAllWork(workspace, noteCache);
+  const { desks: lines, present } = await readAllWork(workspace, noteCache);
   const source = present.holding(lookUp(present.scripture, id) ?? "");
   const { place, name, change } = lines.find((line) => line.change.after === source) ?? lines[0];
   if (place.repo && isRebasing(place.repo)) {

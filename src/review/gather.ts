@@ -23,7 +23,7 @@ export async function gatherReview(
   const mark = asked && !asked.unread ? undefined : readMark(place);
   const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
   const read = await readAllWork(workspace, noteCache);
-  const { lines, present, treeReader } = read;
+  const { desks: lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
   const calls = await readCrewLog(place, period.from, period.to);
   const gaps = [

@@ -95,6 +95,10 @@ export const reviewMarkFile = (place: Place): string => vaultState(place, "commo
 /** What `verify` saw in this worktree. */
 export const runsFolder = (place: Place): string => vaultState(place, "gitDir", "runs");
 
+/** What nw-kb last wrote to a claimed chunk's note. Other notes have no such file. */
+export const lastWriteFile = (place: Place, path: string): string =>
+  join(vaultState(place, "gitDir", "claimed"), path);
+
 export const hookLogFile = (place: Place): string => vaultState(place, "gitDir", "hooks.log");
 
 /** Not under `cache/`, since deleting it while it is held would let a second writer in. */

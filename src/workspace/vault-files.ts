@@ -4,7 +4,7 @@ import { Failure, Refusal } from "../errors.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
-import { vaultLockFolder } from "./paths.ts";
+import { lastWriteFile, vaultLockFolder } from "./paths.ts";
 import { type Place, requireSettings, rootOf } from "./place.ts";
 
 export const isWithin = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep);
@@ -40,13 +40,23 @@ export function decode(path: string, bytes: Buffer): string {
 export const withVaultLock = (place: Place, work: () => void | Promise<void>): Promise<void> =>
   withLock(vaultLockFolder(place), work);
 
+/** Makes `update` keep what it writes to a claimed chunk, so that the crew can tell that from what git puts back. */
+export const recordingWrites =
+  (place: Place, update: Workspace["update"]): Workspace["update"] =>
+  (path, edit) =>
+    update(path, (old) => {
+      const [text, record] = [edit(old), lastWriteFile(place, path)];
+      if (existsSync(record)) writeAtomically(record, text);
+      return text;
+    });
+
 export function vaultFiles(place: Place): Pick<Workspace, "update" | "move"> {
   const writing = (work: () => void): Promise<void> => {
     requireSettings(place);
     return withVaultLock(place, work);
   };
   return {
-    update: (path, edit) =>
+    update: recordingWrites(place, (path, edit) =>
       writing(() => {
         const file = insideVault(place, path);
         const bytes = bytesIfPresent(file);
@@ -56,6 +66,7 @@ export function vaultFiles(place: Place): Pick<Workspace, "update" | "move"> {
         if (text !== old)
           writeAtomically(file, text, { temporary: join(place.vault, ".nw-kb.tmp"), flush: true });
       }),
+    ),
     move: (from, to) =>
       writing(() => {
         for (const path of [from, to]) insideVault(place, path);

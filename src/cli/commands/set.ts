@@ -20,13 +20,13 @@ export function define(command: Command): void {
     )
     .action(
       answer(async (call, id: string, properties: string[]) => {
-        const { setInCrew } = await import("../../crew/chunks/set.ts");
+        const { set } = await import("../../operations/set.ts");
         const { parseAssignment } = await import("../../operations/assignments.ts");
         const assignments = properties
           .map(parseAssignment)
           .map((one) => (one.value === "-" ? { ...one, value: textOrStdin("-").trimEnd() } : one));
         const workspace = await call.workspace();
-        return wrote(workspace.place, await setInCrew(workspace, id, assignments), "Updated");
+        return wrote(workspace.place, await set(workspace, id, assignments), "Updated");
       }),
     );
 }

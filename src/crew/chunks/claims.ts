@@ -1,7 +1,10 @@
 // The note says who has a chunk. The claim makes that exclusive, and lasts through a stash, a rebase or a reset.
+import { rmSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
-import { type Seat, seatOf } from "../../workspace/crew-seat.ts";
-import type { Place } from "../../workspace/place.ts";
+import { type Seat } from "../../workspace/crew-seat.ts";
+import { writeAtomically } from "../../system/disk.ts";
+import { lastWriteFile } from "../../workspace/paths.ts";
+import { placeOf } from "../../workspace/place.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
@@ -10,6 +13,7 @@ import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasVault, isSame } from "../members.ts";
 import { isPresent } from "../presence.ts";
 import { type Crew, existingCrew } from "../state.ts";
+import { wasGivenBack } from "./given-back.ts";
 
 interface Claim {
   readonly chunk: string;
@@ -44,14 +48,29 @@ function stands(crew: Crew, config: Config, claim: Claim): boolean {
   return claim.writer === null && !isOwn(crew, claim);
 }
 
-/** By path, those of these chunks that are claimed, each with by whom. */
-export function claimedChunks(seat: Seat, own: Scripture, chunks: readonly TypedNote[]): Map<string, string> {
+async function hasEnded(config: Config, claim: Claim): Promise<boolean> {
+  const isOld = claim.at < Date.now() - GRACE;
+  if (!hasVault(claim.vault)) return isOld;
+  if (/^(done|dropped)$/.test(statusIn(config, claim))) return isOld;
+  return !claim.writer && wasGivenBack(placeOf(claim.vault), config, claim.path, claim.at);
+}
+
+function deleteClaim(crew: Crew, claim: Claim): void {
+  if (claimOn(crew, claim.chunk)?.at !== claim.at) return;
+  crew.database.run("DELETE FROM claims WHERE chunk = ?", claim.chunk);
+  if (hasVault(claim.vault)) rmSync(lastWriteFile(placeOf(claim.vault), claim.path), { force: true });
+}
+
+/** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */
+export async function claimedChunks(
+  seat: Seat,
+  own: Scripture,
+  chunks: readonly TypedNote[],
+): Promise<Map<string, string>> {
   const crew = existingCrew(seat);
   if (!crew) return new Map();
-  for (const claim of crew.database.all<Claim>("SELECT * FROM claims WHERE at < ?", Date.now() - GRACE)) {
-    if (!hasVault(claim.vault) || /^(done|dropped)$/.test(statusIn(own.config, claim))) {
-      crew.database.run("DELETE FROM claims WHERE chunk = ? AND at = ?", claim.chunk, claim.at);
-    }
+  for (const claim of crew.database.all<Claim>("SELECT * FROM claims")) {
+    if (await hasEnded(own.config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));
   }
   return new Map(
     chunks.flatMap(({ id, path }) => {
@@ -80,6 +99,7 @@ export function claimFirst<Chunk extends { readonly id: string; readonly path: s
     if (!chunk) return undefined;
     const values = [fold(chunk.id), crew.agent, crew.vault, chunk.path, Date.now(), writer];
     crew.database.run("REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?)", ...values);
+    writeAtomically(lastWriteFile(crew, chunk.path), "");
     return chunk;
   });
 }
@@ -96,11 +116,6 @@ export function dropClaim(crew: Crew, config: Config, id: string): void {
         `${claim.agent} has ${id}. Ask for it, or as that agent run this in ${claim.vault}: nw-kb next --release ${id}`,
       );
     }
-    crew.database.run("DELETE FROM claims WHERE chunk = ?", fold(id));
+    if (claim) deleteClaim(crew, claim);
   });
-}
-
-export async function dropClaimsHere(place: Place, id: string): Promise<void> {
-  const seat = await seatOf(place);
-  existingCrew(seat)?.database.run("DELETE FROM claims WHERE chunk = ? AND vault = ?", fold(id), seat.vault);
 }

@@ -84,11 +84,16 @@ async function takenElsewhere(
   lines: readonly LineOfWork[],
   chunks: readonly TypedNote[],
 ): Promise<[path: string, state: string][]> {
-  const versions = await readVersions(base, lines, chunks.map(({ path }) => path));
+  const versions = await readVersions(
+    base,
+    lines,
+    chunks.map(({ path }) => path),
+  );
   // A branch that was left half done, with no worktree, must not keep its chunk for ever.
   const taken = versions.filter(
     ({ line, note }) =>
-      note && (line.place ? statusOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : isFinished(note)),
+      note &&
+      (line.place ? statusOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : isFinished(note)),
   );
   return [...(await compareVersions(base, taken)).counting.values()].flatMap(({ line, path, note }) => {
     if (!note) return [];

@@ -9,7 +9,14 @@ import { names, statusOf, valuesOf, withStatus } from "../../scripture/propertie
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
-import { type Base, compareVersions, folderOf, type NoteVersion, pathsOfType, readVersions } from "../../workspace/lines/versions.ts";
+import {
+  type Base,
+  compareVersions,
+  folderOf,
+  type NoteVersion,
+  pathsOfType,
+  readVersions,
+} from "../../workspace/lines/versions.ts";
 import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
 import { otherLines } from "../members.ts";
@@ -72,7 +79,13 @@ export async function alreadyHeard(place: Place, id: string, answer: string): Pr
  * Mails each answer once, from the version that counts. `own` are the notes here, and `versions` those that differ
  * elsewhere. Gives the paths of the notes that are still worth watching.
  */
-async function deliver(crew: Crew, workspace: DiskWorkspace, base: Base, own: readonly TypedNote[], versions: readonly NoteVersion[]): Promise<string[]> {
+async function deliver(
+  crew: Crew,
+  workspace: DiskWorkspace,
+  base: Base,
+  own: readonly TypedNote[],
+  versions: readonly NoteVersion[],
+): Promise<string[]> {
   const asked = askedBy(crew);
   const told = messagesWhere(crew, "recipient = ? AND kind = 'answer'", fold(crew.agent));
   const recent = once(async () => new Set(await workspace.changedSince(Date.now() - DAY)));
@@ -128,7 +141,8 @@ async function collect(seat: Seat, workspace: DiskWorkspace, at: number): Promis
   const versions = (await readVersions(base, lines, paths)).filter(
     ({ note }) => note && (isOwnQuestion(note) || (note.type === "decision" && asked.has(keyOf(note)))),
   );
-  const watched = own.length + versions.length > 0 ? await deliver(openCrew(seat), workspace, base, own, versions) : [];
+  const watched =
+    own.length + versions.length > 0 ? await deliver(openCrew(seat), workspace, base, own, versions) : [];
   const vaults = lines.map(({ place }) => place.vault);
   const everywhere = [...watched, folderOf(scripture, "question")];
   saveStamps(seat, at, [

@@ -14,7 +14,7 @@ export async function digestFor(
   budget: number,
   pace: Pace,
 ): Promise<string> {
-  const { lines } = await readAllWork(here, noteCache);
+  const { desks: lines } = await readAllWork(here, noteCache);
   const { place, change } = lines.find(({ name }) => name === agent) ?? lines[0];
   const { after } = change;
   const workingNotes: WorkingNotes = {

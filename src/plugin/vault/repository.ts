@@ -11,7 +11,7 @@ import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
 import { workspaceHolding } from "../../review/desks.ts";
 import { gatherReview } from "../../review/gather.ts";
 import { markRead } from "../../review/mark.ts";
-import { withVaultLock } from "../../workspace/vault-files.ts";
+import { recordingWrites, withVaultLock } from "../../workspace/vault-files.ts";
 import { type DiskWorkspace, openDiskWorkspace, type WorkingNotes } from "../../workspace/workspace.ts";
 import { mainRootOf, worktreesOf } from "../../workspace/worktrees.ts";
 import type { Config } from "../../scripture/config/config.ts";
@@ -105,8 +105,9 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
         openWorkingNotes,
         vault.parser,
       );
-      const update: Workspace["update"] = (path, edit) =>
-        withVaultLock(place, () => vault.update(path, edit)).finally(onDisk.forget);
+      const update = recordingWrites(place, (path, edit) =>
+        withVaultLock(place, () => vault.update(path, edit)).finally(onDisk.forget),
+      );
       const workspace = { ...onDisk, update };
       const reviews: Reviews = {
         gather: (period) => gatherReview(workspace, noteCache, period),

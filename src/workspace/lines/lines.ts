@@ -47,7 +47,10 @@ export async function unmergedBranches({ repo: { root }, prefix }: GitPlace): Pr
   const log = ["log", "--branches", "--not", "HEAD", "--full-history", "--format=", ...PATHS_ONLY];
   const paths = fields(await git(root, [...log, "--", `:(literal)${prefix || "."}`]));
   const touched = new Set(paths.map((path) => path.slice(prefix.length)));
-  return listing.trim().split("\n").map((name) => ({ name, tip: `refs/heads/${name}`, touched }));
+  return listing
+    .trim()
+    .split("\n")
+    .map((name) => ({ name, tip: `refs/heads/${name}`, touched }));
 }
 
 /** The last commit that a line shares with the HEAD of `place`, if git knows of one. */

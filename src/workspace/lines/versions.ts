@@ -125,7 +125,10 @@ export interface ComparedVersions<Line extends LineOfWork> {
 }
 
 /** The one rule for which version of a note counts. Starts no process if there are no versions. */
-export async function compareVersions<Line extends LineOfWork>(base: Base, versions: readonly NoteVersion<Line>[]): Promise<ComparedVersions<Line>> {
+export async function compareVersions<Line extends LineOfWork>(
+  base: Base,
+  versions: readonly NoteVersion<Line>[],
+): Promise<ComparedVersions<Line>> {
   const { place, scripture } = base;
   const lines = [...new Set<LineOfWork>(versions.map(({ line }) => line))];
   const forks = new Map(await Promise.all(lines.map(async (it) => [it, await forkOf(place, it)] as const)));

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { begin, chunk, crew } from "../../support/crew.ts";
 import { ended } from "../../support/project.ts";
+import { note } from "../../support/sign-in.ts";
 
 const A = "vault/chunks/chunk-a.md";
 const CHUNKS = {
@@ -25,6 +26,47 @@ test("a claim gives the chunk with its model and effort, and lasts until it is g
   expect(bob.kb("next", "--claim")).toContain("Claimed chunk-a  Count tries");
   bob.kb("set", "chunk-a", "status=todo", "owner=");
   expect(ready(ada)).toEqual(["chunk-a"]);
+});
+
+test("a claim ends when its chunk is set back by any means, and not when git puts the note back", () => {
+  const { ada, bob } = crew({
+    [A]: chunk("status: backlog"),
+    "vault/nw-kb.yaml":
+      "types:\n  chunk:\n    properties:\n      status:\n        values-aka: {todo: [backlog]}\n",
+  });
+  const original = ada.read(A);
+  ada.kb("next", "--claim");
+  ada.git("stash", "-q");
+  expect(ready(bob)).toEqual([]);
+  ada.git("stash", "pop", "-q");
+  ada.kb("set", "chunk-a", "status=backlog", "owner=");
+  ada.git("status");
+  expect([ada.read(A), ready(bob)]).toEqual([original, ["chunk-a"]]);
+
+  ada.kb("next", "--claim");
+  ada.write({ [A]: original });
+  expect(ready(bob)).toEqual(["chunk-a"]);
+
+  ada.kb("next", "--claim");
+  ada.commit();
+  ada.git("reset", "-q", "--hard", "HEAD~");
+  expect(ready(bob)).toEqual([]);
+  ada.write({ [A]: `${original}\nNot now.\n` });
+  ada.git("commit", "-qam", "Give it back", `--date=${new Date(Date.now() + 5000).toISOString()}`);
+  expect(ready(bob)).toEqual(["chunk-a"]);
+});
+
+test("next, the board and the review agree on a question that was reopened while a worktree lags behind", () => {
+  const ask = "vault/questions/ask-ttl.md";
+  const { main, ada, bob } = crew({
+    [A]: chunk(),
+    [ask]: note(["type: question", "status: answered", 'blocks: "[[chunk-a]]"']),
+  });
+  main.replace(ask, "answered", "open");
+  ada.replace(ask, /$/, "\nA later remark.\n");
+  expect([ready(main), ready(bob)]).toEqual([[], []]);
+  expect(bob.json("board").questions).toMatchObject([{ id: "ask-ttl" }]);
+  expect(bob.json("review").needs.questions).toMatchObject([{ note: { id: "ask-ttl" } }]);
 });
 
 test("a chunk done on an unmerged branch is not offered, even when its worktree is gone", () => {

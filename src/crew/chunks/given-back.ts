@@ -1,0 +1,47 @@
+// A claimed chunk whose note says todo was either given back, which ends the claim, or put back for a while by git.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { git } from "../../git/git.ts";
+import { commitsMadeIn } from "../../git/reflog.ts";
+import { conflictsIn } from "../../notes/merge-markers.ts";
+import type { Config } from "../../scripture/config/config.ts";
+import { statusOf } from "../../scripture/properties.ts";
+import { readIfPresent } from "../../system/disk.ts";
+import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
+import { lastWriteFile } from "../../workspace/paths.ts";
+import type { Place } from "../../workspace/place.ts";
+import { isRebasing } from "../../workspace/worktrees.ts";
+
+/** Whether a file is not as git wrote it, or was committed in this worktree after a time. */
+async function wasEdited({ vault }: Place, path: string, since: number): Promise<boolean> {
+  const ask = (...args: string[]) => git(vault, ["--literal-pathspecs", ...args, "--", path]);
+  const [changed, untracked, last] = await Promise.all([
+    // Unlike `diff`, this also lists a file that was saved with the very text that HEAD has.
+    ask("diff-index", "--name-only", "HEAD"),
+    ask("ls-files", "--others"),
+    ask("log", "-1", "--format=%H %at"),
+  ]);
+  if (changed || untracked) return true;
+  const [commit = "", seconds] = last.split(" ");
+  return Number(seconds) * 1000 > since && (await commitsMadeIn(vault)).includes(commit);
+}
+
+/** Whether someone has set a chunk back to todo since it was claimed, with nw-kb or with an editor. */
+export async function wasGivenBack(
+  place: Place,
+  config: Config,
+  path: string,
+  claimed: number,
+): Promise<boolean> {
+  const isTodo = (text?: string): boolean => {
+    const note = propertiesOnly(config, path, text);
+    return note !== undefined && statusOf(note) === "todo";
+  };
+  const { repo, vault } = place;
+  const text = textIn(vault, path) ?? "";
+  if (!repo || !isTodo(text) || conflictsIn(text).length > 0) return false;
+  if (isTodo(readIfPresent(lastWriteFile(place, path)))) return true;
+  if (isRebasing(repo) || existsSync(join(repo.gitDir, "index.lock"))) return false;
+  // A stash may have been popped while git was asked.
+  return (await wasEdited(place, path, claimed).catch(() => false)) && textIn(vault, path) === text;
+}
