@@ -7,7 +7,7 @@ import { journal } from "./shapes/journal.ts";
 import { roadmap } from "./shapes/roadmap.ts";
 import { withSupersession } from "./shapes/supersession.ts";
 
-/** The first shape that knows a document converts it. */
+/** The first of these that recognises a document converts it. */
 const SHAPES = [handoff, decisionLog, decision, instructions, journal, roadmap];
 
 function draftsOf(document: Document): Draft[] {

@@ -16,7 +16,7 @@ import type { Scripture } from "../scripture/scripture.ts";
 import { type Document, holds, plain, stemOf } from "./document.ts";
 import { type Draft, isSpan } from "./draft.ts";
 
-/** What finding a link's new destination takes. Paths are from the repository's root unless they are a note's. */
+/** What is needed to find a link's new destination. Paths are from the repository's root unless they are a note's. */
 export interface Surroundings {
   readonly scripture: Scripture;
   readonly drafts: readonly Draft[];
@@ -88,7 +88,7 @@ export function destinationFinder({ scripture, drafts, homes, factsAt, isLinkabl
     );
   }
 
-  /** A heading of a document that is being split: the piece that took it, and its place among its namesakes there. */
+  /** A heading of a document that is being split: the piece that took it, and its position among headings of the same name there. */
   function followHeading(source: string, subpath: string): Destination | undefined {
     const pieces = draftsOf.get(source) ?? [];
     const document = pieces[0]?.document;

@@ -1,12 +1,12 @@
 import type { Heading, Nodes, Root } from "mdast";
 import { readBody } from "../notes/body.ts";
-import type { Written } from "../notes/link-syntax.ts";
+import type { LinkSpan } from "../notes/link-syntax.ts";
 import type { Facts } from "../notes/note.ts";
 import { type Parser, readFacts } from "../notes/read.ts";
 import { bodyStart, lineFinder, mask, type Span } from "../notes/source.ts";
 
 /** A heading and all that lies under it. */
-export interface Section extends Span {
+export interface DocumentSection extends Span {
   readonly level: number;
   /** The heading's words, and where they stand. */
   readonly title: string;
@@ -25,9 +25,9 @@ export interface Document {
   readonly prose: string;
   readonly facts: Facts;
   readonly body: Span;
-  readonly sections: readonly Section[];
+  readonly sections: readonly DocumentSection[];
   /** Those of the body, with those of its HTML. */
-  readonly links: readonly (Written & { readonly html?: true })[];
+  readonly links: readonly (LinkSpan & { readonly html?: true })[];
   /** Link and footnote definitions, each with the places that use it. */
   readonly definitions: readonly (Span & { readonly uses: readonly number[] })[];
   readonly lineAt: (offset: number) => number;
@@ -44,12 +44,12 @@ function* nodesOf(node: Nodes): Iterable<Nodes> {
 /** Where a node, or a run of nodes, stands in the document's text. */
 type SpanOf = (first?: Nodes, last?: Nodes) => Span;
 
-function sectionsOf(text: string, tree: Root, spanOf: SpanOf): Section[] {
+function sectionsOf(text: string, tree: Root, spanOf: SpanOf): DocumentSection[] {
   const headings = tree.children.filter((node) => node.type === "heading").filter((one) => one.children[0]);
   const wordsOf = ({ children }: Heading): Span => spanOf(children[0], children.at(-1));
   // The parser starts an underlined heading at any link definition just above it.
   const startOf = (node: Heading): number => text.lastIndexOf("\n", wordsOf(node).start) + 1;
-  return headings.map((node, at): Section => {
+  return headings.map((node, at): DocumentSection => {
     let after = at + 1;
     while ((headings[after]?.depth ?? 0) > node.depth) after++;
     const [words, next] = [wordsOf(node), headings[after]];
@@ -131,7 +131,7 @@ const isComment = (node: Nodes): boolean => node.type === "html" && node.value.s
 export const holds = (outer: Span, offset: number): boolean => offset >= outer.start && offset < outer.end;
 
 /** The sections that start inside a span, other than the span itself. */
-export const sectionsIn = ({ sections }: Document, span: Span): Section[] =>
+export const sectionsIn = ({ sections }: Document, span: Span): DocumentSection[] =>
   sections.filter((section) => section !== span && holds(span, section.start));
 
 /** Those of the spans, which are in order, that lie in no other. */
@@ -144,12 +144,12 @@ export function outermost<One extends Span>(spans: readonly One[]): One[] {
   });
 }
 
-export interface Line extends Span {
+export interface DocumentLine extends Span {
   readonly text: string;
 }
 
 /** The lines of a span, as `prose` has them: a code block is part of one line. */
-export function linesOf({ prose }: Document, { start, end }: Span): Line[] {
+export function linesOf({ prose }: Document, { start, end }: Span): DocumentLine[] {
   return prose
     .slice(start, end)
     .split("\n")

@@ -1,17 +1,17 @@
 import type { Span } from "../notes/source.ts";
-import { slugOf } from "../operations/ids.ts";
-import { type Document, holds, type Section, stemOf } from "./document.ts";
+import { slugOf } from "../operations/destination.ts";
+import { type Document, holds, type DocumentSection, stemOf } from "./document.ts";
 
 /** A note's body is made of new text, spans of its document, and links to other drafts. */
 export type Part = string | Span | { readonly origin: string };
 
-/** A note to be, in the built-in schema's names. Conversion knows nothing of the vault that will take it. */
+/** A note that is yet to be written, in the built-in schema's names. It does not depend on the vault that it goes into. */
 export interface Draft {
   readonly document: Document;
   /** What it came from: the source, then `#` and a key if it is a piece. A later run knows the note by it. */
   readonly origin: string;
   readonly type?: string;
-  /** The id that it would like, without its type's prefix. */
+  /** Its preferred id, without its type's prefix. */
   readonly name: string;
   /** For an untyped note. */
   readonly folder?: string;
@@ -58,7 +58,11 @@ export const shifts = (document: Document, span: Span, by: number): Replacement[
     }));
 
 /** A section as a note of its own, whose title is its heading. */
-export const promoted = (document: Document, section: Section, others: readonly Replacement[] = []): Part[] =>
+export const promoted = (
+  document: Document,
+  section: DocumentSection,
+  others: readonly Replacement[] = [],
+): Part[] =>
   replaced(trimmed(document, section), [...others, ...shifts(document, section, 1 - section.level)]);
 
 /** Gives each piece of a document an origin from its words, so that it survives renumbering and growth. */

@@ -82,7 +82,7 @@ export function isPlainFile(place: Place, path: string): boolean {
   return realPath(file) === file && (statSync(file, { throwIfNoEntry: false })?.isFile() ?? false);
 }
 
-/** New files of the vault, from a text or as a copy of a source. Nothing waits for the disk: the sources remain. */
+/** New files of the vault, from a text or as a copy of a source. They are not synced to disk, since the sources remain. */
 export const addFiles = (
   place: Place,
   files: readonly ({ path: string } & ({ text: string } | { source: string }))[],

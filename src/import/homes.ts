@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type Note, originOf, sourceOf } from "../notes/note.ts";
 import { foldName, nameOf } from "../notes/resolve.ts";
 import { pathFor, typeNamed } from "../operations/create.ts";
-import { slugOf } from "../operations/ids.ts";
+import { slugOf } from "../operations/destination.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import type { Draft } from "./draft.ts";

@@ -6,7 +6,7 @@ import { givenHash, stampIn } from "./stamp.ts";
 
 /**
  * The new path of each imported source that has moved: it is gone, and a new document gives most of its text unchanged.
- * A like name is no sign, since its notes may be all that is left of a source, and would be overwritten.
+ * A similar name is not enough: the old notes may be all that is left of a deleted source, and would be overwritten.
  */
 export function movesOf(
   scripture: Scripture,

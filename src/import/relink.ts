@@ -6,16 +6,16 @@ import { type Destination, destinationFinder, type Surroundings } from "./destin
 import type { Document } from "./document.ts";
 import { hashOf } from "./homes.ts";
 
-type Written = Document["links"][number];
+type DocumentLink = Document["links"][number];
 
-/** Something that a note's links need, or that its reader should know. */
+/** A file to copy into the vault for a link, or a remark for the report. */
 export type Aside = { readonly remark: string } | { readonly copy: string; readonly to: string };
 
 /** The edits that make a link, which stands in `text`, work from the note at `from`. */
 export type Relink = (
   document: Document,
   text: string,
-  written: Written,
+  written: DocumentLink,
   from: string,
   asides: Aside[],
 ) => Edit[];
@@ -31,8 +31,8 @@ const encoded = (text: string): string =>
 
 const inserted = (at: number, text: string): Edit => ({ start: at, end: at, text });
 
-/** Backslashes that leave a link's every character, and no link. */
-function unlinked(text: string, { link, start, end }: Written): Edit[] {
+/** Escapes a link with backslashes, so that it reads the same but is plain text. */
+function unlinked(text: string, { link, start, end }: DocumentLink): Edit[] {
   const opening = link.markdown
     ? start - (/[(:]\s*<?$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0)
     : text.lastIndexOf("[[", start);

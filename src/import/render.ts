@@ -1,10 +1,10 @@
 import { setProperties } from "../notes/edit-properties.ts";
 import { readProperties } from "../notes/frontmatter.ts";
-import { wholeLink, type Written } from "../notes/link-syntax.ts";
+import { wholeLink, type LinkSpan } from "../notes/link-syntax.ts";
 import { idOf } from "../notes/note.ts";
 import { codeBlock, type Edit, frontmatterSpan, type Span, splice } from "../notes/source.ts";
-import { doubleQuoted } from "../notes/yaml-text.ts";
-import { assign, ownName, settingsFor } from "../operations/assignments.ts";
+import { doubleQuoted } from "../notes/plain-yaml.ts";
+import { assign, ownName, updatesFor } from "../operations/assignments.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
 import { expectation } from "../scripture/expectation.ts";
 import { canonical, canonicalValue, fold } from "../scripture/schema.ts";
@@ -16,7 +16,7 @@ export interface Setting {
   readonly scripture: Scripture;
   readonly homes: ReadonlyMap<string, string>;
   /** The edits for a link that stands in `text`. */
-  readonly relink: (text: string, written: Written) => Edit[];
+  readonly relink: (text: string, written: LinkSpan) => Edit[];
 }
 
 const linkTo = ({ homes }: Setting, origin: string): string => `[[${idOf(homes.get(origin) ?? "")}]]`;
@@ -90,7 +90,7 @@ export function noteFrom(setting: Setting, draft: Draft): string {
     source: origin,
   });
   const blank = { ...document.facts, frontmatter: {}, path: homes.get(origin) ?? "" };
-  const settings = settingsFor(scripture, blank, assignments, new Date(0));
+  const settings = updatesFor(scripture, blank, assignments, new Date(0));
   const isTaken = (key: string, value: unknown): boolean => {
     const ours = Object.entries(settings).find(([name]) => fold(name) === fold(key))?.[1];
     if (typeof value === "string" && typeof ours === "string" && fold(value) === fold(ours)) return false;

@@ -8,13 +8,13 @@ import { hashOf } from "./homes.ts";
  * A note's `imported` property, from which a later run tells what has changed, and on which side. It holds the
  * length and hash of what the source gave, and the hash of the note as written.
  */
-export interface Stamp {
+export interface ImportStamp {
   readonly length: number;
   readonly given: string;
   readonly written: string;
 }
 
-/** Without the source's path, so that a source which has only moved gives the same. */
+/** The source's path is left out, so that moving a source does not change the result. */
 const placeless = ({ document }: Draft, text: string): string => text.replaceAll(document.source, "");
 
 /** A part as the source has it, whatever the vault makes of its links. */
@@ -43,7 +43,7 @@ const hashOfNote = (text: string): string =>
       .trimEnd(),
   );
 
-export function stampIn(note: Note): Stamp | undefined {
+export function stampIn(note: Note): ImportStamp | undefined {
   const [, length, given, written] =
     /^(\d+)-(\w+)-(\w+)$/.exec(textsOf(propertyOf(note, "imported"))[0] ?? "") ?? [];
   return given && written ? { length: Number(length), given, written } : undefined;
@@ -55,10 +55,10 @@ export function stamped(text: string, draft: Draft, written = hashOfNote(text)):
   return setProperties(text, { imported: `${given.length}-${hashOf(given)}-${written}` });
 }
 
-export const isEdited = (text: string, stamp: Stamp): boolean => hashOfNote(text) !== stamp.written;
+export const isEdited = (text: string, stamp: ImportStamp): boolean => hashOfNote(text) !== stamp.written;
 
 /** The parts that a draft has gained at its end, or nothing if it has changed in any other way. */
-export function growthOf(draft: Draft, stamp: Stamp): Part[] | undefined {
+export function growthOf(draft: Draft, stamp: ImportStamp): Part[] | undefined {
   const given = givenBy(draft);
   if (hashOf(given.slice(0, stamp.length)) !== stamp.given) return undefined;
   const gained: Part[] = [];

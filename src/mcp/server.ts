@@ -10,8 +10,8 @@ import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.
 import { callerOf } from "../hooks/mcp-caller.ts";
 import { TOOLS } from "./tools.ts";
 
-/** Keeps the index open between calls, and looks at the disk again for each. New settings need a new store. */
-function freshStores(): (place: Place) => Promise<IndexedWorkspace> {
+/** Keeps the index open between calls, and looks at the disk again for each. Changed settings open it anew. */
+function reusedWorkspace(): (place: Place) => Promise<IndexedWorkspace> {
   let kept: { settings: string; workspace: IndexedWorkspace; index: NoteIndex } | undefined;
   return async (place) => {
     const settings = JSON.stringify([place.vault, readIfPresent(`${place.vault}/${CONFIG_FILE}`)]);
@@ -36,13 +36,13 @@ export async function serveMcp(ownPlace: () => Promise<Place>, vault?: string): 
       instructions: "This project's decisions, ledgers, roadmap and exit criteria. Search before you design.",
     },
   );
-  const storeAt = freshStores();
-  async function storeFor(meta?: Record<string, unknown>): Promise<IndexedWorkspace> {
+  const workspaceAt = reusedWorkspace();
+  async function workspaceFor(meta?: Record<string, unknown>): Promise<IndexedWorkspace> {
     const own = await ownPlace();
     const caller = callerOf(own, meta);
-    return storeAt((caller && (await findPlace(caller, vault))) || own);
+    return workspaceAt((caller && (await findPlace(caller, vault))) || own);
   }
-  // One call at a time, since they share a store.
+  // One call at a time, since they share a workspace.
   let queue: Promise<unknown> = Promise.resolve();
   for (const [name, { description, input, writes, run }] of Object.entries(TOOLS)) {
     const annotations = { readOnlyHint: !writes, destructiveHint: false, openWorldHint: false };
@@ -51,7 +51,7 @@ export async function serveMcp(ownPlace: () => Promise<Place>, vault?: string): 
       { description, inputSchema: input, annotations },
       async (args: unknown, { _meta }) => {
         const result = queue
-          .then(async () => ({ text: await run(await storeFor(_meta), args), isError: false }))
+          .then(async () => ({ text: await run(await workspaceFor(_meta), args), isError: false }))
           .catch((error: unknown) => ({ text: messageOf(error), isError: true }));
         queue = result;
         const { text, isError } = await result;

@@ -12,7 +12,7 @@ export interface Lines {
 export const linkable = (heading: string): string =>
   heading.replace(/[!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\\s]+/g, " ").trim();
 
-/** Headings that fold alike are one heading to Obsidian. */
+/** The form in which Obsidian compares headings. */
 export const foldHeading = remembered((heading) => linkable(foldName(heading)));
 
 /** A heading and all that lies under it. */

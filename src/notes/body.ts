@@ -1,6 +1,6 @@
 import type { Definition, Image, Link, Nodes, Parents, Root } from "mdast";
 import { excessIn } from "./limits.ts";
-import { destinationAt, type Written } from "./link-syntax.ts";
+import { destinationAt, type LinkSpan } from "./link-syntax.ts";
 import { conflictsIn } from "./merge-markers.ts";
 import type { Facts, Heading, Task } from "./note.ts";
 import { scan } from "./scan.ts";
@@ -9,8 +9,8 @@ import { MASK, mask, type Span } from "./source.ts";
 /** CommonMark with GitHub's extensions, and without math: Obsidian's rules for dollars are its own. */
 export type Parser = (markdown: string) => Root;
 
-export interface Body extends Pick<Facts, "headings" | "blocks" | "tasks" | "tags" | "htmlAnchors"> {
-  readonly links: readonly Written[];
+export interface BodyFacts extends Pick<Facts, "headings" | "blocks" | "tasks" | "tags" | "htmlAnchors"> {
+  readonly links: readonly LinkSpan[];
   /** The lines on which merge conflicts start. */
   readonly conflicts: readonly number[];
   /** The lines, outside code, that nest past the limit. */
@@ -22,7 +22,7 @@ const endOf = (node: Nodes): number => node.position?.end.offset ?? 0;
 const spanOf = (node: Nodes): Span => ({ start: startOf(node), end: endOf(node) });
 const oneLine = (text: string): string => text.replace(/[\r\n][\s>]*/g, " ").trim();
 
-/** Of a link and of a reference's definition: what opens the destination, then the destination as typed. */
+/** Patterns for a link and for a reference's definition. They capture what opens the destination, then the destination. */
 const DESTINATION = /(\]\(\s*)(<(?:\\.|[^<>\\])*>|(?:\\.|[^\s\\])*?)(?:\s+["'(][^]*)?\s*\)$/;
 const DEFINITION = /(\]:\s*)(<(?:\\.|[^<>\\])*>|\S+)/;
 const TASK = /^\s*(?:[-*+]|\d+[.)])\s+\[(.)\](?=\s|$)/u;
@@ -30,7 +30,7 @@ const HTML_ANCHOR = /\s(?:id|name)=["']?([^\s"'>]+)/g;
 const HEADING_ID = /\{ ?#([\w-]+) ?\}$/;
 const BLOCK_ID = /\^(?<=(?:^|\s|\]\])\^)([a-z\d-]+)$/i;
 
-function destinationOf(node: Link | Image | Definition, markdown: string): Written | undefined {
+function destinationOf(node: Link | Image | Definition, markdown: string): LinkSpan | undefined {
   const label = node.type === "link" ? node.children.at(-1) : undefined;
   const from = label ? endOf(label) : startOf(node);
   const found = (node.type === "definition" ? DEFINITION : DESTINATION).exec(
@@ -52,7 +52,7 @@ function blockOf(node: Nodes, parents: readonly Parents[], alone: boolean): Node
 
 type LineAt = (offset: number) => number;
 
-/** What the syntax tree tells. Headings and tasks come with their offsets, as a comment may yet hide them. */
+/** Collects facts from the syntax tree. Headings and tasks keep their offsets, so that those in comments can be dropped. */
 function outlineOf(root: Root, markdown: string, lineAt: LineAt) {
   const fenced: Span[] = [];
   const htmlAnchors: string[] = [];
@@ -140,7 +140,7 @@ const commentBlocks = (text: string): Span[] =>
     .map(({ 0: comment, index }) => ({ start: index, end: index + comment.length }));
 
 /** Reads Markdown that has no frontmatter. Offsets count from its start; `lineAt` turns them into lines. */
-export function readBody(markdown: string, parse: Parser, lineAt: LineAt): Body {
+export function readBody(markdown: string, parse: Parser, lineAt: LineAt): BodyFacts {
   const { tooDeep, emphasis } = excessIn(markdown);
   const root = parse(mask(markdown, [...tooDeep, ...emphasis]));
   const { fenced, hidden, tables, links, referenced, headings, tasks, blocks, htmlAnchors } = outlineOf(
@@ -156,7 +156,7 @@ export function readBody(markdown: string, parse: Parser, lineAt: LineAt): Body 
     )
     .flatMap((node) => destinationOf(node, markdown) ?? []);
   const outsideTables = mask(markdown, tables);
-  const placed = (link: Written) => (outsideTables[link.start] === MASK ? { ...link, inTable: true } : link);
+  const placed = (link: LinkSpan) => (outsideTables[link.start] === MASK ? { ...link, inTable: true } : link);
   const shown = mask(rest, commentBlocks(rest));
   const visible = <Item>(items: [number, Item][]): Item[] =>
     items.filter(([start]) => shown[start - 1] !== MASK || shown[start] !== MASK).map(([, item]) => item);

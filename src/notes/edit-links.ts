@@ -1,11 +1,10 @@
 import { type Parser, readBody } from "./body.ts";
 import { cardLink, cardsOf } from "./canvas.ts";
 import { linkIn, readProperties } from "./frontmatter.ts";
-import { wholeLink, type Written } from "./link-syntax.ts";
+import { wholeLink, type LinkSpan } from "./link-syntax.ts";
 import { isCanvas, type Link } from "./note.ts";
-import type { Scalar } from "./plain-yaml.ts";
+import { doubleQuoted, type Scalar, yamlText } from "./plain-yaml.ts";
 import { bodyStart, type Edit, lineFinder, splice } from "./source.ts";
-import { doubleQuoted, yamlText } from "./yaml-text.ts";
 
 /** A link's new parts. What is not given stays as it was typed. */
 export interface Retarget {
@@ -27,7 +26,7 @@ export interface Rewrites {
 const percent = (char: string): string =>
   char === "(" ? "%28" : char === ")" ? "%29" : encodeURIComponent(char);
 
-function editOf(text: string, { link, start, end, inTable }: Written, change: Retarget | undefined): Edit[] {
+function editOf(text: string, { link, start, end, inTable }: LinkSpan, change: Retarget | undefined): Edit[] {
   if (!change) return [];
   const [, typedTarget = "", typedSubpath = ""] = /^([^#]*)(.*)/s.exec(text.slice(start, end)) ?? [];
   const unsafe = text[start - 1] === "<" ? /[%<>\\|]|&(?=\w+;)/g : /[%<>\\|\s()]|&(?=\w+;)/g;

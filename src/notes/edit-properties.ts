@@ -5,9 +5,9 @@ import { conflictsIn } from "./merge-markers.ts";
 import type { Value } from "./note.ts";
 import { bodyStart, bomLength, type Edit, lineEndOf, splice } from "./source.ts";
 import { isUnquotedLink, sourceOf, yamlOf } from "./yaml.ts";
-import { yamlText } from "./yaml-text.ts";
+import { yamlText } from "./plain-yaml.ts";
 
-type Setting = string | readonly string[];
+type PropertyValue = string | readonly string[];
 type Property = Pair<ParsedNode, ParsedNode | null>;
 
 const lineStart = (source: string, at: number): number =>
@@ -52,7 +52,12 @@ function editBlockList(
   return { start, end, text: lines.join("") };
 }
 
-function editValue({ key, value }: Property, old: Value | undefined, next: Setting, source: string): Edit {
+function editValue(
+  { key, value }: Property,
+  old: Value | undefined,
+  next: PropertyValue,
+  source: string,
+): Edit {
   const colon = source.indexOf(":", key.range[1]) + 1;
   const end = value ? Math.max(colon, endOf(value, source)) : colon;
   const list = value && isSeq(value) && !isUnquotedLink(value, source) ? value : undefined;
@@ -70,7 +75,7 @@ function editValue({ key, value }: Property, old: Value | undefined, next: Setti
   return written(`[${next.map(asTyped).join(", ")}]`);
 }
 
-function newProperty(key: string, value: Setting, indent: string, eol: string): string {
+function newProperty(key: string, value: PropertyValue, indent: string, eol: string): string {
   const name = `${indent}${yamlText(key)}:`;
   if (typeof value === "string") return `${name}${value && " "}${value && yamlText(value)}${eol}`;
   return value.length === 0 ? `${name} []${eol}` : name + eol + blockList(value, `${indent}  `, eol);
@@ -78,7 +83,7 @@ function newProperty(key: string, value: Setting, indent: string, eol: string): 
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-function setProperty(text: string, name: string, next: Setting | undefined): string {
+function setProperty(text: string, name: string, next: PropertyValue | undefined): string {
   const eol = lineEndOf(text);
   const yaml = yamlOf(text);
   if (!yaml) {
@@ -113,7 +118,7 @@ function setProperty(text: string, name: string, next: Setting | undefined): str
   }
   const edited = splice(text, [{ ...yaml, text: splice(source, edits) }]);
 
-  // Anchors, `? key` and `{key: value}` make YAML in which a line is not a property. Never write a guess.
+  // With anchors, `? key` or `{key: value}`, editing by lines can go wrong, so the result is checked.
   const after = readProperties(edited);
   const others = (values: object) => Object.entries(values).filter(([key]) => !isNamed(key));
   const now = Object.entries(after.frontmatter).find(([key]) => isNamed(key))?.[1];
@@ -129,7 +134,7 @@ function setProperty(text: string, name: string, next: Setting | undefined): str
  * Sets properties, or removes those given as undefined, and leaves every other byte alone. A key is matched in
  * any case, and keeps its spelling.
  */
-export function setProperties(text: string, changes: Record<string, Setting | undefined>): string {
+export function setProperties(text: string, changes: Record<string, PropertyValue | undefined>): string {
   const [fault] = readProperties(text).faults;
   if (fault) throw new Failure(`Line ${fault.line}: ${fault.message}`);
   if (conflictsIn(text.slice(0, bodyStart(text))).length > 0) {

@@ -17,7 +17,7 @@ const faulty = (message: string, line = 1): Properties => ({
   faults: [{ kind: "frontmatter", line, message }],
 });
 
-// What was meant as frontmatter, and is none to Obsidian.
+// Mistakes that keep Obsidian from seeing a note's frontmatter.
 const PROPERTY_LINE = /[\p{L}_][\p{L}\p{N}_-]*:(?:\s|$)/u.source;
 const UNCLOSED = new RegExp(`^\uFEFF?---[ \\t]*[\\r\\n]+${PROPERTY_LINE}`, "u");
 const DISPLACED = /^\s+---[ \t]*[\r\n]+(?:[\w-]+:.*[\r\n]+(?:[ \t-].*[\r\n]+)*?){1,50}?[ \t]*---/;
@@ -36,7 +36,7 @@ function withoutFrontmatter(text: string): Properties {
   return NONE;
 }
 
-/** Reads a note's properties. Bad YAML gives one fault, and the properties that it leaves whole. */
+/** Reads a note's properties. Bad YAML gives one fault, and the undamaged properties are still read. */
 export function readProperties(text: string, lineAt = lineFinder(text)): Properties {
   const span = frontmatterSpan(text);
   if (!span) return withoutFrontmatter(text);

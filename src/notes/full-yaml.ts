@@ -1,13 +1,13 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from "yaml";
 import { LIMITS } from "./limits.ts";
 import type { Value } from "./note.ts";
-import { isNull, type Reading, type Scalar } from "./plain-yaml.ts";
+import { isNull, type YamlReading, type Scalar } from "./plain-yaml.ts";
 import { LINE_END } from "./source.ts";
 import { isUnquotedLink, parseYaml, sourceOf } from "./yaml.ts";
 
 const QUOTE = 'Put the value in quotes, as in key: "text".';
 
-/** What comes along from a terminal, a web page or a word processor. YAML takes it for a letter, with no error. */
+/** Invisible characters that get pasted from terminals, web pages and word processors. YAML takes them for letters. */
 const PASTED = [
   [
     /(?<![^\r\n])(?:[\w-]+:| *-)?[\u00A0\u3000]/g,
@@ -35,7 +35,7 @@ function explain(error: YAMLError, source: string): string {
   return `${error.message.slice(0, 200).replace(/\.$/, "")}. ${advice(error, line.slice(0, 1000))}`;
 }
 
-function readDocument(source: string, offset: number): Reading {
+function readDocument(source: string, offset: number): YamlReading {
   const document = parseYaml(source);
   const troubles: { at: number; cause: YAMLError | string }[] = (document?.errors ?? []).map((cause) => ({
     at: cause.pos[0],
@@ -122,7 +122,7 @@ function readDocument(source: string, offset: number): Reading {
 const PROPERTY = /(?<![^\r\n])[\p{L}_][^]*?(?=(?<![^\r\n])[\p{L}_]|$)/gu;
 
 /** Reads any YAML. A property with an error in it is left out, and the others are kept. */
-export function readFullYaml(source: string, offset: number): Reading {
+export function readFullYaml(source: string, offset: number): YamlReading {
   const whole = readDocument(source, offset);
   if (!whole.trouble) return whole;
   // A slip such as `title: Fix: this` or an open quote swallows the lines after it, so each is read alone.

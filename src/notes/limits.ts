@@ -1,13 +1,13 @@
 import type { Span } from "./source.ts";
 
-/** Far above real use. Past one, a note gets a fault at once, where a parser might hang or crash. */
+/** These limits are far above real use. A note that exceeds one gets a fault at once, since a parser might hang or crash. */
 export const LIMITS = {
   noteLength: 10_000_000,
   frontmatterLength: 100_000,
   frontmatterLines: 5_000,
   yamlDepth: 50,
   aliasLength: 1_000_000,
-  /** Of quotes, lists and brackets. */
+  /** How deeply quotes, lists and brackets may nest. */
   markdownDepth: 100,
 } as const;
 

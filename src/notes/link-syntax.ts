@@ -2,7 +2,7 @@ import type { Link } from "./note.ts";
 import type { Span } from "./source.ts";
 
 /** A link, and where its target and subpath are written. */
-export interface Written extends Span {
+export interface LinkSpan extends Span {
   readonly link: Omit<Link, "line">;
   /** In a table, a pipe needs a backslash. */
   readonly inTable?: boolean;
@@ -16,7 +16,7 @@ const WHOLE_MARKDOWN =
   /^(!?\[(?:[^[\]]|\[[^[\]]*\])*\]\( *)(<[^<>]*>|(?:[^\s()]|\([^\s()]*\))+)(?: +"[^"]*")? *\)$/;
 
 /** Reads `[[target|text]]`, which was found at an offset. */
-export function wikilinkAt(source: string, offset: number): Written | undefined {
+export function wikilinkAt(source: string, offset: number): LinkSpan | undefined {
   const embed = source.startsWith("!");
   const opening = embed ? 3 : 2;
   const typed = source.slice(opening, -2).replace(/^([^|]+?)\\?\|.*/, "$1");
@@ -41,7 +41,7 @@ export function destinationAt(
   typed: string,
   offset: number,
   embed: boolean,
-): Written | undefined {
+): LinkSpan | undefined {
   if (!url.trim() || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(url)) return undefined;
   const bracket = typed.startsWith("<") ? 1 : 0;
   const link = { link: decode(url).trim(), markdown: true } as const;
@@ -53,7 +53,7 @@ export function destinationAt(
 }
 
 /** As in Obsidian, a property's value is a link only when it is nothing else. */
-export function wholeLink(value: string): Written | undefined {
+export function wholeLink(value: string): LinkSpan | undefined {
   const source = value.trim();
   if (!source.endsWith("]]") && !source.endsWith(")")) return undefined;
   const offset = value.indexOf(source);

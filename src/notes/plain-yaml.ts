@@ -11,9 +11,9 @@ export interface Scalar extends Span {
 }
 
 /** What a block of YAML says. Offsets count from the start of its note. */
-export interface Reading {
+export interface YamlReading {
   readonly entries: readonly { readonly name: string; readonly value: Value; readonly start: number }[];
-  /** Without the empty ones. */
+  /** Empty values are left out. */
   readonly scalars: readonly Scalar[];
   /** The first error. Later ones mostly follow from it. */
   readonly trouble?: { readonly at: number; readonly message: string };
@@ -33,7 +33,7 @@ const LINE = new RegExp(
  * Reads frontmatter that is only `key: text` and `- text` lines, as nearly all is, ten times as fast as the YAML
  * library. It gives up on anything else, and a test holds the two to the same answer.
  */
-export function readPlainYaml(source: string, offset: number): Reading | undefined {
+export function readPlainYaml(source: string, offset: number): YamlReading | undefined {
   const entries: { name: string; value: Value; start: number }[] = [];
   const scalars: Scalar[] = [];
   const names = new Set<string>();
@@ -63,4 +63,28 @@ export function readPlainYaml(source: string, offset: number): Reading | undefin
     if (value) scalars.push({ property: entry.name, value, unquoted: false, inFlow: false, start, end });
   }
   return { entries, scalars };
+}
+
+// What any YAML reader, 1.1 or 1.2, takes for something other than text.
+const NOT_TEXT =
+  /^(?:~|null|yes|no|on|off|<<|=|[-+]?\.(?:inf|nan)|[-+]?\.?\d[\d_.:]*(?:e[-+]?\d+)?|[-+]?0[xob][\da-f_]+)$/i;
+// These read back as typed, and Obsidian shows them as a number or a checkbox. Seven digits may be a commit.
+const HARMLESS = /^(?:0|-?[1-9]\d{0,5})$/;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\uFEFF\uFFFE\uFFFF]/gu;
+
+export const doubleQuoted = (text: string): string =>
+  JSON.stringify(text).replace(
+    UNPRINTABLE,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+/** Text as a YAML scalar on one line, with quotes only where it needs them. `inFlow` is inside brackets. */
+export function yamlText(text: string, inFlow = false): string {
+  const plain =
+    /^[^\s\-?:,[\]{}#&*!|>'"%@`]/.test(text) &&
+    !/:\s|\s#|[\s:]$|^\.\.\.|^(?:True|TRUE|False|FALSE)$/.test(text) &&
+    !(inFlow && /[,[\]{}]/.test(text)) &&
+    text.search(UNPRINTABLE) < 0 &&
+    (HARMLESS.test(text) || !NOT_TEXT.test(text));
+  return plain ? text : doubleQuoted(text);
 }

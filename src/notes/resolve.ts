@@ -26,7 +26,7 @@ export function linkTarget(value: string): string | undefined {
   return written && splitLink(written.link.link).target;
 }
 
-/** Names that fold alike are one name to Obsidian. */
+/** The form in which Obsidian compares file names. */
 export const foldName = (name: string): string =>
   (/[^ -~]/.test(name) ? name.normalize("NFC").replace(/[\u00A0\u202F]/g, " ") : name).toLowerCase();
 
@@ -64,7 +64,7 @@ export function createResolver(files: readonly string[]): Resolver {
   let byName: Map<string, string[]> | undefined;
   let byStem: Map<string, string[]> | undefined;
 
-  /** The files that have a target's last name. `extension`, which it lacks, is there if a choice is left. */
+  /** The files named by the last part of a target, and the `extension` that was added to it if several remain. */
   const namesakes = remembered((target): { candidates: readonly string[]; extension?: string } => {
     byName ??= groupBy(files, (path) => foldName(nameOf(path)));
     const name = foldName(nameOf(target));
@@ -74,7 +74,7 @@ export function createResolver(files: readonly string[]): Resolver {
     return isSettled ? { candidates } : { candidates, extension: named.length > 0 ? "" : ".md" };
   });
 
-  /** The best matches: several only in a tie. */
+  /** The best match, or all of the best if they tie. */
   function best(target: string, from: string): readonly string[] {
     const { candidates, extension } = namesakes(target);
     return extension === undefined ? candidates : choose(candidates, target, extension, from);
@@ -93,7 +93,7 @@ export function createResolver(files: readonly string[]): Resolver {
       const shortest = Math.min(...matches.map((path) => path.length));
       return matches.filter((path) => path.length === shortest).sort();
     }
-    // Only a file system that tells case apart has several here.
+    // Several files match only on a case-sensitive file system.
     const sameCase = matches.filter((path) => nameOf(path) === nameOf(target) + extension);
     return sameCase.length > 0 ? sameCase : matches.sort();
   }

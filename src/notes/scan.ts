@@ -1,8 +1,8 @@
-import { WIKILINK, wikilinkAt, type Written } from "./link-syntax.ts";
+import { WIKILINK, wikilinkAt, type LinkSpan } from "./link-syntax.ts";
 import { mask, type Span } from "./source.ts";
 
 export interface Scan {
-  readonly wikilinks: readonly Written[];
+  readonly wikilinks: readonly LinkSpan[];
   readonly tags: readonly string[];
   /** The text with math and wikilinks masked too: what starts under the mask is not Markdown. */
   readonly rest: string;
@@ -23,7 +23,7 @@ const TOKEN = new RegExp(
 
 /** Finds what Obsidian adds to Markdown. `prose` is the text with its code and HTML masked. */
 export function scan(text: string, prose = text): Scan {
-  const wikilinks: Written[] = [];
+  const wikilinks: LinkSpan[] = [];
   const tags: string[] = [];
   const taken: Span[] = [];
   for (const { 0: token, index: start } of prose.matchAll(TOKEN)) {

@@ -13,7 +13,7 @@ import {
   type TypeSchema,
 } from "../scripture/schema.ts";
 import { type Scripture, typedNote } from "../scripture/scripture.ts";
-import { isTypo } from "../scripture/typo.ts";
+import { isTypo } from "../scripture/phrases.ts";
 import { linkTo, lookUp } from "./find.ts";
 
 /** `KEY=VALUE` sets, `KEY=` removes, and `+=` and `-=` add to and take from a list. */
@@ -23,7 +23,7 @@ export interface Assignment {
   readonly value: string;
 }
 
-export type Settings = Record<string, string | string[] | undefined>;
+export type PropertyUpdates = Record<string, string | string[] | undefined>;
 
 export function parseAssignment(text: string): Assignment {
   const [, key, operator, value = ""] = /^([^=\n]+?)([+-]?=)(.*)$/s.exec(text) ?? [];
@@ -71,7 +71,7 @@ function written(
   }
 }
 
-/** Commas part ids, globs and tags. They part a plain list's items only where the whole list is given at once. */
+/** Commas separate ids, globs and tags. In any other list they separate items only when the whole list is set with `=`. */
 function itemsOf(
   property: PropertySchema | undefined,
   key: string,
@@ -87,7 +87,11 @@ function itemsOf(
 }
 
 /** A warning for each key that is nearly one of the schema's, such as `ledger` on an arc, and so would do nothing. */
-export function slipsIn(scripture: Scripture, note: Note, assignments: readonly Assignment[]): Problem[] {
+export function mistypedKeys(
+  scripture: Scripture,
+  note: Note,
+  assignments: readonly Assignment[],
+): Problem[] {
   const typed = typedNote(scripture.config, note);
   if (!typed) return [];
   const { properties } = typed.schema;
@@ -101,12 +105,12 @@ export function slipsIn(scripture: Scripture, note: Note, assignments: readonly 
 }
 
 /** What to give `setProperties` so that a note holds these assignments, in the project's own names. */
-export function settingsFor(
+export function updatesFor(
   scripture: Scripture,
   note: Note,
   assignments: readonly Assignment[],
   now: Date,
-): Settings {
+): PropertyUpdates {
   const newType = assignments.findLast(({ key }) => fold(key) === "type")?.value;
   const typed = typedNote(
     scripture.config,

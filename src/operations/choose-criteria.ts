@@ -8,11 +8,11 @@ import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { findTyped } from "./find.ts";
 import { isConflicted } from "./record-run.ts";
 
-export interface Choice {
+export interface CriteriaSelection {
   /** Criteria or arcs. */
   readonly names: readonly string[];
   readonly all?: boolean;
-  /** A range of history, for what it met or closed. */
+  /** Selects the criteria that this change met, and those of the arcs that it closed. */
   readonly since?: Change;
 }
 
@@ -31,7 +31,7 @@ function metOrClosed(change: Change): TypedNote[] {
   ].flatMap((note) => criteriaIn(after, note));
 }
 
-/** What nobody has begun would only fail, and what was dropped does not matter. */
+/** Criteria of arcs that have not begun would only fail, and those of dropped arcs do not matter. */
 const isUnderWay = (scripture: Scripture, criterion: TypedNote): boolean =>
   related(scripture, criterion, "arc").some((arc) =>
     statusOf(arc) === "planned" ? statusOf(criterion) !== "open" : statusOf(arc) !== "dropped",
@@ -44,7 +44,7 @@ const isUnderWay = (scripture: Scripture, criterion: TypedNote): boolean =>
 export async function chooseCriteria(
   scripture: Scripture,
   agent: string,
-  { names, all, since }: Choice,
+  { names, all, since }: CriteriaSelection,
 ): Promise<{ chosen: TypedNote[]; passedOver: TypedNote[] }> {
   const named = await Promise.all(names.map((name) => findTyped(scripture, name, "criterion", "arc")));
   const every = scripture.ofType("criterion");

@@ -10,12 +10,12 @@ import { statusOf, writtenValues } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { canonical, defaultValue, fold, type TypeSchema } from "../scripture/schema.ts";
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
-import { assign, type Assignment, ownName, settingsFor, slipsIn } from "./assignments.ts";
-import { checkId, slugOf } from "./ids.ts";
+import { assign, type Assignment, ownName, updatesFor, mistypedKeys } from "./assignments.ts";
+import { checkId, slugOf } from "./destination.ts";
 import { problemsOfWriting, readerOf, refuseIfAny, type Written } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface Draft {
+export interface NewNote {
   readonly type: string;
   readonly title: string;
   readonly id?: string;
@@ -23,7 +23,7 @@ export interface Draft {
   readonly assignments?: readonly Assignment[];
 }
 
-/** For these a second note with the same title is a new event. For the others it is nearly always a mistake. */
+/** The types whose notes may share a title. In any other type that is nearly always a mistake. */
 const RECURRING = /^(audit|finding|question)$/;
 
 export function typeNamed({ config }: Scripture, name: string): { type: string; schema: TypeSchema } {
@@ -41,8 +41,8 @@ export function typeNamed({ config }: Scripture, name: string): { type: string; 
 export const pathFor = ({ folder }: Pick<TypeSchema, "folder">, id: string): string =>
   `${folder.replace(/(?<=.)\/?$/, "/").replace(/\/+$/, "/")}${id}.md`;
 
-/** Never a counter: two branches would both take the next number. */
-function freeId(workspace: Workspace, scripture: Scripture, draft: Draft): string {
+/** Ids hold no counter, since two branches would both take the next number. */
+function freeId(workspace: Workspace, scripture: Scripture, draft: NewNote): string {
   const { type, schema } = typeNamed(scripture, draft.type);
   const holder = (id: string): string | undefined => scripture.resolver().resolve(id, "");
   const slug = slugOf(draft.title) || "note";
@@ -65,7 +65,7 @@ function freeId(workspace: Workspace, scripture: Scripture, draft: Draft): strin
 }
 
 /** The given text, or else the vault's template, with each required section that it lacks. */
-function bodyFor(scripture: Scripture, draft: Draft, read: (text: string) => Note, today: string): string {
+function bodyFor(scripture: Scripture, draft: NewNote, read: (text: string) => Note, today: string): string {
   const { type, schema } = typeNamed(scripture, draft.type);
   const template = scripture.resolver().resolve(`/templates/${type}`, "");
   const blank = withoutComments(template ? bodyOf(scripture.text(template)) : "")
@@ -106,7 +106,7 @@ function stamps(workspace: Workspace, scripture: Scripture, note: TypedNote): As
 }
 
 /** Writes a valid note with its defaults filled in. Problems in its body are reported, so that no text is lost. */
-export async function create(workspace: Workspace, given: Draft): Promise<Written> {
+export async function create(workspace: Workspace, given: NewNote): Promise<Written> {
   const draft = { ...given, title: given.title.replace(/\s+/g, " ").trim() };
   if (!draft.title) throw new Failure("A note needs a title.");
   if (draft.assignments?.some(({ key }) => fold(key) === "type"))
@@ -117,7 +117,7 @@ export async function create(workspace: Workspace, given: Draft): Promise<Writte
   const path = pathFor(schema, id);
   const read = (text: string): Note => reader(path, text);
   const apply = (text: string, assignments: readonly Assignment[]): string =>
-    setProperties(text, settingsFor(scripture, read(text), assignments, workspace.now()));
+    setProperties(text, updatesFor(scripture, read(text), assignments, workspace.now()));
 
   const asked = apply(
     setProperties("", { type: ownName(type, schema), title: draft.title }),
@@ -138,5 +138,9 @@ export async function create(workspace: Workspace, given: Draft): Promise<Writte
       throw new Refusal(`${path} exists already. Edit that note, or give this one another id.`);
     return text;
   });
-  return { id, path, problems: [...slipsIn(scripture, read(head), draft.assignments ?? []), ...problems] };
+  return {
+    id,
+    path,
+    problems: [...mistypedKeys(scripture, read(head), draft.assignments ?? []), ...problems],
+  };
 }

@@ -11,7 +11,7 @@ export interface Mend {
   readonly message: string;
 }
 
-/** Makes the mends that are certain, and tells of each. */
+/** Repairs the links that can have only one meaning, and reports each repair. */
 export async function fix(workspace: Workspace): Promise<Mend[]> {
   const scripture = await workspace.scripture({ noCode: true });
   const mends: Mend[] = [];

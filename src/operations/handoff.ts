@@ -4,7 +4,7 @@ import { sectionRange } from "../notes/sections.ts";
 import { lineEndOf } from "../notes/source.ts";
 import { stampOf } from "../scripture/dates.ts";
 import { HANDOFF_SECTIONS, handoffOf, type HandoffParts } from "../scripture/journal.ts";
-import { assign, ownName, settingsFor } from "./assignments.ts";
+import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { passage } from "./passage.ts";
 import { problemsOfWriting, readerOf, type Written } from "./trial.ts";
@@ -44,7 +44,7 @@ export async function handOff(workspace: Workspace, parts: HandoffParts): Promis
   const edit = (old = ""): string =>
     Object.entries(HANDOFF_SECTIONS).reduce(
       (text, [part, heading]) => withSection(text, heading, parts[part as keyof HandoffParts], read),
-      setProperties(old, settingsFor(scripture, read(old), stamps, now)),
+      setProperties(old, updatesFor(scripture, read(old), stamps, now)),
     );
   const tried = edit(scripture.text(path));
   const problems = await problemsOfWriting(workspace, read(tried), tried);

@@ -9,18 +9,18 @@ import { names } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { arcsFor, chunksInHand, ownArcs } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
-import { assign, ownName, settingsFor } from "./assignments.ts";
+import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { linkTo } from "./find.ts";
 import { passage } from "./passage.ts";
 import { problemsOfWriting, readerOf, type Written } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A sweeping change would otherwise join one entry to the whole graph. */
+/** Without a limit, the entry for a sweeping change would link to nearly every note. */
 const MOST_LEDGERS = 6;
 const MOST_NOTES = 8;
 
-/** The agent's own arcs; else those of the free ones that the work bears on; else the only few there are. */
+/** The arcs to link an entry to, three at most: those of the agent, else unowned ones that the work touches, else any unowned ones. */
 function arcsAtWork(scripture: Scripture, agent: string, touched: readonly TypedNote[]): TypedNote[] {
   const own = ownArcs(scripture, agent);
   if (own.length > 0) return own.slice(0, 3);
@@ -81,7 +81,7 @@ export async function log(
 
   const append = (old: string | undefined): string => {
     const start = assign({ type: ownName("journal", schema), date: dayOf(now), agent });
-    const journal = old || setProperties("", settingsFor(scripture, read(path, ""), start, now));
+    const journal = old || setProperties("", updatesFor(scripture, read(path, ""), start, now));
     const added = `${journal.endsWith("\n") ? "" : "\n"}\n${entry.filter(Boolean).join("\n\n")}\n`;
     return journal + added.replaceAll("\n", lineEndOf(journal));
   };

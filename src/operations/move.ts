@@ -5,7 +5,7 @@ import type { Parser } from "../notes/read.ts";
 import { foldName, nameOf } from "../notes/resolve.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { mendsFor } from "../scripture/links/move-mends.ts";
-import { type Move, pathAfter, unpinned, withRename } from "../scripture/links/moved-links.ts";
+import { type FileMove, pathAfter, unpinned, withRename } from "../scripture/links/moved-links.ts";
 import { some } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { destinationFor, knownFolder, refuseIfTaken } from "./destination.ts";
@@ -30,7 +30,7 @@ async function madeAlready(workspace: Workspace, after: Scripture, name: string,
   return { from, to, before: withRename(after, to, from), after, made: true };
 }
 
-async function plan(workspace: Workspace, name: string, typed: string): Promise<Move> {
+async function plan(workspace: Workspace, name: string, typed: string): Promise<FileMove> {
   const before = await workspace.scripture({ noCode: true });
   const made = lookUp(before, name) === undefined && (await madeAlready(workspace, before, name, typed));
   if (made) return made;

@@ -2,7 +2,7 @@ import type { Note } from "../notes/note.ts";
 import { codeBlock } from "../notes/source.ts";
 
 /**
- * Someone's text, fit to stand under a `##` heading: it may not start a section of its own, or swallow the next
+ * Makes text safe to put under a `##` heading: it may not start a section of its own, or swallow the next
  * with an open fence or comment. Headings are moved down; failing that, the text goes in a code block.
  */
 export function passage(given: string, read: (text: string) => Note): string {

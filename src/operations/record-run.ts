@@ -4,7 +4,7 @@ import { stampOf } from "../scripture/dates.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import { canonical, canonicalValue } from "../scripture/schema.ts";
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
-import { assign, settingsFor } from "./assignments.ts";
+import { assign, updatesFor } from "./assignments.ts";
 import { readerOf } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -14,7 +14,7 @@ const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{
 export const isConflicted = ({ note }: TypedNote): boolean =>
   note.faults.some(({ kind }) => kind === "merge-marker");
 
-/** Whether a line of frontmatter is one that only a run decides. A waiver is someone's decision. */
+/** Whether a line of frontmatter holds a result of `verify`. A waiver does not, since a person decided it. */
 function isResult({ schema: { properties } }: TypedNote, line: string): boolean {
   const [, typed = "", value = ""] = /^([\w-]+): *["']?([^"']*)/.exec(line) ?? [];
   const key = canonical(properties, typed);
@@ -51,6 +51,6 @@ export async function recordRun(
     if (statusOf(criterion) === status && valueOf(criterion, "proof") === proof) return text;
     // After a failure `verified` stays: it tells a regression from a criterion that never passed.
     const values = assign({ status, verified: proof && stampOf(now), proof: proof ?? "" });
-    return setProperties(text, settingsFor(scripture, read(path, text), values, now));
+    return setProperties(text, updatesFor(scripture, read(path, text), values, now));
   });
 }

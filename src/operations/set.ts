@@ -2,7 +2,7 @@ import { Failure } from "../errors.ts";
 import { setProperties } from "../notes/edit-properties.ts";
 import { idOf, isMarkdown } from "../notes/note.ts";
 import { isError } from "../rules/rule.ts";
-import { type Assignment, settingsFor, slipsIn } from "./assignments.ts";
+import { type Assignment, updatesFor, mistypedKeys } from "./assignments.ts";
 import { findFile } from "./find.ts";
 import { problemsOfWriting, readerOf, refuseIfAny, type Written } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
@@ -18,7 +18,7 @@ export async function set(
   if (!isMarkdown(path)) throw new Failure(`${path} is not a Markdown note, so it has no properties.`);
   const edit = (current: string | undefined): string => {
     const text = stillThere(path, current);
-    return setProperties(text, settingsFor(scripture, read(path, text), assignments, workspace.now()));
+    return setProperties(text, updatesFor(scripture, read(path, text), assignments, workspace.now()));
   };
   const tried = edit(scripture.text(path));
   const note = read(path, tried);
@@ -26,5 +26,5 @@ export async function set(
   refuseIfAny(problems.filter(isError));
   // Edited again under the lock, so that what another writer has just added is kept.
   await workspace.update(path, edit);
-  return { id: idOf(path), path, problems: [...slipsIn(scripture, note, assignments), ...problems] };
+  return { id: idOf(path), path, problems: [...mistypedKeys(scripture, note, assignments), ...problems] };
 }

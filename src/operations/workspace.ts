@@ -7,11 +7,11 @@ import type { Scripture } from "../scripture/scripture.ts";
 export interface Needs {
   /** Only the notes that have a `type`. */
   readonly typedOnly?: boolean;
-  /** No tree, and so no call to git. */
+  /** Leaves out the repository's files, which saves a call to git. */
   readonly noCode?: boolean;
 }
 
-/** All that operations need of the world. The CLI, MCP and the plugin each pass one in. */
+/** The files, the clock and git, as operations use them. The CLI, MCP and the plugin each pass one in. */
 export interface Workspace {
   readonly agent: string;
   readonly now: () => Date;

@@ -26,7 +26,7 @@ export const isUnmet = ({ state }: { readonly state: CriterionState }): boolean 
 export const isRegression = (criterion: TypedNote): boolean =>
   statusOf(criterion) === "failed" && valueOf(criterion, "verified") !== undefined;
 
-/** What `status` is worth on the proof, evidence or decision behind it. A claim with nothing behind it is open. */
+/** The state that the proof, evidence or waiver supports. A `status` with no such support counts as open. */
 function backedState(scripture: Scripture, criterion: TypedNote): Exclude<CriterionState, "stale"> {
   switch (statusOf(criterion)) {
     case "failed":

@@ -40,7 +40,7 @@ function dayParts(text: string): number[] | "ambiguous" | undefined {
 }
 
 /**
- * A date as people type it, in ISO form with its time if it has one. Gives the cause where there is no one
+ * A date as people type it, in ISO form with its time if it has one. Gives the reason if it has no single
  * right reading.
  */
 export function readDate(typed: string): { date: string } | { cause: string } {

@@ -5,7 +5,7 @@ import { names, valueOf } from "./properties.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
 /** A `##` section of a journal, as `log` writes it, or what a person would take for an entry. */
-export interface Entry {
+export interface JournalEntry {
   readonly journal: TypedNote;
   readonly agent: string;
   readonly line: number;
@@ -31,7 +31,7 @@ export const dayOfJournal = (journal: TypedNote): string | undefined =>
 const TIMED =
   /^(?:#+ +|[-*+] +)?[*_`[(]*(?:\d{4}-\d\d-\d\d[T ])?(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?:Z| UTC)?)\b[*_`\]):]*[\s:–—-]*(.*)/i;
 
-interface Start {
+interface EntryStart {
   readonly line: number;
   /** In ISO form, with its day. */
   readonly stamp?: string;
@@ -39,11 +39,11 @@ interface Start {
 }
 
 /** Where entries start. All under a timed `##` is one entry, whatever times it mentions. */
-function startsIn({ note }: TypedNote, day: string, lines: readonly string[], first: number): Start[] {
+function startsIn({ note }: TypedNote, day: string, lines: readonly string[], first: number): EntryStart[] {
   const sections = new Map(
     note.headings.flatMap(({ level, line, heading }) => (level === 2 ? [[line, heading]] : [])),
   );
-  const starts: Start[] = [];
+  const starts: EntryStart[] = [];
   let [isInEntry, isInCode] = [false, false];
   for (let line = first; line <= lines.length; line++) {
     const heading = sections.get(line);
@@ -59,7 +59,7 @@ function startsIn({ note }: TypedNote, day: string, lines: readonly string[], fi
   return starts;
 }
 
-export function entriesOf(scripture: Scripture, journal: TypedNote): Entry[] {
+export function entriesOf(scripture: Scripture, journal: TypedNote): JournalEntry[] {
   const day = dayOfJournal(journal);
   if (!day) return [];
   const whole = scripture.text(journal.path);
@@ -71,7 +71,7 @@ export function entriesOf(scripture: Scripture, journal: TypedNote): Entry[] {
   return starts.flatMap(({ line, stamp, title }, at) => {
     const end = starts[at + 1]?.line ?? lines.length + 1;
     const body = lines.slice(line, end - 1).filter((text) => !text.startsWith(`${TOUCHES} [[`));
-    // A note's title alone tells of nothing, nor does a heading such as "Log" over timed lines.
+    // A title with nothing under it is no entry, and neither is a heading such as "Log" above timed lines.
     const isBare = !withoutComments(body.join("\n")).replace(/^# .*/m, "").trim();
     if (!stamp && isBare && (!title || starts[at + 1]?.stamp)) return [];
     const targets = journal.note.links

@@ -16,7 +16,7 @@ export function hasStarted(arc: TypedNote): boolean {
 export const activeArcs = (scripture: Scripture): TypedNote[] =>
   scripture.ofType("arc").filter(withStatus("active"));
 
-/** The chunks that an agent is at: doing, and its own or nobody's. */
+/** The chunks in progress that are this agent's or nobody's. */
 export const chunksInHand = (scripture: Scripture, agent: string): TypedNote[] =>
   scripture.ofType("chunk").filter((chunk) => statusOf(chunk) === "doing" && isOpenTo(chunk, agent));
 

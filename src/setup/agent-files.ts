@@ -24,7 +24,7 @@ export interface InstallPlan {
   readonly remarks: readonly string[];
 }
 
-/** What `init` found in each file, for the few bytes that its edit cannot tell: an empty file, an empty `hooks`. */
+/** What each file held before `init`. Undoing the edit cannot tell whether there was an empty file, or an empty `hooks`. */
 function recorded(place: Place): FileEdit[] {
   try {
     return JSON.parse(readIfPresent(installRecordFile(place)) ?? "[]") as FileEdit[];

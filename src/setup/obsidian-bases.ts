@@ -2,8 +2,8 @@ import { stringify } from "yaml";
 import { ownName } from "../operations/assignments.ts";
 import { defaultValue, type Schema } from "../scripture/schema.ts";
 
-// Tables that Obsidian draws by itself, so the vault is good to browse with the plugin off. They speak in the
-// project's own names, which is why they are made and not copied.
+// Tables that Obsidian draws by itself, so the vault is good to browse with the plugin off. They use the
+// project's own names, so they are generated and not copied.
 
 function termsOf(schema: Schema, type: string) {
   const { properties = {}, aka = [] } = schema[type] ?? {};

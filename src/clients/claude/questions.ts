@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { DialogQuestion } from "../events.ts";
 
-const Question = z.object({
+const QuestionInput = z.object({
   question: z.string().trim().min(1),
   options: z.array(z.object({ label: z.string(), description: z.string().optional() })).default([]),
 });
 
 const Dialog = z.object({
-  questions: z.array(Question).optional(),
+  questions: z.array(QuestionInput).optional(),
   /** By the question's text. */
   answers: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
   response: z.string().optional(),

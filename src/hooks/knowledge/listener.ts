@@ -1,12 +1,12 @@
 import type { HookCall, Listener } from "../../clients/client.ts";
 import { isUserPrompt } from "../../clients/events.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
-import { type Memory, memoryOf } from "./memory.ts";
+import { type ContextMemory, memoryOf } from "./memory.ts";
 import { afterTool, LEAST_ROOM } from "./tool.ts";
 
 /** A hook's call, with what its context has been told. */
 export interface HookContext extends HookCall<IndexedWorkspace> {
-  readonly memory: Memory;
+  readonly memory: ContextMemory;
 }
 
 async function answer(context: HookContext): Promise<string | undefined> {

@@ -9,11 +9,11 @@ import { agentName, type Place } from "../../workspace/place.ts";
  * What one context has been told. Hooks of parallel tool calls run at once, so it is a file that only grows: of two
  * that claim the same key, the one whose line came first has it.
  */
-export interface Memory {
+export interface ContextMemory {
   has(key: string): boolean;
   /** True if nobody had it before. */
   claim(key: string): boolean;
-  /** Lets go of the keys that pass the test, so that they can be claimed again. */
+  /** Releases the keys that pass the test, so that they can be claimed again. */
   release(test: (key: string) => boolean): void;
   /** Counts one more tool call, and gives the count. */
   countCall(): number;
@@ -22,7 +22,7 @@ export interface Memory {
 
 const KEPT = 14 * 86_400_000;
 
-export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): Memory {
+export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): ContextMemory {
   const file = join(contextsFolder(place), agentName(`${session}.${subagent}`).slice(-120));
   const flat = (key: string): string => key.replace(/[\t\n]/g, " ");
   const lines = (): string[] => (readIfPresent(file) ?? "").split("\n").slice(0, -1);
@@ -30,7 +30,7 @@ export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): M
     if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
     appendFileSync(file, `${line}\n`);
   }
-  /** A line is a key and its holder; with no holder it lets the key go; an empty one is a tool call. */
+  /** Each line has a key and its holder. A key alone releases that key, and an empty line counts a tool call. */
   function holders(): Map<string, string> {
     const held = new Map<string, string>();
     for (const [key = "", holder] of lines().flatMap((line) => (line ? [line.split("\t")] : []))) {

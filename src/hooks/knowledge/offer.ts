@@ -10,8 +10,8 @@ import type { HookContext } from "./listener.ts";
 const MOST_NOTES = 3;
 const BUDGET = 4000;
 /** The room for one named note, in characters. */
-const LEAST = 200;
-const MOST = 1200;
+const LEAST_PER_NOTE = 200;
+const MOST_PER_NOTE = 1200;
 /** The room that the headings take. */
 const HEADINGS = 200;
 
@@ -28,10 +28,10 @@ export async function offerNotes(
   const paths = new Set(names.flatMap((name) => (scripture && lookUp(scripture, name)) ?? []));
   const untold = [...paths].filter((path) => isMarkdown(path) && !memory.has(`named ${path}`));
   // Those that cannot fit stay untold, and come when they are named again.
-  const left = untold.splice(Math.max(1, Math.floor((budget - HEADINGS) / LEAST)));
+  const left = untold.splice(Math.max(1, Math.floor((budget - HEADINGS) / LEAST_PER_NOTE)));
   const named = untold.filter((path) => memory.claim(`named ${path}`));
   for (const path of named) memory.claim(`note ${path}`);
-  const each = Math.min(MOST, Math.floor((budget - HEADINGS) / Math.max(MOST_NOTES, named.length)));
+  const each = Math.min(MOST_PER_NOTE, Math.floor((budget - HEADINGS) / Math.max(MOST_NOTES, named.length)));
   const shown = await Promise.all(named.map((path) => show(opened, path)));
 
   const found = prompt && named.length < MOST_NOTES ? await relevantTo(await opened.index(), prompt) : [];
@@ -43,7 +43,7 @@ export async function offerNotes(
     [
       {
         heading: "From nw-kb, the notes that this prompt names:",
-        items: shown.map((note) => `\n${showText(note, Math.max(each, LEAST) - 1, locate)}`),
+        items: shown.map((note) => `\n${showText(note, Math.max(each, LEAST_PER_NOTE) - 1, locate)}`),
         total: named.length + left.length,
         more: "nw-kb show ID",
         weight: 4,

@@ -21,7 +21,7 @@ const MOST_WATCHED = 500;
 
 const hasOwner = (ledger: TypedNote): boolean => valueOf(ledger, "owner") !== undefined;
 
-function whose(ledger: TypedNote): string {
+function ownerNotice(ledger: TypedNote): string {
   const owners = valuesOf(ledger, "owner").map((owner) => brief(owner.replace(/^@|[[\]]/g, ""), 60));
   return `The file that you edited is in ${ledger.id}, which ${owners.join(" and ")} owns. To say what you changed: nw-kb send ${owners[0] ?? ""} "TEXT"\n\n`;
 }
@@ -60,7 +60,7 @@ export async function explain(
   });
   const notice = (touch.edited ? ledgersOwning(scripture, path).filter(hasOwner) : [])
     .filter((ledger) => memory.claim(ownerKey(ledger.path)) && !isOpenTo(ledger, place.agent))
-    .map(whose)
+    .map(ownerNotice)
     .join("");
   const heading = "From nw-kb, what governs this file:\n\n";
   const text = whyText(

@@ -1,8 +1,16 @@
 import { MASK, type Span } from "../../notes/source.ts";
-import { type Document, holds, type Line, linesOf, outermost, plain, sectionsIn } from "../document.ts";
+import {
+  type Document,
+  holds,
+  type DocumentLine,
+  linesOf,
+  outermost,
+  plain,
+  sectionsIn,
+} from "../document.ts";
 
 /** One exit criterion as a roadmap writes it. Its span takes in its checkbox, but not its bullet. */
-export interface Item extends Span {
+export interface RoadmapCriterion extends Span {
   /** Its text, line by line, without the checkbox and the indent. */
   readonly lines: readonly Span[];
   /** Missing where it has no checkbox. */
@@ -35,20 +43,20 @@ const RULE = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
 
 export const isCriteriaHeading = (title: string): boolean => HEADING.test(plain(title));
 
-const isBlank = ({ text }: Line): boolean => /^[\s>]*$/.test(text);
-const indentOf = ({ text }: Line): number =>
+const isBlank = ({ text }: DocumentLine): boolean => /^[\s>]*$/.test(text);
+const indentOf = ({ text }: DocumentLine): number =>
   (/^[ \t>]*/.exec(text)?.[0] ?? "").replaceAll("\t", "    ").length;
-const bulletOf = ({ text }: Line): string | undefined =>
+const bulletOf = ({ text }: DocumentLine): string | undefined =>
   RULE.test(text) ? undefined : BULLET.exec(text)?.[0];
-const hasBox = (line: Line): boolean => BOX.test(line.text.slice(bulletOf(line)?.length ?? Infinity));
-const isBreak = (line: Line): boolean => /^\s*(?:#|\||<)/.test(line.text) || RULE.test(line.text);
+const hasBox = (line: DocumentLine): boolean => BOX.test(line.text.slice(bulletOf(line)?.length ?? Infinity));
+const isBreak = (line: DocumentLine): boolean => /^\s*(?:#|\||<)/.test(line.text) || RULE.test(line.text);
 
-function markOf(box: string | undefined): Item["mark"] {
+function markOf(box: string | undefined): RoadmapCriterion["mark"] {
   if (box === undefined) return undefined;
   return /^[xX✅☑✔✓]/u.test(box) ? "ticked" : /^[~→/>🚧🔄]/u.test(box) ? "partly" : "open";
 }
 
-function itemOf(first: Line, lead: number, rest: readonly Line[]): Item[] {
+function itemOf(first: DocumentLine, lead: number, rest: readonly DocumentLine[]): RoadmapCriterion[] {
   const box = BOX.exec(first.text.slice(lead));
   const start = first.start + lead;
   const more = rest.slice(0, rest.findLastIndex((line) => !isBlank(line)) + 1);
@@ -64,11 +72,11 @@ function itemOf(first: Line, lead: number, rest: readonly Line[]): Item[] {
 }
 
 /** Each checkbox is an item. So is a plain bullet, with those below it, unless it names a group or lies in an item. */
-function listed(lines: readonly Line[]): Item[] {
-  const items: Item[] = [];
+function listed(lines: readonly DocumentLine[]): RoadmapCriterion[] {
+  const items: RoadmapCriterion[] = [];
   let insideBoxUntil = 0;
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] as Line;
+    const line = lines[at] as DocumentLine;
     const bullet = bulletOf(line);
     if (bullet === undefined || (at < insideBoxUntil && !hasBox(line))) continue;
     const after = lines.slice(at + 1);
@@ -91,11 +99,11 @@ function listed(lines: readonly Line[]): Item[] {
   return items;
 }
 
-function rows(lines: readonly Line[]): Item[] {
-  const isDivider = (line?: Line): boolean => /^[\s|:-]+$/.test(line?.text ?? "");
+function rows(lines: readonly DocumentLine[]): RoadmapCriterion[] {
+  const isDivider = (line?: DocumentLine): boolean => /^[\s|:-]+$/.test(line?.text ?? "");
   return lines
     .filter((line, at) => /^\s*\|/.test(line.text) && !isDivider(line) && !isDivider(lines[at + 1]))
-    .flatMap(({ text, start, end }): Item[] => {
+    .flatMap(({ text, start, end }): RoadmapCriterion[] => {
       const cells = [...text.matchAll(/(?:\\\||[^|])+/g)];
       const [cell] = cells.filter(([words]) => /\p{L}.* .*\p{L}/u.test(words.trim()));
       const ticked = cells.some(([words]) => /^(?:[✅☑✔✓]|\[x\]|(?:done|met|passed)$)/iu.test(plain(words)));
@@ -105,8 +113,8 @@ function rows(lines: readonly Line[]): Item[] {
     });
 }
 
-function paragraphs(lines: readonly Line[]): Item[] {
-  const ends = (line?: Line): boolean =>
+function paragraphs(lines: readonly DocumentLine[]): RoadmapCriterion[] {
+  const ends = (line?: DocumentLine): boolean =>
     !line || isBlank(line) || isBreak(line) || line.text.startsWith(MASK);
   return lines.flatMap((line, at) => {
     if (ends(line) || !ends(lines[at - 1])) return [];
@@ -116,18 +124,18 @@ function paragraphs(lines: readonly Line[]): Item[] {
 }
 
 /** A list if there is one, else a table, else prose. */
-const itemsIn = (lines: readonly Line[]): Item[] =>
+const itemsIn = (lines: readonly DocumentLine[]): RoadmapCriterion[] =>
   [listed(lines), rows(lines), paragraphs(lines)].find((items) => items.length > 0) ?? [];
 
 /** The criteria after a label: up to the next heading or label, unless that only names a group of them. */
-function labelled(lines: readonly Line[], label: RegExpExecArray): Item[] {
-  const [line, ...after] = lines as [Line, ...Line[]];
+function labelled(lines: readonly DocumentLine[], label: RegExpExecArray): RoadmapCriterion[] {
+  const [line, ...after] = lines as [DocumentLine, ...DocumentLine[]];
   const opening = { ...line, start: line.start + label[0].length, text: line.text.slice(label[0].length) };
   const isGroup = (at: number): boolean => {
     const next = after.slice(at + 1).find((one) => !isBlank(one));
-    const { text } = after[at] as Line;
+    const { text } = after[at] as DocumentLine;
     if (!next || bulletOf(next) === undefined || OTHER_TOPIC.test(text) || LABEL.test(text)) return false;
-    const first = after.find((one) => !isBlank(one)) as Line;
+    const first = after.find((one) => !isBlank(one)) as DocumentLine;
     const openedWithGroup = bulletOf(first) === undefined && /^#/.test(first.text) === /^#/.test(text);
     return openedWithGroup
       ? isBlank(opening) || opening.text.endsWith(":") || hasBox(next)
@@ -152,7 +160,7 @@ function labelled(lines: readonly Line[], label: RegExpExecArray): Item[] {
 }
 
 /** The exit criteria in a span: under a heading that names them, or after such a label. */
-export function criteriaIn(document: Document, span: Span): Item[] {
+export function criteriaIn(document: Document, span: Span): RoadmapCriterion[] {
   const sections = outermost(sectionsIn(document, span).filter(({ title }) => isCriteriaHeading(title)));
   const lines = linesOf(document, span);
   const items = [

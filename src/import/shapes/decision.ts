@@ -1,6 +1,6 @@
 import { propertyOf, statedTitle, textsOf } from "../../notes/note.ts";
 import type { Span } from "../../notes/source.ts";
-import { slugOf } from "../../operations/ids.ts";
+import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { type Document, outermost, plain, sectionsIn, stemOf } from "../document.ts";

@@ -1,6 +1,6 @@
-import { slugOf } from "../../operations/ids.ts";
+import { slugOf } from "../../operations/destination.ts";
 import { CONTRACT_BLOCK } from "../../scripture/contract-block.ts";
-import { type Document, holds, outermost, plain, type Section } from "../document.ts";
+import { type Document, holds, outermost, plain, type DocumentSection } from "../document.ts";
 import { type Draft, linkInPlace, originMaker, promoted, wholeOf } from "../draft.ts";
 
 export const memoryFolderOf = (source: string): string | undefined =>
@@ -12,7 +12,7 @@ export const isInstructions = (source: string): boolean =>
   memoryFolderOf(source) !== undefined;
 
 /** The sections that a document falls into: those under its title, if it has one. */
-function chaptersOf(sections: readonly Section[]): Section[] {
+function chaptersOf(sections: readonly DocumentSection[]): DocumentSection[] {
   const [first, ...rest] = sections;
   return outermost(first && rest.every(({ level }) => level > first.level) ? rest : sections);
 }

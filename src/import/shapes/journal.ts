@@ -1,7 +1,7 @@
 import { groupBy } from "../../notes/group.ts";
-import { slugOf } from "../../operations/ids.ts";
+import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
-import { type Document, outermost, type Section, stemOf } from "../document.ts";
+import { type Document, outermost, type DocumentSection, stemOf } from "../document.ts";
 import { type Draft, linkInPlace, type Part, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
 
 /** A day as people write it, within a longer text. `readDate` settles what it means. */
@@ -18,15 +18,15 @@ const HEADING = new RegExp(
 const NOT_AN_AGENT =
   /^(?:cont(?:\b|inu|d)|later?\b|early|session|part\b|update|morning|afternoon|evening|night|overnight|[ap]m$|(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?$)/i;
 
-interface Entry {
-  readonly section: Section;
+interface DatedSection {
+  readonly section: DocumentSection;
   readonly date: string;
   readonly clock: string;
   readonly agent?: string;
   readonly heading: readonly Part[];
 }
 
-function entryOf(section: Section, { text }: Document): Entry[] {
+function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
   const { words } = section;
   const found = HEADING.exec(text.slice(words.start, words.end));
   const read = readDate(found?.[2] ?? "");
@@ -65,7 +65,7 @@ export function journal(document: Document): Draft[] | undefined {
     agent ? `${date}-${slugOf(agent)}` : date,
   );
   const drafts = [...days].map(([key, day]): Draft => {
-    const { date, agent } = day[0] as Entry;
+    const { date, agent } = day[0] as DatedSection;
     return {
       document,
       origin: `${document.source}#${key}`,

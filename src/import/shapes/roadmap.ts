@@ -1,4 +1,4 @@
-import { slugOf } from "../../operations/ids.ts";
+import { slugOf } from "../../operations/destination.ts";
 import { brief } from "../../scripture/phrases.ts";
 import {
   type Document,
@@ -6,12 +6,12 @@ import {
   linesOf,
   outermost,
   plain,
-  type Section,
+  type DocumentSection,
   sectionsIn,
   stemOf,
 } from "../document.ts";
 import { type Draft, linkInPlace, originMaker, promoted, type Replacement, wholeOf } from "../draft.ts";
-import { criteriaIn, isCriteriaHeading, type Item } from "./criteria.ts";
+import { criteriaIn, isCriteriaHeading, type RoadmapCriterion } from "./criteria.ts";
 
 const ROADMAP = /road-?map|milestones|phases|\bplan\b/i;
 /** `7.2 `, and any emoji or punctuation, before a heading's words. */
@@ -45,17 +45,17 @@ const stateIn = (text: string): State | undefined =>
   );
 
 interface Phase {
-  readonly section: Section;
+  readonly section: DocumentSection;
   /** Without numbering and markers: "Phase 4: Title". */
   readonly title: string;
   readonly number?: string;
   readonly subject: string;
   readonly stated?: State;
-  readonly items: readonly Item[];
+  readonly items: readonly RoadmapCriterion[];
   readonly inner: readonly Phase[];
 }
 
-function readHeading(section: Section): Pick<Phase, "title" | "number" | "subject" | "stated"> {
+function readHeading(section: DocumentSection): Pick<Phase, "title" | "number" | "subject" | "stated"> {
   const words = plain(section.title);
   const title = plain(words.replace(MARKER, " ").replace(SHOUTED, "").replace(NUMBERING, "")).replace(
     /[\s:—–-]+$/,
@@ -67,7 +67,7 @@ function readHeading(section: Section): Pick<Phase, "title" | "number" | "subjec
 }
 
 /** A phase's `Status:` line, before its first subheading. Only the line's first words count. */
-function statusLine(document: Document, section: Section): State | undefined {
+function statusLine(document: Document, section: DocumentSection): State | undefined {
   const opening = document.prose.slice(section.below, sectionsIn(document, section)[0]?.start ?? section.end);
   const line = STATUS_LINE.exec(opening)?.[1] ?? "";
   return /\b[1-9]?\d ?%/.test(line) ? "active" : stateIn(line.split(/[.,;(—–]/)[0] ?? "");
@@ -83,7 +83,7 @@ function overviewOf({ facts }: Document, title: string): State | undefined {
 }
 
 /** Phases may nest, and the inner ones are arcs if they have criteria of their own. */
-function phasesIn(document: Document, sections: readonly Section[], named: boolean): Phase[] {
+function phasesIn(document: Document, sections: readonly DocumentSection[], named: boolean): Phase[] {
   return outermost(sections).flatMap((section): Phase[] => {
     if (isCriteriaHeading(section.title)) return [];
     const heading = readHeading(section);
@@ -120,7 +120,13 @@ function statusOf(document: Document, { section, stated, items }: Phase): State 
 
 type OriginOf = ReturnType<typeof originMaker>;
 
-function criterionOf(document: Document, phase: Phase, arc: string, item: Item, originOf: OriginOf): Draft {
+function criterionOf(
+  document: Document,
+  phase: Phase,
+  arc: string,
+  item: RoadmapCriterion,
+  originOf: OriginOf,
+): Draft {
   const lines = item.lines.map(({ start, end }) => document.text.slice(start, end).trim());
   const next = lines.findIndex((line, at) => at > 0 && /^(?:$|[-*+] |\d+[.)] |```|~~~)/.test(line));
   const opening = plain(lines.slice(0, next < 0 ? undefined : next).join(" "));
@@ -142,7 +148,7 @@ function criterionOf(document: Document, phase: Phase, arc: string, item: Item, 
 }
 
 /** The digest reads an arc's Goal section: the text at a `Goal` label, or else the phase's opening. */
-function goalHeading(document: Document, section: Section): Replacement[] {
+function goalHeading(document: Document, section: DocumentSection): Replacement[] {
   const subsections = sectionsIn(document, section);
   if (subsections.some(({ title }) => /^[\W\d]*goal\W*$/i.test(title))) return [];
   const opening = linesOf(document, { start: section.below, end: subsections[0]?.start ?? section.end });
@@ -177,7 +183,7 @@ function arcOf(document: Document, phase: Phase, originOf: OriginOf): { link: Re
     remarks:
       phase.stated === "done" && status !== "done" ? ["is marked done, but has open criteria: active"] : [],
   };
-  // No arc is done without a criterion, and the roadmap's word is all there is to go on.
+  // A done arc needs a criterion, so the roadmap's statement that it is done becomes one.
   if (status === "done" && items.length === 0) {
     const whole = criterionOf(
       document,

@@ -71,7 +71,7 @@ export const configFile = z.strictObject({
   types: z.record(z.string(), type.nullable()).nullish().describe("New types, and changes to built-in ones."),
 });
 
-/** What may stand at each level, for the message about a key that may not. */
+/** The keys that each level allows, for the message about an unknown key. */
 export const KEYS = {
   file: Object.keys(configFile.shape),
   rules: RULE_NAMES,

@@ -27,7 +27,7 @@ function extendProperty(base: PropertySchema | undefined, changes: PropertyChang
   const kind = changes.kind ?? (changes.values ? "enum" : changes.to ? "relation" : (base?.kind ?? "text"));
   const to = union(base?.to, changes.to?.map(fold));
   return {
-    // What belonged to another kind goes with it.
+    // When a property's kind changes, the settings of its old kind are dropped.
     ...(base?.kind === kind ? base : { required: base?.required, "required-when": base?.["required-when"] }),
     ...changes,
     kind,
@@ -55,7 +55,7 @@ function extendType(name: string, base: TypeSchema | undefined, changes: TypeCha
   };
 }
 
-/** Another name must mean one thing only. */
+/** An alias may stand for only one name. */
 function checkNames(table: Schema | TypeSchema["properties"], name: string, complain: Complain): void {
   for (const other of table[name]?.aka ?? []) {
     const meant = canonical(table, other);

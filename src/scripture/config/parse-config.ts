@@ -66,7 +66,7 @@ function explain(issue: core.$ZodIssue, complain: Complain): void {
   );
 }
 
-/** Deletes what stands at a path, so that the rest can still be judged. */
+/** Deletes the value at a path of keys, so that the rest can still be checked. */
 function drop(data: unknown, [key, ...inner]: readonly PropertyKey[]): void {
   if (typeof data !== "object" || data === null || key === undefined) return;
   const value: unknown = Reflect.get(data, key);

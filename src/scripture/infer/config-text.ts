@@ -18,7 +18,7 @@ export function describedTypes(text: string): string[] {
   return isMap(types) ? types.items.map(({ key }) => fold(String(isScalar(key) ? key.value : key))) : [];
 }
 
-/** Without what says nothing, and with a list of one as its value. An empty condition lifts a built-in one. */
+/** Drops empty settings, and writes a list of one item as that item. An empty condition stays, since it cancels a built-in one. */
 function pruned(value: unknown, key = ""): unknown {
   if (Array.isArray(value)) return value.length > 1 ? value : value[0];
   if (typeof value !== "object" || value === null || key === "required-when") return value;
@@ -40,7 +40,7 @@ function yamlOf(value: object, flowFrom: number): string {
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
-/** The types that need a word in nw-kb.yaml: not the built-in ones that are used as they are. */
+/** The types that nw-kb.yaml must describe. Built-in types that are used unchanged need no entry. */
 export const worthSaying = (types: readonly Inferred[]): Inferred[] =>
   types.filter(({ name, changes }) => pruned(changes) !== undefined || !Object.hasOwn(DEFAULT_SCHEMA, name));
 

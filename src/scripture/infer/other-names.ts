@@ -20,7 +20,7 @@ const TYPES = words({
   prediction: "bet",
 });
 
-/** A property that gives a type away, whatever it is called. */
+/** Properties that identify a built-in type, whatever a project calls that type. */
 export const SIGNS: Readonly<Record<string, string>> = {
   ledger: "code",
   arc: "exit-criteria",

@@ -3,20 +3,20 @@ import { linkTarget } from "../../notes/resolve.ts";
 import { ANY_NOTE, type PropertyChanges } from "../config/config-file.ts";
 import { isoDate, readDuration } from "../dates.ts";
 import { fold, isSingle, type PropertySchema } from "../schema.ts";
-import { isTypo } from "../typo.ts";
+import { isTypo } from "../phrases.ts";
 import { valueMeant } from "./other-names.ts";
-import { ranked, type Usage } from "./usage.ts";
+import { ranked, type PropertyUsage } from "./usage.ts";
 
-/** Fewer notes than this show no rule. */
+/** Nothing is inferred from fewer notes than this. */
 export const ENOUGH = 5;
 const MOST_VALUES = 12;
 const STATE = /^(?:status|state|severity|priority|verdict|outcome)$/;
-/** Their few values today say nothing of tomorrow's. */
+/** These properties never become enums, since new values keep coming. */
 const OPEN_ENDED =
   /author|owner|agent|reviewer|assignee|model|name|summary|description|version|commit|branch|(?:^|[-_])by$/;
 
 /** The values in use, less the rare misspelling of a common one, which `check` should report. */
-function spelledRight({ texts }: Usage): string[] {
+function spelledRight({ texts }: PropertyUsage): string[] {
   const values = ranked(texts);
   const isMisspelt = ([value, count]: [string, number]): boolean =>
     !/\d/.test(value) &&
@@ -26,7 +26,7 @@ function spelledRight({ texts }: Usage): string[] {
   return values.filter((one) => !isMisspelt(one)).map(([value]) => value);
 }
 
-/** How many of so many may be odd ones, each a fault of its note. */
+/** How many values may break a pattern and count as mistakes in their notes. */
 const oddOf = (total: number): number => Math.min(2, total / 20);
 
 const nearlyAll = (texts: readonly string[], test: (text: string) => boolean): boolean =>
@@ -34,15 +34,15 @@ const nearlyAll = (texts: readonly string[], test: (text: string) => boolean): b
 
 const isDate = (text: string): boolean => isoDate(text) !== undefined;
 
-const mostlyMaps = ({ maps, notes }: Usage): boolean => maps > 0 && maps * 2 >= notes;
+const mostlyMaps = ({ maps, notes }: PropertyUsage): boolean => maps > 0 && maps * 2 >= notes;
 
-export function isRelation(usage: Usage): boolean {
+export function isRelation(usage: PropertyUsage): boolean {
   const { targets, dangling, texts } = usage;
   const isSure = targets.some(Boolean) || texts.some((text) => linkTarget(text) !== undefined);
   return !mostlyMaps(usage) && isSure && targets.length >= dangling && targets.length * 4 >= texts.length;
 }
 
-function isEnum(usage: Usage): boolean {
+function isEnum(usage: PropertyUsage): boolean {
   const { key, texts, maps, hasList } = usage;
   const values = ranked(texts).length > MOST_VALUES * 2 ? undefined : spelledRight(usage);
   if (!values || maps > 0 || values.length > MOST_VALUES || OPEN_ENDED.test(key)) return false;
@@ -52,11 +52,11 @@ function isEnum(usage: Usage): boolean {
   return !hasList && values.length > 1 && texts.length >= values.length * ENOUGH;
 }
 
-const targetsOf = ({ targets }: Usage): string[] =>
+const targetsOf = ({ targets }: PropertyUsage): string[] =>
   targets.includes("") ? [ANY_NOTE] : ranked(targets).map(([type]) => type);
 
 /** A property that the built-in schema does not have. */
-export function newProperty(usage: Usage, required: boolean): PropertyChanges {
+export function newProperty(usage: PropertyUsage, required: boolean): PropertyChanges {
   const { texts, hasList, maps, hasProse } = usage;
   const need = required || undefined;
   if (isRelation(usage)) return { to: targetsOf(usage), prose: hasProse || undefined, required: need };
@@ -73,7 +73,7 @@ export function newProperty(usage: Usage, required: boolean): PropertyChanges {
   return { kind: hasList && maps === 0 ? "list" : "text", required: need };
 }
 
-function enumChanges(base: PropertySchema, usage: Usage): PropertyChanges {
+function enumChanges(base: PropertySchema, usage: PropertyUsage): PropertyChanges {
   const meanings = groupBy(spelledRight(usage), (value) => valueMeant(base, value));
   // The first name is the one to write, so it must not be one with a remark.
   const otherNames = [...meanings].flatMap(([meant, own]) =>
@@ -88,9 +88,9 @@ function enumChanges(base: PropertySchema, usage: Usage): PropertyChanges {
 }
 
 /** What must change in a built-in property for it to describe its use. */
-export function changedProperty(base: PropertySchema, usage: Usage): PropertyChanges {
+export function changedProperty(base: PropertySchema, usage: PropertyUsage): PropertyChanges {
   const { texts, maps, notes, hasList, hasProse } = usage;
-  // As text it would mean nothing to nw-kb, in any note: too much to give up for a stray map.
+  // A stray map must not turn the property into text, which nw-kb could then not use in any note.
   const hasMap = ["relation", "globs"].includes(base.kind)
     ? mostlyMaps(usage)
     : maps > (base.kind === "text" ? 0 : oddOf(notes));

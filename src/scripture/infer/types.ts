@@ -9,9 +9,9 @@ import { canonical, fold, type PropertySchema, type Schema, type TypeSchema } fr
 import { buildScripture, type Scripture, type TypedNote } from "../scripture.ts";
 import { isOtherName, isPlainRelation, SIGNS, typeMeant, valueMeant } from "./other-names.ts";
 import { changedProperty, ENOUGH, isRelation, newProperty } from "./property.ts";
-import { ranked, type Usage, usagesOf } from "./usage.ts";
+import { ranked, type PropertyUsage, usagesOf } from "./usage.ts";
 
-/** A type as its notes show it: what nw-kb.yaml must say of it. */
+/** What nw-kb.yaml must say of a type, judging by its notes. */
 export interface Inferred {
   readonly name: string;
   readonly notes: number;
@@ -52,8 +52,12 @@ function namesFor({ notes, config }: Scripture, described: readonly string[]): M
 }
 
 /** The property that plays a built-in one's part under another name. */
-function standIn(key: string, base: PropertySchema, unclaimed: readonly Usage[]): Usage | undefined {
-  const pointsRight = (usage: Usage): boolean =>
+function standIn(
+  key: string,
+  base: PropertySchema,
+  unclaimed: readonly PropertyUsage[],
+): PropertyUsage | undefined {
+  const pointsRight = (usage: PropertyUsage): boolean =>
     isRelation(usage) &&
     usage.targets.filter((type) => base.to?.includes(type)).length * 2 > usage.targets.length;
   return unclaimed
@@ -82,7 +86,7 @@ function propertiesOf(scripture: Scripture, name: string, base: TypeSchema, note
     properties.set(key, {
       aka: usage && usage.key !== key ? [usage.key] : undefined,
       ...(usage && changedProperty(property, usage)),
-      // One note in a hundred that lacks it is a fault of that note.
+      // A property counts as required even if one note in a hundred lacks it.
       required: property.required && lacking * 100 > notes.length ? false : undefined,
       "required-when": isExcused ? {} : undefined,
     });

@@ -5,7 +5,7 @@ import { fold } from "../schema.ts";
 import type { Scripture, TypedNote } from "../scripture.ts";
 
 /** How the notes of one type use one property. */
-export interface Usage {
+export interface PropertyUsage {
   readonly key: string;
   /** The notes in which it has a value. */
   readonly notes: number;
@@ -28,7 +28,7 @@ export const ranked = (items: readonly string[]): [item: string, count: number][
     .map((same): [string, number] => [same[0] ?? "", same.length])
     .sort(([, a], [, b]) => b - a);
 
-export function usagesOf(scripture: Scripture, notes: readonly TypedNote[]): Usage[] {
+export function usagesOf(scripture: Scripture, notes: readonly TypedNote[]): PropertyUsage[] {
   const settings = notes.flatMap((note) =>
     Object.entries(note.note.frontmatter).map(([key, value]) => ({ note, key: fold(key), value })),
   );

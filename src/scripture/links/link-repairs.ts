@@ -1,7 +1,7 @@
 import { idOf, type Link, propertyOf, textsOf } from "../../notes/note.ts";
 import { derived } from "../../notes/remember.ts";
 import { foldName, nameOf, relativePath, splitLink } from "../../notes/resolve.ts";
-import { isTypo } from "../typo.ts";
+import { isTypo } from "../phrases.ts";
 import { shortestTarget } from "./links.ts";
 import type { Scripture } from "../scripture.ts";
 
@@ -14,7 +14,7 @@ export interface Repair {
   readonly certain?: string;
 }
 
-/** Looking for a slip of the finger costs a pass over all names, so a vault full of dead links gets only so many. */
+/** Looking for a typo takes a pass over all names, so only this many broken links get a suggestion. */
 const MOST_TYPO_SEARCHES = 30;
 
 const loose = (name: string): string => foldName(name).replace(/[\s\-_.,:'’]+/g, "");

@@ -2,13 +2,13 @@ import type { Link, Note } from "../../notes/note.ts";
 import { follow, isRelative, nameOf, relativePath, type Resolver, splitLink } from "../../notes/resolve.ts";
 import type { Scripture } from "../scripture.ts";
 
-/** All that deciding where a link leads takes. */
-export type Files = Pick<Scripture, "resolver" | "exists" | "prefix">;
+/** What is needed to work out where a link leads. */
+export type LinkScope = Pick<Scripture, "resolver" | "exists" | "prefix">;
 
 export const withoutQuery = (target: string): string => target.replace(/\?.*/, "");
 
 /** Where GitHub takes a Markdown link: from the note's folder, or after a slash from the repository's root. */
-function onGithub({ prefix, exists }: Files, target: string, from: string): string | undefined {
+function onGithub({ prefix, exists }: LinkScope, target: string, from: string): string | undefined {
   const path = relativePath(follow(withoutQuery(target), prefix + from), prefix);
   return exists(path) === false ? undefined : path;
 }
@@ -19,9 +19,14 @@ export const beside = (resolver: Resolver, target: string, from: string): string
 
 /**
  * Where a link's target leads, as a path from the vault's root. Only a Markdown link can lead to a folder or out
- * of the vault; one that leaves the repository is taken on trust.
+ * of the vault; one that leaves the repository is not checked.
  */
-export function reach(files: Files, target: string, from: string, markdown?: boolean): string | undefined {
+export function reach(
+  files: LinkScope,
+  target: string,
+  from: string,
+  markdown?: boolean,
+): string | undefined {
   const resolver = files.resolver();
   if (!markdown || target === "") return resolver.resolve(target, from);
   const inVault =
@@ -29,7 +34,7 @@ export function reach(files: Files, target: string, from: string, markdown?: boo
   return inVault ?? onGithub(files, target, from);
 }
 
-export const destinationOf = (files: Files, { link, markdown }: Link, from: string): string | undefined =>
+export const destinationOf = (files: LinkScope, { link, markdown }: Link, from: string): string | undefined =>
   reach(files, splitLink(link).target, from, markdown);
 
 /** A template's `[[{{title}}]]` is not a link yet. */

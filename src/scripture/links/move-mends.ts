@@ -5,7 +5,7 @@ import type { Parser } from "../../notes/read.ts";
 import { derived } from "../../notes/remember.ts";
 import { linkTarget, splitLink } from "../../notes/resolve.ts";
 import { destinationOf } from "./links.ts";
-import { linkAfter, type Move, relationAfter } from "./moved-links.ts";
+import { linkAfter, type FileMove, relationAfter } from "./moved-links.ts";
 import { canonical } from "../schema.ts";
 
 /** The subpath that names in `now` the heading that `subpath` named in `old`. */
@@ -23,7 +23,7 @@ function subpathAfter(old: Note, now: Note, subpath: string, markdown?: boolean)
 }
 
 /** The notes that a move must edit, by their paths before it, in the order in which to write them. */
-export function mendsFor(move: Move, parse: Parser): { path: string; rewrites: Rewrites }[] {
+export function mendsFor(move: FileMove, parse: Parser): { path: string; rewrites: Rewrites }[] {
   const { before } = move;
 
   // A heading that holds a mended link reads differently afterwards, so links to that heading must follow.

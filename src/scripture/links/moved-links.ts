@@ -7,7 +7,7 @@ import { readValue } from "../relations.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../scripture.ts";
 
 /** One file's rename, with the vault on either side of it. No link has been mended in `after`. */
-export interface Move {
+export interface FileMove {
   readonly from: string;
   readonly to: string;
   readonly before: Scripture;
@@ -24,7 +24,7 @@ export const withRename = (scripture: Scripture, from: string, to: string): Scri
     exists: (path) => path === to || (path !== from && scripture.exists(path)),
   });
 
-export const pathAfter = ({ from, to }: Move, path: string): string => (path === from ? to : path);
+export const pathAfter = ({ from, to }: FileMove, path: string): string => (path === from ? to : path);
 
 /**
  * A moved note's relative link may mean another file from its old folder. Until the rename such a link counts from
@@ -50,7 +50,7 @@ const isExact = (scripture: Scripture, target: string, from: string, file: strin
   beside(scripture.resolver(), target, from) === file || follow(withoutQuery(target), from) === file;
 
 /** The ways to write a link to a file after the move, those most like the old one first. */
-function spellings(move: Move, old: string, source: string, file: string, style: Style): string[] {
+function spellings(move: FileMove, old: string, source: string, file: string, style: Style): string[] {
   const [from, to] = [pathAfter(move, source), pathAfter(move, file)];
   if (style === "card") return [to];
   const { before } = move;
@@ -77,7 +77,7 @@ function spellings(move: Move, old: string, source: string, file: string, style:
  * The target that keeps a link on its file, or none if it needs no change. `target` means nothing else before the
  * rename either, so that a move which was cut short can be run again.
  */
-function respell(move: Move, old: string, source: string, style: Style): string | undefined {
+function respell(move: FileMove, old: string, source: string, style: Style): string | undefined {
   const { before, after } = move;
   const file = old ? leadsTo(before, old, source, style) : undefined;
   if (file === undefined) return undefined;
@@ -109,7 +109,7 @@ function respell(move: Move, old: string, source: string, style: Style): string 
 }
 
 /** `source` is the path of the link's note before the move. */
-export const linkAfter = (move: Move, link: Link, source: string): string | undefined =>
+export const linkAfter = (move: FileMove, link: Link, source: string): string | undefined =>
   respell(
     move,
     splitLink(link.link).target,
@@ -120,7 +120,7 @@ export const linkAfter = (move: Move, link: Link, source: string): string | unde
 const WORD = String.raw`[\p{L}\p{N}_/-]`;
 
 /** A relation's text that is not one link, such as "arc-a, arc-b" or "[[arc-a]] (why)", after the move. */
-export function relationAfter(move: Move, note: TypedNote, key: string, text: string): string {
+export function relationAfter(move: FileMove, note: TypedNote, key: string, text: string): string {
   const prose = note.schema.properties[key]?.prose ?? false;
   return readValue(move.before, note, text, prose).reduce((mended, { name, bare }) => {
     const target = respell(move, name, note.path, bare ? "id" : "wikilink");

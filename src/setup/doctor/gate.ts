@@ -10,7 +10,7 @@ import { brief } from "../../scripture/phrases.ts";
 import { broken, ok, type CheckResult, TIMEOUT, TRIAL, warning } from "./check.ts";
 
 const PROBE = "nw-kb-doctor-probe.md";
-/** Wrong in several ways, since a project may have lowered a rule. */
+/** This note breaks several rules, since a project may have turned one of them off. */
 const FAULTY =
   "---\ntype: chunk\n---\n[[nw-kb doctor finds no such note]]\n\n<<<<<<< a\nb\n=======\nc\n>>>>>>> d\n";
 

@@ -1,5 +1,5 @@
 import { type Assignment, ownName } from "../../operations/assignments.ts";
-import type { Draft } from "../../operations/create.ts";
+import type { NewNote } from "../../operations/create.ts";
 import { defaultValue, holdsList, type PropertySchema, type TypeSchema } from "../../scripture/schema.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { typeMark } from "../look.ts";
@@ -122,7 +122,7 @@ export function noteForm(schema: TypeSchema, pick: Picker, near?: Choice) {
       fields
         .filter(({ property, values }) => isAsked(property) && values().length === 0)
         .map(({ name }) => name),
-    draft: (): Pick<Draft, "assignments" | "body"> => ({
+    draft: (): Pick<NewNote, "assignments" | "body"> => ({
       // Added one by one, a list's items keep their commas.
       assignments: fields.flatMap(({ key, property, values }) =>
         values().map((value): Assignment => ({ key, operator: holdsList(property) ? "+=" : "=", value })),
