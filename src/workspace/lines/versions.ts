@@ -156,10 +156,12 @@ export async function compareVersions<Line extends LineOfWork>(
   return { changed, counting };
 }
 
-/** The scripture with the properties of these versions in place of its own. */
+/** The scripture with these versions in place of its own. They bring their properties and text, but no parsed body. */
 export function withVersions(scripture: Scripture, versions: Iterable<NoteVersion>): Scripture {
-  const notes = [...versions].flatMap(({ note }) => note?.note ?? []);
-  return notes.length > 0 ? withNotes(scripture, notes) : scripture;
+  const all = [...versions];
+  const notes = all.flatMap(({ note }) => note?.note ?? []);
+  const texts = new Map(all.map(({ path, text }) => [path, text]));
+  return notes.length > 0 ? withNotes(scripture, notes, texts) : scripture;
 }
 
 /** The base's scripture, in which each note of these types is the version that counts. */
