@@ -8,7 +8,7 @@ import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
 import { print } from "./output.ts";
 
-export interface Switchboard {
+export interface BoardControls {
   readonly look: () => Promise<Roster>;
   /** Pauses or resumes an agent, and says which. */
   readonly toggle: (agent: AgentRow) => Promise<string>;
@@ -40,7 +40,7 @@ function frame(roster: Roster, chosen: number, notice: string): string {
 }
 
 /** Takes over the terminal until the operator quits. */
-export async function showSwitchboard({ look, toggle }: Switchboard): Promise<void> {
+export async function showSwitchboard({ look, toggle }: BoardControls): Promise<void> {
   let roster = await look();
   // By name, so that an agent that joins cannot move the choice to another.
   let name = roster.agents[0]?.name;

@@ -1,8 +1,8 @@
 import { Failure } from "../errors.ts";
-import { seatOf } from "../workspace/crew-seat.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { inGit } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import type { Situation } from "../reports/digest/digest.ts";
+import type { DigestInputs } from "../reports/digest/digest.ts";
 import { brief, some } from "../scripture/phrases.ts";
 import { compare } from "../scripture/scripture.ts";
 import { isSame, membersOf } from "./members.ts";
@@ -11,13 +11,13 @@ import { heldLeases } from "./leases/queue.ts";
 import { existingCrew } from "./state.ts";
 
 /** What the digest tells of the crew. An agent that works alone hears nothing of it. */
-export async function crewBriefing(workspace: DiskWorkspace): Promise<Situation["crew"]> {
+export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInputs["crew"]> {
   const { place, agent } = workspace;
   if (!inGit(place) || !place.configured) return undefined;
   try {
-    const seat = await seatOf(place);
-    const peers = membersOf(seat).flatMap(({ name, left }) => (left || isSame(name, agent) ? [] : name));
-    const crew = existingCrew(seat);
+    const crewPlace = await crewPlaceOf(place);
+    const peers = membersOf(crewPlace).flatMap(({ name, left }) => (left || isSame(name, agent) ? [] : name));
+    const crew = existingCrew(crewPlace);
     const leases = (crew ? heldLeases(crew) : []).map(({ name, holder, yours, reason }) =>
       yours
         ? `- You hold the lease ${name} (${brief(reason, 80)}): nw-kb lease release ${name}`

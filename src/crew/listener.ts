@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Seat, seatOf } from "../workspace/crew-seat.ts";
+import { type CrewPlace, crewPlaceOf } from "../workspace/crew-place.ts";
 import type { HookCall, Listener } from "../clients/client.ts";
 import { inGit, type Place } from "../workspace/place.ts";
 import { isRinging, signIn } from "./signals.ts";
@@ -13,35 +13,36 @@ const ROOM_AT_START = 3500;
 const ROOM = 7000;
 
 /** Turns new answers into mail. While no note has changed, it costs a few `stat` calls. */
-export async function fetchAnswers(seat: Seat, open?: HookCall["workspace"]): Promise<void> {
-  if (!isUnchanged(savedStamps(seat))) await (await import("./mail/answers.ts")).collectAnswers(seat, open);
+export async function fetchAnswers(crewPlace: CrewPlace, open?: HookCall["workspace"]): Promise<void> {
+  if (!isUnchanged(savedStamps(crewPlace)))
+    await (await import("./mail/answers.ts")).collectAnswers(crewPlace, open);
 }
 
 /** Whether mail addressed to this agent, or an answer to its question, waits for its next hook. */
 export async function wantsWaking(place: Place): Promise<boolean> {
-  const seat = await seatOf(place);
-  await fetchAnswers(seat);
-  return isRinging(seat) && (await import("./mail/ringing.ts")).hasWakingMail(seat);
+  const crewPlace = await crewPlaceOf(place);
+  await fetchAnswers(crewPlace);
+  return isRinging(crewPlace) && (await import("./mail/ringing.ts")).hasWakingMail(crewPlace);
 }
 
 export const listen: Listener = async ({ event, place, room, workspace }) => {
   if (!inGit(place) || !place.configured) return undefined;
-  const seat = await seatOf(place);
+  const crewPlace = await crewPlaceOf(place);
   const isLeaving = event.kind === "end" && event.cause !== "replaced";
-  signIn(seat, isLeaving || undefined);
+  signIn(crewPlace, isLeaving || undefined);
   // A subagent would take the mail away with it, and so might a tool call that the user cut off.
   if (!RINGS.includes(event.kind) || event.subagent || (event.kind === "after-tool" && event.interrupted))
     return undefined;
 
   const isStart = event.kind === "start";
   const mail = async (): Promise<string | undefined> => {
-    if (!isRinging(seat) && !(isStart && existsSync(seat.crew))) return undefined;
+    if (!isRinging(crewPlace) && !(isStart && existsSync(crewPlace.crew))) return undefined;
     const { hasWakingMail, ringMail } = await import("./mail/ringing.ts");
-    if (event.kind === "stop" && !hasWakingMail(seat)) return undefined;
-    return ringMail(seat, Math.min(room, isStart ? ROOM_AT_START : ROOM));
+    if (event.kind === "stop" && !hasWakingMail(crewPlace)) return undefined;
+    return ringMail(crewPlace, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };
   // Mail gets through even while the vault cannot be read.
-  return fetchAnswers(seat, workspace).then(mail, async (error: unknown) => {
+  return fetchAnswers(crewPlace, workspace).then(mail, async (error: unknown) => {
     return (await mail()) || Promise.reject(error as Error);
   });
 };

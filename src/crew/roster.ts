@@ -1,4 +1,4 @@
-import type { Seat } from "../workspace/crew-seat.ts";
+import type { CrewPlace } from "../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { currentBranch } from "../git/reflog.ts";
 import { worktreeLine } from "../workspace/lines/lines.ts";
@@ -49,8 +49,8 @@ export interface Roster {
 
 const LATEST_CALLS = 8;
 
-async function agentRow(seat: Seat, scripture: Scripture, { name, vault, seen, left }: Member) {
-  const [base, line] = [{ place: seat, scripture }, worktreeLine(placeOf(vault))];
+async function agentRow(crewPlace: CrewPlace, scripture: Scripture, { name, vault, seen, left }: Member) {
+  const [base, line] = [{ place: crewPlace, scripture }, worktreeLine(placeOf(vault))];
   const paths = ["chunk", "ledger"].flatMap((type) => pathsOfType(base, [line], type));
   // What an agent is at is what its own worktree says, whichever version counts.
   const view = withVersions(scripture, await readVersions(base, [line], paths));
@@ -59,7 +59,7 @@ async function agentRow(seat: Seat, scripture: Scripture, { name, vault, seen, l
   const { repo } = line.place;
   return {
     name,
-    you: isSame(name, seat.agent),
+    you: isSame(name, crewPlace.agent),
     worktree: repo?.root ?? vault,
     vault,
     branch: repo && (await currentBranch(repo.root).catch(() => undefined)),
@@ -88,16 +88,16 @@ function callsOf(crew: Crew): CallRow[] {
 
 export async function rosterOf(
   workspace: DiskWorkspace,
-  seat: Seat,
+  crewPlace: CrewPlace,
   watchOf: (agent: string, vault: string) => string,
 ): Promise<Roster> {
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
-  const crew = existingCrew(seat);
+  const crew = existingCrew(crewPlace);
   const unread = crew ? messagesWhere(crew, "state != 'read'") : [];
-  const agents = membersOf(seat)
+  const agents = membersOf(crewPlace)
     .sort((a, b) => compare(a.name, b.name))
     .map(async (member) => ({
-      ...(await agentRow(seat, scripture, member)),
+      ...(await agentRow(crewPlace, scripture, member)),
       unread: unread.filter(({ recipient }) => isSame(recipient, member.name)).length,
       watch: watchOf(member.name, member.vault),
     }));
@@ -105,12 +105,12 @@ export async function rosterOf(
     agents: await Promise.all(agents),
     calls: crew ? callsOf(crew) : [],
     leases: crew ? heldLeases(crew) : [],
-    questions: openQuestions(await acrossLines({ place: seat, scripture }, otherLines(seat), "question")).map(
-      (note) => ({
-        id: note.id,
-        title: note.title,
-        askedBy: valuesOf(note, "asked-by"),
-      }),
-    ),
+    questions: openQuestions(
+      await acrossLines({ place: crewPlace, scripture }, otherLines(crewPlace), "question"),
+    ).map((note) => ({
+      id: note.id,
+      title: note.title,
+      askedBy: valuesOf(note, "asked-by"),
+    })),
   };
 }

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { errorCode, Failure, messageOf } from "../errors.ts";
-import { type Seat, seatOf } from "../workspace/crew-seat.ts";
+import { type CrewPlace, crewPlaceOf } from "../workspace/crew-place.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { signIn } from "./signals.ts";
 
-/** A seat with the crew's state open. */
-export interface Crew extends Seat {
+/** An agent's place, with the crew's database open. */
+export interface Crew extends CrewPlace {
   readonly database: Database;
 }
 
@@ -69,27 +69,27 @@ const identityOf = (file: string): string =>
   `${statSync(file, { throwIfNoEntry: false })?.ino ?? ""} ${file}`;
 
 /** Unlike the index, this file is never made afresh: it holds mail and leases that exist nowhere else. */
-export function openCrew(seat: Seat): Crew {
+export function openCrew(crewPlace: CrewPlace): Crew {
   try {
-    const database = open.get(identityOf(seat.crew)) ?? connect(seat.crew);
-    open.set(identityOf(seat.crew), database);
-    return { ...seat, database };
+    const database = open.get(identityOf(crewPlace.crew)) ?? connect(crewPlace.crew);
+    open.set(identityOf(crewPlace.crew), database);
+    return { ...crewPlace, database };
   } catch (error) {
     if (error instanceof Failure) throw error;
     const advice = /CORRUPT|NOTADB/.test(String(errorCode(error)))
       ? "It was left as it is. To start again with no mail, leases or claims, move it away."
       : "Expected a file that can be written, on a local disk.";
-    throw new Failure(`Could not open the crew's state, ${seat.crew}: ${messageOf(error)}. ${advice}`);
+    throw new Failure(`Could not open the crew's state, ${crewPlace.crew}: ${messageOf(error)}. ${advice}`);
   }
 }
 
 /** For reading: a repository where no crew ever worked gets no file. */
-export const existingCrew = (seat: Seat): Crew | undefined =>
-  existsSync(seat.crew) ? openCrew(seat) : undefined;
+export const existingCrew = (crewPlace: CrewPlace): Crew | undefined =>
+  existsSync(crewPlace.crew) ? openCrew(crewPlace) : undefined;
 
 /** For an agent's own commands, which show that it is here. */
 export async function joinCrew(place: Place): Promise<Crew> {
-  const crew = openCrew(await seatOf(place));
+  const crew = openCrew(await crewPlaceOf(place));
   signIn(crew);
   return crew;
 }

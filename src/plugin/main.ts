@@ -1,6 +1,6 @@
 import { Keymap, type Modal, Notice, Plugin } from "obsidian";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { Spot } from "../ui/dashboard/rows.ts";
+import type { NoteLocation } from "../ui/dashboard/rows.ts";
 import { noteList } from "./code-block.ts";
 import { type Host, type ViewName, VIEWS } from "./host.ts";
 import { showDigest } from "./modals/digest.ts";
@@ -123,7 +123,7 @@ export default class Nightwatch extends Plugin {
     );
   }
 
-  private async open({ path, line }: Spot): Promise<void> {
+  private async open({ path, line }: NoteLocation): Promise<void> {
     const { vault, workspace, lastEvent } = this.app;
     const file = vault.getFileByPath(path);
     const eState = line === undefined ? undefined : { line: line - 1 };

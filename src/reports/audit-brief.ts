@@ -10,7 +10,7 @@ import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from
 import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
 
 /** How a ledger's code differs from what its last audit saw. */
-export interface Changes {
+export interface ChangesSinceAudit {
   readonly files: readonly string[];
   /** The commit that they are counted from. */
   readonly since?: string;
@@ -18,7 +18,7 @@ export interface Changes {
   readonly exact: boolean;
 }
 
-interface Round extends Row {
+interface LastAuditRound extends Row {
   readonly date?: string;
   readonly verdict?: string;
   readonly modelChanged: boolean;
@@ -31,9 +31,9 @@ export interface AuditBrief {
   readonly files: readonly string[];
   readonly dependsOn: readonly Row[];
   /** The newest first. */
-  readonly rounds: readonly Round[];
+  readonly rounds: readonly LastAuditRound[];
   /** Missing before the first round. */
-  readonly changes?: Changes;
+  readonly changes?: ChangesSinceAudit;
   readonly settled: readonly (FindingRow & { readonly status: string; readonly why?: string })[];
 }
 
@@ -44,7 +44,11 @@ function settledBy(scripture: Scripture, finding: TypedNote): string | undefined
 }
 
 /** What a reviewer must know before a round. */
-export const auditBrief = (scripture: Scripture, ledger: TypedNote, changes?: Changes): AuditBrief => ({
+export const auditBrief = (
+  scripture: Scripture,
+  ledger: TypedNote,
+  changes?: ChangesSinceAudit,
+): AuditBrief => ({
   ledger: ledgerBrief(scripture, ledger, []),
   code: valuesOf(ledger, "code"),
   files: coveredFiles(scripture, ledger),

@@ -63,13 +63,13 @@ export interface Status {
   readonly code?: { readonly files: number; readonly owned: number };
 }
 
-export interface Surroundings {
+export interface StatusInputs {
   readonly now: Date;
   readonly drifts: Drifts;
   readonly failureOf: (criterion: TypedNote) => string | undefined;
 }
 
-export function arcRow(scripture: Scripture, arc: TypedNote, failureOf: Surroundings["failureOf"]): ArcRow {
+export function arcRow(scripture: Scripture, arc: TypedNote, failureOf: StatusInputs["failureOf"]): ArcRow {
   const chunks = chunksOf(scripture, arc).filter((chunk) => statusOf(chunk) !== "dropped");
   return {
     ...rowOf(arc),
@@ -119,7 +119,7 @@ export const staleLedgers = (scripture: Scripture, drifts: Drifts): (Row & Drift
     .sort((a, b) => b.commits - a.commits);
 
 /** The roadmap, and all that waits for someone. */
-export function statusReport(scripture: Scripture, { now, drifts, failureOf }: Surroundings): Status {
+export function statusReport(scripture: Scripture, { now, drifts, failureOf }: StatusInputs): Status {
   const inWork = new Set(activeArcs(scripture).flatMap((arc) => related(scripture, arc, "ledgers")));
   const doubtful = scripture.ofType("audit").filter(changedModel);
   const isLatest = (audit: TypedNote): boolean =>

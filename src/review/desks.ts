@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../errors.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
-import { type LineVault, type Present, type Unmerged, presentOf } from "../reports/review/present.ts";
+import { type LineVault, type Present, type Unmerged, combineVaults } from "../reports/review/present.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
@@ -126,7 +126,8 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
   const own: Desk = { ...worktreeLine(place), head, change };
-  if (!inGit(place) || !place.configured) return { desks: [own], present: presentOf(vaultOf(own)), gaps: [] };
+  if (!inGit(place) || !place.configured)
+    return { desks: [own], present: combineVaults(vaultOf(own)), gaps: [] };
 
   const versions = versionsOf(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
@@ -148,7 +149,7 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   }
   const main = all.find(isMainWorktree) ?? own;
   const linked = all.filter((line) => line !== main);
-  const present = presentOf(vaultOf(main), await unmergedIn(treeReader, main, linked));
+  const present = combineVaults(vaultOf(main), await unmergedIn(treeReader, main, linked));
   return { desks: [main, ...linked], present, treeReader, gaps };
 }
 

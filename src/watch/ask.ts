@@ -3,7 +3,7 @@ import { create } from "../operations/create.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
-import { step } from "./machine/state.ts";
+import { transition } from "./machine/state.ts";
 import { BARREN_TITLE } from "./machine/words.ts";
 import { decide } from "./saved.ts";
 
@@ -21,6 +21,6 @@ export async function askArchitect(place: GitPlace): Promise<void> {
     assignments: assign({ "asked-by": agent }),
   });
   await decide(repo, agent, (watch) =>
-    step({ ...watch, halted: watch.halted && { ...watch.halted, question: id } }),
+    transition({ ...watch, halted: watch.halted && { ...watch.halted, question: id } }),
   );
 }

@@ -8,7 +8,7 @@ import { valueOf } from "../scripture/properties.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import { isStranger, ownClient } from "./hear.ts";
-import { step, withRun } from "./machine/state.ts";
+import { transition, withRun } from "./machine/state.ts";
 import { decide, isPaused, loadWatch } from "./saved.ts";
 import { ensureWatchdog } from "./watchdog-process.ts";
 
@@ -54,7 +54,7 @@ export async function askToCompact(workspace: IndexedWorkspace, place: GitPlace)
   if (own.pid && isStranger(watch)) throw new Refusal(`Another client is watched as ${agent}. ${WORK_ON}`);
   const pane = watch.run.pane ?? own.pane;
   await decide(repo, agent, (known) =>
-    step(withRun(known, { pane, compaction: { phase: "asked", at: Date.now() } })),
+    transition(withRun(known, { pane, compaction: { phase: "asked", at: Date.now() } })),
   );
   ensureWatchdog(place);
   return pane !== undefined;

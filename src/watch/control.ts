@@ -12,7 +12,7 @@ import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./commits.ts";
 import { ownClient } from "./hear.ts";
 import { closePane } from "./launch.ts";
-import { withCountsReset, log, newWatch, step, type Watch, withRun } from "./machine/state.ts";
+import { withCountsReset, log, newWatch, transition, type Watch, withRun } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
 import { decide, decideOrBegin, isPaused, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
@@ -45,7 +45,7 @@ export function requireAgent(here: GitPlace, name: string): GitPlace {
 export async function pause(repo: Repo, agent: string): Promise<void> {
   if (!loadWatch(repo, agent) || isPaused(repo, agent)) return;
   writeAtomically(pauseFile(repo, agent), "");
-  await decide(repo, agent, (watch) => step(watch, log("pause", "Paused.")));
+  await decide(repo, agent, (watch) => transition(watch, log("pause", "Paused.")));
 }
 
 /** Turns the watch on for an agent, or on again with every count back at zero. */
@@ -70,7 +70,7 @@ export async function resume(here: GitPlace, agent: string): Promise<void> {
     };
     const next = withRun(watch, { ...(paused && unheard), excused: now, reminded: false });
     rmSync(pauseFile(repo, agent), { force: true });
-    return step(
+    return transition(
       { ...next, ...cleared, limits, barren: { commit, compactions: 0 } },
       log("resume", "Resumed."),
     );
@@ -94,7 +94,7 @@ const waitWhile = (holds: () => unknown, deadline: number): Promise<unknown> =>
 /** Turns the watch off at once, and sees a client that it started out. */
 export async function stopNow({ repo, agent }: GitPlace, known?: Watch): Promise<void> {
   const ended = await decide(repo, agent, (watch) =>
-    step(watch, log("stop", "Stopped without waiting."), { do: "end" }),
+    transition(watch, log("stop", "Stopped without waiting."), { do: "end" }),
   );
   const watch = ended?.watch ?? known;
   if (!watch?.launch) return;
@@ -107,7 +107,7 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   const { repo, agent } = place;
   const at = Date.now();
   const stopping = { at, deadline: at + grace };
-  const watch = (await decide(repo, agent, (known) => step({ ...known, stopping })))?.watch;
+  const watch = (await decide(repo, agent, (known) => transition({ ...known, stopping })))?.watch;
   if (!watch) return;
   rmSync(pauseFile(repo, agent), { force: true });
   // The watchdog does the rest, also if this command is interrupted, or is the agent's own.

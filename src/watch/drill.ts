@@ -2,13 +2,13 @@ import type { EventDetails } from "../clients/events.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Observation } from "./machine/diagnose.ts";
 import { onEvent } from "./machine/events.ts";
-import { type Limits, newWatch, type Run, type Watch } from "./machine/state.ts";
+import { type Limits, newWatch, type ClientRun, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
 import { notify } from "./notify.ts";
 import { readSettings } from "./settings.ts";
 
-interface Scene {
-  readonly run?: Partial<Run>;
+interface DrillScenario {
+  readonly run?: Partial<ClientRun>;
   readonly watch?: Partial<Watch>;
   readonly observation?: Partial<Observation>;
   /** A hook event that comes before every tick. */
@@ -18,7 +18,7 @@ interface Scene {
 const busy = { turn: { busy: true, at: 1 } };
 const asked = { compaction: { phase: "asked", at: 1 } } as const;
 
-const SCENES: Readonly<Record<string, Scene>> = {
+const SCENES: Readonly<Record<string, DrillScenario>> = {
   dead: { observation: { alive: false } },
   dialog: { observation: { screen: "dialog" } },
   draft: { run: asked, observation: { screen: "draft" } },
@@ -37,7 +37,7 @@ const SCENES: Readonly<Record<string, Scene>> = {
 };
 
 /** Plays a scene to the real state machine, on a made-up agent and clock, until it raises an alert. */
-function play({ run, watch: given, observation, event }: Scene, limits: Limits): string | undefined {
+function play({ run, watch: given, observation, event }: DrillScenario, limits: Limits): string | undefined {
   const pane = { socket: "", server: 0, id: "", at: 1 };
   const well = { began: 1, heard: 1, answered: true, pane, ...run };
   let watch = newWatch({ agent: "drill", vault: "", limits, launch: [], ...given, run: well }, 1);

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../clients/events.ts";
 import type { GitPlace } from "../workspace/place.ts";
-import { type Heard, onEvent } from "./machine/events.ts";
+import { type EnrichedEvent, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
 import type { Pane, Watch } from "./machine/state.ts";
 import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
@@ -27,7 +27,7 @@ export function isStranger(watch: Watch): boolean {
   return pid !== undefined && run.pid !== undefined && pid !== run.pid && hasLivedSince(run.pid, run.heard);
 }
 
-async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<Heard>> {
+async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<EnrichedEvent>> {
   const kind = event.subagent ? "other" : event.kind;
   if (kind === "after-compaction") return { commit: await (await import("./commits.ts")).codeCommit(place) };
   if (kind !== "after-tool" && kind !== "stop") return {};

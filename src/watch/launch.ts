@@ -4,7 +4,7 @@ import { launcherOf } from "../workspace/gate-hooks.ts";
 import { outsideHook } from "../git/git.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { mainRootOf } from "../workspace/worktrees.ts";
-import { type Pane, step, type Watch, withRun } from "./machine/state.ts";
+import { type Pane, transition, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
 import { decide, driverOf } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
@@ -86,6 +86,6 @@ export async function launchClient(place: GitPlace, watch: Watch, client?: strin
   const output = tmux(socket, ["start-server", ";", "source-file", "-"], { input, env, must: true });
   const [, server, id = "", path = ""] = /^(\d+) (%\d+) (.+)$/m.exec(output ?? "") ?? [];
   const pane = { socket: path, server: Number(server), id, at: Date.now() };
-  await decide(repo, agent, (known) => step(withRun(known, { pane })));
+  await decide(repo, agent, (known) => transition(withRun(known, { pane })));
   return pane;
 }

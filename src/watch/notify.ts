@@ -6,7 +6,7 @@ import type { Repo } from "../git/repo.ts";
 import { watchFolder } from "../workspace/paths.ts";
 import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
-import { log, step } from "./machine/state.ts";
+import { log, transition } from "./machine/state.ts";
 import { decide } from "./saved.ts";
 
 const TIMEOUT = 30_000;
@@ -44,14 +44,14 @@ export async function sendOutbox(
   let queue: readonly string[] = [];
   await decide(repo, agent, (watch) => {
     queue = watch.outbox;
-    return step({ ...watch, outbox: [] });
+    return transition({ ...watch, outbox: [] });
   });
   for (const [at, text] of queue.entries()) {
     const fault = command && (await notify(repo, command, `nw-kb ${text}`));
     if (!fault) continue;
     const effects = logFault ? [log("alert", `${fault} It will be tried again.`)] : [];
     await decide(repo, agent, (watch) =>
-      step({ ...watch, outbox: [...queue.slice(at), ...watch.outbox] }, ...effects),
+      transition({ ...watch, outbox: [...queue.slice(at), ...watch.outbox] }, ...effects),
     );
     return false;
   }

@@ -1,7 +1,7 @@
 // The crew and the watch know nothing of each other's state. This is where the two meet.
 import type { Lease } from "../crew/leases/leases.ts";
 import { type AgentRow, type Roster, rosterOf } from "../crew/roster.ts";
-import { seatOf } from "../workspace/crew-seat.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { placeOf, requireGit } from "../workspace/place.ts";
 import { findRepo } from "../git/repo.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
@@ -15,7 +15,7 @@ function watchOf(agent: string, vault: string): string {
 
 export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
   workspace.forget();
-  return rosterOf(workspace, await seatOf(workspace.place), watchOf);
+  return rosterOf(workspace, await crewPlaceOf(workspace.place), watchOf);
 }
 
 export const isDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";

@@ -15,7 +15,7 @@ import { codeCommit } from "./commits.ts";
 import { findAgent, stopNow } from "./control.ts";
 import { closePane, launchClient } from "./launch.ts";
 import { isDead } from "./machine/diagnose.ts";
-import { log, newWatch, type Pane, step } from "./machine/state.ts";
+import { log, newWatch, type Pane, transition } from "./machine/state.ts";
 import { decideOrBegin, driverOf, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
 import { see } from "./observe.ts";
@@ -116,7 +116,7 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
     if (old) closePane(old);
     rmSync(pauseFile(repo, agent), { force: true });
     const fresh = newWatch({ agent, vault, limits, flags, barren, launch: args }, Date.now());
-    return step(fresh, log("start", "Started."));
+    return transition(fresh, log("start", "Started."));
   });
   const pane = await launchClient(place, watch, client).catch(async (error: unknown) => {
     await stopNow(place);

@@ -6,7 +6,7 @@ import type { IndexedWorkspace } from "../store/workspace.ts";
 import { handoffFault } from "./compact.ts";
 import { closePane, launchClient } from "./launch.ts";
 import { isBusy, type Observation } from "./machine/diagnose.ts";
-import { alert, chain, step, type Watch } from "./machine/state.ts";
+import { alert, chain, transition, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
 import { isNews } from "./notify.ts";
 import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
@@ -17,7 +17,7 @@ import { typeLine } from "./tmux.ts";
 import { watchdogPid } from "./watchdog-process.ts";
 import { withAnswers, workOf } from "./work.ts";
 
-export interface Round {
+export interface TickOptions {
   readonly place: GitPlace;
   readonly settings: Settings;
   /** Given for a tick that reads the vault too. */
@@ -54,7 +54,7 @@ async function readVault(
 }
 
 /** One tick for one agent: look, decide, act. Alerts are left in its outbox. */
-export async function tick({ place, settings, workspace, slept }: Round): Promise<void> {
+export async function tick({ place, settings, workspace, slept }: TickOptions): Promise<void> {
   const { repo, agent } = place;
   const known = loadWatch(repo, agent);
   if (!known || isPaused(repo, agent)) return;
@@ -73,7 +73,7 @@ export async function tick({ place, settings, workspace, slept }: Round): Promis
       // What was seen no longer holds if a hook or another tick came in between.
       (next) =>
         JSON.stringify(watch.run) !== JSON.stringify(known.run) || isPaused(repo, agent)
-          ? step(next)
+          ? transition(next)
           : onTick(next, { ...observation, ...read, mail, slept }),
     ),
   );
@@ -89,7 +89,7 @@ export async function tick({ place, settings, workspace, slept }: Round): Promis
       const { run, stopping, prods, halted } = known;
       await decide(repo, agent, (next) =>
         next.run.heard === run.heard
-          ? step({ ...next, run, prods, halted, stopping: stopping ?? next.stopping })
+          ? transition({ ...next, run, prods, halted, stopping: stopping ?? next.stopping })
           : undefined,
       );
     }

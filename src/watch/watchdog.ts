@@ -3,7 +3,7 @@ import type { GitPlace } from "../workspace/place.ts";
 import { sleep } from "../system/processes.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
 import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.ts";
-import { alert, post, step, type Watch, waterlineOf } from "./machine/state.ts";
+import { alert, post, transition, type Watch, waterlineOf } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
 import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import { readSettings, type Settings } from "./settings.ts";
@@ -45,7 +45,7 @@ async function report({ repo, agent }: GitPlace, watch: Watch): Promise<void> {
   const tokens = driverOf(watch).contextTokens(run.transcript, run.compacted);
   const full = tokens && run.window ? ` (context ${Math.round((100 * tokens) / run.window)}% full)` : "";
   const text = statusLine(watchStatus(repo, agent)).slice(`${agent}: `.length) + full;
-  await decide(repo, agent, (known) => step(post(known, text)));
+  await decide(repo, agent, (known) => transition(post(known, text)));
 }
 
 /** Ticks until the watch is off, or another watchdog has taken over. */

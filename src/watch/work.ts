@@ -1,6 +1,6 @@
 import { otherLines } from "../crew/members.ts";
 import { chunkLine, offerFor } from "../crew/chunks/offer.ts";
-import { seatOf } from "../workspace/crew-seat.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { acrossLines } from "../workspace/lines/versions.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
@@ -17,7 +17,7 @@ const MOST_SHOWN = 8;
 
 /** The architect may answer a question in any worktree. */
 export const withAnswers = async (scripture: Scripture, place: GitPlace): Promise<Scripture> =>
-  acrossLines({ place, scripture }, otherLines(await seatOf(place)), "question");
+  acrossLines({ place, scripture }, otherLines(await crewPlaceOf(place)), "question");
 
 /** What is left for an agent to do. */
 export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Promise<Work> {

@@ -1,4 +1,4 @@
-import type { Changes } from "../reports/audit-brief.ts";
+import type { ChangesSinceAudit } from "../reports/audit-brief.ts";
 import { auditsOf } from "../scripture/ledgers.ts";
 import { coveredFiles, hasCurrentProof, hasOwnProof } from "../scripture/proof.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
@@ -18,7 +18,7 @@ export async function changesSinceAudit(
   place: Place,
   scripture: Scripture,
   ledger: TypedNote,
-): Promise<Changes | undefined> {
+): Promise<ChangesSinceAudit | undefined> {
   const [audit] = auditsOf(scripture, ledger);
   if (!audit) return undefined;
   if (scripture.tree && hasCurrentProof(scripture, audit)) return { files: [], exact: true };
@@ -28,7 +28,7 @@ export async function changesSinceAudit(
     (await git(place.vault, ["--literal-pathspecs", "log", "--format=%H", ...args])).match(/^\w+$/gm) ?? [];
   const filed = (await commits("-1", "--follow", "--diff-filter=A", "--", audit.path))[0];
   const earlier = await commits("--first-parent", `-${MOST_TRIED}`, filed ?? "HEAD", "--");
-  const changesFrom = async (since: string | undefined): Promise<Changes> => {
+  const changesFrom = async (since: string | undefined): Promise<ChangesSinceAudit> => {
     const then = buildScripture({ ...scripture, tree: await treeAt(place.repo, since) });
     const files = differing(coveredBlobs(then, ledger), coveredBlobs(scripture, ledger));
     return { files, since, exact: hasCurrentProof(then, audit) };

@@ -1,4 +1,4 @@
-import { besideCrew, type Seat, seatOf } from "./crew-seat.ts";
+import { besideCrew, type CrewPlace, crewPlaceOf } from "./crew-place.ts";
 import { appendDayLog, readDayLog } from "../system/day-log.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
@@ -11,10 +11,10 @@ export interface CrewRecord {
   readonly text: string;
 }
 
-export function recordCrewEvent(seat: Seat, kind: CrewRecord["kind"], text: string): void {
+export function recordCrewEvent(crewPlace: CrewPlace, kind: CrewRecord["kind"], text: string): void {
   const record: CrewRecord = { at: now().getTime(), kind, text };
-  appendDayLog(besideCrew(seat, "log"), record);
+  appendDayLog(besideCrew(crewPlace, "log"), record);
 }
 
 export const readCrewLog = async (place: Place, since: number, until = Date.now()): Promise<CrewRecord[]> =>
-  inGit(place) ? readDayLog<CrewRecord>(besideCrew(await seatOf(place), "log"), since, until) : [];
+  inGit(place) ? readDayLog<CrewRecord>(besideCrew(await crewPlaceOf(place), "log"), since, until) : [];

@@ -2,8 +2,8 @@ import { fields, git } from "../git/git.ts";
 import { shellQuote } from "../system/quote.ts";
 import type { Place } from "./place.ts";
 import { type GitStatus, uncommitted } from "../git/tree.ts";
-import { digestText, isAnswered, type Search, type Situation } from "../reports/digest/digest.ts";
-import { type Since, timeIn } from "../reports/digest/handoff.ts";
+import { digestText, isAnswered, type Search, type DigestInputs } from "../reports/digest/digest.ts";
+import { type SinceHandoff, timeIn } from "../reports/digest/handoff.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
@@ -24,7 +24,7 @@ async function history(
   scripture: Scripture,
   handoff: TypedNote | undefined,
   status: GitStatus,
-): Promise<{ since: Since; changed: string[] }> {
+): Promise<{ since: SinceHandoff; changed: string[] }> {
   const loose = uncommitted(status);
   const inVault = (paths: string[]): string[] =>
     paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
@@ -67,8 +67,8 @@ export async function digestSearches(
 export async function workspaceDigest(
   workspace: DiskWorkspace,
   budget: number,
-  searches?: Situation["searches"],
-  briefing?: Promise<Situation["crew"]>,
+  searches?: DigestInputs["searches"],
+  briefing?: Promise<DigestInputs["crew"]>,
 ): Promise<string> {
   const { place, agent, failureOf } = workspace;
   const [scripture, status, gateMissing, crew] = await Promise.all([

@@ -5,7 +5,7 @@ import { type Answer, answer, type Call, examples } from "../command.ts";
 import { durationOption } from "../duration.ts";
 import { remark } from "../output.ts";
 
-type Choice = Call<{ all?: boolean }>;
+type WatchCall = Call<{ all?: boolean }>;
 
 const control = () => import("../../watch/control.ts");
 const statuses = () => import("../../watch/status.ts");
@@ -17,7 +17,11 @@ async function here({ place }: Call<object>): Promise<GitPlace> {
 }
 
 /** The named agent, every watched one, or this one. */
-async function chosen(call: Choice, name: string | undefined, all = call.options.all): Promise<GitPlace[]> {
+async function chosen(
+  call: WatchCall,
+  name: string | undefined,
+  all = call.options.all,
+): Promise<GitPlace[]> {
   if (name !== undefined && call.options.all) throw new Failure("Give an agent's name or --all, not both.");
   const place = await here(call);
   const { requireAgent } = await control();
@@ -33,7 +37,7 @@ async function listed(places: readonly GitPlace[]): Promise<Answer> {
 }
 
 /** Does something to each chosen agent, and answers with their states. */
-async function forEach(call: Choice, name: string | undefined, act: (place: GitPlace) => Promise<void>) {
+async function forEach(call: WatchCall, name: string | undefined, act: (place: GitPlace) => Promise<void>) {
   const places = await chosen(call, name);
   await Promise.all(places.map(act));
   return listed(places);
@@ -88,7 +92,7 @@ function defineChecks(watch: Command): void {
     .addHelpText("after", examples("nw-kb watch check", "nw-kb watch check ada --json"))
     .argument("[name]", "the agent (default: all)")
     .action(
-      answer(async (call: Choice, name: string | undefined) => {
+      answer(async (call: WatchCall, name: string | undefined) => {
         for (const place of await chosen(call, name, name === undefined))
           await (await control()).check(place);
         const { watchStatuses, statusLine } = await statuses();
@@ -132,17 +136,17 @@ export function define(watch: Command): void {
     .addHelpText("after", examples("nw-kb watch status"))
     .argument("[name]", "the agent (default: all)")
     .action(
-      answer(async (call: Choice, name: string | undefined) =>
+      answer(async (call: WatchCall, name: string | undefined) =>
         listed(await chosen(call, name, name === undefined)),
       ),
     );
   forAgents(watch, "pause", "silence the watch, for a normal conversation").action(
-    answer((call: Choice, name: string | undefined) =>
+    answer((call: WatchCall, name: string | undefined) =>
       forEach(call, name, async ({ repo, agent }) => (await control()).pause(repo, agent)),
     ),
   );
   forAgents(watch, "resume", "turn the watch on: after a pause, or for a client that you started").action(
-    answer((call: Choice, name: string | undefined) =>
+    answer((call: WatchCall, name: string | undefined) =>
       forEach(call, name, async (place) => (await control()).resume(place, place.agent)),
     ),
   );
@@ -150,7 +154,7 @@ export function define(watch: Command): void {
     .addOption(durationOption("--grace", "how long it has", "5m"))
     .option("--now", "give no notice")
     .action(
-      answer(async (call: Call<{ grace: number; now?: boolean }> & Choice, name: string | undefined) => {
+      answer(async (call: Call<{ grace: number; now?: boolean }> & WatchCall, name: string | undefined) => {
         const { grace, now } = call.options;
         const { stop, stopNow } = await control();
         return forEach(call, name, (place) => (now ? stopNow(place) : stop(place, grace, remark)));

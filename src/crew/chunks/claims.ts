@@ -1,7 +1,7 @@
 // The note says who has a chunk. The claim makes that exclusive, and lasts through a stash, a rebase or a reset.
 import { rmSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
-import { type Seat } from "../../workspace/crew-seat.ts";
+import { type CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import { placeOf } from "../../workspace/place.ts";
@@ -33,8 +33,8 @@ function statusIn(config: Config, claim: Claim): string {
   return note ? statusOf(note) : "todo";
 }
 
-const isOwn = (seat: Seat, claim: Claim): boolean =>
-  claim.vault === seat.vault && isSame(claim.agent, seat.agent);
+const isOwn = (place: CrewPlace, claim: Claim): boolean =>
+  claim.vault === place.vault && isSame(claim.agent, place.agent);
 
 const claimOn = (crew: Crew, id: string): Claim | undefined =>
   crew.database.get<Claim>("SELECT * FROM claims WHERE chunk = ?", fold(id));
@@ -63,11 +63,11 @@ function deleteClaim(crew: Crew, claim: Claim): void {
 
 /** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */
 export async function claimedChunks(
-  seat: Seat,
+  place: CrewPlace,
   own: Scripture,
   chunks: readonly TypedNote[],
 ): Promise<Map<string, string>> {
-  const crew = existingCrew(seat);
+  const crew = existingCrew(place);
   if (!crew) return new Map();
   for (const claim of crew.database.all<Claim>("SELECT * FROM claims")) {
     if (await hasEnded(own.config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));

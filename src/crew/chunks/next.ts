@@ -2,7 +2,7 @@ import { Refusal } from "../../errors.ts";
 import { assign } from "../../operations/assignments.ts";
 import { findTyped } from "../../operations/find.ts";
 import { set } from "../../operations/set.ts";
-import { seatOf } from "../../workspace/crew-seat.ts";
+import { crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
@@ -53,10 +53,10 @@ export async function awaitNext(
   timeout: number,
   onWait: (offer: Offer) => void,
 ): Promise<NextResult> {
-  const seat = inGit(workspace.place) ? await seatOf(workspace.place) : undefined;
+  const crewPlace = inGit(workspace.place) ? await crewPlaceOf(workspace.place) : undefined;
   async function mail(): Promise<{ id: number; isCall: boolean }[]> {
-    if (seat) await fetchAnswers(seat);
-    const crew = seat && existingCrew(seat);
+    if (crewPlace) await fetchAnswers(crewPlace);
+    const crew = crewPlace && existingCrew(crewPlace);
     if (!crew) return [];
     return unread(crew)
       .filter(wakes)

@@ -1,4 +1,4 @@
-import { seatOf } from "../../workspace/crew-seat.ts";
+import { crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit, rootOf } from "../../workspace/place.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
@@ -111,13 +111,13 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
   const read = (): Promise<Scripture> => workspace.scripture({ typedOnly: true, noCode });
   if (!inGit(place) || !place.configured) return offerOf(await read(), agent, new Map());
   const [branches, own] = await Promise.all([unmergedBranches(place), read()]);
-  const seat = await seatOf(place);
+  const crewPlace = await crewPlaceOf(place);
   const base = { place, scripture: own };
-  const worktrees = otherLines(seat);
+  const worktrees = otherLines(crewPlace);
   async function judge(scripture: Scripture, needs?: string): Promise<Offer> {
     const chunks = waitingChunks(scripture);
     const [claimed, taken, withQuestions] = await Promise.all([
-      claimedChunks(seat, own, chunks),
+      claimedChunks(crewPlace, own, chunks),
       takenElsewhere(base, [...worktrees, ...branches], chunks),
       acrossLines({ place, scripture }, worktrees, "question"),
     ]);

@@ -27,7 +27,8 @@ export interface Lease {
 }
 
 /** What an agent wants of a lease: a hold of some milliseconds, or the run of a command. */
-export type Wish = Pick<Lease, "name" | "reason"> & ({ readonly time: number } | { readonly runner: string });
+export type LeaseRequest = Pick<Lease, "name" | "reason"> &
+  ({ readonly time: number } | { readonly runner: string });
 
 export const DEFAULT_HOLD = 30 * 60_000;
 
@@ -80,17 +81,17 @@ export function heldText(crew: Crew, lease: Lease): string {
 }
 
 /** Gives the lease to this agent, whoever had it. Call it within a transaction. */
-export function grant(crew: Crew, wish: Wish, own?: Lease): Lease {
+export function grant(crew: Crew, request: LeaseRequest, own?: Lease): Lease {
   const time = now().getTime();
   const lease: Lease = {
-    name: wish.name,
+    name: request.name,
     agent: crew.agent,
     vault: crew.vault,
     clone: crew.repo.commonDir,
-    reason: own && ("runner" in wish || !wish.reason) ? own.reason : reasonOf(wish),
+    reason: own && ("runner" in request || !request.reason) ? own.reason : reasonOf(request),
     since: own?.since ?? time,
-    until: "time" in wish ? time + Math.ceil(wish.time) : (own?.until ?? null),
-    runner: "runner" in wish ? wish.runner : (own?.runner ?? null),
+    until: "time" in request ? time + Math.ceil(request.time) : (own?.until ?? null),
+    runner: "runner" in request ? request.runner : (own?.runner ?? null),
   };
   const { name, agent, vault, clone, reason, since, until, runner } = lease;
   crew.database.run(
@@ -107,26 +108,26 @@ export function grant(crew: Crew, wish: Wish, own?: Lease): Lease {
   return lease;
 }
 
-const reasonOf = ({ reason }: Wish): string => brief(printable(reason)) || "no reason given";
+const reasonOf = ({ reason }: LeaseRequest): string => brief(printable(reason)) || "no reason given";
 
 /** The holder may think that it still has the lease, and the architect will want to know. */
-export function recordTaking(crew: Crew, old: Lease, verb: string, wish: Wish): void {
+export function recordTaking(crew: Crew, old: Lease, verb: string, request: LeaseRequest): void {
   const text = `${crew.agent} ${verb} the lease ${old.name} from ${old.agent} (${termOf(crew, old)}).`;
-  recordCrewEvent(crew, "steal", `${text} Reason: ${reasonOf(wish)}`);
+  recordCrewEvent(crew, "steal", `${text} Reason: ${reasonOf(request)}`);
   post(crew, {
     kind: "notice",
     sender: crew.agent,
     recipient: old.agent,
-    text: `${text}\n${reasonOf(wish)}`,
+    text: `${text}\n${reasonOf(request)}`,
   });
 }
 
 /** Takes a lease ahead of the queue. `isDead` is what the watch knows of an agent. Gives the old holder too. */
-export function steal(crew: Crew, wish: Wish, isDead: (lease: Lease) => boolean) {
-  if (!wish.reason.trim()) throw new Failure('Stealing is recorded, so it needs --reason "TEXT".');
+export function steal(crew: Crew, request: LeaseRequest, isDead: (lease: Lease) => boolean) {
+  if (!request.reason.trim()) throw new Failure('Stealing is recorded, so it needs --reason "TEXT".');
   return crew.database.transaction(() => {
-    const old = leaseOf(crew, wish.name);
-    if (!old) throw new Refusal(`Nobody holds ${wish.name}. Take it: nw-kb lease hold ${wish.name}`);
+    const old = leaseOf(crew, request.name);
+    if (!old) throw new Refusal(`Nobody holds ${request.name}. Take it: nw-kb lease hold ${request.name}`);
     if (isHeld(crew, old)) {
       const isAtWork =
         old.runner && isPresent(crew, old.runner)
@@ -138,8 +139,8 @@ export function steal(crew: Crew, wish: Wish, isDead: (lease: Lease) => boolean)
         );
       }
     }
-    recordTaking(crew, old, "stole", wish);
-    return { lease: grant(crew, wish), from: old.agent };
+    recordTaking(crew, old, "stole", request);
+    return { lease: grant(crew, request), from: old.agent };
   });
 }
 

@@ -9,7 +9,7 @@ import {
   leaseOf,
   recordTaking,
   termOf,
-  type Wish,
+  type LeaseRequest,
 } from "./leases.ts";
 import { hasGone } from "../members.ts";
 import { poll } from "../poll.ts";
@@ -29,24 +29,24 @@ const queueOf = (crew: Crew, name: string): Waiter[] =>
     .filter(({ presence }) => isPresent(crew, presence) && isAwake(crew, presence));
 
 /** The lease, or what stands in the way. */
-function attempt(crew: Crew, wish: Wish, ticket = Infinity): Lease | string {
-  const old = leaseOf(crew, wish.name);
-  const ahead = queueOf(crew, wish.name).filter((waiter) => waiter.ticket < ticket);
+function attempt(crew: Crew, request: LeaseRequest, ticket = Infinity): Lease | string {
+  const old = leaseOf(crew, request.name);
+  const ahead = queueOf(crew, request.name).filter((waiter) => waiter.ticket < ticket);
   const queue = ahead.length > 0 ? ` Ahead of you: ${some(ahead.map(({ agent }) => agent))}.` : "";
   if (old && isHeld(crew, old)) {
     // An agent may renew its hold or run a command under it, but two of its commands take turns like any others.
-    const isBusy = isPresent(crew, old.runner) && ("runner" in wish || !old.until);
-    if (isOwn(crew, old) && !isBusy) return grant(crew, wish, old);
+    const isBusy = isPresent(crew, old.runner) && ("runner" in request || !old.until);
+    if (isOwn(crew, old) && !isBusy) return grant(crew, request, old);
     const gone = !old.runner && hasGone(crew, old);
     const advice = gone ? ` ${old.agent} has gone: nw-kb lease steal ${old.name} --reason "TEXT"` : "";
     return heldText(crew, old) + queue + advice;
   }
-  if (queue) return `${wish.name} is being handed on.${queue}`;
-  if (old?.until && !isOwn(crew, old)) recordTaking(crew, old, "took over", wish);
-  return grant(crew, wish);
+  if (queue) return `${request.name} is being handed on.${queue}`;
+  if (old?.until && !isOwn(crew, old)) recordTaking(crew, old, "took over", request);
+  return grant(crew, request);
 }
 
-export interface Patience {
+export interface WaitOptions {
   /** In milliseconds; 0 to be refused at once. */
   readonly timeout: number;
   /** Hears once what is being waited for. */
@@ -56,9 +56,9 @@ export interface Patience {
 /** Takes a lease when it is free and all who came earlier have had it. A Refusal when the time is up. */
 export async function acquire(
   crew: Crew,
-  wish: Wish,
+  request: LeaseRequest,
   presence: Presence,
-  patience: Patience,
+  waitOptions: WaitOptions,
 ): Promise<Lease> {
   const { database } = crew;
   let ticket: number | undefined;
@@ -68,32 +68,32 @@ export async function acquire(
       if (!isPresent(crew, old.presence)) database.run("DELETE FROM waiters WHERE ticket = ?", old.ticket);
     }
     const sql = "INSERT INTO waiters (lease, agent, presence) VALUES (?, ?, ?)";
-    return database.run(sql, wish.name, crew.agent, presence.id).lastInsertRowid;
+    return database.run(sql, request.name, crew.agent, presence.id).lastInsertRowid;
   }
   const step = (): Lease | undefined => {
     const isFirst = !obstacle;
     const lease = database.transaction(() => {
-      const result = attempt(crew, wish, ticket);
+      const result = attempt(crew, request, ticket);
       if (typeof result !== "string") {
         database.run("DELETE FROM waiters WHERE presence = ?", presence.id);
         return result;
       }
       obstacle = result;
-      if (patience.timeout > 0) ticket ??= enqueue();
+      if (waitOptions.timeout > 0) ticket ??= enqueue();
       return undefined;
     });
-    if (!lease && isFirst && patience.timeout > 0) patience.onWait?.(obstacle);
+    if (!lease && isFirst && waitOptions.timeout > 0) waitOptions.onWait?.(obstacle);
     return lease;
   };
-  const lease = await poll(step, patience.timeout, 100);
+  const lease = await poll(step, waitOptions.timeout, 100);
   if (lease) return lease;
   throw new Refusal(
-    patience.timeout > 0 ? `Gave up waiting. ${obstacle}` : `${obstacle}\nTo queue, add --wait.`,
+    waitOptions.timeout > 0 ? `Gave up waiting. ${obstacle}` : `${obstacle}\nTo queue, add --wait.`,
   );
 }
 
-export const hold = (crew: Crew, wish: Wish, patience: Patience): Promise<Lease> =>
-  present(crew, (presence) => acquire(crew, wish, presence, patience));
+export const hold = (crew: Crew, request: LeaseRequest, waitOptions: WaitOptions): Promise<Lease> =>
+  present(crew, (presence) => acquire(crew, request, presence, waitOptions));
 
 export const leaseRow = (crew: Crew, lease: Lease) => ({
   name: lease.name,

@@ -3,10 +3,10 @@ import { isatty } from "node:tty";
 import { errorCode, Failure, messageOf } from "../../errors.ts";
 import { leaseOf, letGo } from "./leases.ts";
 import { isPresent, present } from "../presence.ts";
-import { acquire, type Patience } from "./queue.ts";
+import { acquire, type WaitOptions } from "./queue.ts";
 import type { Crew } from "../state.ts";
 
-export interface Ending {
+export interface CommandExit {
   readonly code: number | null;
   readonly signal: NodeJS.Signals | null;
 }
@@ -20,7 +20,7 @@ const PRESENCE_DESCRIPTOR = 19;
 const PASSED_ON = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 
 function execute([program = "", ...args]: readonly string[], stdio: StdioOptions, within: string[]) {
-  return new Promise<Ending>((resolve, reject) => {
+  return new Promise<CommandExit>((resolve, reject) => {
     // A terminal sends its keys' signals to the command itself, and many programs take a second one as "force".
     const passOn = (signal: NodeJS.Signals): void => {
       if (!isatty(0) || !/INT|QUIT/.test(signal)) child.kill(signal);
@@ -47,13 +47,13 @@ export function runLeased(
   crew: Crew,
   { name, reason }: { readonly name: string; readonly reason: string },
   command: readonly string[],
-  patience: Patience,
-): Promise<Ending> {
+  waitOptions: WaitOptions,
+): Promise<CommandExit> {
   const within = process.env[WITHIN]?.split(" ") ?? [];
   const outer = leaseOf(crew, name)?.runner;
   if (outer && within.includes(outer) && isPresent(crew, outer)) return execute(command, "inherit", within);
   return present(crew, async (presence) => {
-    await acquire(crew, { name, reason, runner: presence.id }, presence, patience);
+    await acquire(crew, { name, reason, runner: presence.id }, presence, waitOptions);
     const standard = Array.from({ length: PRESENCE_DESCRIPTOR }, (_, at) => (at < 3 ? "inherit" : "ignore"));
     try {
       return await execute(command, [...standard, presence.descriptor], [...within, presence.id]);

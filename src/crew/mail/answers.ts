@@ -1,7 +1,7 @@
 // The architect answers in a note, with any editor, in whichever worktree holds it. This turns that into mail.
 import { join } from "node:path";
 import { once } from "../../notes/remember.ts";
-import { besideCrew, type Seat, seatOf } from "../../workspace/crew-seat.ts";
+import { besideCrew, type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit, type Place } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { brief } from "../../scripture/phrases.ts";
@@ -48,18 +48,18 @@ function askedBy(crew: Crew | undefined): Set<string> {
 
 /** A decision names no proposer, so it is the first agent's in whose worktree it shows as new work. */
 async function noteProposals(
-  seat: Seat,
+  crewPlace: CrewPlace,
   workspace: DiskWorkspace,
   proposed: readonly TypedNote[],
   since: number,
 ) {
   if (proposed.length === 0) return;
   const changed = new Set(await workspace.changedSince(since));
-  for (const note of proposed.filter(({ path }) => changed.has(seat.prefix + path))) {
-    openCrew(seat).database.run(
+  for (const note of proposed.filter(({ path }) => changed.has(crewPlace.prefix + path))) {
+    openCrew(crewPlace).database.run(
       "INSERT INTO asked SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM asked WHERE note = ?1)",
       keyOf(note),
-      fold(seat.agent),
+      fold(crewPlace.agent),
     );
   }
 }
@@ -72,7 +72,8 @@ function tell(crew: Crew, origin: string, text: string): void {
 
 /** For an answer that the agent got in its client's own dialog. */
 export async function alreadyHeard(place: Place, id: string, answer: string): Promise<void> {
-  if (inGit(place)) tell(openCrew(await seatOf(place)), `${keyOf({ type: "question", id })} ${answer}`, "");
+  if (inGit(place))
+    tell(openCrew(await crewPlaceOf(place)), `${keyOf({ type: "question", id })} ${answer}`, "");
 }
 
 /**
@@ -120,46 +121,51 @@ async function deliver(
   return all.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
 }
 
-async function collect(seat: Seat, workspace: DiskWorkspace, at: number): Promise<void> {
+async function collect(crewPlace: CrewPlace, workspace: DiskWorkspace, at: number): Promise<void> {
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
-  const [base, lines] = [{ place: seat, scripture }, otherLines(seat)];
-  const known = askedBy(existingCrew(seat));
+  const [base, lines] = [{ place: crewPlace, scripture }, otherLines(crewPlace)];
+  const known = askedBy(existingCrew(crewPlace));
   const unclaimed = scripture.ofType("decision").filter((note) => !known.has(keyOf(note)));
   await noteProposals(
-    seat,
+    crewPlace,
     workspace,
     unclaimed.filter(withStatus("proposed")),
-    savedStamps(seat)?.at ?? at - DAY,
+    savedStamps(crewPlace)?.at ?? at - DAY,
   );
 
-  const asked = askedBy(existingCrew(seat));
+  const asked = askedBy(existingCrew(crewPlace));
   const proposals = scripture.ofType("decision").filter((note) => asked.has(keyOf(note)));
   const isOwnQuestion = (note: TypedNote): boolean =>
-    note.type === "question" && names(note, "asked-by", seat.agent);
+    note.type === "question" && names(note, "asked-by", crewPlace.agent);
   const own = [...scripture.ofType("question").filter(isOwnQuestion), ...proposals];
   const paths = [...pathsOfType(base, lines, "question"), ...proposals.map(({ path }) => path)];
   const versions = (await readVersions(base, lines, paths)).filter(
     ({ note }) => note && (isOwnQuestion(note) || (note.type === "decision" && asked.has(keyOf(note)))),
   );
   const watched =
-    own.length + versions.length > 0 ? await deliver(openCrew(seat), workspace, base, own, versions) : [];
+    own.length + versions.length > 0
+      ? await deliver(openCrew(crewPlace), workspace, base, own, versions)
+      : [];
   const vaults = lines.map(({ place }) => place.vault);
   const everywhere = [...watched, folderOf(scripture, "question")];
-  saveStamps(seat, at, [
-    ...[seat.vault, ...vaults].flatMap((vault) => everywhere.map((path) => join(vault, path))),
-    join(seat.vault, folderOf(scripture, "decision")),
-    join(seat.repo.commonDir, "worktrees"),
-    besideCrew(seat, "seen"),
+  saveStamps(crewPlace, at, [
+    ...[crewPlace.vault, ...vaults].flatMap((vault) => everywhere.map((path) => join(vault, path))),
+    join(crewPlace.vault, folderOf(scripture, "decision")),
+    join(crewPlace.repo.commonDir, "worktrees"),
+    besideCrew(crewPlace, "seen"),
   ]);
 }
 
 /** Looks in every worktree for answers to this agent's questions and proposals. */
-export async function collectAnswers(seat: Seat, shared?: () => Promise<DiskWorkspace>): Promise<void> {
+export async function collectAnswers(
+  crewPlace: CrewPlace,
+  shared?: () => Promise<DiskWorkspace>,
+): Promise<void> {
   // A hook's listeners share a store, which may have read the notes at any time since the process began.
-  if (shared) return collect(seat, await shared(), Date.now() - Math.ceil(process.uptime() * 1000));
+  if (shared) return collect(crewPlace, await shared(), Date.now() - Math.ceil(process.uptime() * 1000));
   const at = Date.now();
-  const workspace = await openIndexedWorkspace(seat);
+  const workspace = await openIndexedWorkspace(crewPlace);
   const index = await workspace.index();
   // The watchdog calls this all night.
-  await collect(seat, workspace, at).finally(() => index.close());
+  await collect(crewPlace, workspace, at).finally(() => index.close());
 }

@@ -1,4 +1,4 @@
-import type { Seat } from "../../workspace/crew-seat.ts";
+import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { ago, messageText, UNTRUSTED_LINE } from "./text.ts";
 import { type Message, messagesWhere, takeMail, unread, wakes } from "./mail.ts";
 import { isSame } from "../members.ts";
@@ -31,14 +31,14 @@ function forHooks(crew: Crew, waiting: readonly Message[]): Message[] {
   return waiting.filter((message) => message.state === "new" && !isReply(message));
 }
 
-export function hasWakingMail(seat: Seat): boolean {
-  const crew = openCrew(seat);
+export function hasWakingMail(place: CrewPlace): boolean {
+  const crew = openCrew(place);
   return forHooks(crew, unread(crew)).some(wakes);
 }
 
 /** The mail that fits a hook's room, oldest first. It counts as delivered only if the hook lives to print it. */
-export function ringMail(seat: Seat, room: number): string {
-  const crew = openCrew(seat);
+export function ringMail(place: CrewPlace, room: number): string {
+  const crew = openCrew(place);
   let unshown = 0;
   const { messages, confirm } = takeMail(crew, (waiting) => {
     let left = room - MORE.length;

@@ -10,7 +10,7 @@ import type { Crew } from "../state.ts";
 
 const LONGEST_MESSAGE = 100_000;
 
-export interface Letter {
+export interface OutgoingMessage {
   readonly to: string;
   readonly text: string;
   readonly untrusted?: boolean;
@@ -31,7 +31,7 @@ export function recipientOf(crew: Crew, typed: string): string {
   throw new Failure(`Expected one agent's name or @all, then the text; found "${brief(typed, 40)}".`);
 }
 
-export function send(crew: Crew, letter: Letter, caller?: string): Sent {
+export function send(crew: Crew, letter: OutgoingMessage, caller?: string): Sent {
   const recipient = recipientOf(crew, letter.to);
   const text = letter.text.replace(/^\s*\n/, "").trimEnd();
   if (!text) throw new Failure("The message is empty.");
@@ -61,7 +61,7 @@ export const sentText = ({ to, warning }: Sent): string =>
 /** Sends, and waits for the next message from that agent. Undefined when the time is up. */
 export function call(
   crew: Crew,
-  letter: Letter,
+  letter: OutgoingMessage,
   timeout: number,
   onSent: (sent: Sent) => void,
 ): Promise<Delivery | undefined> {

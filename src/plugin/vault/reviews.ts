@@ -3,7 +3,7 @@ import type { Workspace } from "../../operations/workspace.ts";
 import { buildReview } from "../../reports/review/build.ts";
 import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
 import { unreadPeriod } from "../../reports/review/period.ts";
-import { presentOf } from "../../reports/review/present.ts";
+import { combineVaults } from "../../reports/review/present.ts";
 
 /** What the evening review needs of a vault. */
 export interface Reviews {
@@ -26,7 +26,7 @@ export function reviewsWithoutGit(app: App, workspace: Workspace, project: strin
       const period =
         asked ?? unreadPeriod(now.getTime(), Number(app.loadLocalStorage(READ_UNTIL)) || undefined);
       const scripture = await workspace.scripture();
-      const present = presentOf({ name: project, vault: "", scripture });
+      const present = combineVaults({ name: project, vault: "", scripture });
       const gaps = [`${why} Without git, closed arcs and changes of scope cannot be told.`];
       return buildReview({ project, period, now, present, gaps });
     },

@@ -9,10 +9,10 @@ import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
-import { arcRow, type CriterionRow, type Surroundings } from "../status.ts";
+import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
 import { proseItems } from "./prose.ts";
 
-type FailureOf = Surroundings["failureOf"];
+type FailureOf = StatusInputs["failureOf"];
 
 const URGENCY: readonly CriterionState[] = ["failed", "open", "stale"];
 const TAIL = 4;

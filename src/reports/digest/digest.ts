@@ -7,15 +7,15 @@ import { arcsFor, chunksInHand, readyChunks } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { findingLine, findingRow, listSection, named, type Row } from "../rows.ts";
-import { staleLedgers, type Surroundings } from "../status.ts";
+import { staleLedgers, type StatusInputs } from "../status.ts";
 import { arcSections } from "./arcs.ts";
-import { handoffSections, type Since, sinceSection, timeIn } from "./handoff.ts";
+import { handoffSections, type SinceHandoff, sinceSection, timeIn } from "./handoff.ts";
 
 /** What the digest needs to know beyond the notes. */
-export interface Situation extends Surroundings {
+export interface DigestInputs extends StatusInputs {
   readonly agent: string;
   /** Missing outside git. */
-  readonly since?: Since;
+  readonly since?: SinceHandoff;
   /** The vault's files that changed after the handoff, committed or not. */
   readonly changed?: ReadonlySet<string>;
   readonly gateMissing?: boolean;
@@ -60,7 +60,7 @@ export const isAnswered = (question: TypedNote): boolean =>
   statusOf(question) === "answered" || valueOf(question, "answer") !== undefined;
 
 /** An answer is new until a handoff follows it. One given by editing the note has no time, so git tells. */
-function answers(scripture: Scripture, { agent, changed }: Situation): Section {
+function answers(scripture: Scripture, { agent, changed }: DigestInputs): Section {
   const handoff = handoffOf(scripture, agent);
   const since = handoff && timeIn(handoff, "updated");
   const fresh = newestFirst(scripture.ofType("question").filter(isAnswered), "answered")
@@ -77,7 +77,7 @@ function answers(scripture: Scripture, { agent, changed }: Situation): Section {
   };
 }
 
-function chunks(scripture: Scripture, { agent, crew }: Situation): Section {
+function chunks(scripture: Scripture, { agent, crew }: DigestInputs): Section {
   const inHand: readonly Row[] = chunksInHand(scripture, agent);
   const line = (chunk: Row): string => `- ${inHand.includes(chunk) ? "in hand: " : ""}${named(chunk)}`;
   const all = [...inHand, ...(crew?.ready ?? readyChunks(scripture, agent))];
@@ -100,7 +100,7 @@ function findings(scripture: Scripture, agent: string): Section {
   return { ...list("Open P0 and P1 findings", rows, more, findingLine, 8), weight: 2 };
 }
 
-function knowledge(scripture: Scripture, { agent, drifts }: Situation): Section[] {
+function knowledge(scripture: Scripture, { agent, drifts }: DigestInputs): Section[] {
   const decisions = newestFirst(
     scripture
       .ofType("decision")
@@ -129,7 +129,7 @@ function searchSection({ heading, command, answer: { results, more } }: Search):
 }
 
 /** What an agent must know now, in order of need. */
-export function digestText(scripture: Scripture, situation: Situation, budget: number): string {
+export function digestText(scripture: Scripture, situation: DigestInputs, budget: number): string {
   const { agent, now, since, failureOf } = situation;
   const title = [`# nw-kb digest for ${agent}`, ...(situation.gateMissing ? [NO_GATE] : [])];
   const handoff = [
@@ -157,7 +157,7 @@ export function digestText(scripture: Scripture, situation: Situation, budget: n
 /** For a subagent, which has a task of its own: what the work is for, and what is known to be broken. */
 export const shortDigestText = (
   scripture: Scripture,
-  { agent, failureOf }: Pick<Situation, "agent" | "failureOf">,
+  { agent, failureOf }: Pick<DigestInputs, "agent" | "failureOf">,
   budget: number,
 ): string =>
   fitSections(

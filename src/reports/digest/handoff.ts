@@ -9,7 +9,7 @@ import { span } from "../text.ts";
 import { proseItems } from "./prose.ts";
 
 /** What git knows of the time since a handoff. */
-export interface Since {
+export interface SinceHandoff {
   /** The newest first, each as its short id and subject. Missing where git cannot tell. */
   readonly commits?: readonly string[];
   /** The command that lists them. */
@@ -77,7 +77,7 @@ export function handoffSections(
   }));
 }
 
-export function sinceSection({ commits, log, uncommitted }: Since, budget: number): Section {
+export function sinceSection({ commits, log, uncommitted }: SinceHandoff, budget: number): Section {
   const loose = uncommitted.length > 0 && `Uncommitted: ${some(uncommitted, budget < ROOMY ? 1 : 6)}.`;
   if (!commits) return { items: loose ? [loose] : [], more: "git status" };
   const listed = commits.slice(0, MOST_COMMITS).map((line) => `- ${brief(line, 100)}`);

@@ -19,7 +19,8 @@ export interface Past extends Pick<Review, "commits" | "flags" | "closed" | "tip
   readonly audits: readonly string[];
 }
 
-export interface Gathered extends Pick<Review, "project" | "period">, Partial<Pick<Review, "crew" | "gaps">> {
+export interface ReviewInputs
+  extends Pick<Review, "project" | "period">, Partial<Pick<Review, "crew" | "gaps">> {
   readonly now: Date;
   readonly present: Present;
   /** Missing where there is no git. */
@@ -91,7 +92,7 @@ function agentDay(scripture: Scripture, name: string, log?: WatchLog): AgentDay 
   };
 }
 
-export function buildReview(gathered: Gathered): Review {
+export function buildReview(gathered: ReviewInputs): Review {
   const { project, period, now, present, watch = [], crew = [], gaps = [] } = gathered;
   const { scripture } = present;
   const { commits, tips, moves, ...past } = gathered.past ?? pastByDates(scripture, period);

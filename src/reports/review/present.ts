@@ -33,7 +33,7 @@ export interface Present {
 
 const NOTHING: Unmerged = { sources: new Map(), changed: [], renamed: new Set() };
 
-export function presentOf(main: LineVault, { sources, changed, renamed } = NOTHING): Present {
+export function combineVaults(main: LineVault, { sources, changed, renamed } = NOTHING): Present {
   const holding = (path: string): Scripture => (sources.get(path) ?? main).scripture;
   const scripture = buildScripture({
     ...main.scripture,

@@ -7,7 +7,7 @@ import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
 import { pill, stateBar, statePill, typeMark } from "../look.ts";
 import type { Open } from "./rows.ts";
 
-interface Context {
+interface RoadmapContext {
   readonly open: Open;
   readonly folds: Folds;
   /** The arcs whose criteria show from the start. */
@@ -26,7 +26,7 @@ const criterionLine = (criterion: CriterionRow, open: Open): HTMLElement =>
     criterion.failure && el("pre", "nw-output", criterion.failure.split("\n").slice(-6).join("\n")),
   );
 
-function arcFold(arc: ArcRow, { open, folds, shown, titles }: Context): HTMLElement {
+function arcFold(arc: ArcRow, { open, folds, shown, titles }: RoadmapContext): HTMLElement {
   const { chunks, awaits, owner } = arc;
   const criteria = byState(arc.criteria);
   const facts = [
@@ -50,7 +50,7 @@ function arcFold(arc: ArcRow, { open, folds, shown, titles }: Context): HTMLElem
   return fold(folds, arc.path, summary, content, shown.includes(arc));
 }
 
-function phaseCard(name: string, arcs: readonly ArcRow[], context: Context): HTMLElement {
+function phaseCard(name: string, arcs: readonly ArcRow[], context: RoadmapContext): HTMLElement {
   const over = arcs.filter(isOver);
   const draw = (list: readonly ArcRow[]): Child => firstOf(list, 6, (arc) => arcFold(arc, context));
   const done = `${arcs.filter(({ status }) => status === "done").length} of ${arcs.length} done`;

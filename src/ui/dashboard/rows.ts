@@ -4,15 +4,15 @@ import { type Child, el, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 
 /** Where in the vault to go. */
-export interface Spot {
+export interface NoteLocation {
   readonly path: string;
   readonly line?: number;
 }
 
-export type Open = (spot: Spot) => void;
+export type Open = (spot: NoteLocation) => void;
 
 /** A note on a line of its own: its mark, its title, and how it stands. */
-export const noteLine = (note: Omit<NoteRow, "id"> & Spot, open: Open, aside?: Child): HTMLElement =>
+export const noteLine = (note: Omit<NoteRow, "id"> & NoteLocation, open: Open, aside?: Child): HTMLElement =>
   el(
     "div",
     "nw-line",

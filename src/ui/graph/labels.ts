@@ -4,7 +4,7 @@ export interface Label {
   readonly width: number;
 }
 
-interface Mark {
+interface LabelAnchor {
   readonly x: number;
   readonly text: string;
 }
@@ -48,7 +48,7 @@ export function fit(text: string, room: number, measure: Measure): string | unde
 }
 
 /** Each label takes the free room to the right of its mark, or to the left where it would be cut less. */
-function labelRow<Item extends Mark>(
+function labelRow<Item extends LabelAnchor>(
   row: Item[],
   width: number,
   measure: Measure,
@@ -74,7 +74,7 @@ function labelRow<Item extends Mark>(
 }
 
 /** Deals marks, in order of x, into at most so many rows. A label is cut or left out where room is short. */
-export function packRows<Item extends Mark>(
+export function packRows<Item extends LabelAnchor>(
   marks: readonly Item[],
   most: number,
   width: number,

@@ -5,14 +5,14 @@ import { section, card, meta } from "../blocks.ts";
 import { type Child, el, firstOf, fold } from "../dom.ts";
 import { pill } from "../look.ts";
 import { watchCurves } from "./charts.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 import { prose, related, textOf } from "./parts.ts";
 
-export const timed = ({ review }: Context, time: number, ...children: Child[]): HTMLElement =>
+export const timed = ({ review }: ReviewViewContext, time: number, ...children: Child[]): HTMLElement =>
   el("div", "nw-timed", el("time", "", moment(time, review.period)), el("div", "", children));
 
 const commitRow = (
-  context: Context,
+  context: ReviewViewContext,
   { time, subject, commit, unmerged }: Commit,
   agent?: string,
 ): HTMLElement =>
@@ -27,13 +27,13 @@ const commitRow = (
     ),
   );
 
-const entryRow = (context: Context, { time, text, links }: Entry): HTMLElement =>
+const entryRow = (context: ReviewViewContext, { time, text, links }: Entry): HTMLElement =>
   timed(context, time, prose(context, text), meta(related(context, "", links)));
 
 const part = (title: string, content: readonly Node[]): Child =>
   content.length > 0 && el("div", "", el("h4", "nw-label", title), content);
 
-function agentRow(context: Context, agent: AgentDay): HTMLElement {
+function agentRow(context: ReviewViewContext, agent: AgentDay): HTMLElement {
   const { name, handoff, events } = agent;
   const { entries, commits } = context.review;
   const own = (made: { agent: string }): boolean => made.agent === name;
@@ -74,7 +74,7 @@ function agentRow(context: Context, agent: AgentDay): HTMLElement {
   );
 }
 
-export function agentsSection(context: Context): Child {
+export function agentsSection(context: ReviewViewContext): Child {
   const { agents, commits, crew } = context.review;
   if (agents.length + crew.length === 0) return undefined;
   const allCommits = fold(

@@ -14,7 +14,7 @@ export interface ReviewActions {
 }
 
 /** What each part of the view is drawn from. */
-export interface Context {
+export interface ReviewViewContext {
   readonly review: Review;
   readonly actions: ReviewActions;
   /** Shows a note or an entry in the reading pane. */

@@ -10,11 +10,11 @@ import { closingRemarks, originName, standingName, stateTally } from "../../repo
 import { section, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 import { verdictButtons } from "./needs.ts";
 import { command, editList, noteLink, related, titleLink, unmergedPill } from "./parts.ts";
 
-const restsOn = (context: Context, decisions: readonly NoteRef[]): Child =>
+const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>
     el(
       "span",
@@ -25,7 +25,7 @@ const restsOn = (context: Context, decisions: readonly NoteRef[]): Child =>
     ),
   );
 
-function criterionRow(context: Context, criterion: ClosedCriterion): HTMLElement {
+function criterionRow(context: ReviewViewContext, criterion: ClosedCriterion): HTMLElement {
   const { note, title, state, run, evidence, decisions, edits } = criterion;
   return criterionBlock(
     state,
@@ -36,7 +36,7 @@ function criterionRow(context: Context, criterion: ClosedCriterion): HTMLElement
   );
 }
 
-function closedArc(context: Context, arc: ClosedArc): HTMLElement {
+function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
   const { note, criteria } = arc;
   return el(
     "article",
@@ -52,14 +52,14 @@ function closedArc(context: Context, arc: ClosedArc): HTMLElement {
   );
 }
 
-export function closedSection(context: Context): Child {
+export function closedSection(context: ReviewViewContext): Child {
   const { closed } = context.review;
   if (closed.length === 0) return undefined;
   const arcs = firstOf(closed, 8, (arc) => closedArc(context, arc));
   return section("Closed arcs", "And what each one rests on", el("div", "nw-card", arcs));
 }
 
-function flagRow(context: Context, flag: Flag): HTMLElement {
+function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
   const { kind, note, title, details, edits, decisions } = flag;
   return el(
     "article",
@@ -80,7 +80,7 @@ function flagRow(context: Context, flag: Flag): HTMLElement {
   );
 }
 
-export function flagsSection(context: Context): Child {
+export function flagsSection(context: ReviewViewContext): Child {
   const { flags } = context.review;
   if (flags.length === 0) return undefined;
   const groups = Object.entries(FLAG_KINDS).map(([kind, name]) => {

@@ -4,7 +4,7 @@ import { headline, periodName, summary } from "../../reports/review/wording.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { withCode, attempt } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 
 /** Two dates. One that is picked counts at once; one that is typed, on Enter or on leaving them. */
 function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
@@ -31,7 +31,7 @@ function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
 function periodControls({
   review: { period },
   actions: { showPeriod, showLatest, markRead },
-}: Context): Child {
+}: ReviewViewContext): Child {
   if (!showPeriod && !markRead) return undefined;
   const run = (act: () => unknown) => (): void => void attempt(controls, act);
   const step = (label: string, name: string, time: number, disabled = false): HTMLElement =>
@@ -58,7 +58,7 @@ function periodControls({
   return controls;
 }
 
-export function header(context: Context): HTMLElement {
+export function header(context: ReviewViewContext): HTMLElement {
   const { review } = context;
   const when = `${periodName(review.period)}${review.period.unread ? ", since you last read" : ""}`;
   return el(

@@ -3,10 +3,10 @@ import { needCount } from "../../reports/review/wording.ts";
 import { section, attempt, meta } from "../blocks.ts";
 import { button, type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 import { command, prose, related, textOf, titleLink, unmergedPill } from "./parts.ts";
 
-const item = (context: Context, note: NoteRef, facts: Child, ...children: Child[]): HTMLElement =>
+const item = (context: ReviewViewContext, note: NoteRef, facts: Child, ...children: Child[]): HTMLElement =>
   el(
     "article",
     "nw-item nw-need",
@@ -14,7 +14,7 @@ const item = (context: Context, note: NoteRef, facts: Child, ...children: Child[
     el("div", "", el("h3", "", titleLink(context, note)), meta(facts, unmergedPill(note)), children),
   );
 
-function excerpt(context: Context, text: string): Child {
+function excerpt(context: ReviewViewContext, text: string): Child {
   return text !== "" && el("div", "nw-excerpt", prose(context, text));
 }
 
@@ -22,7 +22,7 @@ function excerpt(context: Context, text: string): Child {
 const hint = (verb: string, { id }: NoteRef, rest = ""): Child =>
   command(`nw-kb review ${verb} ${/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id) ? id : "ID"}${rest}`);
 
-function answerForm({ actions: { answer }, drafts }: Context, { note, options }: Question): Child {
+function answerForm({ actions: { answer }, drafts }: ReviewViewContext, { note, options }: Question): Child {
   if (!answer) {
     const offered = options.map((option) => el("span", "nw-option", option));
     return el("div", "nw-row", offered, hint("answer", note, " TEXT"));
@@ -59,7 +59,7 @@ function answerForm({ actions: { answer }, drafts }: Context, { note, options }:
   return controls;
 }
 
-function question(context: Context, asked: Question): HTMLElement {
+function question(context: ReviewViewContext, asked: Question): HTMLElement {
   const { note, askedBy, blocks } = asked;
   const facts = [
     el("span", "", askedBy ? `Question from ${askedBy}` : "Question"),
@@ -68,7 +68,7 @@ function question(context: Context, asked: Question): HTMLElement {
   return item(context, note, facts, excerpt(context, textOf(context, note)), answerForm(context, asked));
 }
 
-export function verdictButtons({ actions: { decide } }: Context, note: NoteRef): Child {
+export function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
   if (!decide) return undefined;
   const choice = (label: string, status: "accepted" | "rejected", classes?: string): HTMLElement =>
     button(label, () => void attempt(controls, () => decide(note, status)), classes);
@@ -81,7 +81,7 @@ export function verdictButtons({ actions: { decide } }: Context, note: NoteRef):
   return controls;
 }
 
-function proposal(context: Context, { note, amends, supersedes, gist }: Proposal): HTMLElement {
+function proposal(context: ReviewViewContext, { note, amends, supersedes, gist }: Proposal): HTMLElement {
   const facts = [
     el("span", "", "Proposed decision"),
     related(context, "Amends", amends),
@@ -96,7 +96,7 @@ function proposal(context: Context, { note, amends, supersedes, gist }: Proposal
   );
 }
 
-export function needsSection(context: Context): Child {
+export function needsSection(context: ReviewViewContext): Child {
   if (needCount(context.review) === 0) return undefined;
   const { questions, decisions, regressions, findings, predictions } = context.review.needs;
   return section(

@@ -3,16 +3,16 @@ import type { Edit, NoteRef } from "../../reports/review/model.ts";
 import { type Child, el, link } from "../dom.ts";
 import { pill, typeMark } from "../look.ts";
 import { markdown } from "../markdown.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 
-export const titleLink = ({ read }: Context, note: NoteRef, label = note.title): HTMLElement =>
+export const titleLink = ({ read }: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
   link(label, () => read(note));
 
-export const noteLink = (context: Context, note: NoteRef, label = note.title): HTMLElement =>
+export const noteLink = (context: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
   link([typeMark(note.type), label], () => context.read(note), "nw-link nw-note");
 
 /** "Blocks A B", or nothing if there are no notes. */
-export const related = (context: Context, label: string, notes: readonly NoteRef[]): Child =>
+export const related = (context: ReviewViewContext, label: string, notes: readonly NoteRef[]): Child =>
   notes.length > 0 &&
   el(
     "span",
@@ -26,13 +26,13 @@ export const unmergedPill = ({ unmerged }: NoteRef): Child =>
 
 export const command = (text?: string): Child => text !== undefined && el("code", "nw-command", text);
 
-export const prose = (context: Context, text: string): HTMLElement =>
+export const prose = (context: ReviewViewContext, text: string): HTMLElement =>
   markdown(text, (target, label) => {
     const note = context.notes.get(idOf(target.replace(/#.*/, "")).toLowerCase());
     return note ? noteLink(context, note, label) : el("em", "", label ?? target);
   });
 
-export const textOf = ({ review: { texts } }: Context, { id }: NoteRef): string =>
+export const textOf = ({ review: { texts } }: ReviewViewContext, { id }: NoteRef): string =>
   (Object.hasOwn(texts, id) && texts[id]) || "";
 
 export const editList = (edits: readonly Edit[]): Child =>

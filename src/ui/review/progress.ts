@@ -4,10 +4,10 @@ import { section, card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { pill, stateBar } from "../look.ts";
 import { growthChart } from "./charts.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 import { noteLink, titleLink } from "./parts.ts";
 
-function arcRow(context: Context, { note, criteria, met, lost }: ArcProgress): HTMLElement {
+function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
   const among = (lines: readonly CriterionLine[], { title }: CriterionLine): boolean =>
     lines.some((line) => line.title === title);
   const line = (criterion: CriterionLine): HTMLElement =>
@@ -33,7 +33,7 @@ function arcRow(context: Context, { note, criteria, met, lost }: ArcProgress): H
   );
 }
 
-function auditRow(context: Context, { ledger, rounds }: AuditTrail): HTMLElement {
+function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): HTMLElement {
   const round = (audit: AuditRound): Child => {
     const hue = audit.modelChanged ? "orange" : audit.verdict === "clean" ? "green" : "red";
     return el(
@@ -50,7 +50,7 @@ function auditRow(context: Context, { ledger, rounds }: AuditTrail): HTMLElement
   );
 }
 
-export function progressSection(context: Context): Child {
+export function progressSection(context: ReviewViewContext): Child {
   const { arcs, audits, commits } = context.review;
   const columns = [
     [

@@ -6,10 +6,10 @@ import { meta } from "../blocks.ts";
 import { button, type Child, el, fill, firstOf, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 import { timed } from "./agents.ts";
-import type { Context } from "./context.ts";
+import type { ReviewViewContext } from "./context.ts";
 import { prose, related, textOf, unmergedPill } from "./parts.ts";
 
-function noteBody(context: Context, note: NoteRef): Child {
+function noteBody(context: ReviewViewContext, note: NoteRef): Child {
   const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));
   const entryLink = (entry: Entry): HTMLElement =>
     timed(
@@ -25,7 +25,7 @@ function noteBody(context: Context, note: NoteRef): Child {
   ];
 }
 
-const entryBody = (context: Context, { agent, time, text, links }: Entry): Child => [
+const entryBody = (context: ReviewViewContext, { agent, time, text, links }: Entry): Child => [
   el("h3", "", `${agent}, ${dayName(time)} ${clock(time)}`),
   prose(context, text),
   meta(related(context, "", links)),
@@ -34,7 +34,7 @@ const entryBody = (context: Context, { agent, time, text, links }: Entry): Child
 /** Fills the reading pane, which floats over the review so that the reader's place is kept. */
 export function showInReader(
   pane: Element,
-  context: Context,
+  context: ReviewViewContext,
   subject: NoteRef | Entry,
   close: () => void,
 ): void {

@@ -5,7 +5,7 @@ import { section } from "../blocks.ts";
 import { el, fill, type Folds } from "../dom.ts";
 import { type GraphView, journalGraph, newGraphView } from "../graph/graph.ts";
 import { agentsSection } from "./agents.ts";
-import type { Context, ReviewActions } from "./context.ts";
+import type { ReviewViewContext, ReviewActions } from "./context.ts";
 import { closedSection, flagsSection } from "./glance.ts";
 import { header, tile } from "./header.ts";
 import { needsSection } from "./needs.ts";
@@ -15,7 +15,7 @@ import { showInReader } from "./reader.ts";
 export type { ReviewActions };
 
 /** What the reader has typed, filtered and opened, which must outlive a fresh review. */
-interface Memory {
+interface ReaderState {
   readonly drafts: Map<string, string>;
   readonly folds: Folds;
   readonly graph: GraphView;
@@ -23,7 +23,7 @@ interface Memory {
   dispose?: () => void;
 }
 
-const memories = new WeakMap<Element, Memory>();
+const memories = new WeakMap<Element, ReaderState>();
 
 /** Draws a review in place of what the container holds. Call what it returns when the container goes away. */
 export function renderReview(
@@ -31,7 +31,7 @@ export function renderReview(
   review: Review,
   actions: ReviewActions = {},
 ): () => void {
-  const memory: Memory = memories.get(container) ?? {
+  const memory: ReaderState = memories.get(container) ?? {
     drafts: new Map(),
     folds: new Map(),
     graph: newGraphView(),
@@ -53,7 +53,14 @@ export function renderReview(
     pane.querySelector("aside")?.focus({ preventScroll: true });
   }
   const notes = new Map([...notesIn(review)].map(([id, note]) => [id.toLowerCase(), note]));
-  const context: Context = { review, actions, read, notes, drafts: memory.drafts, folds: memory.folds };
+  const context: ReviewViewContext = {
+    review,
+    actions,
+    read,
+    notes,
+    drafts: memory.drafts,
+    folds: memory.folds,
+  };
 
   const graph = journalGraph(review, memory.graph, (node) => read("note" in node ? node.note : node.entry));
   const [closed, flags, progress] = [closedSection, flagsSection, progressSection].map((draw) =>

@@ -1,6 +1,6 @@
 import type { Screen, TranscriptTail } from "../../clients/client.ts";
 import { span } from "../../reports/text.ts";
-import { type Ailment, isCompacting, type Watch, type Work } from "./state.ts";
+import { type Trouble, isCompacting, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
 
 /** What a tick sees from outside. */
@@ -20,7 +20,7 @@ export interface Observation {
 }
 
 export interface Diagnosis {
-  readonly ailment: Ailment;
+  readonly ailment: Trouble;
   readonly reason: string;
   /** What to type, and how often, before a restart. */
   readonly remedy?: { readonly line: Line; readonly tries: number; readonly wait?: number };

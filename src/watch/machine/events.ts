@@ -9,7 +9,7 @@ import {
   log,
   say,
   type Transition,
-  step,
+  transition,
   waterlineOf,
   windowOf,
   withRun,
@@ -18,7 +18,7 @@ import type { Pane, Watch, Work } from "./state.ts";
 import { BARREN_TITLE, diedText, HALT_TEXT, OVERDUE_TEXT, STOP_TEXT, waterlineText } from "./words.ts";
 
 /** A hook event, with what was looked up for it. */
-export interface Heard {
+export interface EnrichedEvent {
   readonly event: HookEvent;
   readonly now: number;
   /** The client that ran the hook. */
@@ -41,22 +41,22 @@ function answered(given: Watch): Transition {
   const compaction = isCompacting(given.run) ? given.run.compaction : undefined;
   const watch = withRun(given, { answered: true, error: undefined, dialog: undefined, compaction });
   return watch.trouble && !watch.trouble.ailment.startsWith("compaction")
-    ? step({ ...watch, trouble: undefined }, log("recovery", "It answers again."))
-    : step(watch);
+    ? transition({ ...watch, trouble: undefined }, log("recovery", "It answers again."))
+    : transition(watch);
 }
 
 /** Once at the waterline, and once more a third of the way from there to a full window. */
-function waterline(watch: Watch, { tokens, now }: Heard): Transition {
-  if (tokens === undefined) return step(watch);
+function waterline(watch: Watch, { tokens, now }: EnrichedEvent): Transition {
+  if (tokens === undefined) return transition(watch);
   const { run } = watch;
   const line = waterlineOf(watch);
   // Rewound, or compacted with no hook to tell.
-  if (tokens < line / 2) return step(withRun(watch, { warned: undefined }));
+  if (tokens < line / 2) return transition(withRun(watch, { warned: undefined }));
   const times = tokens >= line + (windowOf(run) - line) / 3 ? 2 : tokens >= line ? 1 : 0;
   if (times <= (run.warned?.times ?? 0) || (run.compaction && times < 2) || watch.stopping || watch.halted)
-    return step(watch);
+    return transition(watch);
   const percent = Math.round((100 * tokens) / windowOf(run));
-  return step(
+  return transition(
     withRun(watch, { warned: { times, at: now } }),
     log("waterline", `The context is ${percent}% full, at ${tokens} tokens.`),
     say(waterlineText(percent, times > 1)),
@@ -67,19 +67,22 @@ function waterline(watch: Watch, { tokens, now }: Heard): Transition {
 function notices(watch: Watch): Transition {
   const { stopping, halted } = watch;
   if (stopping && !stopping.told)
-    return step({ ...watch, stopping: { ...stopping, told: true } }, say(STOP_TEXT));
-  if (halted && !halted.told) return step({ ...watch, halted: { ...halted, told: true } }, say(HALT_TEXT));
-  return watch.run.overdue ? step(withRun(watch, { overdue: undefined }), say(OVERDUE_TEXT)) : step(watch);
+    return transition({ ...watch, stopping: { ...stopping, told: true } }, say(STOP_TEXT));
+  if (halted && !halted.told)
+    return transition({ ...watch, halted: { ...halted, told: true } }, say(HALT_TEXT));
+  return watch.run.overdue
+    ? transition(withRun(watch, { overdue: undefined }), say(OVERDUE_TEXT))
+    : transition(watch);
 }
 
-function toolUsed(watch: Watch, heard: Heard): Transition {
+function toolUsed(watch: Watch, heard: EnrichedEvent): Transition {
   const { user } = watch.run;
   const change = { reminded: false, user: user && { ...user, tools: user.tools + 1 } };
   const busy = turn(withRun(watch, change), true, heard.now);
   return chain(busy, answered, notices, (next) => waterline(next, heard));
 }
 
-function stopped(watch: Watch, heard: Heard, awaiting: boolean): Transition {
+function stopped(watch: Watch, heard: EnrichedEvent, awaiting: boolean): Transition {
   const reason = reasonToPass(watch, heard.now);
   const decided = chain(watch, answered, (next) => {
     if (reason || !heard.work) return pass(next, reason ?? "The roadmap could not be read.");
@@ -94,16 +97,16 @@ function stopped(watch: Watch, heard: Heard, awaiting: boolean): Transition {
 function prompted(watch: Watch, event: EventOf<"prompt">, now: number): Transition {
   const compaction = isCompacting(watch.run) ? watch.run.compaction : undefined;
   const next = withRun(turn(watch, true, now), { error: undefined, dialog: undefined, compaction });
-  if (!isUserPrompt(event)) return step(next);
-  return step(withRun(withCountsReset(next), { user: { at: now, tools: 0 }, reminded: false }));
+  if (!isUserPrompt(event)) return transition(next);
+  return transition(withRun(withCountsReset(next), { user: { at: now, tools: 0 }, reminded: false }));
 }
 
 function failed(watch: Watch, event: EventOf<"api-error">, now: number): Transition {
   const { compaction } = watch.run;
   const sent = compaction?.phase === "sent";
   // The summariser fails under a subagent's id. Any other subagent's failure is for the agent to deal with.
-  if (event.subagent && !sent) return step(watch);
-  return step(
+  if (event.subagent && !sent) return transition(watch);
+  return transition(
     withRun(turn(watch, false, now), {
       error: { kind: event.error, text: brief(event.text) },
       compaction: sent ? { phase: "failed", at: now } : compaction,
@@ -123,10 +126,12 @@ const emptied = (watch: Watch, now: number): Watch =>
 /** The /compact that it asked for may be typed by the user, too. */
 function compacting(watch: Watch, automatic: boolean, now: number): Transition {
   const awaited = !automatic && isCompacting(watch.run);
-  return step(awaited ? withRun(watch, { compaction: { phase: "sent", at: now }, error: undefined }) : watch);
+  return transition(
+    awaited ? withRun(watch, { compaction: { phase: "sent", at: now }, error: undefined }) : watch,
+  );
 }
 
-function compacted(watch: Watch, automatic: boolean, { now, commit }: Heard): Transition {
+function compacted(watch: Watch, automatic: boolean, { now, commit }: EnrichedEvent): Transition {
   const asked = watch.run.compaction !== undefined;
   const compactions = commit === watch.barren.commit ? watch.barren.compactions + 1 : 0;
   const next = withRun(
@@ -138,22 +143,22 @@ function compacted(watch: Watch, automatic: boolean, { now, commit }: Heard): Tr
     ...(watch.trouble ? [log("recovery", "The compaction went through.")] : []),
     log("compaction", `Compacted ${by}.`),
   ];
-  if (compactions < MOST_COMPACTIONS_WITHOUT_COMMIT || watch.halted) return step(next, ...effects);
+  if (compactions < MOST_COMPACTIONS_WITHOUT_COMMIT || watch.halted) return transition(next, ...effects);
   const text = `It has ${BARREN_TITLE}, and is stopped until you answer its question or speak to it.`;
   return alert({ ...next, halted: {} }, text, ...effects, { do: "ask" });
 }
 
 function started(watch: Watch, { context }: EventOf<"start">, now: number): Transition {
-  if (context === "compacted") return step(watch);
+  if (context === "compacted") return transition(watch);
   const { died } = watch.run;
   const next = withRun(context === "resumed" ? watch : emptied(watch, now), { died: undefined });
-  return died ? step(next, say(diedText(died))) : step(next);
+  return died ? transition(next, say(diedText(died))) : transition(next);
 }
 
 function ended(watch: Watch, { cause }: EventOf<"end">): Transition {
-  if (cause === "replaced") return step(watch);
-  if (cause === "quit") return step(watch, log("stop", "The user left the client."), { do: "end" });
-  return step(withRun(watch, { ended: true }));
+  if (cause === "replaced") return transition(watch);
+  if (cause === "quit") return transition(watch, log("stop", "The user left the client."), { do: "end" });
+  return transition(withRun(watch, { ended: true }));
 }
 
 function dialogOpened(watch: Watch, event: EventOf<"dialog">, now: number): Transition {
@@ -161,10 +166,10 @@ function dialogOpened(watch: Watch, event: EventOf<"dialog">, now: number): Tran
   const dialog = question
     ? `It asks you: ${brief(question, 300)}`
     : `It needs your permission to use ${tool}.`;
-  return step(withRun(event.subagent ? watch : turn(watch, true, now), { dialog, answered: true }));
+  return transition(withRun(event.subagent ? watch : turn(watch, true, now), { dialog, answered: true }));
 }
 
-function handle(watch: Watch, heard: Heard): Transition {
+function handle(watch: Watch, heard: EnrichedEvent): Transition {
   const { event, now } = heard;
   switch (event.kind) {
     case "start":
@@ -186,12 +191,12 @@ function handle(watch: Watch, heard: Heard): Transition {
     case "end":
       return ended(watch, event);
     default:
-      return step(watch);
+      return transition(watch);
   }
 }
 
 /** Decides on a hook event of the agent's own client. */
-export function onEvent(given: Watch, heard: Heard): Transition {
+export function onEvent(given: Watch, heard: EnrichedEvent): Transition {
   const { event, now } = heard;
   const { run } = given;
   const replaced = run.pid !== undefined && heard.pid !== undefined && run.pid !== heard.pid;
@@ -202,7 +207,7 @@ export function onEvent(given: Watch, heard: Heard): Transition {
     pane: heard.pane ?? (replaced ? undefined : run.pane),
   });
   if (event.subagent)
-    return event.kind === "api-error" || event.kind === "dialog" ? handle(watch, heard) : step(watch);
+    return event.kind === "api-error" || event.kind === "dialog" ? handle(watch, heard) : transition(watch);
   const { transcript = run.transcript, window = run.window } = event;
   return handle(withRun(watch, { transcript, window }), heard);
 }

@@ -4,7 +4,7 @@ import {
   prodsFor,
   say,
   type Transition,
-  step,
+  transition,
   type Watch,
   withRun,
   type Work,
@@ -29,7 +29,7 @@ export function reasonToPass({ run, halted, stopping }: Watch, now: number): str
   return run.reminded ? "The last reminder led to no work." : undefined;
 }
 
-export const pass = (watch: Watch, reason: string): Transition => step(watch, log("pass", reason));
+export const pass = (watch: Watch, reason: string): Transition => transition(watch, log("pass", reason));
 
 /** Holds back a stop, or lets it through. */
 export function guard(watch: Watch, work: Work, questionTool?: string): Transition {
@@ -38,7 +38,7 @@ export function guard(watch: Watch, work: Work, questionTool?: string): Transiti
   if (!task && !work.awaited) return pass({ ...watch, prods }, "No work is ready.");
   if (prods.reminders >= MOST_REMINDERS)
     return pass({ ...watch, prods }, `${MOST_REMINDERS} reminders led to no commit and finished nothing.`);
-  return step(
+  return transition(
     withRun({ ...watch, prods: { ...prods, reminders: prods.reminders + 1 } }, { reminded: true }),
     log("guard", task ? `Work is left: ${task}.` : "Chunks wait for other agents."),
     say(task ? reminderText(work.summary, questionTool) : AWAIT_TEXT),

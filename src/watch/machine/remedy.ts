@@ -1,6 +1,6 @@
 import { count } from "../../scripture/phrases.ts";
 import { type Diagnosis, isBusy, type Observation } from "./diagnose.ts";
-import { alert, chain, log, type Transition, step, type Watch, withRun } from "./state.ts";
+import { alert, chain, log, type Transition, transition, type Watch, withRun } from "./state.ts";
 import type { Line } from "./words.ts";
 
 const MOST_RESTARTS = 3;
@@ -25,7 +25,7 @@ export function blocked(watch: Watch, { now, screen }: Observation): Transition 
   const due = !told && now - since >= Math.max(FLICKER, watch.limits.backoff);
   const health = screen === "draft" ? "draft" : "dialog";
   const next: Watch = { ...watch, health, reason, blocked: { by: health, since, told: told || due } };
-  return due ? alert(next, reason, log("stall", reason)) : step(next);
+  return due ? alert(next, reason, log("stall", reason)) : transition(next);
 }
 
 /** Whether the last line may still be on its way: a loaded machine is slow to run the hook that tells. */
@@ -39,32 +39,32 @@ export function type(watch: Watch, { now }: Observation, line: Line, reason: str
   // A client that does not wake then counts as silent, and is not typed at all night.
   const turn = line === "wake" ? { busy: true, at: now } : watch.run.turn;
   const next = withRun(watch, { typed: now, compaction, error, turn, user: undefined });
-  return step(next, log("nudge", reason), { do: "type", line });
+  return transition(next, log("nudge", reason), { do: "type", line });
 }
 
 /** A dialog may open at any moment of a live turn, so its next hook carries the remedy, and no keystroke. */
 const apply = (watch: Watch, observation: Observation, line: Line, reason: string): Transition =>
   line === "overdue" && isBusy(watch, observation)
-    ? step(withRun(watch, { overdue: true }), log("nudge", reason))
+    ? transition(withRun(watch, { overdue: true }), log("nudge", reason))
     : type(watch, observation, line, reason);
 
 function tell(watch: Watch, text: string): Transition {
   const { trouble } = watch;
   return !trouble || trouble.told
-    ? step(watch)
+    ? transition(watch)
     : alert({ ...watch, trouble: { ...trouble, told: true } }, text);
 }
 
 function restart(watch: Watch, { now }: Observation, { ailment, reason }: Diagnosis): Transition {
   const recent = watch.restarts.filter((at) => now - at < RESTARTS_COUNT_FOR);
   const { at = now, tries = 0, givenUp } = watch.trouble ?? {};
-  if (givenUp) return step(watch);
+  if (givenUp) return transition(watch);
   if (recent.length >= MOST_RESTARTS) {
     const trouble = { ailment, at, tries, told: true, givenUp: true };
     const mend = `To try again: nw-kb watch resume ${watch.agent}`;
     return alert({ ...watch, trouble }, `${reason} ${count(recent.length, "restart")} did not help. ${mend}`);
   }
-  if (now - at < backoff(watch, recent.length)) return step(watch);
+  if (now - at < backoff(watch, recent.length)) return transition(watch);
   const text = `Restart ${recent.length + 1} of ${MOST_RESTARTS}. ${reason}`;
   const run = { began: now, died: reason, pane: watch.run.pane };
   const trouble = { ailment: "unanswered", at: now, tries: 0 } as const;
@@ -76,18 +76,18 @@ function restart(watch: Watch, { now }: Observation, { ailment, reason }: Diagno
 function escalate(watch: Watch, observation: Observation, diagnosis: Diagnosis): Transition {
   const { trouble } = watch;
   const { ailment, reason, remedy, tellAfter, noRestart } = diagnosis;
-  if (!trouble) return step(watch);
+  if (!trouble) return transition(watch);
   const canRestart = watch.launch !== undefined && !noRestart;
   const { tries, at } = trouble;
   const wait = (tries > 0 && remedy?.wait) || backoff(watch, tries);
   if (ailment !== "dead" && observation.screen === "draft" && !noRestart) return blocked(watch, observation);
   if (remedy && (observation.now - at < wait || justTyped(watch, observation)))
-    return tellAfter === 0 ? tell(watch, reason) : step(watch);
+    return tellAfter === 0 ? tell(watch, reason) : transition(watch);
   if (!remedy || tries >= remedy.tries || observation.screen !== "empty")
     return canRestart ? restart(watch, observation, diagnosis) : tell(watch, reason);
   return chain(
     { ...watch, trouble: { ...trouble, tries: tries + 1, at: observation.now } },
-    (next) => (tries >= tellAfter ? tell(next, `${reason} The watch keeps trying.`) : step(next)),
+    (next) => (tries >= tellAfter ? tell(next, `${reason} The watch keeps trying.`) : transition(next)),
     (next) => apply(next, observation, remedy.line, `Try ${tries + 1}. ${reason}`),
   );
 }
@@ -99,7 +99,7 @@ export function treat(watch: Watch, observation: Observation, diagnosis: Diagnos
   if (watch.trouble?.ailment === ailment) return escalate(ill, observation, diagnosis);
   return chain(
     { ...ill, trouble: { ailment, tries: 0, at: observation.now } },
-    (next) => step(next, log("stall", reason)),
+    (next) => transition(next, log("stall", reason)),
     (next) => escalate(next, observation, diagnosis),
   );
 }

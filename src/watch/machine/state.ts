@@ -2,10 +2,10 @@ import type { ApiErrorKind } from "../../clients/events.ts";
 import type { WatchEventKind } from "../../reports/watch-log.ts";
 import type { Line } from "./words.ts";
 
-export type Health = "working" | "idle" | "dialog" | "draft" | "model-changed" | Ailment;
+export type Health = "working" | "idle" | "dialog" | "draft" | "model-changed" | Trouble;
 
 /** What keeps an agent from going on, and has a remedy. */
-export type Ailment =
+export type Trouble =
   "dead" | "unanswered" | "silent" | "api-error" | "usage-limit" | "compaction-overdue" | "compaction-failed";
 
 /** A pane's id is unique only while its server lives, and after a reboot a new server may get the old one's id. */
@@ -28,7 +28,7 @@ export interface Limits {
 }
 
 /** One life of the client. A restart forgets it. */
-export interface Run {
+export interface ClientRun {
   readonly began: number;
   readonly pid?: number;
   readonly pane?: Pane;
@@ -77,11 +77,11 @@ export interface Watch {
   readonly client?: string;
   /** The client's arguments. Only a client that the watch started is restarted or ended. */
   readonly launch?: readonly string[];
-  readonly run: Run;
+  readonly run: ClientRun;
   readonly health: Health;
   readonly reason: string;
   readonly trouble?: {
-    readonly ailment: Ailment;
+    readonly ailment: Trouble;
     readonly tries: number;
     /** When it began, or a remedy was last tried. */
     readonly at: number;
@@ -155,16 +155,16 @@ export const newWatch = (
   ...given,
 });
 
-export const step = (watch: Watch, ...effects: Effect[]): Transition => ({ watch, effects });
+export const transition = (watch: Watch, ...effects: Effect[]): Transition => ({ watch, effects });
 
 /** Makes decisions one after another, each on the state that the last one left. */
 export const chain = (watch: Watch, ...decisions: ((watch: Watch) => Transition)[]): Transition =>
   decisions.reduce((done, decide) => {
     const next = decide(done.watch);
-    return step(next.watch, ...done.effects, ...next.effects);
-  }, step(watch));
+    return transition(next.watch, ...done.effects, ...next.effects);
+  }, transition(watch));
 
-export const withRun = (watch: Watch, change: Partial<Run>): Watch => ({
+export const withRun = (watch: Watch, change: Partial<ClientRun>): Watch => ({
   ...watch,
   run: { ...watch.run, ...change },
 });
@@ -180,7 +180,7 @@ export const post = (watch: Watch, text: string): Watch => ({
 });
 
 export const alert = (watch: Watch, text: string, ...effects: Effect[]): Transition =>
-  step(post(watch, text), ...effects, log("alert", text));
+  transition(post(watch, text), ...effects, log("alert", text));
 
 /** The counts, which start afresh with progress. */
 export const prodsFor = ({ prods }: Watch, progress = prods?.progress ?? ""): NonNullable<Watch["prods"]> =>
@@ -189,14 +189,14 @@ export const prodsFor = ({ prods }: Watch, progress = prods?.progress ?? ""): No
     : { progress, reminders: 0, nudges: 0, calls: 0, tasks: prods?.tasks ?? [] };
 
 /** Whether a compaction has been asked for, and is not over. */
-export const isCompacting = ({ compaction }: Run): boolean =>
+export const isCompacting = ({ compaction }: ClientRun): boolean =>
   compaction !== undefined && compaction.phase !== "done";
 
 export const waterlineOf = ({ run, limits }: Watch): number =>
   Math.round((windowOf(run) * limits.waterline) / 100);
 
 /** A client that does not say gets the smallest window in use. */
-export const windowOf = (run: Run): number => run.window ?? 200_000;
+export const windowOf = (run: ClientRun): number => run.window ?? 200_000;
 
 /** As after the architect's word: every count starts again. */
 export const withCountsReset = (watch: Watch): Watch => ({

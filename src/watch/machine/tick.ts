@@ -7,7 +7,7 @@ import {
   log,
   prodsFor,
   type Transition,
-  step,
+  transition,
   type Watch,
   withRun,
 } from "./state.ts";
@@ -26,9 +26,10 @@ const excused = (watch: Watch, now: number): Watch => withRun(watch, { excused: 
 
 function checkModel(watch: Watch, { tail }: Observation): Transition {
   const seen = tail?.model;
-  if (!seen || seen === watch.model?.seen) return step(watch);
+  if (!seen || seen === watch.model?.seen) return transition(watch);
   const { expected = seen, told = [] } = watch.model ?? {};
-  if (seen === expected || told.includes(seen)) return step({ ...watch, model: { expected, seen, told } });
+  if (seen === expected || told.includes(seen))
+    return transition({ ...watch, model: { expected, seen, told } });
   const next = { ...watch, model: { expected, seen, told: [...told, seen] } };
   return alert(next, `Its model has changed from ${expected} to ${seen}. It works on.`);
 }
@@ -42,7 +43,7 @@ function wake(
   change: Partial<Watch> = {},
 ): Transition {
   if (observation.screen === "draft") return blocked(watch, observation);
-  if (observation.screen !== "empty" || justTyped(watch, observation)) return step(watch);
+  if (observation.screen !== "empty" || justTyped(watch, observation)) return transition(watch);
   return type({ ...watch, ...change }, observation, line, reason);
 }
 
@@ -51,7 +52,7 @@ function windDown(
   observation: Observation,
   stopping: NonNullable<Watch["stopping"]>,
 ): Transition {
-  const end = (reason: string): Transition => step(watch, log("stop", reason), { do: "end" });
+  const end = (reason: string): Transition => transition(watch, log("stop", reason), { do: "end" });
   const busy = isBusy(watch, observation);
   const { heard, pid, pane } = watch.run;
   if (isDead(watch, observation) || !heard || !(pid ?? pane)) return end("No client was at work.");
@@ -60,7 +61,7 @@ function windDown(
     return end(
       observation.handedOff ? "It handed off, and its time ran out." : "It did not hand off in time.",
     );
-  if (busy || stopping.told) return step(watch);
+  if (busy || stopping.told) return transition(watch);
   if (!pane) return end("It is idle and not in tmux, so it could not be given notice.");
   return wake(watch, observation, "stop", "The watch is ending.", { stopping: { ...stopping, told: true } });
 }
@@ -68,7 +69,7 @@ function windDown(
 /** Work that the agent has not been shown wakes it soon; work that it stopped in spite of, after a long while. */
 function prod(watch: Watch, observation: Observation): Transition {
   const { work, now } = observation;
-  if (!work || work.tasks.length === 0) return step(watch);
+  if (!work || work.tasks.length === 0) return transition(watch);
   const prods = prodsFor(watch, work.progress);
   const fresh = work.tasks.find((task) => !prods.tasks.includes(task));
   const { run, limits } = watch;
@@ -76,7 +77,7 @@ function prod(watch: Watch, observation: Observation): Transition {
     observation.tail?.turn === "interrupted" || (run.user && now - run.user.at < limits.stall);
   const quiet = Math.min(quietFor(watch, observation), now - (run.typed ?? 0));
   const patience = fresh && !conversing ? limits.backoff : limits.stall * (run.awaiting ? LONG_CALL : 1);
-  if (quiet < patience || prods.nudges > MOST_NUDGES) return step(watch);
+  if (quiet < patience || prods.nudges > MOST_NUDGES) return transition(watch);
   const reason = `It is idle, though work is ready: ${fresh ?? work.tasks[0] ?? ""}.`;
   const counted = { ...prods, tasks: work.tasks, nudges: prods.nudges + 1 };
   if (prods.nudges < MOST_NUDGES && run.pane)
@@ -87,7 +88,7 @@ function prod(watch: Watch, observation: Observation): Transition {
 function call(watch: Watch, observation: Observation): Transition {
   const prods = prodsFor(watch, observation.work?.progress);
   if (prods.calls >= MOST_CALLS && observation.now - (watch.run.typed ?? 0) < LONGEST_WAIT)
-    return step(watch);
+    return transition(watch);
   const counted = { prods: { ...prods, calls: prods.calls + 1 } };
   const woken = wake(watch, observation, "mail", "A message or an answer waits.", counted);
   if (woken.watch.prods !== counted.prods || counted.prods.calls !== MOST_CALLS) return woken;
@@ -100,7 +101,7 @@ function compact(watch: Watch, observation: Observation): Transition {
   const reason = "It has handed off, and is not in tmux. Type /compact for it.";
   const next = { ...watch, reason };
   return watch.trouble?.ailment === "compaction-overdue"
-    ? step(next)
+    ? transition(next)
     : alert({ ...next, trouble: { ailment: "compaction-overdue", tries: 0, at: observation.now } }, reason);
 }
 
@@ -110,8 +111,8 @@ function idle(watch: Watch, observation: Observation): Transition {
     halted &&
     (halted.question === undefined || (observation.openQuestions?.includes(halted.question) ?? true))
   )
-    return step({ ...watch, reason: "It waits for the architect's answer." });
-  if (run.heard === undefined || observation.now - run.heard < SETTLE) return step(watch);
+    return transition({ ...watch, reason: "It waits for the architect's answer." });
+  if (run.heard === undefined || observation.now - run.heard < SETTLE) return transition(watch);
   if (halted) return wake(watch, observation, "mail", "The architect has answered.", withCountsReset(watch));
   if (run.compaction?.phase === "asked") return compact(watch, observation);
   if (run.compaction?.phase === "done") return wake(watch, observation, "wake", "The compaction is over.");
@@ -131,13 +132,15 @@ function judge(watch: Watch, observation: Observation): Transition {
     model && model.seen !== model.expected
       ? { ...watch, health: "model-changed", reason: `It runs on ${model.seen}, not ${model.expected}.` }
       : { ...watch, health: busy ? "working" : "idle", reason: "" };
-  return busy ? step(well) : idle(well, observation);
+  return busy ? transition(well) : idle(well, observation);
 }
 
 function unblock(watch: Watch, { screen, now }: Observation): Transition {
-  if (!watch.blocked || screen === watch.blocked.by) return step(watch);
+  if (!watch.blocked || screen === watch.blocked.by) return transition(watch);
   const next = excused({ ...watch, blocked: undefined }, now);
-  return watch.blocked.told ? step(next, log("recovery", `The ${watch.blocked.by} is gone.`)) : step(next);
+  return watch.blocked.told
+    ? transition(next, log("recovery", `The ${watch.blocked.by} is gone.`))
+    : transition(next);
 }
 
 /** Decides on what one tick of the watchdog sees. */

@@ -5,7 +5,7 @@ import { readIfPresent, realPath } from "../system/disk.ts";
 import { type GitPlace, type Place, requireGit } from "./place.ts";
 
 /** An agent's place, and the crew that it belongs to. */
-export interface Seat extends GitPlace {
+export interface CrewPlace extends GitPlace {
   /** The crew's SQLite file. */
   readonly crew: string;
 }
@@ -26,7 +26,7 @@ async function fromGitConfig(place: GitPlace): Promise<string | undefined> {
 }
 
 /** By NW_KB_CREW, then git's `nw-kb.crew`. */
-export async function seatOf(anywhere: Place): Promise<Seat> {
+export async function crewPlaceOf(anywhere: Place): Promise<CrewPlace> {
   const place = requireGit(anywhere);
   const named = process.env.NW_KB_CREW || (await fromGitConfig(place));
   if (named && !isAbsolute(named)) {
@@ -36,4 +36,5 @@ export async function seatOf(anywhere: Place): Promise<Seat> {
 }
 
 /** Beside the crew's file lies what hooks and the plugin read without SQLite. */
-export const besideCrew = (seat: Seat, ...path: string[]): string => join(`${seat.crew}.d`, ...path);
+export const besideCrew = (crewPlace: CrewPlace, ...path: string[]): string =>
+  join(`${crewPlace.crew}.d`, ...path);
