@@ -1,5 +1,5 @@
 import { RULES } from "../../src/rules/all.ts";
-import { newProblems } from "../../src/rules/judging/judge.ts";
+import { judge } from "../../src/rules/judging/judge.ts";
 import type { Files, Rule } from "../../src/rules/rule.ts";
 import { changeBetween } from "./in-memory.ts";
 
@@ -15,8 +15,8 @@ function diff(before: Files, change: Files): string {
   return ["```diff", ...files, "```"].join("\n");
 }
 
-function section({ name, level, summary, example: { before, wrong, right } }: Rule): string[] {
-  const said = newProblems(changeBetween(before, wrong)).filter(({ rule }) => rule === name);
+async function section({ name, level, summary, example: { before, wrong, right } }: Rule): Promise<string[]> {
+  const said = (await judge(changeBetween(before, wrong))).filter(({ rule }) => rule === name);
   return [
     `## ${name}`,
     `${summary} Level: \`${level}\`.`,
@@ -29,11 +29,11 @@ function section({ name, level, summary, example: { before, wrong, right } }: Ru
 }
 
 /** The text of docs/rules.md. */
-export const rulesPage = (): string =>
+export const rulesPage = async (): Promise<string> =>
   [
     "<!-- Built from src/rules by `npm run docs`. -->",
     "# Rules",
     "Each example is also the rule's test. [The gate](gate.md) says when the rules run. Set a level in `nw-kb.yaml`, to `error`, `warn` or `off`:",
     "```yaml\nrules:\n  section-missing: off\n  code-missing: error\n```",
-    ...RULES.flatMap(section),
+    ...(await Promise.all(RULES.map(section))).flat(),
   ].join("\n\n") + "\n";

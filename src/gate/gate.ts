@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../errors.ts";
-import { newProblems } from "../rules/judging/judge.ts";
+import { judge } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { ledgerDrifts } from "../workspace/drift.ts";
 import { commitOf, fields, forkPoint, git, gitValue, mergeBase, requireCommit } from "../git/git.ts";
-import { judgeInHindsight } from "./hindsight.ts";
+import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
 import { incoming, isSquashedByReset, type Parent } from "./incoming.ts";
 import { findPlace, type GitPlace, type Place, placeOf } from "../workspace/place.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
@@ -67,23 +67,20 @@ const predatesVault = async (place: GitPlace, step: TreeDiff, from: string): Pro
 async function parentChanges(treeReader: TreeReader, parents: readonly Parent[]): Promise<Change[]> {
   const changes: Change[] = [];
   for (const { tip, base = tip } of parents) {
-    changes.push(
-      await changeOf(
-        treeReader,
-        await diffBetween(treeReader.place.repo, base, tip),
-        "replay",
-        DEFAULT_CONFIG,
-      ),
-    );
+    const step = await diffBetween(treeReader.place.repo, base, tip);
+    const change = await changeOf(treeReader, step, "replay", DEFAULT_CONFIG);
+    changes.push({ ...change, history: openHistory(treeReader, base) });
   }
   return changes;
 }
 
-async function judged(
+/** A step from a commit as the rules see it, with its history. None where there is no vault yet. */
+async function changeFrom(
   treeReader: TreeReader,
   step: TreeDiff,
   from: string,
   mode: Change["mode"],
+  merges: readonly Merge[],
 ): Promise<Change | undefined> {
   const { place } = treeReader;
   const isBaseline = await predatesVault(place, step, from);
@@ -92,7 +89,9 @@ async function judged(
     throw vaultGone(configPath(place));
   }
   const change = await changeOf(treeReader, step, mode);
-  return isBaseline ? { ...change, before: undefined } : change;
+  return isBaseline
+    ? { ...change, before: undefined }
+    : { ...change, history: openHistory(treeReader, from, merges) };
 }
 
 /** A refusal that unstaged code may explain, or a squash by hand excuse. */
@@ -103,19 +102,19 @@ const mayBeOfProof = (problem: Problem): boolean =>
 export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
   const { repo } = treeReader.place;
   const [step, parents] = await Promise.all([stagedDiff(repo), incoming(repo)]);
-  const change = await judged(treeReader, step, "HEAD", parents.length > 0 ? "replay" : "commit");
-  if (!change) return { problems: [] };
-  const excuses = await parentChanges(treeReader, parents);
-  let problems = newProblems(change, excuses);
+  const merges = parents.flatMap(({ tip, merged }) => (merged ? { ours: "HEAD", theirs: tip } : []));
+  const staged = await changeFrom(treeReader, step, "HEAD", parents.length > 0 ? "replay" : "commit", merges);
+  if (!staged) return { problems: [] };
+  const change = { ...staged, parents: await parentChanges(treeReader, parents) };
+  let problems = await judge(change);
   if (problems.some(mayBeOfProof)) {
     const [status, isSquash] = await Promise.all([gitStatus(repo, stagingEnv()), isSquashedByReset(repo)]);
     const explained = {
       unstaged: new Set(status.unstaged),
       changedSinceProof: changedSinceProof(treeReader.place),
     };
-    problems = newProblems({ ...change, ...explained, mode: isSquash ? "replay" : change.mode }, excuses);
+    problems = await judge({ ...change, ...explained, mode: isSquash ? "replay" : change.mode });
   }
-  if (!problems.some(isError)) problems.push(...(await judgeInHindsight(treeReader, change, parents)));
   return { change, problems };
 }
 
@@ -138,7 +137,7 @@ export async function changeSince(
     from = history.slice(history.lastIndexOf("\n") + 1);
     step = await diffBetween(place.repo, from, "HEAD");
   }
-  const change = await judged(treeReader, step, from, "replay");
+  const change = await changeFrom(treeReader, step, from, "replay", await mergesSince(place.repo.root, from));
   if (!change) throw vaultGone(configPath(place));
   return { from, change };
 }
@@ -147,7 +146,7 @@ export async function judgeSince(treeReader: TreeReader, revision: string): Prom
   const { place } = treeReader;
   const { from, change } = await changeSince(treeReader, revision);
   const drifts = await ledgerDrifts(place, change.after, await requireCommit(place.repo.root, "HEAD"), from);
-  return { change, problems: newProblems({ ...change, drifts }, [], change.after.config.levels) };
+  return { change, problems: await judge({ ...change, drifts }, { levels: change.after.config.levels }) };
 }
 
 /** A commit against its parents, as the gate would have judged it. `step` leads to it from the first parent. */
@@ -156,11 +155,15 @@ export async function judgeCommit(
   step: TreeDiff,
   [first, ...others]: readonly string[],
 ): Promise<Verdict> {
-  const change = first && (await judged(treeReader, step, first, "replay"));
-  if (!change) return { problems: [] };
+  if (!first) return { problems: [] };
+  const merges = others.map((theirs) => ({ ours: first, theirs }));
+  const change = await changeFrom(treeReader, step, first, "replay", merges);
+  const problems = change ? await judge(change) : [];
+  // The other parents can only excuse, and reading them is costly.
+  if (!change || others.length === 0 || !problems.some(isError)) return { change, problems };
   const { root } = treeReader.place.repo;
   const parents = await Promise.all(
     others.map(async (tip) => ({ tip, base: await mergeBase(root, first, tip) })),
   );
-  return { change, problems: newProblems(change, await parentChanges(treeReader, parents)) };
+  return { change, problems: await judge({ ...change, parents: await parentChanges(treeReader, parents) }) };
 }

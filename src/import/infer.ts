@@ -3,7 +3,7 @@ import { Refusal } from "../errors.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { allProblems } from "../rules/judging/judge.ts";
+import { judge } from "../rules/judging/judge.ts";
 import type { Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { globMatcher } from "../scripture/globs.ts";
@@ -54,7 +54,7 @@ export async function inferSchema(workspace: DiskWorkspace, dryRun: boolean): Pr
     text,
     changed: text !== existing,
     types,
-    problems: allProblems({ after, mode: "whole", touched: new Set() }),
+    problems: await judge({ after, mode: "whole", touched: new Set() }),
   };
 }
 

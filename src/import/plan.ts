@@ -1,7 +1,7 @@
 import { setProperties } from "../notes/edit-properties.ts";
 import { type Note, originOf, sourceOf } from "../notes/note.ts";
 import { lineEndOf } from "../notes/source.ts";
-import { allProblems } from "../rules/judging/judge.ts";
+import { judge } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { statusOf } from "../scripture/properties.ts";
 import { type Scripture, withNotes } from "../scripture/scripture.ts";
@@ -92,7 +92,7 @@ function withNewSource(
 }
 
 /** What `check` would say of the notes that these steps write. */
-function trial({ change, read }: World, steps: readonly ImportAction[]): Problem[] {
+async function trial({ change, read }: World, steps: readonly ImportAction[]): Promise<Problem[]> {
   const { after } = change;
   const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
   if (texts.size === 0) return [];
@@ -100,11 +100,14 @@ function trial({ change, read }: World, steps: readonly ImportAction[]): Problem
   const notes = [...texts].map(([path, text]) => read(path, text));
   const written = withNotes({ ...after, files: [...after.files, ...copies] }, notes, texts);
   const touched = new Set([...change.touched, ...[...texts.keys()].map((path) => after.prefix + path)]);
-  return allProblems({ ...change, after: written, touched }).filter(({ path }) => texts.has(path));
+  return (await judge({ ...change, after: written, touched })).filter(({ path }) => texts.has(path));
 }
 
 /** Decides what to write. A note that someone has edited only ever gains text at its end. */
-export function plan(world: World, drafts: readonly Draft[]): { steps: ImportAction[]; problems: Problem[] } {
+export async function plan(
+  world: World,
+  drafts: readonly Draft[],
+): Promise<{ steps: ImportAction[]; problems: Problem[] }> {
   const scripture = world.change.after;
   const moves = movesOf(scripture, drafts, world.isPlainFile);
   const homes = homesOf(scripture, drafts, moves);
@@ -135,7 +138,7 @@ export function plan(world: World, drafts: readonly Draft[]): { steps: ImportAct
     const asides: Aside[] = [];
     return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
   });
-  const problems = trial(world, steps);
+  const problems = await trial(world, steps);
   const allowed = steps.map((step): ImportAction => {
     const refusal = problems.find((problem) => problem.path === step.path && isError(problem));
     if (!refusal || step.action !== "updated") return step;
@@ -144,6 +147,6 @@ export function plan(world: World, drafts: readonly Draft[]): { steps: ImportAct
   });
   return {
     steps: allowed.map((step) => withNewSource(scripture, moves, step)),
-    problems: allowed.some((step, at) => step !== steps[at]) ? trial(world, allowed) : problems,
+    problems: allowed.some((step, at) => step !== steps[at]) ? await trial(world, allowed) : problems,
   };
 }

@@ -60,7 +60,7 @@ export async function importDocuments(
   const converted = convert(documents, workspace.agent, decisions);
   const draftsOf = groupBy(converted, ({ document }) => document);
   const inPlace = documents.filter((document) => isInPlace(scripture, draftsOf.get(document) ?? []));
-  const { steps, problems } = plan(
+  const { steps, problems } = await plan(
     {
       change,
       read,

@@ -1,7 +1,7 @@
 import { Refusal } from "../errors.ts";
 import type { Note } from "../notes/note.ts";
 import { readFacts } from "../notes/read.ts";
-import { addedProblems } from "../rules/judging/judge.ts";
+import { judge } from "../rules/judging/judge.ts";
 import type { Change, Problem } from "../rules/rule.ts";
 import { withNotes } from "../scripture/scripture.ts";
 import type { Workspace } from "./workspace.ts";
@@ -19,7 +19,7 @@ export async function problemsOfWriting(workspace: Workspace, note: Note, text: 
   const change: Change = { ...pending, before: pending.before ?? pending.after, mode: "commit" };
   const touched = new Set([...change.touched, change.after.prefix + note.path]);
   const after = withNotes(change.after, [note], new Map([[note.path, text]]));
-  return addedProblems(change, { ...change, after, touched });
+  return judge({ ...change, after, touched, parents: [change] });
 }
 
 export function refuseIfAny(problems: readonly Problem[]): void {

@@ -23,7 +23,7 @@ import {
 } from "./summarise.ts";
 import type { Mark } from "./mark.ts";
 import { type Node, type Range, readRange, type Rewrite } from "./range.ts";
-import { openReplay } from "./replay.ts";
+import { replay } from "./replay.ts";
 
 type Judged = ChangeSummary & Pick<Commit, "subject" | "growth"> & { readonly author: string };
 
@@ -46,12 +46,11 @@ async function judgeAll(
     readLog(place.repo, flags, `${ids.join("\n")}\n`),
     readGrowth(place, ids),
   ]);
-  const replay = await openReplay(treeReader, commits);
   let rested = Date.now();
-  for (const commit of commits) {
+  for await (const [commit, step] of replay(treeReader, commits)) {
     const { id, subject, author } = commit;
     judged.set(id, {
-      ...(await summariseCommit(context, replay, commit)),
+      ...(await summariseCommit(context, commit, step)),
       subject,
       author,
       growth: grown.get(id) ?? NO_GROWTH,
@@ -75,20 +74,25 @@ function makersOf(desks: readonly Desk[]): Map<string, Desk> {
   );
 }
 
-/** What a reset, an amend or a rebase of the main branch took out of the scope, where no commit shows it. */
+/** What a reset, an amend or a rebase of the main branch took out of the scope, and `head` has not brought back. */
 async function rewrittenAway(
   { treeReader, architect }: ReviewContext,
   { from, to }: Rewrite,
+  head = to,
 ): Promise<Raised[]> {
-  // Git may have collected the old commits.
-  const step = await diffBetween(treeReader.place.repo, from, to).catch(() => undefined);
-  if (!step || ![...step.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
-  const change = await wholeChange(treeReader, step);
+  async function flagsUpTo(commit: string): Promise<Raised[]> {
+    // Git may have collected the old commits.
+    const step = await diffBetween(treeReader.place.repo, from, commit).catch(() => undefined);
+    if (!step || ![...step.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
+    const change = await wholeChange(treeReader, step);
+    return change ? flagsIn(change, architect) : [];
+  }
+  const subjectOf = ({ note, title }: Raised): string => note?.id ?? title;
+  const taken = new Set((await flagsUpTo(to)).map(subjectOf));
   const how = `No commit shows this: history was rewritten, from ${shortCommit(from)}.`;
-  return (change ? flagsIn(change, architect) : []).map((flag) => ({
-    ...flag,
-    details: [...flag.details, how],
-  }));
+  return (taken.size > 0 ? await flagsUpTo(head) : [])
+    .filter((flag) => taken.has(subjectOf(flag)))
+    .map((flag) => ({ ...flag, details: [...flag.details, how] }));
 }
 
 const NO_RANGE: Range = {
@@ -143,7 +147,7 @@ export async function readPast(
   );
   for (const rewrite of range.rewrites) {
     const origin = { time: rewrite.time, agent: main.name, commit: rewrite.to };
-    for (const flag of await rewrittenAway(context, rewrite)) {
+    for (const flag of await rewrittenAway(context, rewrite, main.head)) {
       if (!flags.some(({ kind, title }) => kind === flag.kind && title === flag.title))
         flags.push({ ...flag, ...origin });
     }

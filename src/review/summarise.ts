@@ -3,7 +3,6 @@ import { arcsClosedBy, type Closing, closingOf } from "../reports/review/closing
 import { flagsIn, type Raised } from "../reports/review/flags.ts";
 import { type Move, movesIn } from "../reports/review/progress.ts";
 import { earlier } from "../rules/judging/identity.ts";
-import { newProblems } from "../rules/judging/judge.ts";
 import { type Change, isError } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { agentOf } from "../scripture/journal.ts";
@@ -14,7 +13,6 @@ import type { GitPlace } from "../workspace/place.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
 import { applyEdits, RAW, readRaw, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
-import type { Replay } from "./replay.ts";
 
 /** What one step did that the review tells of. Plain data, which no later commit changes. */
 export interface ChangeSummary {
@@ -66,7 +64,7 @@ export async function summariseChange(
   parents: readonly string[],
 ): Promise<ChangeSummary> {
   const { before, after, touched } = change;
-  if (before === after) return {};
+  if (before?.typed === after.typed) return {};
   const closed: Closing[] = [];
   for (const arc of arcsClosedBy(change))
     closed.push(
@@ -88,14 +86,7 @@ const withoutAdvice = (message: string): string =>
   message.replace(/("[^"]*"|\[\[.*?\]\])|(?<=\.) [A-Z][^]*/g, "$1");
 
 /** Why the gate would have refused a commit, if it would. */
-async function refusals(
-  treeReader: TreeReader,
-  replay: Replay,
-  commit: Commit,
-  step: TreeDiff,
-): Promise<string[]> {
-  const near = replay.nearby(step);
-  if (near && !newProblems(near).some(isError)) return [];
+async function refusals(treeReader: TreeReader, commit: Commit, step: TreeDiff): Promise<string[]> {
   try {
     const { problems } = await judgeCommit(treeReader, step, commit.parents);
     return problems
@@ -139,19 +130,16 @@ export async function wholeChange(treeReader: TreeReader, step: TreeDiff): Promi
 
 export async function summariseCommit(
   given: ReviewContext,
-  replay: Replay,
   commit: Commit,
+  step: TreeDiff,
 ): Promise<ChangeSummary> {
-  const step = replay.stepTo(commit);
   const context = await contextFor(given, step);
   const { treeReader } = context;
   const isMerge = commit.parents.length > 1;
   const own = isMerge ? await ownPart(treeReader, step, commit.parents) : step;
-  const near = replay.nearby(own);
-  // A closed arc's criteria are shown with their true states, which takes all the code.
-  const change = near && arcsClosedBy(near).length === 0 ? near : await wholeChange(treeReader, own);
+  const change = own.touched.size > 0 && (await wholeChange(treeReader, own));
   const summary = change ? await summariseChange(context, change, commit.parents) : {};
-  const details = await refusals(treeReader, replay, commit, step);
+  const details = await refusals(treeReader, commit, step);
   const bypassed: Raised = { kind: "bypassed", title: commit.subject, details, edits: [], decisions: [] };
   return details.length > 0 ? { ...summary, flags: [bypassed, ...(summary.flags ?? [])] } : summary;
 }

@@ -5,10 +5,8 @@ import type { Scripture } from "../scripture/scripture.ts";
 import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 
-/** A library for one review: the same version of a note is always the same object, and is asked for once. */
+/** The note cache of one review: the same version of a note is always the same object, and is asked for once. */
 export interface Versions extends NoteCache {
-  /** A version that `notesAt` has given. */
-  readonly known: (file: BlobAt) => Note | undefined;
   /** Reads a file that git has no object for yet. */
   readonly learn: (file: BlobAt, text: string) => Promise<void>;
 }
@@ -23,7 +21,6 @@ export function versionsOf(workspace: DiskWorkspace, own: Scripture, noteCache: 
     if (blob) notes.set(keyOf({ path: note.path, blob }), note);
   }
   return {
-    known,
     async learn(file, text) {
       if (!known(file)) notes.set(keyOf(file), (await reader())(file.path, text));
     },

@@ -5,8 +5,8 @@ import { sectionRange } from "../notes/sections.ts";
 import { shown } from "../scripture/links/link-repairs.ts";
 import { destinationOf, mayDangle } from "../scripture/links/links.ts";
 import { some } from "../scripture/phrases.ts";
-import { linksAtStake } from "./judging/at-stake.ts";
-import type { StateRule } from "./rule.ts";
+import { eachNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
 /** What a browser finds on any page, and on any file's source. */
 const ALWAYS_THERE = /^#(?:top|readme|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?)$/;
@@ -33,7 +33,7 @@ function advice(note: Note, subpath: string, { markdown }: Link): string {
   return `It has ${some(likeliest, 5)}.`;
 }
 
-export const anchorBroken: StateRule = {
+export const anchorBroken: Rule = {
   name: "anchor-broken",
   level: "error",
   summary: "A link or an embed names a heading or a block that its note does not have.",
@@ -42,14 +42,12 @@ export const anchorBroken: StateRule = {
     wrong: { "Rota.md": "## Evenings\n" },
     right: { "Rota.md": "## Evenings\n", "Home.md": "See [[Rota#Evenings]].\n" },
   },
-  byNote: true,
-  narrow: linksAtStake,
-  *state(scripture, share = scripture) {
-    for (const { path, links } of share.notes) {
+  checks: [
+    eachNote(["files", "paths", "outlines"], function* ({ path, links }, view) {
       for (const link of links) {
         if (!link.link.includes("#") || mayDangle(link)) continue;
         const { subpath } = splitLink(link.link);
-        const note = scripture.noteAt(destinationOf(scripture, link, path) ?? "");
+        const note = view.outlineAt(destinationOf(view, link, path) ?? "");
         if (!note || !isMarkdown(note.path) || isThere(note, subpath, link.markdown)) continue;
         // Footnotes are not indexed, and an unreadable note is reported once, by its own rule.
         if (subpath.startsWith("#[^") || !isReadable(note)) continue;
@@ -57,12 +55,13 @@ export const anchorBroken: StateRule = {
         yield {
           path,
           line: link.line,
-          message: `${shown(link)} names no ${kind} of ${note.path}. ${advice(note, subpath, link)}`,
+          message: ({ noteAt }) =>
+            `${shown(link)} names no ${kind} of ${note.path}. ${advice(noteAt(note.path) ?? note, subpath, link)}`,
           key: foldHeading(subpath),
           about: note.path,
           portable: true,
         };
       }
-    }
-  },
+    }),
+  ],
 };

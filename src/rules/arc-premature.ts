@@ -2,9 +2,9 @@ import { lineOf, statusOf } from "../scripture/properties.ts";
 import { awaitedArcs } from "../scripture/roadmap.ts";
 import { arc as exampleArc } from "./examples.ts";
 import { becomes, earlier } from "./judging/identity.ts";
-import type { ChangeRule } from "./rule.ts";
+import type { Rule } from "./rule.ts";
 
-export const arcPremature: ChangeRule = {
+export const arcPremature: Rule = {
   name: "arc-premature",
   level: "error",
   summary: "An arc becomes active before one that it comes `after` is done.",

@@ -7,8 +7,9 @@ import { chunksOf, hasStarted, isFinished } from "../scripture/roadmap.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { wordingOf } from "../scripture/wording.ts";
 import { arc as exampleArc, criterion as exampleCriterion } from "./examples.ts";
-import { becomes, earlier, later } from "./judging/identity.ts";
-import type { Change, ChangeRule, Complaint } from "./rule.ts";
+import { shiftsIn, ungrantedAmendments } from "./judging/goalposts.ts";
+import { becomes, earlier, later, pathAfter } from "./judging/identity.ts";
+import type { Change, Rule, Complaint } from "./rule.ts";
 import { explainStale } from "./judging/stale-proof.ts";
 
 type Obstacle = Omit<Complaint, "path" | "line">;
@@ -41,7 +42,7 @@ function* ledgerObstacles({ after, mode }: Change, ledger: TypedNote): Iterable<
   };
 }
 
-export function ungranted(amendment: TypedNote): Obstacle {
+function ungranted(amendment: TypedNote): Obstacle {
   const status = statusOf(amendment);
   const way =
     status === "proposed"
@@ -93,7 +94,7 @@ function* obstacles(change: Change, arc: TypedNote, closing: boolean): Iterable<
   if (closing) yield* closingObstacles(change, arc, criteria);
 }
 
-export const arcUnfinished: ChangeRule = {
+export const arcUnfinished: Rule = {
   name: "arc-unfinished",
   level: "error",
   summary:
@@ -113,6 +114,27 @@ export const arcUnfinished: ChangeRule = {
       for (const obstacle of obstacles(change, arc, closing)) {
         const message = `${arc.id} ${closing && !obstacle.mild ? "cannot close:" : "is done, but"} ${obstacle.message}`;
         yield { ...obstacle, path: arc.path, line: lineOf(arc, "status"), message };
+      }
+    }
+  },
+  // A criterion may have left the arc on an amendment of its own, which must be accepted before the arc closes.
+  async *past(change, history) {
+    const { before, after } = change;
+    const closing = after.ofType("arc").filter((arc) => becomes(change, arc, "done"));
+    for (const note of closing.length > 0 ? before.ofType("criterion") : []) {
+      for (const decision of ungrantedAmendments(change, before, note).flatMap(
+        (old) => later(change, old) ?? [],
+      )) {
+        const span = await history.fromBefore(change, note, decision.id);
+        if (!span) continue;
+        for (const { key, subject, arc: old } of shiftsIn(span)) {
+          const arc = closing.find((one) => one === later(span, old));
+          if (!arc || key !== "arc" || pathAfter(span, subject.path) !== pathAfter(change, note.path))
+            continue;
+          const obstacle = ungranted(decision);
+          const message = `${arc.id} cannot close: ${note.id} was moved out of it, and ${obstacle.message}`;
+          yield { ...obstacle, path: arc.path, line: lineOf(arc, "status"), message };
+        }
       }
     }
   },

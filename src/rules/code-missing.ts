@@ -1,17 +1,17 @@
-import { hasMatch, isExclusion } from "../scripture/globs.ts";
+import { isExclusion } from "../scripture/globs.ts";
 import { keysOfKind, lineOf, statusOf, valuesOf } from "../scripture/properties.ts";
-import { related } from "../scripture/relations.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
-import { globsAtStake } from "./judging/at-stake.ts";
+import { type NoteFinder, related } from "../scripture/relations.ts";
+import type { TypedNote } from "../scripture/scripture.ts";
+import { eachTypedNote } from "./judging/narrowing.ts";
 import { ledger } from "./examples.ts";
-import type { StateRule } from "./rule.ts";
+import type { Rule } from "./rule.ts";
 
 /** The criteria of an arc that has not started describe code that is yet to be written. */
-const isAhead = (scripture: Scripture, note: TypedNote): boolean =>
+const isAhead = (notes: NoteFinder, note: TypedNote): boolean =>
   note.type === "criterion" &&
-  related(scripture, note, "arc").some((arc) => ["planned", "dropped"].includes(statusOf(arc)));
+  related(notes, note, "arc").some((arc) => ["planned", "dropped"].includes(statusOf(arc)));
 
-export const codeMissing: StateRule = {
+export const codeMissing: Rule = {
   name: "code-missing",
   level: "warn",
   summary: "A glob, such as one of a ledger's `code` or of a started arc's `covers`, matches no file.",
@@ -20,19 +20,15 @@ export const codeMissing: StateRule = {
     wrong: { "ledger-auth.md": ledger("auth/**") },
     right: { "ledger-auth.md": ledger("src/auth/**") },
   },
-  byNote: true,
-  narrow: globsAtStake,
-  *state(scripture, { typed } = scripture) {
-    const { tree } = scripture;
-    if (!tree) return;
-    for (const note of typed) {
+  checks: [
+    eachTypedNote(["paths", "files", "properties"], function* (note, view) {
       for (const key of keysOfKind(note.schema, "globs")) {
         for (const glob of valuesOf(note, key)) {
-          if (isExclusion(glob) || hasMatch(tree.paths(), glob) || isAhead(scripture, note)) continue;
+          if (isExclusion(glob) || view.hasMatch(glob) !== false || isAhead(view, note)) continue;
           const message = `\`${key}\` has ${glob}, which matches no file. Globs start at the repository's root.`;
           yield { path: note.path, line: lineOf(note, key), message, key: glob };
         }
       }
-    }
-  },
+    }),
+  ],
 };

@@ -4,7 +4,7 @@ import { related, standingOf } from "../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { arc, criterion } from "./examples.ts";
 import { becomes, claimsAsBefore, earlier } from "./judging/identity.ts";
-import type { Change, ChangeRule } from "./rule.ts";
+import type { Change, Rule } from "./rule.ts";
 import { explainStale } from "./judging/stale-proof.ts";
 
 function whatIsMissing(scripture: Scripture, note: TypedNote): string {
@@ -36,7 +36,7 @@ function isNewClaim(change: Change, note: TypedNote): boolean {
   );
 }
 
-export const criterionUnproven: ChangeRule = {
+export const criterionUnproven: Rule = {
   name: "criterion-unproven",
   level: "error",
   summary:
@@ -53,9 +53,9 @@ export const criterionUnproven: ChangeRule = {
     for (const note of after.ofType("criterion")) {
       const at = { path: note.path, line: lineOf(note, "status") };
       if (isUnbacked(after, note)) {
-        const isNew = isNewClaim(change, note);
-        if (isNew || mode === "whole")
-          yield { ...at, message: whatIsMissing(after, note), key: statusOf(note) };
+        const mentions = related(after, note, "waived-by")[0]?.path;
+        if (mode === "whole" || isNewClaim(change, note))
+          yield { ...at, message: whatIsMissing(after, note), key: statusOf(note), mentions };
       } else if (becomes(change, note, "met") && stateOf(after, note, true) === "stale") {
         const message = `Its proof is of other code. ${explainStale(change, note)}`;
         yield { ...at, message, key: "stale", mild: mode !== "commit" };

@@ -1,8 +1,8 @@
-import { editedNotes } from "./judging/at-stake.ts";
+import { eachNote } from "./judging/narrowing.ts";
 import { note } from "./examples.ts";
-import type { StateRule } from "./rule.ts";
+import type { Rule } from "./rule.ts";
 
-export const frontmatterInvalid: StateRule = {
+export const frontmatterInvalid: Rule = {
   name: "frontmatter-invalid",
   level: "error",
   summary:
@@ -12,12 +12,11 @@ export const frontmatterInvalid: StateRule = {
     wrong: { "Rota.md": note(["owner: [@kim]"]) },
     right: { "Rota.md": note(['owner: ["@kim"]']) },
   },
-  narrow: editedNotes,
-  *state(scripture, { notes } = scripture) {
-    for (const { path, faults } of notes) {
+  checks: [
+    eachNote([], function* ({ path, faults }) {
       for (const { kind, line, message } of faults) {
         if (kind !== "merge-marker") yield { path, line, message, key: kind };
       }
-    }
-  },
+    }),
+  ],
 };

@@ -1,10 +1,13 @@
 import { lineOf } from "../scripture/properties.ts";
+import { related } from "../scripture/relations.ts";
+import { hasStarted } from "../scripture/roadmap.ts";
+import type { Scripture } from "../scripture/scripture.ts";
 import { arc as exampleArc, criterion, decision } from "./examples.ts";
-import { type Shift, unamendedShifts } from "./judging/goalposts.ts";
-import { later, pathAfter } from "./judging/identity.ts";
-import type { Change, ChangeRule, Complaint } from "./rule.ts";
+import { type Shift, shiftsIn, unamendedShifts, ungrantedAmendments } from "./judging/goalposts.ts";
+import { earlier, isTouched, later, pathAfter } from "./judging/identity.ts";
+import type { Change, Complaint, History, MergedSide, Rule } from "./rule.ts";
 
-export function wayForward(change: Change, { arc, subject, key, other }: Shift): string {
+function wayForward(change: Change, { arc, subject, key, other }: Shift): string {
   if (key === "amended-by" && other && later(change, other))
     return `Put it back. To withdraw it, undo what it amended, and: nw-kb set ${other.id} status=rejected`;
   const amended =
@@ -15,7 +18,7 @@ export function wayForward(change: Change, { arc, subject, key, other }: Shift):
     : `Restore it, and drop it with an amendment: ${amend} status=dropped\`.`;
 }
 
-export function complaintOfShift(change: Change, shift: Shift, way = wayForward(change, shift)): Complaint {
+function complaintOfShift(change: Change, shift: Shift, way = wayForward(change, shift)): Complaint {
   const { arc, subject, key, what, other } = shift;
   const current = later(change, subject);
   return {
@@ -27,7 +30,46 @@ export function complaintOfShift(change: Change, shift: Shift, way = wayForward(
   };
 }
 
-export const goalpostMoved: ChangeRule = {
+/** An amendment that was turned down is taken off, and what it amended stays. */
+async function* keptWithoutAmendment(
+  change: Change,
+  before: Scripture,
+  history: History,
+): AsyncIterable<Complaint> {
+  for (const note of [...before.ofType("arc"), ...before.ofType("criterion")]) {
+    const current = isTouched(change, note) && later(change, note);
+    if (!current) continue;
+    const kept = related(change.after, current, "amended-by");
+    for (const decision of ungrantedAmendments(change, before, note)) {
+      if (kept.some((one) => one === later(change, decision))) continue;
+      const span = await history.fromBefore(change, note, decision.id);
+      if (!span) continue;
+      const way = `That was under ${decision.id}, which was not accepted. Undo it before taking that out of \`amended-by\`.`;
+      for (const shift of unamendedShifts(span)) {
+        if ([shift.arc, shift.subject].some(({ path }) => pathAfter(span, path) === current.path))
+          yield complaintOfShift(span, shift, way);
+      }
+    }
+  }
+}
+
+/** The goalposts that the other side of a merge had set, and that the merge leaves out. */
+function lostInMerge(change: Change, { theirs, ours }: MergedSide): Complaint[] {
+  const nameOf = ({ subject, key }: Shift): string => `${subject.id} ${key}`;
+  const done = new Set([...shiftsIn(ours), ...shiftsIn(change)].map(nameOf));
+  const hadStartedHere = ({ arc }: Shift): boolean => {
+    const current = later(theirs, arc);
+    const old = current && earlier(change, current);
+    return old !== undefined && hasStarted(old);
+  };
+  const way = (shift: Shift): string =>
+    `That is against the other side of this merge. ${wayForward(theirs, shift)}`;
+  return unamendedShifts(theirs)
+    .filter((shift) => hadStartedHere(shift) && !done.has(nameOf(shift)))
+    .map((shift) => complaintOfShift(theirs, shift, way(shift)));
+}
+
+export const goalpostMoved: Rule = {
   name: "goalpost-moved",
   level: "error",
   summary:
@@ -44,4 +86,8 @@ export const goalpostMoved: ChangeRule = {
     },
   },
   change: (change) => unamendedShifts(change).map((shift) => complaintOfShift(change, shift)),
+  async *past(change, history) {
+    yield* keptWithoutAmendment(change, change.before, history);
+    for (const side of await history.mergedSides(change)) yield* lostInMerge(change, side);
+  },
 };

@@ -1,8 +1,8 @@
-import { relationsAtStake } from "./judging/at-stake.ts";
+import { eachTypedNote } from "./judging/narrowing.ts";
 import { note } from "./examples.ts";
-import type { StateRule } from "./rule.ts";
+import type { Rule } from "./rule.ts";
 
-export const idDuplicate: StateRule = {
+export const idDuplicate: Rule = {
   name: "id-duplicate",
   level: "error",
   summary: "Two typed notes have one id, in any letter case.",
@@ -11,13 +11,12 @@ export const idDuplicate: StateRule = {
     wrong: { "ops/lesson-dns.md": note(["type: lesson"]) },
     right: { "ops/lesson-dns-cache.md": note(["type: lesson"]) },
   },
-  narrow: relationsAtStake,
-  *state(scripture, { typed } = scripture) {
-    for (const { id, path } of typed) {
-      const first = scripture.withId(id)?.path ?? path;
-      if (first === path) continue;
+  checks: [
+    eachTypedNote(["properties"], function* ({ id, path }, view) {
+      const first = view.withId(id)?.path ?? path;
+      if (first === path) return;
       const message = `The id ${id} is also that of ${first}. Rename one: nw-kb mv "${path}" NEW-ID`;
-      yield { path, line: 1, message, key: id.toLowerCase(), portable: true };
-    }
-  },
+      yield { path, line: 1, message, key: id.toLowerCase(), mentions: first, portable: true };
+    }),
+  ],
 };

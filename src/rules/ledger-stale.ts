@@ -5,7 +5,7 @@ import type { TypedNote } from "../scripture/scripture.ts";
 import { substanceOf } from "../scripture/wording.ts";
 import { ledger as exampleLedger } from "./examples.ts";
 import { earlier, isTouched } from "./judging/identity.ts";
-import type { Change, ChangeRule } from "./rule.ts";
+import type { Change, Rule } from "./rule.ts";
 
 function isEdited(change: Change, ledger: TypedNote): boolean {
   const old = earlier(change, ledger);
@@ -16,7 +16,7 @@ function isEdited(change: Change, ledger: TypedNote): boolean {
   );
 }
 
-export const ledgerStale: ChangeRule = {
+export const ledgerStale: Rule = {
   name: "ledger-stale",
   level: "warn",
   summary:

@@ -2,10 +2,10 @@ import { foldName, splitLink } from "../notes/resolve.ts";
 import { shown } from "../scripture/links/link-repairs.ts";
 import { shortestTarget } from "../scripture/links/links.ts";
 import { some } from "../scripture/phrases.ts";
-import { linksAtStake } from "./judging/at-stake.ts";
-import type { StateRule } from "./rule.ts";
+import { eachNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
-export const linkAmbiguous: StateRule = {
+export const linkAmbiguous: Rule = {
   name: "link-ambiguous",
   level: "warn",
   summary: "A link matches several files equally well, so Obsidian may open either.",
@@ -14,11 +14,9 @@ export const linkAmbiguous: StateRule = {
     wrong: { "west/Rota.md": "" },
     right: { "west/Rota.md": "", "Home.md": "See [[east/Rota]].\n" },
   },
-  byNote: true,
-  narrow: linksAtStake,
-  *state(scripture, share = scripture) {
-    const resolver = scripture.resolver();
-    for (const { path, links } of share.notes) {
+  checks: [
+    eachNote(["files"], function* ({ path, links }, view) {
+      const resolver = view.resolver();
       for (const link of links) {
         const { target } = splitLink(link.link);
         const ties = resolver.ties(target, path);
@@ -29,6 +27,6 @@ export const linkAmbiguous: StateRule = {
         const message = `${shown(link)} may open any of ${some(ties)}. Give its folder, as in ${clear}.`;
         yield { path, line: link.line, message, key: foldName(target), portable: true };
       }
-    }
-  },
+    }),
+  ],
 };

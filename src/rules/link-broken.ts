@@ -3,8 +3,8 @@ import { foldName, isRelative, nameOf, splitLink } from "../notes/resolve.ts";
 import { repairOf, shown } from "../scripture/links/link-repairs.ts";
 import { destinationOf, mayDangle, reach } from "../scripture/links/links.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { linksAtStake } from "./judging/at-stake.ts";
-import type { StateRule } from "./rule.ts";
+import { eachNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
 function advice(scripture: Scripture, link: Link, from: string): string {
   const repair = repairOf(scripture, link, from);
@@ -22,7 +22,7 @@ function advice(scripture: Scripture, link: Link, from: string): string {
   return "Correct the link or add the file. To rename a file, use `nw-kb mv`.";
 }
 
-export const linkBroken: StateRule = {
+export const linkBroken: Rule = {
   name: "link-broken",
   level: "error",
   summary: "A link or an embed [leads to no file](links.md).",
@@ -31,24 +31,19 @@ export const linkBroken: StateRule = {
     wrong: { "Rota.md": null },
     right: { "Rota.md": null, "Home.md": "" },
   },
-  byNote: true,
-  narrow: linksAtStake,
-  *state(scripture, share = scripture) {
-    for (const { path, links } of share.notes) {
+  checks: [
+    eachNote(["files", "paths"], function* ({ path, links }, view) {
       for (const link of links) {
-        if (destinationOf(scripture, link, path) !== undefined || mayDangle(link)) continue;
+        if (destinationOf(view, link, path) !== undefined || mayDangle(link)) continue;
         const { target } = splitLink(link.link);
         yield {
           path,
           line: link.line,
+          message: (scripture) => `${shown(link)} leads to no file. ${advice(scripture, link, path)}`,
           key: foldName(isRelative(target) ? nameOf(target) : target),
           portable: true,
-          // The gate reads few of the messages, and finding a repair is the costly part.
-          get message() {
-            return `${shown(link)} leads to no file. ${advice(scripture, link, path)}`;
-          },
         };
       }
-    }
-  },
+    }),
+  ],
 };

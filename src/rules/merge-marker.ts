@@ -1,7 +1,7 @@
-import { editedNotes } from "./judging/at-stake.ts";
-import type { StateRule } from "./rule.ts";
+import { eachNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
-export const mergeMarker: StateRule = {
+export const mergeMarker: Rule = {
   name: "merge-marker",
   level: "error",
   summary: "A conflict was left in a note.",
@@ -10,12 +10,11 @@ export const mergeMarker: StateRule = {
     wrong: { "Rota.md": "<<<<<<< HEAD\nKim\n=======\nAda\n>>>>>>> night\n" },
     right: { "Rota.md": "Kim and Ada\n" },
   },
-  narrow: editedNotes,
-  *state(scripture, { notes } = scripture) {
-    for (const { path, faults } of notes) {
+  checks: [
+    eachNote([], function* ({ path, faults }) {
       for (const { kind, line, message } of faults) {
         if (kind === "merge-marker") yield { path, line, message, key: kind };
       }
-    }
-  },
+    }),
+  ],
 };

@@ -3,12 +3,12 @@ import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
 import { expectation } from "../scripture/expectation.ts";
 import { changedModel, isBlocking } from "../scripture/ledgers.ts";
 import { keysOf, lineOf, valueOf, valuesOf } from "../scripture/properties.ts";
-import { referrers } from "../scripture/relations.ts";
-import { isSingle, type PropertySchema } from "../scripture/schema.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import { related } from "../scripture/relations.ts";
+import { canonical, isSingle, type PropertySchema } from "../scripture/schema.ts";
+import type { TypedNote } from "../scripture/scripture.ts";
 import { note as exampleNote } from "./examples.ts";
-import { editedNotes, haveSameProperties } from "./judging/at-stake.ts";
-import type { Complaint, StateRule } from "./rule.ts";
+import { eachNote, eachTypedNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
 function whyRequired(note: TypedNote, property: PropertySchema): string | undefined {
   if (property.required) return `Every ${note.type} needs`;
@@ -57,20 +57,7 @@ function* mistakes(note: TypedNote, key: string, property: PropertySchema): Iter
   }
 }
 
-function* auditMistakes(scripture: Scripture, audit: TypedNote): Iterable<Complaint> {
-  const { path } = audit;
-  if (changedModel(audit)) {
-    const message = `The reviewer began as ${valueOf(audit, "model-start") ?? ""} and ended as ${valueOf(audit, "model-end") ?? ""}. Consider another round on one model.`;
-    yield { path, line: lineOf(audit, "model-end"), message, key: "models", mild: true };
-  }
-  if (valueOf(audit, "verdict") !== "clean") return;
-  for (const finding of referrers(scripture, audit, "finding", "audit").filter(isBlocking)) {
-    const message = `The verdict is clean, but its own finding ${finding.id} is an open ${valueOf(finding, "severity") ?? ""}. That round is dirty. If the audit is already committed, file the finding under a new one.`;
-    yield { path, line: lineOf(audit, "verdict"), message, key: "clean", about: finding.path };
-  }
-}
-
-export const propertyInvalid: StateRule = {
+export const propertyInvalid: Rule = {
   name: "property-invalid",
   level: "error",
   summary:
@@ -80,35 +67,43 @@ export const propertyInvalid: StateRule = {
     wrong: { "bet-launch.md": exampleNote(["type: prediction", "due: 03/04/2027"]) },
     right: { "bet-launch.md": exampleNote(["type: prediction", "due: 2027-04-03"]) },
   },
-  byNote: true,
-  narrow(one, other) {
-    const { notes, typed } = editedNotes(one, other);
-    // An audit is also judged by its findings.
-    const audits = haveSameProperties(one, other) ? [] : one.ofType("audit");
-    return { notes, typed: [...new Set([...typed, ...audits])] };
-  },
-  *state(scripture, share = scripture) {
-    const types = Object.keys(scripture.config.schema);
-    for (const note of share.notes) {
+  checks: [
+    eachNote([], function* (note, { schema }) {
       const { path } = note;
       for (const { unquoted, property = "", line } of note.links) {
         if (!unquoted) continue;
         const message = `Obsidian sees no link in \`${property}\` without quotes round it. Run: nw-kb check --fix`;
         yield { path, line, message, key: `unquoted ${property}`, mild: true };
       }
-      const [type] = types.length === 0 || scripture.typedAt(path) ? [] : textsOf(propertyOf(note, "type"));
-      if (type === undefined) continue;
-      const message = `The schema has no type "${type}", so the note counts as untyped. Use one of ${types.join(", ")}, or add it to nw-kb.yaml.`;
+      const [type] = textsOf(propertyOf(note, "type"));
+      if (type === undefined || canonical(schema, type) || Object.keys(schema).length === 0) return;
+      const message = `The schema has no type "${type}", so the note counts as untyped. Use one of ${Object.keys(schema).join(", ")}, or add it to nw-kb.yaml.`;
       yield { path, line: note.propertyLines.type ?? 1, message, key: "type", mild: true };
-    }
-    for (const note of share.typed) {
+    }),
+    eachTypedNote([], function* (note) {
       for (const [key, property] of Object.entries(note.schema.properties)) {
         for (const [kind, message] of mistakes(note, key, property)) {
           const mild = kind === "missing" && isExcused(note, key) ? true : undefined;
           yield { path: note.path, line: lineOf(note, key), message, key: `${key} ${kind}`, mild };
         }
       }
-    }
-    for (const note of share.typed) if (note.type === "audit") yield* auditMistakes(scripture, note);
-  },
+      if (note.type !== "audit" || !changedModel(note)) return;
+      const message = `The reviewer began as ${valueOf(note, "model-start") ?? ""} and ended as ${valueOf(note, "model-end") ?? ""}. Consider another round on one model.`;
+      yield { path: note.path, line: lineOf(note, "model-end"), message, key: "models", mild: true };
+    }),
+    eachTypedNote(["files", "properties"], function* (finding, view) {
+      if (finding.type !== "finding" || !isBlocking(finding)) return;
+      for (const audit of related(view, finding, "audit")) {
+        if (audit.type !== "audit" || valueOf(audit, "verdict") !== "clean") continue;
+        const message = `The verdict is clean, but its own finding ${finding.id} is an open ${valueOf(finding, "severity") ?? ""}. That round is dirty. If the audit is already committed, file the finding under a new one.`;
+        yield {
+          path: audit.path,
+          line: lineOf(audit, "verdict"),
+          message,
+          key: "clean",
+          about: finding.path,
+        };
+      }
+    }),
+  ],
 };

@@ -1,13 +1,12 @@
 import { statedTitle } from "../notes/note.ts";
 import { bodyOf } from "../notes/sections.ts";
 import { brief } from "../scripture/phrases.ts";
-import { lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
+import { keysOf, lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { firstLoss } from "../scripture/wording.ts";
-import { editedNotes } from "./judging/at-stake.ts";
 import { decision } from "./examples.ts";
 import { isGarbled, isTouched, later, pathAfter } from "./judging/identity.ts";
-import type { ChangeRule } from "./rule.ts";
+import type { Change, Complaint, Rule } from "./rule.ts";
 
 export const isRecord = (note: TypedNote): boolean =>
   note.schema["append-only"] ?? (note.type === "decision" && withStatus("accepted", "superseded")(note));
@@ -32,7 +31,31 @@ function* rewrittenProperties(old: TypedNote, current: TypedNote): Iterable<[str
     yield ["title", `its title changed from "${old.title}"`];
 }
 
-export const recordRewritten: ChangeRule = {
+function* rewrites(change: Change): Iterable<Complaint> {
+  const { before, after } = change;
+  if (!before || before === after) return;
+  for (const old of before.typed) {
+    const current = later(change, old);
+    if ((current && !isTouched(change, old)) || !isRecord(old) || isGarbled(change, old)) continue;
+    const complaint = (key: string, what: string, line = 1) => {
+      const message = `${old.id} is on record, and ${what}. ${wayForward(old)}`;
+      return { path: pathAfter(change, old.path), line, message, key };
+    };
+    if (!current) {
+      yield complaint("gone", `it was deleted, or is no longer of type ${old.type}`);
+      continue;
+    }
+    for (const [key, what] of rewrittenProperties(old, current))
+      yield complaint(key, what, lineOf(current, key));
+    const text = before.text(old.path);
+    const lost = firstLoss(bodyOf(text), bodyOf(after.text(current.path)));
+    if (lost === undefined) continue;
+    const line = text.slice(0, Math.max(0, text.lastIndexOf(lost))).split("\n").length;
+    yield complaint("body", `it no longer says "${brief(lost, 80)}"`, line);
+  }
+}
+
+export const recordRewritten: Rule = {
   name: "record-rewritten",
   level: "error",
   summary:
@@ -44,27 +67,13 @@ export const recordRewritten: ChangeRule = {
       "dec-store-in-postgres.md": decision(['supersedes: "[[dec-store]]"'], "Sessions live in Postgres.\n"),
     },
   },
-  *change(change) {
-    const { before, after } = change;
-    if (!before || before === after) return;
-    for (const old of editedNotes(before, after).typed) {
-      const current = later(change, old);
-      if ((current && !isTouched(change, old)) || !isRecord(old) || isGarbled(change, old)) continue;
-      const complaint = (key: string, what: string, line = 1) => {
-        const message = `${old.id} is on record, and ${what}. ${wayForward(old)}`;
-        return { path: pathAfter(change, old.path), line, message, key };
-      };
-      if (!current) {
-        yield complaint("gone", `it was deleted, or is no longer of type ${old.type}`);
-        continue;
-      }
-      for (const [key, what] of rewrittenProperties(old, current))
-        yield complaint(key, what, lineOf(current, key));
-      const text = before.text(old.path);
-      const lost = firstLoss(bodyOf(text), bodyOf(after.text(current.path)));
-      if (lost === undefined) continue;
-      const line = text.slice(0, Math.max(0, text.lastIndexOf(lost))).split("\n").length;
-      yield complaint("body", `it no longer says "${brief(lost, 80)}"`, line);
+  change: rewrites,
+  // An accepted decision may be rejected, but not then rewritten as if it had never been on record.
+  async *past(change, history) {
+    for (const note of change.before.ofType("decision")) {
+      if (!isTouched(change, note) || isRecord(note) || statusOf(note) === "proposed") continue;
+      const span = await history.fromBefore(change, note, `${keysOf(note, "status")[0] ?? "status"}:`);
+      if (span) yield* [...rewrites(span)].filter(({ path }) => path === pathAfter(change, note.path));
     }
   },
 };

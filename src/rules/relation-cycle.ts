@@ -1,9 +1,9 @@
 import { lineOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
-import { graphAtStake } from "./judging/at-stake.ts";
+import { wholeVault } from "./judging/narrowing.ts";
 import { arc } from "./examples.ts";
-import type { StateRule } from "./rule.ts";
+import type { Rule } from "./rule.ts";
 
 type Edges = ReadonlyMap<TypedNote, readonly TypedNote[]>;
 
@@ -36,7 +36,7 @@ function route(edges: Edges, from: TypedNote, to: TypedNote): TypedNote[] | unde
   return notes.reverse();
 }
 
-export const relationCycle: StateRule = {
+export const relationCycle: Rule = {
   name: "relation-cycle",
   level: "error",
   summary:
@@ -46,28 +46,26 @@ export const relationCycle: StateRule = {
     wrong: { "arc-api.md": arc('after: "[[arc-login]]"') },
     right: { "arc-api.md": arc('after: "[[arc-login]]"'), "arc-login.md": arc() },
   },
-  narrow: graphAtStake,
-  *state(scripture, { typed } = scripture) {
-    if (typed.length === 0) return;
-    const acyclic = Object.entries(scripture.config.schema).flatMap(([type, { properties }]) =>
-      Object.keys(properties).flatMap((key) => (properties[key]?.acyclic ? { type, key } : [])),
-    );
-    for (const key of new Set(acyclic.map((relation) => relation.key))) {
-      const notes = acyclic.flatMap((relation) =>
-        relation.key === key ? scripture.ofType(relation.type) : [],
+  checks: [
+    wholeVault(["files", "properties"], function* (_, view) {
+      const acyclic = Object.entries(view.schema).flatMap(([type, { properties }]) =>
+        Object.keys(properties).flatMap((key) => (properties[key]?.acyclic ? { type, key } : [])),
       );
-      const edges = new Map(notes.map((note) => [note, related(scripture, note, key)]));
-      for (const note of tangle(edges)) {
-        for (const next of edges.get(note) ?? []) {
-          const ids = route(edges, next, note)?.map(({ id }) => id);
-          if (!ids) continue;
-          const circle = [note.id, ...(ids.length > 8 ? [...ids.slice(0, 6), "…", note.id] : ids)].join(
-            " → ",
-          );
-          const message = `\`${key}\` goes in a circle: ${circle}. Remove one of these links.`;
-          yield { path: note.path, line: lineOf(note, key), message, key, about: next.path };
+      for (const key of new Set(acyclic.map((relation) => relation.key))) {
+        const notes = acyclic.flatMap((relation) => (relation.key === key ? view.ofType(relation.type) : []));
+        const edges = new Map(notes.map((note) => [note, related(view, note, key)]));
+        for (const note of tangle(edges)) {
+          for (const next of edges.get(note) ?? []) {
+            const ids = route(edges, next, note)?.map(({ id }) => id);
+            if (!ids) continue;
+            const circle = [note.id, ...(ids.length > 8 ? [...ids.slice(0, 6), "…", note.id] : ids)].join(
+              " → ",
+            );
+            const message = `\`${key}\` goes in a circle: ${circle}. Remove one of these links.`;
+            yield { path: note.path, line: lineOf(note, key), message, key, about: next.path };
+          }
         }
       }
-    }
-  },
+    }),
+  ],
 };

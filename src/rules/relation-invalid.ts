@@ -1,10 +1,10 @@
 import { keysOf, lineOf } from "../scripture/properties.ts";
 import { fits, referencesOf, relationKeys } from "../scripture/relations.ts";
 import { arc, criterion, note } from "./examples.ts";
-import { relationsAtStake } from "./judging/at-stake.ts";
-import type { StateRule } from "./rule.ts";
+import { eachTypedNote } from "./judging/narrowing.ts";
+import type { Rule } from "./rule.ts";
 
-export const relationInvalid: StateRule = {
+export const relationInvalid: Rule = {
   name: "relation-invalid",
   level: "error",
   summary: "A relation names no note, or a note of the wrong type.",
@@ -13,15 +13,13 @@ export const relationInvalid: StateRule = {
     wrong: { "arc-login.md": note(["type: lesson"]), "exit-lockout.md": criterion() },
     right: { "arc-login.md": arc(), "exit-lockout.md": criterion() },
   },
-  byNote: true,
-  narrow: relationsAtStake,
-  *state(scripture, share = scripture) {
-    for (const from of share.typed) {
+  checks: [
+    eachTypedNote(["files", "properties", "outlines"], function* (from, view) {
       for (const key of relationKeys(from)) {
-        for (const { name, path, bare } of referencesOf(scripture, from, key)) {
-          const target = path === undefined ? undefined : scripture.typedAt(path);
+        for (const { name, path, bare } of referencesOf(view, from, key)) {
+          const target = path === undefined ? undefined : view.typedAt(path);
           if (path === undefined ? !bare : fits(from, key, target)) continue; // link-broken reports a link to nothing.
-          if (path !== undefined && !target && scripture.noteAt(path)?.faults.length) continue;
+          if (path !== undefined && !target && view.outlineAt(path)?.faults.length) continue;
           const types = from.schema.properties[key]?.to?.join(" or ") || "note";
           const found =
             path === undefined ? "does not exist" : target ? `has type ${target.type}` : "has no known type";
@@ -34,6 +32,6 @@ export const relationInvalid: StateRule = {
           };
         }
       }
-    }
-  },
+    }),
+  ],
 };

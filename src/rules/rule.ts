@@ -1,6 +1,7 @@
 import type { Level, RuleName } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { Check } from "./judging/narrowing.ts";
 
 /** What the rules judge. */
 export interface Change {
@@ -19,6 +20,25 @@ export interface Change {
   /** The files that differ from those a proof was made of, where this machine made it. */
   readonly changedSinceProof?: (criterion: TypedNote, now: Scripture) => string[] | undefined;
   readonly drifts?: Drifts;
+  /** The changes that it merges, replays or adds to. What they had or did is not new. */
+  readonly parents?: readonly Change[];
+  /** Missing outside git. */
+  readonly history?: History;
+}
+
+/** What a rule may ask about the commits that led up to a change. */
+export interface History {
+  /** The change as seen from just before the last commit that added `words` to a note of `before`, or changed their line. */
+  readonly fromBefore: (change: Change, note: TypedNote, words: string) => Promise<Change | undefined>;
+  /** The sides that the change merges in, where it does not keep their notes as they were written. */
+  readonly mergedSides: (change: Change) => Promise<MergedSide[]>;
+}
+
+export interface MergedSide {
+  /** From the merged side to the end of the change. */
+  readonly theirs: Change;
+  /** From the merge base to the merge's first parent. */
+  readonly ours: Change;
 }
 
 export interface Complaint {
@@ -30,6 +50,8 @@ export interface Complaint {
   readonly key: string;
   /** Another note that it is about, which also tells it apart, and is followed through renames. */
   readonly about?: string;
+  /** Another note that it is about, but which does not tell it apart. */
+  readonly mentions?: string;
   /** It belongs to a line, not to its note, so it is still the same when that line moves to another note. */
   readonly portable?: true;
   /** Never more than a warning, whatever the rule's level. */
@@ -46,31 +68,23 @@ export interface Example {
   readonly right: Files;
 }
 
-interface About {
+/** A rule has one or more of `checks`, `change` and `past`. */
+export interface Rule {
   readonly name: RuleName;
   readonly level: Exclude<Level, "off">;
   /** Markdown, for the docs. */
   readonly summary: string;
   readonly example: Example;
+  /** These judge one state of the vault. What they found before a change is not held against the change. */
+  readonly checks?: readonly Check[];
+  /** Judges the step from one state to the next. */
+  readonly change?: (change: Change) => Iterable<Complaint>;
+  /** Judges what only earlier commits show, such as the second step of a shortcut that takes two. */
+  readonly past?: (
+    change: Change & { readonly before: Scripture },
+    history: History,
+  ) => AsyncIterable<Complaint>;
 }
-
-export type Share = Pick<Scripture, "notes" | "typed">;
-
-/** Judges one state of the vault. What it found before a change is not held against the change. */
-export interface StateRule extends About {
-  /** It can judge a `share` of the notes at a time, and then complains of those alone. */
-  readonly byNote?: true;
-  /** The share of one vault outside which its complaints are those of the other, so that a comparison may skip them. */
-  readonly narrow?: (one: Scripture, other: Scripture) => Share;
-  readonly state: (scripture: Scripture, share?: Share) => Iterable<Complaint>;
-}
-
-/** Judges the step from one state to the next. */
-export interface ChangeRule extends About {
-  readonly change: (change: Change) => Iterable<Complaint>;
-}
-
-export type Rule = StateRule | ChangeRule;
 
 export interface Problem {
   readonly rule: RuleName;
@@ -78,6 +92,8 @@ export interface Problem {
   readonly path: string;
   readonly line: number;
   readonly message: string;
+  /** The path of another note that it is about, such as the one whose heading a link names. */
+  readonly about?: string;
 }
 
 export const isError = ({ severity }: Problem): boolean => severity === "error";

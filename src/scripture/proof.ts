@@ -4,7 +4,7 @@ import { CONFIG_FILE } from "./config/config.ts";
 import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { Scripture, Tree, TypedNote } from "./scripture.ts";
 import { wordingOf } from "./wording.ts";
 
 /** The scripture and the editor's settings are never code. */
@@ -53,6 +53,15 @@ function subjectOf(note: TypedNote): string {
   ]);
 }
 
+/** Remembered, since a run of commits asks about the same versions of the same notes again and again. */
+const subjectHashes = new WeakMap<TypedNote, string>();
+
+function subjectHash({ hash }: Tree, note: TypedNote): string {
+  const known = subjectHashes.get(note) ?? hash(subjectOf(note));
+  subjectHashes.set(note, known);
+  return known;
+}
+
 const codeHashes = derived<Scripture, Map<string, string | undefined>>(() => new Map());
 
 function codeHash(scripture: Scripture, note: TypedNote): string | undefined {
@@ -70,13 +79,13 @@ function codeHash(scripture: Scripture, note: TypedNote): string | undefined {
 /** The proof that a criterion or an audit would get now. None if it covers no file: that proves nothing. */
 export function proofOf(scripture: Scripture, note: TypedNote): string | undefined {
   const code = codeHash(scripture, note);
-  return code && scripture.tree && `${scripture.tree.hash(subjectOf(note))}-${code}`;
+  return code && scripture.tree && `${subjectHash(scripture.tree, note)}-${code}`;
 }
 
 /** Whether the note's `proof` was made for it as it now reads, on whatever code. */
 export function hasOwnProof(scripture: Scripture, note: TypedNote): boolean {
   const subject = /^([0-9a-f]+)-[0-9a-f]+$/.exec(valueOf(note, "proof") ?? "")?.[1];
-  return subject !== undefined && (!scripture.tree || subject === scripture.tree.hash(subjectOf(note)));
+  return subject !== undefined && (!scripture.tree || subject === subjectHash(scripture.tree, note));
 }
 
 /** Whether the note's `proof` is its own, and of this very code. */

@@ -4,6 +4,9 @@ import { linkTarget } from "../notes/resolve.ts";
 import { keysOfKind, splitList, statusOf, writtenValues } from "./properties.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
+/** All that following a relation takes. */
+export type NoteFinder = Pick<Scripture, "resolver" | "withId" | "typedAt">;
+
 /** One value of a relation. */
 export interface Reference {
   /** The id or link target, as written. */
@@ -23,7 +26,7 @@ const looksLikeId = (name: string): boolean =>
   /^(?=.*\p{L})[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+$/u.test(name);
 
 /** The references in one text of a relation. */
-export function readValue(scripture: Scripture, from: TypedNote, text: string, prose: boolean): Reference[] {
+export function readValue(scripture: NoteFinder, from: TypedNote, text: string, prose: boolean): Reference[] {
   const resolve = (name: string): string | undefined => scripture.resolver().resolve(name, from.path);
   const byId = (name: string): string | undefined => scripture.withId(name)?.path ?? resolve(name);
   const targets = targetsIn(text);
@@ -39,7 +42,7 @@ export function readValue(scripture: Scripture, from: TypedNote, text: string, p
   });
 }
 
-export function referencesOf(scripture: Scripture, note: TypedNote, key: string): Reference[] {
+export function referencesOf(scripture: NoteFinder, note: TypedNote, key: string): Reference[] {
   const prose = note.schema.properties[key]?.prose ?? false;
   const references: Reference[] = [];
   for (const text of writtenValues(note, key)) references.push(...readValue(scripture, note, text, prose));
@@ -53,7 +56,7 @@ export function fits(note: TypedNote, key: string, target: TypedNote | undefined
 }
 
 /** The typed notes that a relation rightly points to. */
-export function related(scripture: Scripture, note: TypedNote, key: string): TypedNote[] {
+export function related(scripture: NoteFinder, note: TypedNote, key: string): TypedNote[] {
   const targets: TypedNote[] = [];
   for (const { path = "" } of referencesOf(scripture, note, key)) {
     const target = scripture.typedAt(path);
@@ -65,11 +68,12 @@ export function related(scripture: Scripture, note: TypedNote, key: string): Typ
 export const relationKeys = ({ schema }: Pick<TypedNote, "schema">): readonly string[] =>
   keysOfKind(schema, "relation");
 
-const inverses = derived<Scripture, Map<string, Map<string, TypedNote[]>>>(() => new Map());
+/** Kept with the typed notes, which two scriptures share when only the code differs. */
+const inverses = derived<Scripture["typed"], Map<string, Map<string, TypedNote[]>>>(() => new Map());
 
 /** The notes of a type whose relation `key` points to this one. */
 export function referrers(scripture: Scripture, target: TypedNote, type: string, key: string): TypedNote[] {
-  const known = inverses(scripture);
+  const known = inverses(scripture.typed);
   let inverse = known.get(`${type}.${key}`);
   if (!inverse) {
     known.set(`${type}.${key}`, (inverse = new Map<string, TypedNote[]>()));

@@ -40,11 +40,19 @@ export function textOf({ place, texts }: TreeReader, blob: string | undefined): 
   return text;
 }
 
-export function existsIn(tree: Tree, prefix: string, path: string): boolean | undefined {
+function existsIn(tree: Tree, prefix: string, path: string): boolean | undefined {
   const wanted = posix.join(prefix, path).replace(/\/$/, "");
   if (/^\.\.(\/|$)/.test(wanted)) return undefined;
   return wanted === "." || tree.blob(wanted) !== undefined || pathsUnder(tree.paths(), wanted).length > 0;
 }
+
+const codeIn = (tree: Tree, prefix: string) => ({
+  tree,
+  exists: (path: string) => existsIn(tree, prefix, path),
+});
+
+/** Vaults that were read with their own settings, so that one step can start from where the last one ended. */
+const vaultsRead = new WeakMap<Tree, Scripture>();
 
 /** The vault in a tree. Its settings are its own, or `fallback` where it has none that can be read. */
 export async function scriptureAt(
@@ -53,14 +61,17 @@ export async function scriptureAt(
   fallback?: Config,
   prefix = treeReader.place.prefix,
 ): Promise<Scripture> {
+  const known = vaultsRead.get(tree);
+  if (known?.prefix === prefix) return known;
   const { place, noteCache } = treeReader;
   const text = (path: string): string => textOf(treeReader, tree.blob(prefix + path));
-  const config =
+  const own =
     fallback && !tree.blob(prefix + CONFIG_FILE)
-      ? fallback
-      : await configFrom(place, text(CONFIG_FILE)).catch(
-          (error: unknown) => fallback ?? Promise.reject(error as Error),
-        );
+      ? undefined
+      : await configFrom(place, text(CONFIG_FILE)).catch((error: unknown) => {
+          if (!fallback) throw error;
+        });
+  const config = own ?? (fallback as Config);
   const ignored = config.ignore.length > 0 ? globMatcher(config.ignore) : undefined;
   const files: string[] = [];
   const blobs: BlobAt[] = [];
@@ -75,15 +86,9 @@ export async function scriptureAt(
     (wanted) => readBlobs(place.repo.root, wanted),
     (blob) => textOf(treeReader, blob),
   );
-  return buildScripture({
-    config,
-    files,
-    notes,
-    text,
-    prefix,
-    tree,
-    exists: (path) => existsIn(tree, prefix, path),
-  });
+  const scripture = buildScripture({ config, files, notes, text, prefix, ...codeIn(tree, prefix) });
+  if (own) vaultsRead.set(tree, scripture);
+  return scripture;
 }
 
 /** Where the vault lay before a step, which may have moved it. */
@@ -114,6 +119,13 @@ export async function changeOf(
   const { prefix } = treeReader.place;
   const oldPrefix = prefixBefore(step, prefix) ?? prefix;
   await prefetch(treeReader, [...blobsToRead(from, oldPrefix, touched), ...blobsToRead(to, prefix, touched)]);
+  const start = vaultsRead.get(from);
+  if (
+    start?.prefix === prefix &&
+    !vaultsRead.has(to) &&
+    ![...touched].some((path) => path.startsWith(prefix))
+  )
+    vaultsRead.set(to, { ...start, ...codeIn(to, prefix) });
   const after = await scriptureAt(treeReader, to, fallback);
   // Settings that were committed broken must not stand in the way of the commit that mends them.
   const before =
@@ -131,7 +143,7 @@ export async function committedScripture(
   if (prefix === undefined) return undefined;
   if (step.touched.size === 0) return working;
   if (![...step.touched].some((path) => path.startsWith(working.prefix)))
-    return { ...working, tree: step.from, exists: (path) => existsIn(step.from, prefix, path) };
+    return { ...working, ...codeIn(step.from, prefix) };
   await prefetch(treeReader, blobsToRead(step.from, prefix, step.touched));
   return scriptureAt(treeReader, step.from, { ...working.config, levels: {} }, prefix);
 }

@@ -89,12 +89,15 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     const [after, code] = await Promise.all([scripture(), step()]);
     if (!code || !inGit(place)) return { after, mode: "whole", touched: new Set() };
     const { committedScripture, openTreeReader } = await import("./tree-reader.ts");
-    const before = await committedScripture(openTreeReader(place, await workingNotes()), code, after);
+    const { openHistory } = await import("./history.ts");
+    const treeReader = openTreeReader(place, await workingNotes());
+    const before = await committedScripture(treeReader, code, after);
     return {
       before,
       after,
       mode: "whole",
       touched: code.touched,
+      history: openHistory(treeReader, "HEAD"),
       changedSinceProof: changedSinceProof(place),
     };
   });

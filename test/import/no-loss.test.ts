@@ -94,7 +94,7 @@ const source = fc.record({
 
 const read = (path, text) => ({ path, ...readFacts(path, text, satteriParser) });
 
-function importInto(vault, sources) {
+async function importInto(vault, sources) {
   const after = buildScripture({
     config: DEFAULT_CONFIG,
     prefix: "vault/",
@@ -106,30 +106,30 @@ function importInto(vault, sources) {
   const change = { after, mode: "whole", touched: new Set() };
   const documents = sources.map(({ name, text }) => readDocument(name, text, satteriParser));
   const world = { change, read, isLinkable: () => false, isPlainFile: () => false };
-  const { steps, problems } = plan(world, convert(documents, "kim", []));
+  const { steps, problems } = await plan(world, convert(documents, "kim", []));
   const written = steps.filter(({ text }) => text !== undefined).map(({ path, text }) => [path, text]);
   return { written: Object.fromEntries(written), problems };
 }
 
-test("no word is lost, the notes pass the rules, and a second run writes nothing", () => {
-  fc.assert(
-    fc.property(
+test("no word is lost, the notes pass the rules, and a second run writes nothing", async () => {
+  await fc.assert(
+    fc.asyncProperty(
       fc.uniqueArray(source, { selector: ({ name }) => name, minLength: 1, maxLength: 3 }),
-      (drawn) => {
+      async (drawn) => {
         const words = [];
         const word = () => (words[words.length] = `w${words.length}z`);
         const sources = drawn.map(({ name, head, lines, end }) => ({
           name,
           text: (head + lines.join(end)).replaceAll("@", word),
         }));
-        const { written, problems } = importInto({}, sources);
+        const { written, problems } = await importInto({}, sources);
         // A word that is only in an id, a link to it or a source's key has not been kept.
         const kept = Object.values(written)
           .join("\n")
           .replace(/^source: .*|\[\[(?:arc|exit|dec)-.*?\]\]/gm, "");
         expect(words.filter((one) => !kept.includes(one))).toEqual([]);
         expect(problems).toEqual([]);
-        expect(importInto(written, sources).written).toEqual({});
+        expect((await importInto(written, sources)).written).toEqual({});
       },
     ),
     { numRuns: Number(process.env.RUNS ?? 300) },

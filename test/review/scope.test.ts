@@ -91,7 +91,7 @@ test("whatever shrinks the scope or goes round the gate is shown, even if it is 
   }
 });
 
-test("every rule's own example is caught, though only the notes near a commit are judged", () => {
+test("every rule's own example is caught in the review", () => {
   // Only a pre-commit hook knows that a ledger's edit is not still to come.
   const rules = RULES.filter(({ name }) => name !== "ledger-stale");
   const main = clocked(repository());
@@ -194,7 +194,7 @@ describe("history that hides a step", () => {
     ada.git("commit", "--allow-empty", "-qm", "Work");
     ada.git("merge", "-q", "-s", "ours", "main");
     main.git("merge", "-q", "--ff-only", "ada");
-    expect(flagsOf(main.review())).toEqual(["dropped exit-load"]);
+    expect(flagsOf(main.review())).toEqual(["bypassed Merge branch 'main' into ada", "dropped exit-load"]);
   });
 
   test("a reset that takes a criterion away", () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { fix } from "../../src/operations/fix.ts";
 import { anchorBroken } from "../../src/rules/anchor-broken.ts";
+import { runCheck } from "../../src/rules/judging/narrowing.ts";
 import { linkAmbiguous } from "../../src/rules/link-ambiguous.ts";
 import { linkBroken } from "../../src/rules/link-broken.ts";
 import { inMemory } from "../support/memory.ts";
@@ -18,7 +19,9 @@ const FILES = {
   "../src/a.ts": "",
 };
 const complaints = (scripture) =>
-  [linkBroken, anchorBroken, linkAmbiguous].flatMap((rule) => [...rule.state(scripture)]);
+  [linkBroken, anchorBroken, linkAmbiguous].flatMap((rule) =>
+    rule.checks.flatMap((check) => runCheck(check, scripture)),
+  );
 const said = (text) =>
   complaints(inMemory({ ...FILES, "n/N.md": text }).read()).map(({ message }) => message);
 

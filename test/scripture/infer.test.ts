@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readFacts } from "../../src/notes/read.ts";
-import { allProblems } from "../../src/rules/judging/judge.ts";
+import { judge } from "../../src/rules/judging/judge.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
 import { configText } from "../../src/scripture/infer/config-text.ts";
 import { inferTypes } from "../../src/scripture/infer/types.ts";
@@ -51,9 +51,9 @@ const draft = fc.tuple(
   fc.dictionary(fc.constantFrom(...KEYS), fc.constantFrom(...VALUES)),
 );
 
-test("notes with no dangling id pass the schema that is inferred from them", () => {
-  fc.assert(
-    fc.property(fc.array(draft, { minLength: 2, maxLength: 18, size: "max" }), (drafts) => {
+test("notes with no dangling id pass the schema that is inferred from them", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(draft, { minLength: 2, maxLength: 18, size: "max" }), async (drafts) => {
       const notes = drafts.map(([type, properties], at) => {
         const lines = Object.entries({ type, ...properties }).map(([key, value]) => `${key}: ${value}\n`);
         return { path: `n-${at}.md`, ...readFacts(".md", `---\n${lines.join("")}---\n`, satteriParser) };
@@ -70,7 +70,7 @@ test("notes with no dangling id pass the schema that is inferred from them", () 
         ...vault,
         config: parseConfig(configText(undefined, types, []), "inferred"),
       });
-      const problems = allProblems({ after, mode: "whole", touched: new Set() });
+      const problems = await judge({ after, mode: "whole", touched: new Set() });
       const faults = problems.filter(({ rule }) => /-invalid|-missing/.test(rule));
       expect(faults.filter(({ message }) => !message.startsWith("`code` holds a map"))).toEqual([]);
     }),

@@ -67,11 +67,11 @@ async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
 async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
   const workspace = await call.workspace();
   const fixed = call.options.fix ? await (await import("../../operations/fix.ts")).fix(workspace) : undefined;
-  const { allProblems } = await import("../../rules/judging/judge.ts");
+  const { judge } = await import("../../rules/judging/judge.ts");
   const [change, drifts] = await Promise.all([workspace.pending(), workspace.drifts()]);
   return report(
     workspace.place,
-    { change, problems: allProblems({ ...change, drifts }) },
+    { change, problems: await judge({ ...change, drifts }) },
     call.options,
     fixed,
   );

@@ -1,8 +1,7 @@
 import { Failure } from "../../errors.ts";
-import { idOf } from "../../notes/note.ts";
 import { fitSections } from "../../reports/budget.ts";
 import { problemLine } from "../../reports/problems.ts";
-import { allProblems, newProblems } from "../../rules/judging/judge.ts";
+import { judge } from "../../rules/judging/judge.ts";
 import { isError, type Problem } from "../../rules/rule.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import type { HookContext } from "./listener.ts";
@@ -12,10 +11,9 @@ const BUDGET = 2000;
 /** What HEAD does not have: in the note itself, and in others on its account, as when a linked heading goes. */
 async function problemsFrom({ workspace }: HookContext, path: string): Promise<Problem[]> {
   const change = await (await workspace()).pending();
-  const problems = change.before ? newProblems({ ...change, mode: "commit" }) : allProblems(change);
-  const namesNote = ({ message }: Problem): boolean => message.includes(idOf(path));
+  const problems = await judge(change.before ? { ...change, mode: "commit" } : change);
   return problems.filter(
-    (one) => one.path === path || path === CONFIG_FILE || (isError(one) && namesNote(one)),
+    (one) => one.path === path || path === CONFIG_FILE || (isError(one) && one.about === path),
   );
 }
 

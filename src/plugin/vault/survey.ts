@@ -1,6 +1,6 @@
 import type { Workspace } from "../../operations/workspace.ts";
 import { type Status, statusReport } from "../../reports/status.ts";
-import { problemsInSteps } from "../../rules/judging/judge.ts";
+import { judge } from "../../rules/judging/judge.ts";
 import type { Problem } from "../../rules/rule.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
 import type { Drifts } from "../../scripture/ledgers.ts";
@@ -52,10 +52,5 @@ export async function survey(workspace: Workspace, git: InGit | undefined, pace:
   await pace();
   const failureOf = git?.workspace.failureOf ?? (() => undefined);
   const status = statusReport(scripture, { now: workspace.now(), drifts, failureOf });
-  const steps = problemsInSteps({ ...change, drifts });
-  for (;;) {
-    await pace();
-    const step = steps.next();
-    if (step.done) return { scripture, status, drifts, problems: step.value };
-  }
+  return { scripture, status, drifts, problems: await judge({ ...change, drifts }, { pace }) };
 }

@@ -1,13 +1,13 @@
 import { statedTitle } from "../../notes/note.ts";
+import { derived } from "../../notes/remember.ts";
 import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
 import { isExclusion } from "../../scripture/globs.ts";
 import { findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
-import { referrers, related, standingOf } from "../../scripture/relations.ts";
+import { isGranted, referrers, related, standingOf } from "../../scripture/relations.ts";
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { asRead, targetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
-import { editedNotes, haveSameProperties } from "./at-stake.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
 
@@ -163,16 +163,20 @@ function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Itera
 }
 
 /** Every goalpost that a change moves, with an amendment or without. */
-export function shiftsIn(change: Change): Shift[] {
+export const shiftsIn = derived((change: Change): readonly Shift[] => {
   const { before, after } = change;
-  if (!before || before === after) return [];
-  // Only an arc's or a criterion's body can hold a goalpost.
-  const holdsGoalposts = ({ type }: TypedNote): boolean => type === "arc" || type === "criterion";
-  if (haveSameProperties(before, after) && !editedNotes(before, after).typed.some(holdsGoalposts)) return [];
+  if (!before || before.typed === after.typed) return [];
   return before
     .ofType("arc")
     .flatMap((arc) => [...arcEdits(change, before, arc)].map((edit) => ({ ...edit, arc })));
-}
+});
+
+/** The amendments of a note of `before` that are not accepted after the change. */
+export const ungrantedAmendments = (change: Change, before: Scripture, note: TypedNote): TypedNote[] =>
+  related(before, note, "amended-by").filter((old) => {
+    const decision = later(change, old);
+    return !decision || !isGranted(change.after, decision);
+  });
 
 /** The decisions that allow a shift: those that the arc or the criterion gains, and a rejected one that it undoes. */
 function amendmentsFor(change: Change, { arc, subject }: Shift): TypedNote[] {

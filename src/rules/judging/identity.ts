@@ -64,7 +64,8 @@ function findRenames(before: Scripture, after: Scripture): Map<string, string> {
 }
 
 const renamesOf = derived(({ before, after }: Change) => {
-  const forward = before && before !== after ? findRenames(before, after) : new Map<string, string>();
+  const forward =
+    before && before.files !== after.files ? findRenames(before, after) : new Map<string, string>();
   return { forward, back: new Map([...forward].map(([old, current]) => [current, old])) };
 });
 

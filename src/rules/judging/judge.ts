@@ -1,41 +1,18 @@
 import { groupBy } from "../../notes/group.ts";
 import { isDocument, propertyOf, sourceOf, textsOf } from "../../notes/note.ts";
-import type { Config, RuleName } from "../../scripture/config/config.ts";
+import type { Config } from "../../scripture/config/config.ts";
 import { compare, type Scripture } from "../../scripture/scripture.ts";
 import { RULES } from "../all.ts";
+import type { Change, Complaint, Problem, Rule } from "../rule.ts";
 import { pathBefore } from "./identity.ts";
-import type { Change, Complaint, Problem, Rule, StateRule } from "../rule.ts";
+import { type Check, runCheck, runNarrowed } from "./narrowing.ts";
 
-type Levels = Config["levels"];
-
-const complaintsOf = (rule: Rule, change: Change): Complaint[] => [
-  ...("state" in rule ? rule.state(change.after) : rule.change(change)),
-];
-
-/** A vault's complaints, perhaps without those that the other surely has too. */
-const complaintsAtStake = (rule: StateRule, one: Scripture, other: Scripture): Complaint[] => [
-  ...rule.state(one, rule.narrow?.(one, other)),
-];
-
-const byPlace = (a: Problem, b: Problem): number => compare(a.path, b.path) || a.line - b.line;
-
-function problems(levels: Levels, complain: (rule: Rule) => readonly Complaint[]): Problem[] {
-  return RULES.flatMap((rule) => {
-    const level = levels[rule.name] ?? rule.level;
-    if (level === "off") return [];
-    return complain(rule).map(({ path, line, message, mild }): Problem => ({
-      rule: rule.name,
-      severity: level === "warn" || mild ? "warning" : "error",
-      path,
-      line,
-      message,
-    }));
-  }).sort(byPlace);
+export interface JudgeOptions {
+  /** By default a change is judged at the levels that held before it, and the whole vault at its own. */
+  readonly levels?: Config["levels"];
+  /** Awaited between short pieces of the work, for a caller that must not block. */
+  readonly pace?: () => Promise<void>;
 }
-
-/** One rule's complaints, at the level that it had before a change. */
-export const problemsOf = (change: Change, name: RuleName, complaints: readonly Complaint[]): Problem[] =>
-  problems((change.before ?? change.after).config.levels, (rule) => (rule.name === name ? complaints : []));
 
 /** A new note that was imported from a document which the repository already held says nothing new. */
 export function isImported(change: Change, path: string): boolean {
@@ -48,37 +25,12 @@ export function isImported(change: Change, path: string): boolean {
   return held !== undefined && !before.noteAt(pathBefore(change, path));
 }
 
-const standingComplaints = (rule: Rule, change: Change): Complaint[] =>
-  complaintsOf(rule, change).filter(({ path }) => "state" in rule || !isImported(change, path));
-
-/** Everything that is wrong after a change, in order of path and line. */
-export const allProblems = (change: Change): Problem[] =>
-  problems(change.after.config.levels, (rule) => standingComplaints(rule, change));
-
-const SHARE = 500;
-
-/** Returns what `allProblems` does, and yields after each short piece of the work, for a caller that must not block. */
-export function* problemsInSteps(change: Change): Generator<void, Problem[]> {
-  const { after } = change;
-  const found: Problem[][] = [];
-  for (const rule of RULES) {
-    const judge = (complain: () => Iterable<Complaint>): void =>
-      void found.push(problems(after.config.levels, (other) => (other === rule ? [...complain()] : [])));
-    if ("state" in rule && rule.byNote) {
-      for (let at = 0; at < after.notes.length; at += SHARE) {
-        const notes = after.notes.slice(at, at + SHARE);
-        const typed = notes.flatMap(({ path }) => after.typedAt(path) ?? []);
-        judge(() => rule.state(after, { notes, typed }));
-        yield;
-      }
-    } else judge(() => standingComplaints(rule, change));
-    yield;
-  }
-  return found.flat().sort(byPlace);
-}
-
 type PathMap = (path: string) => string;
 const samePath: PathMap = (path) => path;
+const origin =
+  (change: Change): PathMap =>
+  (path) =>
+    pathBefore(change, path);
 
 /** The complaints that are left when each known one has excused one like it, the likest first. */
 function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, theirs: PathMap): Complaint[] {
@@ -101,37 +53,80 @@ function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, th
   return complaints;
 }
 
-/**
- * The problems that a change brings, at the rule levels of `before` unless others are given. `parents` are the
- * changes that it merges or replays: what they had or did is not new.
- */
-export function newProblems(change: Change, parents: readonly Change[] = [], levels?: Levels): Problem[] {
-  const { before } = change;
-  if (!before) return [];
-  const origin: PathMap = (path) => pathBefore(change, path);
-  return problems(levels ?? before.config.levels, (rule) => {
-    if ("state" in rule && before === change.after) return [];
-    let complaints =
-      "state" in rule ? complaintsAtStake(rule, change.after, before) : complaintsOf(rule, change);
-    if ("state" in rule && complaints.length > 0) {
-      complaints = subtract(complaints, complaintsAtStake(rule, before, change.after), origin, samePath);
-    }
-    for (const parent of parents) {
-      if (complaints.length === 0) break;
-      complaints = subtract(complaints, complaintsOf(rule, parent), origin, (path) =>
-        pathBefore(parent, path),
-      );
-    }
-    return complaints.filter(({ path }) => !isImported(change, path));
-  });
+/** What a check says after a change, and did not say before it. */
+function brought(check: Check, change: Change, before: Scripture): Complaint[] {
+  if (before === change.after) return [];
+  const { now, earlier } = runNarrowed(check, before, change.after);
+  let complaints = now.length > 0 ? subtract(now, earlier(), origin(change), samePath) : [];
+  for (const parent of change.parents ?? []) {
+    if (complaints.length === 0) break;
+    // A parent with the same start shares the old complaints, and those must not excuse a second one each.
+    const known = parent.before === before ? brought(check, parent, before) : runCheck(check, parent.after);
+    complaints = subtract(complaints, known, origin(change), origin(parent));
+  }
+  return complaints;
 }
 
-/** The problems that one more edit adds to a change that is under way. */
-export function addedProblems(change: Change, edited: Change): Problem[] {
-  return problems((change.before ?? change.after).config.levels, (rule) => {
-    const of = (one: Change, other: Change) =>
-      "state" in rule ? complaintsAtStake(rule, one.after, other.after) : complaintsOf(rule, one);
-    const complaints = of(edited, change);
-    return complaints.length > 0 ? subtract(complaints, of(change, edited), samePath, samePath) : [];
-  });
+const NOTES_PER_PIECE = 500;
+
+async function standing(
+  check: Check,
+  scripture: Scripture,
+  pace: JudgeOptions["pace"],
+): Promise<Complaint[]> {
+  const paths = check.subjects(scripture);
+  const pieces: Complaint[][] = [];
+  for (let at = 0; at < paths.length; at += NOTES_PER_PIECE) {
+    await pace?.();
+    pieces.push(runCheck(check, scripture, paths.slice(at, at + NOTES_PER_PIECE)));
+  }
+  return pieces.flat();
+}
+
+/** What a rule says of the step itself, with what only history shows. */
+async function ofStep(rule: Rule, change: Change): Promise<Complaint[]> {
+  const complaints = [...(rule.change?.(change) ?? [])];
+  const { before, after, history } = change;
+  if (!rule.past || !history || !before || (before === after && change.mode === "whole")) return complaints;
+  for await (const found of rule.past(change as Change & { before: Scripture }, history))
+    complaints.push(...subtract([found], complaints, samePath, samePath));
+  return complaints;
+}
+
+async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace"]): Promise<Complaint[]> {
+  const { before, after, mode, parents = [] } = change;
+  const { checks = [] } = rule;
+  const isOwn = ({ path }: Complaint): boolean => !isImported(change, path);
+  let complaints = await ofStep(rule, change);
+  if (mode === "whole") {
+    complaints = complaints.filter(isOwn);
+    for (const check of checks) complaints = complaints.concat(await standing(check, after, pace));
+    return complaints;
+  }
+  for (const parent of parents) {
+    if (complaints.length > 0)
+      complaints = subtract(complaints, await ofStep(rule, parent), origin(change), origin(parent));
+  }
+  return [...complaints, ...checks.flatMap((check) => brought(check, change, before ?? after))].filter(isOwn);
+}
+
+/**
+ * The verdict on a change, in order of path and line. In the mode "whole" that is all that is wrong after it, and
+ * otherwise what it brings. A vault's first state brings nothing.
+ */
+export async function judge(change: Change, options: JudgeOptions = {}): Promise<Problem[]> {
+  const settled = change.mode === "whole" ? change.after : change.before;
+  if (!settled) return [];
+  const { levels = settled.config.levels, pace } = options;
+  const problems: Problem[] = [];
+  for (const rule of RULES) {
+    const level = levels[rule.name] ?? rule.level;
+    if (level === "off") continue;
+    await pace?.();
+    for (const { path, line, message, mild, about, mentions } of await complaintsOf(rule, change, pace)) {
+      const severity = level === "warn" || mild ? "warning" : "error";
+      problems.push({ rule: rule.name, severity, path, line, message, about: about ?? mentions });
+    }
+  }
+  return problems.sort((a, b) => compare(a.path, b.path) || a.line - b.line);
 }

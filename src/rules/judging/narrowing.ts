@@ -1,0 +1,101 @@
+import type { Note } from "../../notes/note.ts";
+import { derived } from "../../notes/remember.ts";
+import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { Complaint } from "../rule.ts";
+import { changedKeys, editedPaths, isSame, openView, type Part, settingsOf, type View } from "./view.ts";
+
+/** Its message may draw on the whole vault, since the wording decides nothing. It is made only if it is shown. */
+export type CheckComplaint = Omit<Complaint, "message"> & {
+  readonly message: string | ((scripture: Scripture) => string);
+};
+
+/** Judges one state of the vault, a subject at a time, and sees only that subject and the parts that it names. */
+export interface Check {
+  readonly parts: readonly Part[];
+  /** The paths of its subjects. */
+  readonly subjects: (scripture: Scripture) => readonly string[];
+  readonly run: (scripture: Scripture, path: string, view: View<Part>) => Iterable<CheckComplaint>;
+}
+
+const checkOf =
+  <Subject>(
+    subjects: Check["subjects"],
+    subjectAt: (vault: Scripture, path: string) => Subject | undefined,
+  ) =>
+  <Parts extends Part = never>(
+    parts: readonly Parts[],
+    complain: (subject: Subject, view: View<Parts>) => Iterable<CheckComplaint>,
+  ): Check => ({
+    parts,
+    subjects,
+    run(scripture, path, view) {
+      const subject = subjectAt(scripture, path);
+      return subject ? complain(subject, view as unknown as View<Parts>) : [];
+    },
+  });
+
+export const eachNote = checkOf<Note>(
+  ({ notes }) => notes.map(({ path }) => path),
+  (vault, path) => vault.noteAt(path),
+);
+
+export const eachTypedNote = checkOf<TypedNote>(
+  ({ typed }) => typed.map(({ path }) => path),
+  (vault, path) => vault.typedAt(path),
+);
+
+/** A check that runs once, for what no single note shows. */
+export const wholeVault = checkOf<true>(
+  () => [""],
+  (_, path) => path === "" || undefined,
+);
+
+/** For each key, the subjects that have looked it up. */
+type Readers = Map<string, Set<string>>;
+
+/** A scripture hands these on to the next, so a run of commits makes one pass over the vault, not one each. */
+const readersIn = derived<Scripture, Map<Check, Readers>>(() => new Map());
+
+/** What a check says of these subjects. Their lookups are added to `readers`. */
+export function runCheck(
+  check: Check,
+  scripture: Scripture,
+  paths = check.subjects(scripture),
+  readers?: Readers,
+): Complaint[] {
+  let subject = "";
+  const record = (key: string) => readers?.get(key)?.add(subject) ?? readers?.set(key, new Set([subject]));
+  const view = openView(scripture, check.parts, readers && record);
+  const complaints: Complaint[] = [];
+  for (subject of paths) {
+    for (const { message, ...rest } of check.run(scripture, subject, view)) {
+      complaints.push({
+        ...rest,
+        get message() {
+          return typeof message === "string" ? message : message(scripture);
+        },
+      });
+    }
+  }
+  return complaints;
+}
+
+/**
+ * What a check says after a change and before it, leaving out the subjects of which it must say the same: those that
+ * were not edited, and whose lookups all get the same answers.
+ */
+export function runNarrowed(check: Check, before: Scripture, after: Scripture) {
+  if (!isSame(settingsOf(before), settingsOf(after)))
+    return { now: runCheck(check, after), earlier: () => runCheck(check, before) };
+  const keys = changedKeys(before, after, check.parts);
+  let readers = readersIn(before).get(check);
+  if (!readers && keys.size > 0) {
+    readersIn(before).set(check, (readers = new Map()));
+    runCheck(check, before, undefined, readers);
+  }
+  const affected = [...keys].flatMap((key) => [...(readers?.get(key) ?? [])]);
+  const paths = [...new Set([...editedPaths(before, after), ...affected])];
+  const now = runCheck(check, after, paths, readers);
+  if (readers) readersIn(after).set(check, readers);
+  return { now, earlier: () => runCheck(check, before, paths) };
+}
