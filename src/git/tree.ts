@@ -13,7 +13,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { errorCode, Failure } from "../errors.ts";
 import { once } from "../notes/remember.ts";
-import type { Tree } from "../scripture/scripture.ts";
+import type { CodeTree } from "../scripture/scripture.ts";
 import { commitOf, fields, git } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
@@ -22,19 +22,19 @@ export type Edits = ReadonlyMap<string, string | undefined>;
 
 /** Two trees, and the paths in which they differ. */
 export interface TreeDiff {
-  readonly from: Tree;
-  readonly to: Tree;
+  readonly from: CodeTree;
+  readonly to: CodeTree;
   readonly touched: ReadonlySet<string>;
 }
 
 const hash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
-export function treeOf(blobs: () => ReadonlyMap<string, string>): Tree {
+export function treeOf(blobs: () => ReadonlyMap<string, string>): CodeTree {
   const all = once(blobs);
   return { paths: once(() => [...all().keys()].sort()), blob: (path) => all().get(path), hash };
 }
 
-export function applyEdits(from: Tree, edits: Edits): TreeDiff {
+export function applyEdits(from: CodeTree, edits: Edits): TreeDiff {
   const touched = new Set(
     [...edits].filter(([path, blob]) => blob !== from.blob(path)).map(([path]) => path),
   );
@@ -60,13 +60,13 @@ function readListing(listing: string, gap: number): Map<string, string> {
 }
 
 /** A commit's files. No commit has none. */
-export async function treeAt(repo: Repo, commit: string | undefined): Promise<Tree> {
+export async function treeAt(repo: Repo, commit: string | undefined): Promise<CodeTree> {
   const listing = commit ? await git(repo.root, ["ls-tree", "-rz", "--full-tree", commit]) : "";
   return treeOf(() => readListing(listing, 0));
 }
 
 /** Nearly always there is a HEAD, so that is asked only after a failure. */
-async function headTree(repo: Repo): Promise<Tree> {
+async function headTree(repo: Repo): Promise<CodeTree> {
   try {
     return await treeAt(repo, "HEAD");
   } catch (error) {

@@ -30,13 +30,8 @@ async function gather(client: Client, event: HookEvent, place: Place): Promise<s
   for (const listener of LISTENERS) {
     try {
       const gap = said && "\n\n";
-      const text = await listener({
-        client,
-        event,
-        place,
-        workspace,
-        room: client.cap - said.length - gap.length,
-      });
+      const room = client.cap - said.length - gap.length;
+      const text = await listener({ client, event, place, workspace, room });
       if (text) said += gap + text;
     } catch (error) {
       logHook(place, event.name, { error });

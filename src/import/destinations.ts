@@ -14,12 +14,12 @@ import {
 import { withoutQuery } from "../scripture/links/links.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { type Document, holds, plain, stemOf } from "./document.ts";
-import { type Draft, isSpan } from "./draft.ts";
+import { type NoteDraft, isSpan } from "./draft.ts";
 
 /** What is needed to find a link's new destination. Paths are from the repository's root unless they are a note's. */
-export interface Surroundings {
+export interface LinkContext {
   readonly scripture: Scripture;
-  readonly drafts: readonly Draft[];
+  readonly drafts: readonly NoteDraft[];
   readonly homes: ReadonlyMap<string, string>;
   /** What a note of the vault says, or will. */
   readonly factsAt: (path: string) => Facts | undefined;
@@ -63,7 +63,7 @@ function subpathOf(note: Facts, heading: Heading): Omit<Destination, "path"> {
 }
 
 /** Gives where a link of a source leads once the documents are notes, or nothing if it led nowhere before. */
-export function destinationFinder({ scripture, drafts, homes, factsAt, isLinkable }: Surroundings) {
+export function destinationFinder({ scripture, drafts, homes, factsAt, isLinkable }: LinkContext) {
   const { prefix } = scripture;
   const origins = groupBy(homes.keys(), sourceOf);
   const draftsOf = groupBy(drafts, ({ document }) => document.source);
@@ -95,7 +95,7 @@ export function destinationFinder({ scripture, drafts, homes, factsAt, isLinkabl
     const heading = document && headingAt(document.facts, subpath);
     const section = document?.sections.find(({ start }) => document.lineAt(start) === heading?.line);
     if (!document || !section) return undefined;
-    const has = ({ parts }: Draft, at: number): boolean =>
+    const has = ({ parts }: NoteDraft, at: number): boolean =>
       parts.some((part) => isSpan(part) && holds(part, at));
     const piece = pieces.find((draft) => has(draft, section.words.end - 1));
     const path = piece && homes.get(piece.origin);

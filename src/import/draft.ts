@@ -6,7 +6,7 @@ import { type Document, holds, type DocumentSection, stemOf } from "./document.t
 export type Part = string | Span | { readonly origin: string };
 
 /** A note that is yet to be written, in the built-in schema's names. It does not depend on the vault that it goes into. */
-export interface Draft {
+export interface NoteDraft {
   readonly document: Document;
   /** What it came from: the source, then `#` and a key if it is a piece. A later run knows the note by it. */
   readonly origin: string;
@@ -82,7 +82,7 @@ export const linkInPlace = (document: Document, span: Span, origin: string): Rep
 });
 
 /** The document as one untyped note, less any pieces that became notes of their own. */
-export const wholeOf = (document: Document, pieces: readonly Replacement[] = []): Draft => ({
+export const wholeOf = (document: Document, pieces: readonly Replacement[] = []): NoteDraft => ({
   document,
   origin: document.source,
   name: slugOf(stemOf(document.source)),

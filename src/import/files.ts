@@ -7,7 +7,7 @@ import { realPath, writeAtomically } from "../system/disk.ts";
 import { leadsOut, type Place, rootOf, slashed } from "../workspace/place.ts";
 import { insideVault, withVaultLock } from "../workspace/vault-files.ts";
 import { matchSorted } from "../scripture/globs.ts";
-import { compare, type Tree } from "../scripture/scripture.ts";
+import { compare, type CodeTree } from "../scripture/scripture.ts";
 
 // The one module of `import` that touches the file system. A source's path is from the repository's root.
 
@@ -21,7 +21,7 @@ export interface Skipped {
 const NOT_PROSE = /(?:^|\/)(?:requirements[\w.-]*|constraints|CMakeLists|robots|LICENSE[\w-]*)\.txt$/i;
 
 /** Whether a link to this path will lead somewhere in every clone: git must not ignore the file. */
-export const isLinkable = (place: Place, tree: Tree | undefined, path: string): boolean =>
+export const isLinkable = (place: Place, tree: CodeTree | undefined, path: string): boolean =>
   tree && !leadsOut(path)
     ? tree.blob(path) !== undefined || matchSorted(tree.paths(), [path]).length > 0 || path === ""
     : existsSync(join(rootOf(place), path));
@@ -29,7 +29,7 @@ export const isLinkable = (place: Place, tree: Tree | undefined, path: string): 
 /** The documents at these paths. In a folder, what is hidden or what git ignores is passed over. */
 export function findSources(
   place: Place,
-  tree: Tree | undefined,
+  tree: CodeTree | undefined,
   typed: readonly string[],
 ): { sources: string[]; skipped: Skipped[] } {
   const fromRoot = (file: string): string => slashed(relative(rootOf(place), file));

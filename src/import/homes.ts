@@ -5,7 +5,7 @@ import { pathFor, typeNamed } from "../operations/create.ts";
 import { slugOf } from "../operations/destination.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { Draft } from "./draft.ts";
+import type { NoteDraft } from "./draft.ts";
 
 export const hashOf = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 8);
 
@@ -22,7 +22,7 @@ const RESERVED = ["claude.md", "agents.md", "gemini.md"];
 /** The path of each origin's note: where an earlier import's now is, or else under a name that no file has. */
 export function homesOf(
   scripture: Scripture,
-  drafts: readonly Draft[],
+  drafts: readonly NoteDraft[],
   moves: ReadonlyMap<string, string>,
 ): Map<string, string> {
   const homes = new Map(
@@ -33,7 +33,7 @@ export function homesOf(
   );
   const taken = new Set([...RESERVED, ...scripture.files.map((path) => foldName(nameOf(path)))]);
 
-  function freePath({ type, folder = "imported", name, origin, document }: Draft): string {
+  function freePath({ type, folder = "imported", name, origin, document }: NoteDraft): string {
     const schema = type ? typeNamed(scripture, type).schema : { folder, prefix: "" };
     const id = (name.startsWith(schema.prefix) ? name : schema.prefix + name).replace(/-$/, "") || "note";
     const [file = "", parent = ""] = document.source

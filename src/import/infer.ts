@@ -8,7 +8,7 @@ import type { Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { configText, describedTypes, worthSaying } from "../scripture/infer/config-text.ts";
-import { type Inferred, inferTypes, templateFolders } from "../scripture/infer/types.ts";
+import { type InferredType, inferTypes, templateFolders } from "../scripture/infer/types.ts";
 import { parseConfig } from "../scripture/config/parse-config.ts";
 import { count } from "../scripture/phrases.ts";
 import { buildScripture } from "../scripture/scripture.ts";
@@ -17,7 +17,7 @@ export interface Inference {
   /** The whole of nw-kb.yaml, with what was added. */
   readonly text: string;
   readonly changed: boolean;
-  readonly types: readonly Inferred[];
+  readonly types: readonly InferredType[];
   /** What `check` will find, apart from what needs the code. */
   readonly problems: readonly Problem[];
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../notes/group.ts";
 import { originOf, sourceOf } from "../notes/note.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { Draft } from "./draft.ts";
+import type { NoteDraft } from "./draft.ts";
 import { givenHash, stampIn } from "./stamp.ts";
 
 /**
@@ -10,7 +10,7 @@ import { givenHash, stampIn } from "./stamp.ts";
  */
 export function movesOf(
   scripture: Scripture,
-  drafts: readonly Draft[],
+  drafts: readonly NoteDraft[],
   exists: (source: string) => boolean,
 ): Map<string, string> {
   const pieces = scripture.notes.flatMap((note) => {

@@ -5,27 +5,27 @@ import { judge } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { statusOf } from "../scripture/properties.ts";
 import { type Scripture, withNotes } from "../scripture/scripture.ts";
-import type { Surroundings } from "./destinations.ts";
-import type { Draft } from "./draft.ts";
+import type { LinkContext } from "./destinations.ts";
+import type { NoteDraft } from "./draft.ts";
 import { homesOf, movedOrigin } from "./homes.ts";
 import { movesOf } from "./moves.ts";
-import { type Aside, type Relink, relinker } from "./relink.ts";
-import { bodyFrom, noteFrom, type Setting } from "./render.ts";
+import { type LinkFollowUp, type Relink, relinker } from "./relink.ts";
+import { bodyFrom, noteFrom, type RenderContext } from "./render.ts";
 import { compareHandoffs } from "./shapes/handoff.ts";
 import { growthOf, isEdited, stamped, stampIn } from "./stamp.ts";
 
 /** What becomes of a draft. `kept`: the source has changed, and the note cannot follow. */
 export interface ImportAction {
-  readonly draft: Draft;
+  readonly draft: NoteDraft;
   readonly path: string;
   readonly action: "created" | "updated" | "unchanged" | "kept";
   /** The text to write, and the text that it replaces. */
   readonly text?: string;
   readonly old?: string;
-  readonly asides: readonly Aside[];
+  readonly asides: readonly LinkFollowUp[];
 }
 
-export interface World extends Pick<Surroundings, "isLinkable"> {
+export interface ImportContext extends Pick<LinkContext, "isLinkable"> {
   /** The working tree against HEAD. */
   readonly change: Change;
   readonly read: (path: string, text: string) => Note;
@@ -33,7 +33,7 @@ export interface World extends Pick<Surroundings, "isLinkable"> {
 }
 
 /** The gate takes an arc as done only if it has been active, or if its source is already history. */
-function closable({ before }: Change, draft: Draft, path: string, asides: Aside[]): Draft {
+function closable({ before }: Change, draft: NoteDraft, path: string, asides: LinkFollowUp[]): NoteDraft {
   if (draft.type !== "arc" || draft.properties?.status !== "done" || !before) return draft;
   const committed = before.typedAt(path);
   if (committed ? statusOf(committed) !== "planned" : before.tree?.blob(draft.document.source)) return draft;
@@ -43,10 +43,10 @@ function closable({ before }: Change, draft: Draft, path: string, asides: Aside[
 }
 
 function stepOf(
-  { change }: World,
-  setting: Setting,
-  draft: Draft,
-  asides: Aside[],
+  { change }: ImportContext,
+  setting: RenderContext,
+  draft: NoteDraft,
+  asides: LinkFollowUp[],
 ): Omit<ImportAction, "draft" | "asides"> {
   const { scripture, homes } = setting;
   const path = homes.get(draft.origin) ?? "";
@@ -77,7 +77,7 @@ function stepOf(
   return { path, action: "updated", old, text: stamped(old + added, draft, stamp.written) };
 }
 
-/** A note whose source has moved says where to, whatever else becomes of it. */
+/** If a note's source has moved, its origin is updated, even if nothing else in it changes. */
 function withNewSource(
   scripture: Scripture,
   moves: ReadonlyMap<string, string>,
@@ -92,7 +92,7 @@ function withNewSource(
 }
 
 /** What `check` would say of the notes that these steps write. */
-async function trial({ change, read }: World, steps: readonly ImportAction[]): Promise<Problem[]> {
+async function trial({ change, read }: ImportContext, steps: readonly ImportAction[]): Promise<Problem[]> {
   const { after } = change;
   const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
   if (texts.size === 0) return [];
@@ -105,8 +105,8 @@ async function trial({ change, read }: World, steps: readonly ImportAction[]): P
 
 /** Decides what to write. A note that someone has edited only ever gains text at its end. */
 export async function plan(
-  world: World,
-  drafts: readonly Draft[],
+  world: ImportContext,
+  drafts: readonly NoteDraft[],
 ): Promise<{ steps: ImportAction[]; problems: Problem[] }> {
   const scripture = world.change.after;
   const moves = movesOf(scripture, drafts, world.isPlainFile);
@@ -122,20 +122,24 @@ export async function plan(
     const body = () => bodyFrom(settingOf(roughly, draft, []), draft.document, draft.parts);
     return facts.set(path, follows ? world.read(path, body()) : note).get(path);
   }
-  // A heading may hold a link, so headings are read from a first writing, which leaves anchors as they are.
+  // A heading may hold a link, so the notes are rendered once with anchors unchanged, to learn their final headings.
   const roughly = relinker(
     { ...world, scripture, drafts, homes, factsAt: () => undefined },
     world.isPlainFile,
   );
   const exactly = relinker({ ...world, scripture, drafts, homes, factsAt }, world.isPlainFile);
-  const settingOf = (relink: Relink, { document, origin }: Draft, asides: Aside[]): Setting => ({
+  const settingOf = (
+    relink: Relink,
+    { document, origin }: NoteDraft,
+    asides: LinkFollowUp[],
+  ): RenderContext => ({
     scripture,
     homes,
     relink: (text, written) => relink(document, text, written, homes.get(origin) ?? "", asides),
   });
 
   const steps = drafts.map((draft): ImportAction => {
-    const asides: Aside[] = [];
+    const asides: LinkFollowUp[] = [];
     return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
   });
   const problems = await trial(world, steps);

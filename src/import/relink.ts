@@ -1,15 +1,15 @@
 import { idOf, isHidden } from "../notes/note.ts";
 import { nameOf, relativePath, splitLink } from "../notes/resolve.ts";
-import type { Edit } from "../notes/source.ts";
+import type { TextEdit } from "../notes/source.ts";
 import { isPlaceholder, shortestTarget } from "../scripture/links/links.ts";
-import { type Destination, destinationFinder, type Surroundings } from "./destinations.ts";
+import { type Destination, destinationFinder, type LinkContext } from "./destinations.ts";
 import type { Document } from "./document.ts";
 import { hashOf } from "./homes.ts";
 
 type DocumentLink = Document["links"][number];
 
 /** A file to copy into the vault for a link, or a remark for the report. */
-export type Aside = { readonly remark: string } | { readonly copy: string; readonly to: string };
+export type LinkFollowUp = { readonly remark: string } | { readonly copy: string; readonly to: string };
 
 /** The edits that make a link, which stands in `text`, work from the note at `from`. */
 export type Relink = (
@@ -17,8 +17,8 @@ export type Relink = (
   text: string,
   written: DocumentLink,
   from: string,
-  asides: Aside[],
-) => Edit[];
+  asides: LinkFollowUp[],
+) => TextEdit[];
 
 const MEDIA = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp4|webm|mov|mp3|wav)$/i;
 
@@ -29,10 +29,10 @@ const encoded = (text: string): string =>
       : encodeURIComponent(char),
   );
 
-const inserted = (at: number, text: string): Edit => ({ start: at, end: at, text });
+const inserted = (at: number, text: string): TextEdit => ({ start: at, end: at, text });
 
 /** Escapes a link with backslashes, so that it reads the same but is plain text. */
-function unlinked(text: string, { link, start, end }: DocumentLink): Edit[] {
+function unlinked(text: string, { link, start, end }: DocumentLink): TextEdit[] {
   const opening = link.markdown
     ? start - (/[(:]\s*<?$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0)
     : text.lastIndexOf("[[", start);
@@ -42,7 +42,7 @@ function unlinked(text: string, { link, start, end }: DocumentLink): Edit[] {
   return [inserted(opening, "\\"), ...(text[opening] === ":" ? [inserted(lineEnd, "\n")] : [])];
 }
 
-export function relinker(surroundings: Surroundings, isPlainFile: (path: string) => boolean): Relink {
+export function relinker(surroundings: LinkContext, isPlainFile: (path: string) => boolean): Relink {
   const { scripture, homes } = surroundings;
   const { prefix } = scripture;
   const destinationOf = destinationFinder(surroundings);
@@ -50,7 +50,7 @@ export function relinker(surroundings: Surroundings, isPlainFile: (path: string)
   const inVault = (path: string): boolean => path.startsWith(prefix) && !isHidden(path.slice(prefix.length));
 
   /** Obsidian shows only what lies in the vault, so an embedded image is copied there. */
-  function attached(found: Destination, asides: Aside[]): Destination {
+  function attached(found: Destination, asides: LinkFollowUp[]): Destination {
     if (inVault(found.path) || !MEDIA.test(found.path) || !isPlainFile(found.path)) return found;
     const name = nameOf(found.path).replace(/^\.|[#^[\]|\\:*"<>?]/g, "-");
     const to = `imported/attachments/${name.replace(/(?=\.\w+$)/, `-${hashOf(found.path).slice(0, 6)}`)}`;

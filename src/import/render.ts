@@ -2,24 +2,24 @@ import { setProperties } from "../notes/edit-properties.ts";
 import { readProperties } from "../notes/frontmatter.ts";
 import { wholeLink, type LinkSpan } from "../notes/link-syntax.ts";
 import { idOf } from "../notes/note.ts";
-import { codeBlock, type Edit, frontmatterSpan, type Span, splice } from "../notes/source.ts";
+import { codeBlock, type TextEdit, frontmatterSpan, type Span, splice } from "../notes/source.ts";
 import { doubleQuoted } from "../notes/plain-yaml.ts";
 import { assign, ownName, updatesFor } from "../operations/assignments.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
-import { expectation } from "../scripture/expectation.ts";
+import { expectation } from "../scripture/properties.ts";
 import { canonical, canonicalValue, fold } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { type Document, holds } from "./document.ts";
-import { type Draft, isSpan, type Part } from "./draft.ts";
+import { type NoteDraft, isSpan, type Part } from "./draft.ts";
 
-export interface Setting {
+export interface RenderContext {
   readonly scripture: Scripture;
   readonly homes: ReadonlyMap<string, string>;
   /** The edits for a link that stands in `text`. */
-  readonly relink: (text: string, written: LinkSpan) => Edit[];
+  readonly relink: (text: string, written: LinkSpan) => TextEdit[];
 }
 
-const linkTo = ({ homes }: Setting, origin: string): string => `[[${idOf(homes.get(origin) ?? "")}]]`;
+const linkTo = ({ homes }: RenderContext, origin: string): string => `[[${idOf(homes.get(origin) ?? "")}]]`;
 
 /** The definitions that these spans use, of links and footnotes, and that stayed in another piece. */
 function borrowed(document: Document, spans: readonly Span[]): Span[] {
@@ -28,7 +28,7 @@ function borrowed(document: Document, spans: readonly Span[]): Span[] {
   return found.length === 0 ? [] : [...found, ...borrowed(document, [...spans, ...found])];
 }
 
-export function bodyFrom(setting: Setting, document: Document, parts: readonly Part[]): string {
+export function bodyFrom(setting: RenderContext, document: Document, parts: readonly Part[]): string {
   const textOf = (part: Part): string => {
     if (typeof part === "string") return part;
     if (!isSpan(part)) return linkTo(setting, part.origin);
@@ -48,7 +48,11 @@ export function bodyFrom(setting: Setting, document: Document, parts: readonly P
 }
 
 /** The source's own frontmatter. A key that would mean something else in the vault gains the prefix `source-`. */
-function carried(setting: Setting, head: string, isTaken: (key: string, value: unknown) => boolean): string {
+function carried(
+  setting: RenderContext,
+  head: string,
+  isTaken: (key: string, value: unknown) => boolean,
+): string {
   const { scalars, frontmatter, propertyLines } = readProperties(head);
   const edits = scalars.flatMap(({ value, start, end, unquoted }) => {
     const written = wholeLink(value);
@@ -69,7 +73,7 @@ function carried(setting: Setting, head: string, isTaken: (key: string, value: u
 }
 
 /** A draft as a note, in the project's own names. */
-export function noteFrom(setting: Setting, draft: Draft): string {
+export function noteFrom(setting: RenderContext, draft: NoteDraft): string {
   const { scripture, homes } = setting;
   const { document, origin, type } = draft;
   const schema = type ? scripture.config.schema[type] : undefined;

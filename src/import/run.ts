@@ -6,12 +6,17 @@ import { readerOf } from "../operations/trial.ts";
 import { requireSettings } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { convert } from "./convert.ts";
 import { type Document, readDocument } from "./document.ts";
-import type { Draft } from "./draft.ts";
+import { type NoteDraft, wholeOf } from "./draft.ts";
 import { addFiles, findSources, isLinkable, isPlainFile, readSource, type Skipped } from "./files.ts";
 import { plan } from "./plan.ts";
 import { type ImportResult, outcomeOf } from "./report.ts";
+import { decision, decisionLog } from "./shapes/decision.ts";
+import { currentHandoff, handoff } from "./shapes/handoff.ts";
+import { instructions } from "./shapes/instructions.ts";
+import { journal } from "./shapes/journal.ts";
+import { roadmap } from "./shapes/roadmap.ts";
+import { withSupersession } from "./shapes/supersession.ts";
 
 const noteOf = ({ prefix, noteAt }: Scripture, source: string): Note | undefined =>
   source.startsWith(prefix) ? noteAt(source.slice(prefix.length)) : undefined;
@@ -33,8 +38,8 @@ function load(
   return fault ? { source, reason: `line ${fault.line}: ${fault.message}`, failed: true } : document;
 }
 
-/** Where the vault holds the documents, one that would only be copied is a note already. */
-const isInPlace = (scripture: Scripture, [draft, ...pieces]: readonly Draft[]): boolean =>
+/** A document that is already in the vault, and would only be copied, is left as it is. */
+const isInPlace = (scripture: Scripture, [draft, ...pieces]: readonly NoteDraft[]): boolean =>
   draft !== undefined && !draft.type && pieces.length === 0 && noteOf(scripture, draft.origin) !== undefined;
 
 /** Turns the documents at these paths into notes, and leaves them as they are. */
@@ -88,4 +93,25 @@ export async function importDocuments(
     });
   }
   return outcome;
+}
+
+/** The first of these that recognises a document converts it. */
+const SHAPES = [handoff, decisionLog, decision, instructions, journal, roadmap];
+
+function draftsOf(document: Document): NoteDraft[] {
+  for (const shape of SHAPES) {
+    const drafts = shape(document);
+    if (drafts) return drafts;
+  }
+  return [wholeOf(document)];
+}
+
+/** `decisions` are the origins of those imported before, which a new one may supersede. */
+export function convert(
+  documents: readonly Document[],
+  agent: string,
+  decisions: readonly string[],
+): NoteDraft[] {
+  const drafts = withSupersession(documents.flatMap(draftsOf), decisions);
+  return [...drafts, ...currentHandoff(drafts, agent)];
 }

@@ -1,7 +1,7 @@
 import { setProperties } from "../notes/edit-properties.ts";
 import { type Note, propertyOf, textsOf } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
-import { type Draft, isSpan, type Part } from "./draft.ts";
+import { type NoteDraft, isSpan, type Part } from "./draft.ts";
 import { hashOf } from "./homes.ts";
 
 /**
@@ -15,15 +15,15 @@ export interface ImportStamp {
 }
 
 /** The source's path is left out, so that moving a source does not change the result. */
-const placeless = ({ document }: Draft, text: string): string => text.replaceAll(document.source, "");
+const placeless = ({ document }: NoteDraft, text: string): string => text.replaceAll(document.source, "");
 
 /** A part as the source has it, whatever the vault makes of its links. */
-function rawOf(draft: Draft, part: Part): string {
+function rawOf(draft: NoteDraft, part: Part): string {
   if (typeof part === "string") return part;
   return isSpan(part) ? draft.document.text.slice(part.start, part.end) : placeless(draft, part.origin);
 }
 
-const givenBy = (draft: Draft): string =>
+const givenBy = (draft: NoteDraft): string =>
   placeless(draft, JSON.stringify(draft.properties ?? {})) +
   Object.values(draft.relations ?? {})
     .flat()
@@ -32,7 +32,7 @@ const givenBy = (draft: Draft): string =>
   (draft.origin === draft.document.source ? draft.document.text.slice(0, draft.document.body.start) : "") +
   draft.parts.map((part) => rawOf(draft, part)).join("");
 
-export const givenHash = (draft: Draft): string => hashOf(givenBy(draft));
+export const givenHash = (draft: NoteDraft): string => hashOf(givenBy(draft));
 
 const hashOfNote = (text: string): string =>
   hashOf(
@@ -50,7 +50,7 @@ export function stampIn(note: Note): ImportStamp | undefined {
 }
 
 /** An edited note passes the hash that it was first `written` with, and so stays marked as edited. */
-export function stamped(text: string, draft: Draft, written = hashOfNote(text)): string {
+export function stamped(text: string, draft: NoteDraft, written = hashOfNote(text)): string {
   const given = givenBy(draft);
   return setProperties(text, { imported: `${given.length}-${hashOf(given)}-${written}` });
 }
@@ -58,7 +58,7 @@ export function stamped(text: string, draft: Draft, written = hashOfNote(text)):
 export const isEdited = (text: string, stamp: ImportStamp): boolean => hashOfNote(text) !== stamp.written;
 
 /** The parts that a draft has gained at its end, or nothing if it has changed in any other way. */
-export function growthOf(draft: Draft, stamp: ImportStamp): Part[] | undefined {
+export function growthOf(draft: NoteDraft, stamp: ImportStamp): Part[] | undefined {
   const given = givenBy(draft);
   if (hashOf(given.slice(0, stamp.length)) !== stamp.given) return undefined;
   const gained: Part[] = [];

@@ -6,7 +6,7 @@ import { handOff } from "../operations/handoff.ts";
 import { log } from "../operations/log.ts";
 import { set } from "../operations/set.ts";
 import { show } from "../operations/show.ts";
-import type { Written } from "../operations/trial.ts";
+import type { WriteResult } from "../operations/trial.ts";
 import { fromRoot, projectRoot } from "../workspace/place.ts";
 import { fitSections } from "../reports/budget.ts";
 import { handoffReport } from "../reports/handoff.ts";
@@ -46,7 +46,7 @@ const locator =
   (path: string) =>
     place.prefix + path;
 
-function wrote(workspace: IndexedWorkspace, did: string, { id, path, problems }: Written): string {
+function wrote(workspace: IndexedWorkspace, did: string, { id, path, problems }: WriteResult): string {
   const items = [
     `${did} ${id} (${locator(workspace)(path)})`,
     ...problems.map((one) => problemLine(one, locator(workspace))),

@@ -4,7 +4,7 @@ import { linkIn, readProperties } from "./frontmatter.ts";
 import { wholeLink, type LinkSpan } from "./link-syntax.ts";
 import { isCanvas, type Link } from "./note.ts";
 import { doubleQuoted, type Scalar, yamlText } from "./plain-yaml.ts";
-import { bodyStart, type Edit, lineFinder, splice } from "./source.ts";
+import { bodyStart, type TextEdit, lineFinder, splice } from "./source.ts";
 
 /** A link's new parts. What is not given stays as it was typed. */
 export interface Retarget {
@@ -26,7 +26,11 @@ export interface Rewrites {
 const percent = (char: string): string =>
   char === "(" ? "%28" : char === ")" ? "%29" : encodeURIComponent(char);
 
-function editOf(text: string, { link, start, end, inTable }: LinkSpan, change: Retarget | undefined): Edit[] {
+function editOf(
+  text: string,
+  { link, start, end, inTable }: LinkSpan,
+  change: Retarget | undefined,
+): TextEdit[] {
   if (!change) return [];
   const [, typedTarget = "", typedSubpath = ""] = /^([^#]*)(.*)/s.exec(text.slice(start, end)) ?? [];
   const unsafe = text[start - 1] === "<" ? /[%<>\\|]|&(?=\w+;)/g : /[%<>\\|\s()]|&(?=\w+;)/g;
@@ -50,7 +54,7 @@ function rewriteBody(
   return splice(markdown, edits);
 }
 
-function rewriteScalar(text: string, scalar: Scalar, line: number, rewrites: Rewrites): Edit[] {
+function rewriteScalar(text: string, scalar: Scalar, line: number, rewrites: Rewrites): TextEdit[] {
   const { value, property, start } = scalar;
   const [written, link] = [wholeLink(value), linkIn(scalar, line)];
   const next =

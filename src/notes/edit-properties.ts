@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { readProperties } from "./frontmatter.ts";
 import { conflictsIn } from "./merge-markers.ts";
 import type { Value } from "./note.ts";
-import { bodyStart, bomLength, type Edit, lineEndOf, splice } from "./source.ts";
+import { bodyStart, bomLength, type TextEdit, lineEndOf, splice } from "./source.ts";
 import { isUnquotedLink, sourceOf, yamlOf } from "./yaml.ts";
 import { yamlText } from "./plain-yaml.ts";
 
@@ -36,7 +36,7 @@ function editBlockList(
   old: readonly Value[],
   items: readonly string[],
   source: string,
-): Edit {
+): TextEdit {
   const start = lineStart(source, list.range[0]);
   const indent = source.slice(start, list.range[0]);
   let end = start;
@@ -57,12 +57,12 @@ function editValue(
   old: Value | undefined,
   next: PropertyValue,
   source: string,
-): Edit {
+): TextEdit {
   const colon = source.indexOf(":", key.range[1]) + 1;
   const end = value ? Math.max(colon, endOf(value, source)) : colon;
   const list = value && isSeq(value) && !isUnquotedLink(value, source) ? value : undefined;
   const [, gap = "", remark = ""] = /^([ \t]*)(#.*)?/.exec(source.slice(colon, end)) ?? [];
-  const written = (text: string): Edit => {
+  const written = (text: string): TextEdit => {
     const value = text && (remark ? " " : gap || " ") + text;
     return { start: colon, end, text: value + (remark && ` ${remark}`) + (source[end] === "#" ? " " : "") };
   };
@@ -100,7 +100,7 @@ function setProperty(text: string, name: string, next: PropertyValue | undefined
   const isNamed = (key: string) => key.toLowerCase() === name.toLowerCase();
   const named = all.filter((property) => isNamed(keyOf(property)));
 
-  const edits = named.flatMap((property): Edit[] => {
+  const edits = named.flatMap((property): TextEdit[] => {
     const [key, { range }] = [keyOf(property), property.key];
     if (next === undefined) {
       const end = pastLine(source, endOf(property.value ?? property.key, source));

@@ -4,7 +4,7 @@ export interface Span {
   readonly end: number;
 }
 
-export interface Edit extends Span {
+export interface TextEdit extends Span {
   readonly text: string;
 }
 
@@ -50,7 +50,7 @@ export function lineFinder(text: string): (offset: number) => number {
 }
 
 /** Applies edits. One that starts inside another is dropped. */
-export function splice(text: string, edits: readonly Edit[]): string {
+export function splice(text: string, edits: readonly TextEdit[]): string {
   let [result, at] = ["", 0];
   for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
     if (edit.start < at) continue;

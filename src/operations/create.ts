@@ -12,7 +12,7 @@ import { canonical, defaultValue, fold, type TypeSchema } from "../scripture/sch
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
 import { assign, type Assignment, ownName, updatesFor, mistypedKeys } from "./assignments.ts";
 import { checkId, slugOf } from "./destination.ts";
-import { problemsOfWriting, readerOf, refuseIfAny, type Written } from "./trial.ts";
+import { problemsOfWriting, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface NewNote {
@@ -106,7 +106,7 @@ function stamps(workspace: Workspace, scripture: Scripture, note: TypedNote): As
 }
 
 /** Writes a valid note with its defaults filled in. Problems in its body are reported, so that no text is lost. */
-export async function create(workspace: Workspace, given: NewNote): Promise<Written> {
+export async function create(workspace: Workspace, given: NewNote): Promise<WriteResult> {
   const draft = { ...given, title: given.title.replace(/\s+/g, " ").trim() };
   if (!draft.title) throw new Failure("A note needs a title.");
   if (draft.assignments?.some(({ key }) => fold(key) === "type"))

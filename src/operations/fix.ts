@@ -5,16 +5,16 @@ import { destinationOf, mayDangle } from "../scripture/links/links.ts";
 import { compare } from "../scripture/scripture.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
-export interface Mend {
+export interface LinkFix {
   readonly path: string;
   readonly line: number;
   readonly message: string;
 }
 
 /** Repairs the links that can have only one meaning, and reports each repair. */
-export async function fix(workspace: Workspace): Promise<Mend[]> {
+export async function fix(workspace: Workspace): Promise<LinkFix[]> {
   const scripture = await workspace.scripture({ noCode: true });
-  const mends: Mend[] = [];
+  const mends: LinkFix[] = [];
   for (const { path, links } of scripture.notes.filter(isReadable)) {
     const sureRepair = (link: Link): Repair | undefined => {
       const repair =

@@ -7,7 +7,7 @@ import { HANDOFF_SECTIONS, handoffOf, type HandoffParts } from "../scripture/jou
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { passage } from "./passage.ts";
-import { problemsOfWriting, readerOf, type Written } from "./trial.ts";
+import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The note with a section's text replaced, or with the section added. With no text, one that exists is kept. */
@@ -28,7 +28,7 @@ function withSection(
 }
 
 /** Writes the given parts of this agent's handoff, keeps the others, and stamps it with HEAD and the time. */
-export async function handOff(workspace: Workspace, parts: HandoffParts): Promise<Written> {
+export async function handOff(workspace: Workspace, parts: HandoffParts): Promise<WriteResult> {
   const [scripture, reader, head] = await Promise.all([
     workspace.scripture(),
     readerOf(workspace),

@@ -13,7 +13,7 @@ import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { linkTo } from "./find.ts";
 import { passage } from "./passage.ts";
-import { problemsOfWriting, readerOf, type Written } from "./trial.ts";
+import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Without a limit, the entry for a sweeping change would link to nearly every note. */
@@ -63,7 +63,7 @@ async function touchedNotes(workspace: Workspace, scripture: Scripture, text: st
 export async function log(
   workspace: Workspace,
   text: string,
-): Promise<Written & { readonly touches: string[] }> {
+): Promise<WriteResult & { readonly touches: string[] }> {
   if (!text.trim()) throw new Failure("The entry is empty. Say what happened.");
   const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
   const { agent } = workspace;

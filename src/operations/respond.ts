@@ -5,11 +5,15 @@ import { standingOf } from "../scripture/relations.ts";
 import { assign } from "./assignments.ts";
 import { findTyped } from "./find.ts";
 import { set } from "./set.ts";
-import type { Written } from "./trial.ts";
+import type { WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The architect's answer. Giving another replaces it. */
-export async function answerQuestion(workspace: Workspace, name: string, answer: string): Promise<Written> {
+export async function answerQuestion(
+  workspace: Workspace,
+  name: string,
+  answer: string,
+): Promise<WriteResult> {
   if (!answer.trim()) throw new Failure("The answer is empty.");
   const { path } = await findTyped(await workspace.scripture(), name, "question");
   const answered = stampOf(workspace.now());
@@ -21,7 +25,7 @@ export async function decide(
   workspace: Workspace,
   name: string,
   status: "accepted" | "rejected",
-): Promise<Written> {
+): Promise<WriteResult> {
   const scripture = await workspace.scripture();
   const decision = await findTyped(scripture, name, "decision");
   if (standingOf(scripture, decision) === "superseded")

@@ -4,7 +4,7 @@ import { idOf, isMarkdown } from "../notes/note.ts";
 import { isError } from "../rules/rule.ts";
 import { type Assignment, updatesFor, mistypedKeys } from "./assignments.ts";
 import { findFile } from "./find.ts";
-import { problemsOfWriting, readerOf, refuseIfAny, type Written } from "./trial.ts";
+import { problemsOfWriting, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
 /** Changes a note's properties and nothing else, unless the gate would refuse the result. */
@@ -12,7 +12,7 @@ export async function set(
   workspace: Workspace,
   name: string,
   assignments: readonly Assignment[],
-): Promise<Written> {
+): Promise<WriteResult> {
   const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
   const path = await findFile(scripture, name);
   if (!isMarkdown(path)) throw new Failure(`${path} is not a Markdown note, so it has no properties.`);

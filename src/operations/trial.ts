@@ -29,7 +29,7 @@ export function refuseIfAny(problems: readonly Problem[]): void {
 }
 
 /** What a write did, and what the gate will say of it. */
-export interface Written {
+export interface WriteResult {
   readonly id: string;
   readonly path: string;
   readonly problems: readonly Problem[];

@@ -4,7 +4,7 @@ import type { Change } from "../rules/rule.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 
 /** Leaving out what a caller does not need makes reading faster. */
-export interface Needs {
+export interface LoadOptions {
   /** Only the notes that have a `type`. */
   readonly typedOnly?: boolean;
   /** Leaves out the repository's files, which saves a call to git. */
@@ -17,7 +17,7 @@ export interface Workspace {
   readonly now: () => Date;
   readonly parser: () => Promise<Parser>;
   /** The working tree, with this workspace's own writes. */
-  readonly scripture: (needs?: Needs) => Promise<Scripture>;
+  readonly scripture: (needs?: LoadOptions) => Promise<Scripture>;
   /** The working tree against HEAD. */
   readonly pending: () => Promise<Change>;
   /**

@@ -3,13 +3,13 @@ import type { Commit } from "../git/history.ts";
 import { applyEdits, type Edits, type TreeDiff, treeAt, treeOf } from "../git/tree.ts";
 import { groupBy } from "../notes/group.ts";
 import { isHidden, isNote } from "../notes/note.ts";
-import type { Tree } from "../scripture/scripture.ts";
+import type { CodeTree } from "../scripture/scripture.ts";
 import { prefetch, type TreeReader } from "../workspace/tree-reader.ts";
 
 /** A commit's tree. It is a shared listing and the few edits since, so that a long run of commits stays cheap. */
 interface Layers {
-  readonly tree: Tree;
-  readonly base: Tree;
+  readonly tree: CodeTree;
+  readonly base: CodeTree;
   readonly edits: Edits;
 }
 

@@ -1,8 +1,7 @@
 import { holdsMap, originOf, propertyOf, textsOf } from "../notes/note.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
-import { expectation } from "../scripture/expectation.ts";
+import { expectation, keysOf, lineOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { changedModel, isBlocking } from "../scripture/ledgers.ts";
-import { keysOf, lineOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { canonical, isSingle, type PropertySchema } from "../scripture/schema.ts";
 import type { TypedNote } from "../scripture/scripture.ts";

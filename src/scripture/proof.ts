@@ -4,7 +4,7 @@ import { CONFIG_FILE } from "./config/config.ts";
 import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { Scripture, Tree, TypedNote } from "./scripture.ts";
+import type { Scripture, CodeTree, TypedNote } from "./scripture.ts";
 import { wordingOf } from "./wording.ts";
 
 /** The scripture and the editor's settings are never code. */
@@ -56,7 +56,7 @@ function subjectOf(note: TypedNote): string {
 /** Remembered, since a run of commits asks about the same versions of the same notes again and again. */
 const subjectHashes = new WeakMap<TypedNote, string>();
 
-function subjectHash({ hash }: Tree, note: TypedNote): string {
+function subjectHash({ hash }: CodeTree, note: TypedNote): string {
   const known = subjectHashes.get(note) ?? hash(subjectOf(note));
   subjectHashes.set(note, known);
   return known;
@@ -88,6 +88,6 @@ export function hasOwnProof(scripture: Scripture, note: TypedNote): boolean {
   return subject !== undefined && (!scripture.tree || subject === subjectHash(scripture.tree, note));
 }
 
-/** Whether the note's `proof` is its own, and of this very code. */
+/** Whether the note's `proof` was made for this note, on the code as it is now. */
 export const hasCurrentProof = (scripture: Scripture, note: TypedNote): boolean =>
   hasOwnProof(scripture, note) && (!scripture.tree || valueOf(note, "proof") === proofOf(scripture, note));

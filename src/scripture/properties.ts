@@ -1,7 +1,7 @@
 import { groupBy } from "../notes/group.ts";
 import { textsOf } from "../notes/note.ts";
 import { derived, remembered } from "../notes/remember.ts";
-import { isoDate } from "./dates.ts";
+import { isoDate, readDate, readDuration } from "./dates.ts";
 import { cleanGlob } from "./globs.ts";
 import { canonicalValue, defaultValue, fold, type PropertySchema, type TypeSchema } from "./schema.ts";
 import type { TypedNote } from "./scripture.ts";
@@ -74,3 +74,14 @@ export const withStatus =
 /** Whether a property such as `owner` or `agent` names this agent, also as `@kim` or `[[kim]]`. */
 export const names = (note: TypedNote, key: string, agent: string): boolean =>
   valuesOf(note, key).some((name) => fold(name.replace(/^@|^\[\[|\]\]$/g, "")) === fold(agent));
+
+/** What a property expects instead, if it cannot have this value. */
+export function expectation({ kind, values = [] }: PropertySchema, value: string): string | undefined {
+  if (kind === "enum") return values.includes(value) ? undefined : `expected one of ${values.join(", ")}`;
+  if (kind === "duration")
+    return readDuration(value) ? undefined : "expected a length of time such as 90s or 10m";
+  if (kind === "globs")
+    return /^!?\.\.(\/|$)/.test(value) ? "expected a path from the repository's root" : undefined;
+  const read = kind === "date" && readDate(value);
+  return read && "cause" in read ? `${read.cause}. Write it as YYYY-MM-DD` : undefined;
+}

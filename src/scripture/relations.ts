@@ -107,7 +107,7 @@ export function relationsOf(
   return { outgoing: outgoing.filter(filled), incoming: incoming.filter(filled) };
 }
 
-/** The decisions that took this one's place. One that was itself superseded later still did. */
+/** The decisions that superseded this one, including those that were later superseded themselves. */
 export const supersededBy = (scripture: Scripture, decision: TypedNote): TypedNote[] =>
   referrers(scripture, decision, "decision", "supersedes").filter((next) =>
     ["accepted", "superseded"].includes(statusOf(next)),

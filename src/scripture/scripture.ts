@@ -7,7 +7,7 @@ import type { Config } from "./config/config.ts";
 import { canonical, fold, type Schema, type TypeSchema } from "./schema.ts";
 
 /** A repository's files at one moment, by path from its root. */
-export interface Tree {
+export interface CodeTree {
   /** Sorted. */
   readonly paths: () => readonly string[];
   readonly blob: (path: string) => string | undefined;
@@ -25,7 +25,7 @@ export interface Sources {
   /** The vault's path in the repository: "vault/", or "". */
   readonly prefix: string;
   /** Missing outside git, and where the caller did not ask for it. Without it no proof is stale. */
-  readonly tree?: Tree;
+  readonly tree?: CodeTree;
   /**
    * Whether a file or folder exists at a path from the vault's root, such as `../src` or `.github/x.yml`.
    * Undefined where that lies beyond the repository, which is never looked at.

@@ -3,7 +3,7 @@ import { isHidden, isNote } from "../notes/note.ts";
 import type { Change } from "../rules/rule.ts";
 import { type Config, CONFIG_FILE } from "../scripture/config/config.ts";
 import { globMatcher, pathsUnder } from "../scripture/globs.ts";
-import { buildScripture, type Scripture, type Tree } from "../scripture/scripture.ts";
+import { buildScripture, type Scripture, type CodeTree } from "../scripture/scripture.ts";
 import { configFrom } from "./config.ts";
 import { readBlobs, readBlobSync } from "../git/git.ts";
 import type { BlobAt, NoteCache } from "./note-cache.ts";
@@ -40,24 +40,24 @@ export function textOf({ place, texts }: TreeReader, blob: string | undefined): 
   return text;
 }
 
-function existsIn(tree: Tree, prefix: string, path: string): boolean | undefined {
+function existsIn(tree: CodeTree, prefix: string, path: string): boolean | undefined {
   const wanted = posix.join(prefix, path).replace(/\/$/, "");
   if (/^\.\.(\/|$)/.test(wanted)) return undefined;
   return wanted === "." || tree.blob(wanted) !== undefined || pathsUnder(tree.paths(), wanted).length > 0;
 }
 
-const codeIn = (tree: Tree, prefix: string) => ({
+const codeIn = (tree: CodeTree, prefix: string) => ({
   tree,
   exists: (path: string) => existsIn(tree, prefix, path),
 });
 
 /** Vaults that were read with their own settings, so that one step can start from where the last one ended. */
-const vaultsRead = new WeakMap<Tree, Scripture>();
+const vaultsRead = new WeakMap<CodeTree, Scripture>();
 
 /** The vault in a tree. Its settings are its own, or `fallback` where it has none that can be read. */
 export async function scriptureAt(
   treeReader: TreeReader,
-  tree: Tree,
+  tree: CodeTree,
   fallback?: Config,
   prefix = treeReader.place.prefix,
 ): Promise<Scripture> {
@@ -100,7 +100,7 @@ export function prefixBefore({ from, to, touched }: TreeDiff, prefix: string): s
 
 /** The blobs that the rules will read as text: the settings, and the notes that a step touches. */
 export const blobsToRead = (
-  tree: Tree,
+  tree: CodeTree,
   prefix: string,
   touched: TreeDiff["touched"],
 ): (string | undefined)[] =>

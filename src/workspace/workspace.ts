@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Note } from "../notes/note.ts";
 import { once } from "../notes/remember.ts";
-import type { Needs, Workspace } from "../operations/workspace.ts";
+import type { LoadOptions, Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
@@ -56,7 +56,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   });
   const scriptures = new Map<string, Promise<Scripture>>();
 
-  async function read({ typedOnly, noCode }: Needs): Promise<Scripture> {
+  async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
     if (repo && !noCode) await import("../git/tree.ts");
     const [code, notes] = await Promise.all([noCode ? undefined : step(), workingNotes()]);
     return buildScripture({
@@ -70,7 +70,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     });
   }
 
-  function scripture(needs: Needs = {}): Promise<Scripture> {
+  function scripture(needs: LoadOptions = {}): Promise<Scripture> {
     const key = `${String(needs.typedOnly ?? false)} ${String(needs.noCode ?? false)}`;
     const made = scriptures.get(key) ?? read(needs);
     scriptures.set(key, made);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { convert } from "../../src/import/convert.ts";
+import { convert } from "../../src/import/run.ts";
 import { readDocument } from "../../src/import/document.ts";
 import { plan } from "../../src/import/plan.ts";
 import { readFacts } from "../../src/notes/read.ts";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { Failure } from "../../errors.ts";
 import { isMarkdown } from "../../notes/note.ts";
-import type { Mend } from "../../operations/fix.ts";
+import type { LinkFix } from "../../operations/fix.ts";
 import type { Verdict } from "../../gate/gate.ts";
 import { type Place, requireGit } from "../../workspace/place.ts";
 import { githubLine, problemCount, problemLine } from "../../reports/problems.ts";
@@ -24,7 +24,7 @@ function report(
   place: Place,
   { change, problems }: Verdict,
   options: Options,
-  fixed?: readonly Mend[],
+  fixed?: readonly LinkFix[],
 ): Answer {
   const notes = notesIn(change);
   const refused = problems.some(isError);

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { CLIENTS } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
-import type { Written } from "../../operations/trial.ts";
+import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { answer, type Answer, type Call, examples, textOrStdin } from "../command.ts";
 import { print } from "../output.ts";
@@ -55,7 +55,7 @@ async function respond(
   call: Call<unknown>,
   id: string,
   verb: string,
-  write: (responses: Responses, workspace: Workspace) => Promise<Written>,
+  write: (responses: Responses, workspace: Workspace) => Promise<WriteResult>,
 ): Promise<Answer> {
   refuseAgents("answers and decides");
   const { workspaceHolding } = await import("../../review/desks.ts");

@@ -2,7 +2,7 @@ import { Failure, Refusal } from "../../errors.ts";
 import { codeBlock } from "../../notes/source.ts";
 import { assign } from "../../operations/assignments.ts";
 import { create } from "../../operations/create.ts";
-import type { Written } from "../../operations/trial.ts";
+import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { printable } from "../../reports/text.ts";
 import { brief } from "../../scripture/phrases.ts";
@@ -25,7 +25,7 @@ const position = (agent: string, text: string): string =>
   `## Position of ${agent}\n\n${codeBlock(text, "text")}`;
 
 /** Files a question with the sender's position and the other's last message, in its own words. Both hear the answer. */
-export async function dispute(crew: Crew, workspace: Workspace, given: Dispute): Promise<Written> {
+export async function dispute(crew: Crew, workspace: Workspace, given: Dispute): Promise<WriteResult> {
   const other = recipientOf(crew, given.to);
   const mine = printable(given.text).trim();
   if (other === EVERYONE || isSame(other, crew.agent))

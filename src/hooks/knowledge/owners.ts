@@ -1,12 +1,13 @@
+import type { FileUse } from "../../clients/events.ts";
 import { isUnchanged, type FileStamps } from "../../crew/file-stamps.ts";
 import { openCache } from "../../workspace/cache.ts";
 import type { Place } from "../../workspace/place.ts";
 import type { ContextMemory } from "./memory.ts";
 
-// Most files that an agent opens belong to a ledger that it has been told of, or to none. A sketch of which ledger
-// may own what lets the hook see that without opening the index.
+// Most files that an agent opens belong to a ledger that it has been told of, or to none. A small cache of
+// which ledger may own which paths lets the hook see that without opening the vault.
 
-/** Which ledger may own what, with the stamps of the vault's files whose change would outdate that. */
+/** It holds while the stamped files of the vault are unchanged. */
 interface OwnerIndex extends FileStamps {
   /** Each ledger's path, the start that all matches of one of its globs have, and whether an agent owns it. */
   readonly bases: readonly (readonly [ledger: string, base: string, hasOwner: boolean])[];
@@ -15,39 +16,39 @@ interface OwnerIndex extends FileStamps {
 export const ledgerKey = (ledger: string): string => `why ${ledger}`;
 export const ownerKey = (ledger: string): string => `whose ${ledger}`;
 
-/** A file that was read or edited. An edit can be news after a read, since the code may be another agent's. */
-export interface Touch {
-  readonly path: string;
-  readonly edited: boolean;
-}
+/** An edit can be news after a read, since the code may be another agent's. */
+const useKey = ({ path, edited }: FileUse): string => `${edited ? "edited" : "read"} ${path}`;
+const fileKey = ({ at }: OwnerIndex, use: FileUse): string => `file ${at} ${useKey(use)}`;
 
-const touchKey = ({ path, edited }: Touch): string => `${edited ? "edited" : "read"} ${path}`;
-const fileKey = ({ at }: OwnerIndex, touch: Touch): string => `file ${at} ${touchKey(touch)}`;
-
-const sketchCache = (place: Place) => openCache<OwnerIndex | null>(place, "owners", place.vault);
+const ownersCache = (place: Place) => openCache<OwnerIndex | null>(place, "owners", place.vault);
 
 function current(place: Place): OwnerIndex | undefined {
-  const sketch = sketchCache(place).read();
-  return sketch && isUnchanged(sketch) ? sketch : undefined;
+  const owners = ownersCache(place).read();
+  return owners && isUnchanged(owners) ? owners : undefined;
 }
 
 /** False only if every ledger that could own this path has been told. */
-export function mayHaveNews(place: Place, memory: ContextMemory, touch: Touch): boolean {
-  const sketch = current(place);
-  if (!sketch) return true;
-  const isUntold = sketch.bases.some(
+export function mayHaveNews(place: Place, memory: ContextMemory, use: FileUse): boolean {
+  const owners = current(place);
+  if (!owners) return true;
+  const isUntold = owners.bases.some(
     ([ledger, base, hasOwner]) =>
-      touch.path.normalize().startsWith(base) &&
-      !memory.has((touch.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
+      use.path.normalize().startsWith(base) &&
+      !memory.has((use.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
   );
-  return isUntold && !memory.has(fileKey(sketch, touch));
+  return isUntold && !memory.has(fileKey(owners, use));
 }
 
-/** Notes that a path has been looked into. */
-export function rememberOwners(place: Place, memory: ContextMemory, looked: Touch, fresh: OwnerIndex): void {
-  const sketch = current(place) ?? fresh;
-  sketchCache(place).write(sketch);
-  memory.claim(fileKey(sketch, looked));
+/** Records that a path's ledgers have been looked up. */
+export function rememberOwners(
+  place: Place,
+  memory: ContextMemory,
+  looked: FileUse,
+  fresh: OwnerIndex,
+): void {
+  const owners = current(place) ?? fresh;
+  ownersCache(place).write(owners);
+  memory.claim(fileKey(owners, looked));
 }
 
-export const forgetOwners = (place: Place): void => sketchCache(place).write(null);
+export const forgetOwners = (place: Place): void => ownersCache(place).write(null);

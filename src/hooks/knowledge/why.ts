@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { isNote } from "../../notes/note.ts";
+import type { FileUse } from "../../clients/events.ts";
 import { stampFiles } from "../../crew/file-stamps.ts";
 import { whyReport, whyText } from "../../reports/why.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -9,7 +10,7 @@ import { valueOf, valuesOf } from "../../scripture/properties.ts";
 import { isOpenTo } from "../../scripture/roadmap.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import type { HookContext } from "./listener.ts";
-import { ledgerKey, ownerKey, rememberOwners, type Touch } from "./owners.ts";
+import { ledgerKey, ownerKey, rememberOwners } from "./owners.ts";
 
 const BUDGET = 2500;
 
@@ -29,9 +30,9 @@ function ownerNotice(ledger: TypedNote): string {
 /** What governs a file, from those of its ledgers that this context has not been told of. */
 export async function explain(
   { place, memory, room, workspace }: HookContext,
-  touch: Touch,
+  use: FileUse,
 ): Promise<string> {
-  const { path } = touch;
+  const { path } = use;
   // Another listener may have read the notes at any time since the process began.
   const began = Date.now() - Math.ceil(process.uptime() * 1000);
   const opened = await workspace();
@@ -49,7 +50,7 @@ export async function explain(
   const { ledgers } = whyReport(scripture, [path]);
   const untold = ledgers.filter((ledger) => memory.claim(ledgerKey(ledger.path)));
   for (const ledger of untold) memory.claim(`note ${ledger.path}`);
-  rememberOwners(place, memory, touch, {
+  rememberOwners(place, memory, use, {
     bases: all.flatMap((ledger) =>
       basesOf(ledger).map((base) => [ledger.path, base, hasOwner(ledger)] as const),
     ),
@@ -58,7 +59,7 @@ export async function explain(
       watched.map((one) => join(place.vault, one)),
     ),
   });
-  const notice = (touch.edited ? ledgersOwning(scripture, path).filter(hasOwner) : [])
+  const notice = (use.edited ? ledgersOwning(scripture, path).filter(hasOwner) : [])
     .filter((ledger) => memory.claim(ownerKey(ledger.path)) && !isOpenTo(ledger, place.agent))
     .map(ownerNotice)
     .join("");

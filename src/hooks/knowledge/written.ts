@@ -8,7 +8,7 @@ import type { HookContext } from "./listener.ts";
 
 const BUDGET = 2000;
 
-/** What HEAD does not have: in the note itself, and in others on its account, as when a linked heading goes. */
+/** The problems that HEAD does not have: in this note, and those that it causes in others, as when a linked heading is removed. */
 async function problemsFrom({ workspace }: HookContext, path: string): Promise<Problem[]> {
   const change = await (await workspace()).pending();
   const problems = await judge(change.before ? { ...change, mode: "commit" } : change);

@@ -4,7 +4,7 @@ import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { type Document, outermost, plain, sectionsIn, stemOf } from "../document.ts";
-import { type Draft, linkInPlace, promoted, wholeOf } from "../draft.ts";
+import { type NoteDraft, linkInPlace, promoted, wholeOf } from "../draft.ts";
 import { DAY } from "./journal.ts";
 
 /** `adr/`, `rfcs/`, `architecture-decisions/`. */
@@ -54,7 +54,7 @@ function decisionOf(
   document: Document,
   span: Span,
   title: string,
-): Pick<Draft, "type" | "properties" | "remarks"> {
+): Pick<NoteDraft, "type" | "properties" | "remarks"> {
   const field = (names: string) => fieldOf(document, span, names);
   const stated = field("status|state");
   const isSettled = field("rfc pr|start date|decision(?: outcome)?") !== undefined;
@@ -115,13 +115,13 @@ function titleOf({ facts, sections: [first], source, text, body }: Document): st
 }
 
 /** One file with many records, each under a heading such as `## ADR-007: Title`. */
-export function decisionLog(document: Document): Draft[] | undefined {
+export function decisionLog(document: Document): NoteDraft[] | undefined {
   const records = outermost(document.sections.filter(({ title }) => LOG_ENTRY.test(title)));
   if (!/decision|adr/i.test(stemOf(document.source)) || NUMBERED.test(stemOf(document.source)))
     return undefined;
   if (records.length === 0 || (records.length === 1 && records[0] === document.sections[0])) return undefined;
   const taken = new Set<string>();
-  const drafts = records.map((section): Draft => {
+  const drafts = records.map((section): NoteDraft => {
     const title = plain(section.title);
     const number = slugOf(LOG_ENTRY.exec(section.title)?.[1] ?? "");
     let origin = `${document.source}#${number}`;
@@ -136,12 +136,14 @@ export function decisionLog(document: Document): Draft[] | undefined {
       ...decisionOf(document, section, title),
     };
   });
-  const links = records.map((section, at) => linkInPlace(document, section, (drafts[at] as Draft).origin));
+  const links = records.map((section, at) =>
+    linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
+  );
   return [wholeOf(document, links), ...drafts];
 }
 
 /** A record in the Nygard, MADR or RFC style, kept whole. */
-export function decision(document: Document): Draft[] | undefined {
+export function decision(document: Document): NoteDraft[] | undefined {
   if (!isRecord(document)) return undefined;
   return [{ ...wholeOf(document), ...decisionOf(document, document.body, titleOf(document)) }];
 }

@@ -2,7 +2,7 @@ import type { Span } from "../../notes/source.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS } from "../../scripture/journal.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
-import { type Draft, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
+import { type NoteDraft, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
 import { DAY } from "./journal.ts";
 
 const NAME = /hand[-_ ]?(?:off|over)/i;
@@ -14,7 +14,7 @@ const KEEP = /^[\W\d]*(?:keep[- ]alive|(?:still |left )?running|background)/i;
 const HISTORY = "handoffs/history";
 
 /** Every handoff is kept whole, as history: the current one is overwritten as work goes on. */
-export function handoff(document: Document): Draft[] | undefined {
+export function handoff(document: Document): NoteDraft[] | undefined {
   const stem = stemOf(document.source);
   const folder = document.source.split("/").at(-2) ?? "";
   const alone = /^(?:(?:session|agent|current|latest)[-_ ])?hand[-_ ]?(?:off|over)$/i.test(stem);
@@ -36,7 +36,7 @@ export function compareHandoffs(a: string, b: string): number {
 }
 
 /** The newest of the handoffs, with its sections sorted under the three that the digest reads. */
-export function currentHandoff(drafts: readonly Draft[], agent: string): Draft[] {
+export function currentHandoff(drafts: readonly NoteDraft[], agent: string): NoteDraft[] {
   const newest = drafts
     .filter(({ folder }) => folder === HISTORY)
     .sort((a, b) => compareHandoffs(a.origin, b.origin))

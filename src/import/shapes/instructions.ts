@@ -1,7 +1,7 @@
 import { slugOf } from "../../operations/destination.ts";
 import { CONTRACT_BLOCK } from "../../scripture/contract-block.ts";
 import { type Document, holds, outermost, plain, type DocumentSection } from "../document.ts";
-import { type Draft, linkInPlace, originMaker, promoted, wholeOf } from "../draft.ts";
+import { type NoteDraft, linkInPlace, originMaker, promoted, wholeOf } from "../draft.ts";
 
 export const memoryFolderOf = (source: string): string | undefined =>
   /^(?:.*\/)?\.?(?:agent-)?memor(?:y|ies|y-bank)(?=\/)/i.exec(source)?.[0];
@@ -18,7 +18,7 @@ function chaptersOf(sections: readonly DocumentSection[]): DocumentSection[] {
 }
 
 /** One note for each chapter, so that a search finds the one that is needed. The rest lists them. */
-export function instructions(document: Document): Draft[] | undefined {
+export function instructions(document: Document): NoteDraft[] | undefined {
   if (!isInstructions(document.source)) return undefined;
   const { name } = wholeOf(document);
   // nw-kb's own block must stay at start-up, so it is no chapter, and no part of the one above it.
@@ -36,11 +36,13 @@ export function instructions(document: Document): Draft[] | undefined {
 
   const originOf = originMaker(document);
 
-  const drafts = chapters.map((section): Draft => {
+  const drafts = chapters.map((section): NoteDraft => {
     const title = plain(section.title).replace(/^\d+(?:\.\d+)*[.):]?\s+/, "");
     const parts = promoted(document, section);
     return { document, origin: originOf(title), name: slugOf(title), folder: `imported/${name}`, parts };
   });
-  const links = chapters.map((section, at) => linkInPlace(document, section, (drafts[at] as Draft).origin));
+  const links = chapters.map((section, at) =>
+    linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
+  );
   return [wholeOf(document, links), ...drafts];
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../../notes/group.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { type Document, outermost, type DocumentSection, stemOf } from "../document.ts";
-import { type Draft, linkInPlace, type Part, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
+import { type NoteDraft, linkInPlace, type Part, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
 
 /** A day as people write it, within a longer text. `readDate` settles what it means. */
 export const DAY =
@@ -42,14 +42,14 @@ function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
 }
 
 /** A file of a journal's folder that has its day in its name. */
-function dailyFile(document: Document): Draft[] | undefined {
+function dailyFile(document: Document): NoteDraft[] | undefined {
   const read = readDate(stemOf(document.source).slice(0, 10));
   if ("cause" in read || !JOURNAL.test(document.source.split("/").at(-2) ?? "")) return undefined;
   return [{ ...wholeOf(document), type: "journal", properties: { date: read.date } }];
 }
 
 /** Dated sections become entries, oldest first, in one journal for each day and agent. */
-export function journal(document: Document): Draft[] | undefined {
+export function journal(document: Document): NoteDraft[] | undefined {
   const dated = document.sections.flatMap((section) => entryOf(section, document));
   const sections = new Set(outermost(dated.map(({ section }) => section)));
   const entries = dated.filter(({ section }) => sections.has(section));
@@ -64,7 +64,7 @@ export function journal(document: Document): Draft[] | undefined {
   const days = groupBy(oldestFirst ? entries : entries.toReversed(), ({ date, agent }) =>
     agent ? `${date}-${slugOf(agent)}` : date,
   );
-  const drafts = [...days].map(([key, day]): Draft => {
+  const drafts = [...days].map(([key, day]): NoteDraft => {
     const { date, agent } = day[0] as DatedSection;
     return {
       document,

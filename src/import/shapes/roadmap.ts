@@ -10,7 +10,7 @@ import {
   sectionsIn,
   stemOf,
 } from "../document.ts";
-import { type Draft, linkInPlace, originMaker, promoted, type Replacement, wholeOf } from "../draft.ts";
+import { type NoteDraft, linkInPlace, originMaker, promoted, type Replacement, wholeOf } from "../draft.ts";
 import { criteriaIn, isCriteriaHeading, type RoadmapCriterion } from "./criteria.ts";
 
 const ROADMAP = /road-?map|milestones|phases|\bplan\b/i;
@@ -126,7 +126,7 @@ function criterionOf(
   arc: string,
   item: RoadmapCriterion,
   originOf: OriginOf,
-): Draft {
+): NoteDraft {
   const lines = item.lines.map(({ start, end }) => document.text.slice(start, end).trim());
   const next = lines.findIndex((line, at) => at > 0 && /^(?:$|[-*+] |\d+[.)] |```|~~~)/.test(line));
   const opening = plain(lines.slice(0, next < 0 ? undefined : next).join(" "));
@@ -160,16 +160,20 @@ function goalHeading(document: Document, section: DocumentSection): Replacement[
   return [{ start: line.start, end: line.start, parts: [`${gap}## Goal\n\n`] }];
 }
 
-function arcOf(document: Document, phase: Phase, originOf: OriginOf): { link: Replacement; drafts: Draft[] } {
+function arcOf(
+  document: Document,
+  phase: Phase,
+  originOf: OriginOf,
+): { link: Replacement; drafts: NoteDraft[] } {
   const { section, title, items } = phase;
   const origin = originOf(phase.subject);
   const status = statusOf(document, phase);
   const criteria = items.map((item) => criterionOf(document, phase, origin, item, originOf));
   const links = items.flatMap(({ start, end, row }, at) =>
-    row ? [] : { start, end, parts: [{ origin: (criteria[at] as Draft).origin }] },
+    row ? [] : { start, end, parts: [{ origin: (criteria[at] as NoteDraft).origin }] },
   );
   const inner = phase.inner.map((one) => arcOf(document, one, originOf));
-  const arc: Draft = {
+  const arc: NoteDraft = {
     document,
     origin,
     type: "arc",
@@ -202,7 +206,7 @@ function arcOf(document: Document, phase: Phase, originOf: OriginOf): { link: Re
 }
 
 /** Each phase becomes an arc, and each of its exit criteria a criterion. What is left stays one note. */
-export function roadmap(document: Document): Draft[] | undefined {
+export function roadmap(document: Document): NoteDraft[] | undefined {
   const named = ROADMAP.test(
     `${stemOf(document.source).replaceAll("_", " ")} ${document.sections[0]?.title ?? ""}`,
   );

@@ -1,7 +1,7 @@
 import { groupBy } from "../../notes/group.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { stemOf } from "../document.ts";
-import { type Draft, isSpan } from "../draft.ts";
+import { type NoteDraft, isSpan } from "../draft.ts";
 
 const SELF = "(?:this(?: (?:rfc|adr|record|decision|proposal))?|it)";
 /** As a field, a status, or a sentence about the record itself. "Partly superseded" matches none of these. */
@@ -23,13 +23,13 @@ const seriesOf = (origin: string): string =>
 const numberOf = (name: string): number => Number(/^\W*(?:[a-z]{1,8}[-_ #]*)?(\d+)/i.exec(name)?.[1]);
 
 /** Gives each decision the ones that it supersedes, whichever of the two says so. `earlier` were imported before. */
-export function withSupersession(drafts: readonly Draft[], earlier: readonly string[]): Draft[] {
+export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly string[]): NoteDraft[] {
   const decisions = drafts.filter(({ type }) => type === "decision");
   const origins = [...new Set([...decisions.map(({ origin }) => origin), ...earlier])];
   const byName = groupBy(origins, (origin) => nameOf(origin).toLowerCase());
   const byNumber = groupBy(origins, (origin) => `${seriesOf(origin)}${numberOf(nameOf(origin))}`);
 
-  function named({ origin, document, parts }: Draft, pattern: RegExp): string[] {
+  function named({ origin, document, parts }: NoteDraft, pattern: RegExp): string[] {
     const head = origin === document.source ? document.text.slice(0, document.body.start) : "";
     const text = parts
       .map((part) => (isSpan(part) ? document.prose.slice(part.start, part.end) : ""))

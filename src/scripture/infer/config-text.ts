@@ -5,7 +5,7 @@ import { CONFIG_FILE, FORMAT_VERSION } from "../config/config.ts";
 import { DEFAULT_SCHEMA } from "../default-schema.ts";
 import { count } from "../phrases.ts";
 import { fold } from "../schema.ts";
-import type { Inferred } from "./types.ts";
+import type { InferredType } from "./types.ts";
 
 const OPENING = `# yaml-language-server: $schema=nw-kb.schema.json
 # Inferred from the notes by \`nw-kb schema --infer\`. Correct what it guessed wrong.
@@ -41,13 +41,13 @@ function yamlOf(value: object, flowFrom: number): string {
 }
 
 /** The types that nw-kb.yaml must describe. Built-in types that are used unchanged need no entry. */
-export const worthSaying = (types: readonly Inferred[]): Inferred[] =>
+export const worthSaying = (types: readonly InferredType[]): InferredType[] =>
   types.filter(({ name, changes }) => pruned(changes) !== undefined || !Object.hasOwn(DEFAULT_SCHEMA, name));
 
 /** nw-kb.yaml with these types and ignored folders added. No byte that it had is changed. */
 export function configText(
   existing: string | undefined,
-  types: readonly Inferred[],
+  types: readonly InferredType[],
   ignore: readonly string[],
 ): string {
   const text = existing?.trim() ? existing : OPENING;

@@ -12,7 +12,7 @@ import { changedProperty, ENOUGH, isRelation, newProperty } from "./property.ts"
 import { ranked, type PropertyUsage, usagesOf } from "./usage.ts";
 
 /** What nw-kb.yaml must say of a type, judging by its notes. */
-export interface Inferred {
+export interface InferredType {
   readonly name: string;
   readonly notes: number;
   readonly changes: TypeChanges;
@@ -99,7 +99,7 @@ function propertiesOf(scripture: Scripture, name: string, base: TypeSchema, note
   return Object.fromEntries(properties);
 }
 
-function typeOf(scripture: Scripture, name: string, own: readonly string[]): Inferred {
+function typeOf(scripture: Scripture, name: string, own: readonly string[]): InferredType {
   // A note whose frontmatter is broken shows only part of it.
   const all = scripture.ofType(name);
   const whole = all.filter(({ note }) => note.faults.length === 0);
@@ -128,7 +128,7 @@ function typeOf(scripture: Scripture, name: string, own: readonly string[]): Inf
 }
 
 /** The types that a vault's notes use, other than those that its nw-kb.yaml has `described`. Commonest first. */
-export function inferTypes(vault: Scripture, described: readonly string[]): Inferred[] {
+export function inferTypes(vault: Scripture, described: readonly string[]): InferredType[] {
   const ownNames = groupBy(namesFor(vault, described), ([, name]) => name);
   const akaOf = (name: string): string[] => ownNames.get(name)?.map(([own]) => own) ?? [];
   const schema: Schema = Object.fromEntries(
