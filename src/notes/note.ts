@@ -31,6 +31,22 @@ export interface Task {
   readonly line: number;
 }
 
+/** A place where a text names code: a path, a symbol, a symbol in a file, or a constant with its value. */
+export interface Citation {
+  readonly line: number;
+  /** As it is written. */
+  readonly text: string;
+  /** A file or a folder, as it is written. */
+  readonly path?: string;
+  /** The line of that file, as in `src/oven.c:120`. */
+  readonly codeLine?: number;
+  /** A symbol, perhaps qualified: `heat_up`, `Oven::heat_up`. */
+  readonly name?: string;
+  readonly value?: string;
+  /** Where it stands, unless that is a code span: a code block, a link, a link to a forge, or a ledger's `code`. */
+  readonly form?: "block" | "link" | "url" | "property";
+}
+
 /** Why a file, or a part of it, could not be read. */
 export interface Fault {
   readonly kind: "frontmatter" | "merge-marker" | "unreadable";
@@ -54,6 +70,7 @@ export interface Facts {
   readonly tags: readonly string[];
   /** The ids and names of its HTML elements, and its headings' `{#id}`, which a Markdown link may point at. */
   readonly htmlAnchors?: readonly string[];
+  readonly citations?: readonly Citation[];
   readonly faults: readonly Fault[];
 }
 

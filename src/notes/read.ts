@@ -1,6 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { type Parser, readBody } from "./body.ts";
 import { cardLink, cardsOf } from "./canvas.ts";
+import { citationFacts } from "./citations.ts";
 import { readProperties } from "./frontmatter.ts";
 import { LIMITS } from "./limits.ts";
 import { conflictsIn } from "./merge-markers.ts";
@@ -106,6 +107,7 @@ function readMarkdown(text: string, parse: Parser): Facts {
       ],
       headings: body.headings,
       ...(body.htmlAnchors?.length ? { htmlAnchors: body.htmlAnchors } : {}),
+      ...citationFacts(text),
       blocks: body.blocks,
       tasks: body.tasks,
       tags: [...new Set([...propertyTags(head), ...body.tags])],

@@ -21,8 +21,8 @@ export function sectionRange(note: Facts, heading: string): Lines | undefined {
   return near ? linesUnder(note, near) : findGithubAnchor(note, `#${heading}`);
 }
 
-const FENCED_CODE = /^[ \t>]*(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))/;
-const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`).*?(?<!`)\k<ticks>(?!`)/;
+export const FENCED_CODE = /^[ \t>]*(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))/;
+export const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`).*?(?<!`)\k<ticks>(?!`)/;
 const COMMENT = /(<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%)/;
 const CODE_OR_COMMENT = new RegExp(`${FENCED_CODE.source}|${INLINE_CODE.source}|${COMMENT.source}`, "gm");
 

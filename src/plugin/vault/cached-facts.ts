@@ -1,4 +1,5 @@
 import type { CachedMetadata, CacheItem, ReferenceCache } from "obsidian";
+import { citationFacts } from "../../notes/citations.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
 import { excessIn, LIMITS } from "../../notes/limits.ts";
 import { conflictsIn } from "../../notes/merge-markers.ts";
@@ -77,6 +78,7 @@ export function cachedFacts(path: string, text: string, cache?: CachedMetadata |
     ),
     tasks: tasksOf(text, cache),
     tags: (cache.tags ?? []).map(({ tag }) => tag.slice(1)),
+    ...citationFacts(text),
     faults,
   };
   return { ...facts, tags: [...new Set([...propertyTags(facts), ...facts.tags])] };
