@@ -207,6 +207,20 @@ describe("history that hides a step", () => {
     expect(review.flags[0].details.join()).toContain("history was rewritten");
   });
 
+  test.each([
+    ["as it was", "make load", []],
+    ["eased", "true", ["amended exit-load"]],
+  ])("a reset whose criterion is committed again %s", (_, run, flags) => {
+    const main = story();
+    const load = (run) => ({ "vault/criteria/exit-load.md": note("criterion", { arc: "arc-login", run }) });
+    main.write(load("make load"));
+    main.commit("Ask for more");
+    main.git("reset", "-q", "HEAD^");
+    main.write(load(run));
+    main.commit("Ask again");
+    expect(flagsOf(main.review())).toEqual(flags);
+  });
+
   test("a rebase of the main branch that leaves a criterion's commit out", () => {
     const main = story();
     main.write({ "vault/criteria/exit-load.md": note("criterion", { arc: "arc-login" }) });

@@ -15,6 +15,17 @@ const withProposal = (files = {}) =>
 const amend = (repo, path) => addProperties(repo, path, 'amended-by: "[[dec-ease]]"');
 const unamend = (repo, path) => repo.replace(path, /amended-by.*\n/, "");
 
+/** The gate and plain `check` refuse what has changed. Once it is forced through, `--since` and the review say the same. */
+function expectRefusedByAll(repo, finding, ...more) {
+  expect(repo.try(["check"])).toMatchObject(ended(1, finding));
+  expectRefused(repo, finding, ...more);
+  repo.git("commit", "-qm", "Forced", "--no-verify");
+  expect(repo.try(["check", "--since", "HEAD^"])).toMatchObject(ended(1, finding));
+  const bypassed = repo.json("review").flags.filter(({ kind }) => kind === "bypassed");
+  expect(bypassed).toMatchObject([{ title: "Forced", details: [expect.stringContaining(finding)] }]);
+  repo.git("reset", "-q", "--soft", "HEAD^");
+}
+
 test("a rejected amendment comes off only once what it amended is undone", () => {
   const repo = withProposal();
   const original = repo.read(EXIT);
@@ -23,8 +34,9 @@ test("a rejected amendment comes off only once what it amended is undone", () =>
   repo.commit();
   repo.replace(EASE, "proposed", "rejected");
   repo.commit();
+  expect(repo.try(["set", "exit-lockout", "amended-by="])).toMatchObject(ended(1, /was not accepted/));
   unamend(repo, EXIT);
-  expectRefused(repo, 'changed from "grep tries', "dec-ease, which was not accepted");
+  expectRefusedByAll(repo, 'changed from "grep tries', "dec-ease, which was not accepted");
   repo.write({ [EXIT]: original });
   repo.commit();
 });
@@ -61,7 +73,7 @@ test("an arc waits for the amendment of a criterion that left it", () => {
   repo.replace(ARC, "done", "active");
   repo.commit();
   repo.replace(ARC, "active", "done");
-  expectRefused(repo, "exit-lockout was moved out of it, and its amendment dec-ease is proposed");
+  expectRefusedByAll(repo, "exit-lockout was moved out of it, and its amendment dec-ease is proposed");
   repo.replace(EASE, "proposed", "accepted");
   repo.commit();
 });
@@ -94,7 +106,7 @@ test("a decision that was once accepted stays on record, and one that never was 
   repo.replace(EASE, "## Options", "## Ways");
   repo.commit();
   repo.replace(DECISION, "Redis", "Postgres");
-  expectRefused(repo, "record-rewritten", "supersedes=dec-store");
+  expectRefusedByAll(repo, "record-rewritten", "supersedes=dec-store");
 });
 
 test("a criterion's links are part of its wording, and follow a rename", () => {
@@ -128,4 +140,31 @@ test("a merge may not drop a criterion that the other side added", () => {
   );
   work.replace(ARC, /$/, BOXES);
   work.commit();
+});
+
+test("a forced merge that drops the other side's criterion is seen afterwards, until it is mended", () => {
+  const repo = signIn();
+  const work = repo.worktree("work");
+  const load = { "vault/criteria/exit-load.md": note(["type: criterion", "arc: arc-login"]) };
+  work.write(load);
+  work.commit();
+  repo.git("merge", "--no-ff", "--no-commit", "work");
+  repo.git("rm", "-qf", "vault/criteria/exit-load.md");
+  repo.git("commit", "-qm", "Forced", "--no-verify");
+  const start = repo.git("rev-parse", "HEAD^");
+  expect(repo.try(["check", "--since", start])).toMatchObject(ended(1, /exit-load was deleted/));
+  expect(repo.json("review").flags).toContainEqual(expect.objectContaining({ kind: "bypassed" }));
+  repo.write(load);
+  repo.commit();
+  repo.kb("check", "--since", start);
+});
+
+test("set refuses only what it adds, and a problem names the other note that it is about", () => {
+  const repo = signIn({ "vault/Rota.md": "## Nights\n", "vault/Desk.md": "[[Rota#Nights]] [[Gone]]\n" });
+  repo.replace("vault/Rota.md", "Nights", "Days");
+  expect(repo.json("check").problems).toContainEqual(
+    expect.objectContaining({ rule: "anchor-broken", path: "Desk.md", about: "Rota.md" }),
+  );
+  repo.kb("set", "Desk", "owner=kim");
+  expect(repo.try(["set", "Desk", "next=[[Gone]]"])).toMatchObject(ended(1, /link-broken/));
 });
