@@ -1,5 +1,5 @@
 // The kinds of files that `init` writes for a client, and the commands that those files run.
-import { CONTRACT_BLOCK } from "../scripture/contract-block.ts";
+import { CONTRACT_BLOCK } from "../notes/sections.ts";
 
 /** A file that agents' clients read, and how nw-kb gets into it and out again. Empty text stands for no file. */
 export interface AgentFile {

@@ -3,7 +3,7 @@ import { slugOf } from "../operations/destination.ts";
 import { type Document, holds, type DocumentSection, stemOf } from "./document.ts";
 
 /** A note's body is made of new text, spans of its document, and links to other drafts. */
-export type Part = string | Span | { readonly origin: string };
+export type DraftPart = string | Span | { readonly origin: string };
 
 /** A note that is yet to be written, in the built-in schema's names. It does not depend on the vault that it goes into. */
 export interface NoteDraft {
@@ -18,20 +18,20 @@ export interface NoteDraft {
   readonly properties?: Readonly<Record<string, string | undefined>>;
   /** The origins that each relation points to. */
   readonly relations?: Readonly<Record<string, readonly string[]>>;
-  readonly parts: readonly Part[];
+  readonly parts: readonly DraftPart[];
   /** What was guessed, for the report. */
   readonly remarks?: readonly string[];
 }
 
-export const isSpan = (part: Part): part is Span => typeof part === "object" && "start" in part;
+export const isSpan = (part: DraftPart): part is Span => typeof part === "object" && "start" in part;
 
 /** A span, and what stands in its place. */
 export interface Replacement extends Span {
-  readonly parts: readonly Part[];
+  readonly parts: readonly DraftPart[];
 }
 
-export function replaced(span: Span, replacements: readonly Replacement[]): Part[] {
-  const parts: Part[] = [];
+export function replaced(span: Span, replacements: readonly Replacement[]): DraftPart[] {
+  const parts: DraftPart[] = [];
   let start = span.start;
   for (const replacement of replacements.toSorted((a, b) => a.start - b.start)) {
     if (!holds({ start, end: span.end }, replacement.start)) continue;
@@ -62,7 +62,7 @@ export const promoted = (
   document: Document,
   section: DocumentSection,
   others: readonly Replacement[] = [],
-): Part[] =>
+): DraftPart[] =>
   replaced(trimmed(document, section), [...others, ...shifts(document, section, 1 - section.level)]);
 
 /** Gives each piece of a document an origin from its words, so that it survives renumbering and growth. */

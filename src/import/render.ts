@@ -10,7 +10,7 @@ import { expectation } from "../scripture/properties.ts";
 import { canonical, canonicalValue, fold } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { type Document, holds } from "./document.ts";
-import { type NoteDraft, isSpan, type Part } from "./draft.ts";
+import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
 
 export interface RenderContext {
   readonly scripture: Scripture;
@@ -28,8 +28,8 @@ function borrowed(document: Document, spans: readonly Span[]): Span[] {
   return found.length === 0 ? [] : [...found, ...borrowed(document, [...spans, ...found])];
 }
 
-export function bodyFrom(setting: RenderContext, document: Document, parts: readonly Part[]): string {
-  const textOf = (part: Part): string => {
+export function bodyFrom(setting: RenderContext, document: Document, parts: readonly DraftPart[]): string {
+  const textOf = (part: DraftPart): string => {
     if (typeof part === "string") return part;
     if (!isSpan(part)) return linkTo(setting, part.origin);
     const edits = document.links

@@ -1,7 +1,7 @@
 import { setProperties } from "../notes/edit-properties.ts";
 import { type Note, propertyOf, textsOf } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
-import { type NoteDraft, isSpan, type Part } from "./draft.ts";
+import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
 import { hashOf } from "./homes.ts";
 
 /**
@@ -18,7 +18,7 @@ export interface ImportStamp {
 const placeless = ({ document }: NoteDraft, text: string): string => text.replaceAll(document.source, "");
 
 /** A part as the source has it, whatever the vault makes of its links. */
-function rawOf(draft: NoteDraft, part: Part): string {
+function rawOf(draft: NoteDraft, part: DraftPart): string {
   if (typeof part === "string") return part;
   return isSpan(part) ? draft.document.text.slice(part.start, part.end) : placeless(draft, part.origin);
 }
@@ -58,10 +58,10 @@ export function stamped(text: string, draft: NoteDraft, written = hashOfNote(tex
 export const isEdited = (text: string, stamp: ImportStamp): boolean => hashOfNote(text) !== stamp.written;
 
 /** The parts that a draft has gained at its end, or nothing if it has changed in any other way. */
-export function growthOf(draft: NoteDraft, stamp: ImportStamp): Part[] | undefined {
+export function growthOf(draft: NoteDraft, stamp: ImportStamp): DraftPart[] | undefined {
   const given = givenBy(draft);
   if (hashOf(given.slice(0, stamp.length)) !== stamp.given) return undefined;
-  const gained: Part[] = [];
+  const gained: DraftPart[] = [];
   let left = given.length - stamp.length;
   for (const part of draft.parts.toReversed()) {
     if (left <= 0) break;

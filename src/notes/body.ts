@@ -1,10 +1,9 @@
 import type { Definition, Image, Link, Nodes, Parents, Root } from "mdast";
 import { excessIn } from "./limits.ts";
 import { destinationAt, type LinkSpan } from "./link-syntax.ts";
-import { conflictsIn } from "./merge-markers.ts";
+import { conflictsIn, mask, MASK, type Span } from "./source.ts";
 import type { Facts, Heading, Task } from "./note.ts";
 import { scan } from "./scan.ts";
-import { MASK, mask, type Span } from "./source.ts";
 
 /** CommonMark with GitHub's extensions, and without math: Obsidian's rules for dollars are its own. */
 export type Parser = (markdown: string) => Root;

@@ -1,9 +1,8 @@
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode, type YAMLSeq } from "yaml";
 import { Failure } from "../errors.ts";
 import { readProperties } from "./frontmatter.ts";
-import { conflictsIn } from "./merge-markers.ts";
+import { bodyStart, bomLength, conflictsIn, lineEndOf, splice, type TextEdit } from "./source.ts";
 import type { Value } from "./note.ts";
-import { bodyStart, bomLength, type TextEdit, lineEndOf, splice } from "./source.ts";
 import { isUnquotedLink, sourceOf, yamlOf } from "./yaml.ts";
 import { yamlText } from "./plain-yaml.ts";
 

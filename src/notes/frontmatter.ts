@@ -1,10 +1,9 @@
 import { readFullYaml } from "./full-yaml.ts";
 import { LIMITS } from "./limits.ts";
 import { wholeLink } from "./link-syntax.ts";
-import { keepOurSide } from "./merge-markers.ts";
+import { frontmatterSpan, keepOurSide, lineFinder } from "./source.ts";
 import type { Facts, Link } from "./note.ts";
 import { readPlainYaml, type Scalar } from "./plain-yaml.ts";
-import { frontmatterSpan, lineFinder } from "./source.ts";
 
 export interface Properties extends Pick<Facts, "frontmatter" | "propertyLines" | "links" | "faults"> {
   readonly scalars: readonly Scalar[];

@@ -4,7 +4,7 @@ import { cardLink, cardsOf } from "./canvas.ts";
 import { citationFacts } from "./citations.ts";
 import { readProperties } from "./frontmatter.ts";
 import { LIMITS } from "./limits.ts";
-import { conflictsIn } from "./merge-markers.ts";
+import { bodyStart, conflictsIn, lineFinder } from "./source.ts";
 import {
   type Facts,
   type Fault,
@@ -15,7 +15,6 @@ import {
   textsOf,
   unreadFacts,
 } from "./note.ts";
-import { bodyStart, lineFinder } from "./source.ts";
 
 export type { Parser };
 
@@ -47,7 +46,7 @@ function refusalOf(text: string): string | undefined {
   return undefined;
 }
 
-/** Decoding turns each stray byte into U+FFFD. Text that only quotes one has it in code, or among other non-ASCII. */
+/** Decoding turns each invalid byte into U+FFFD. In quotes, or among other non-ASCII text, that character is taken as intended. */
 function encodingFaults(text: string, lineAt: (offset: number) => number): Fault[] {
   if (!text.includes("\uFFFD")) return [];
   const stray = [...text.matchAll(/(?<![`"'(])\uFFFD|\uFFFD(?![`"')])/g)];

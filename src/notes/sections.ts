@@ -1,12 +1,12 @@
 import { findAnchor, findGithubAnchor, foldHeading, type Lines, linesUnder } from "./anchors.ts";
-import type { Facts } from "./note.ts";
+import type { Facts, Note } from "./note.ts";
 import { remembered } from "./remember.ts";
-import { bodyStart, LINE_END } from "./source.ts";
+import { bodyStart, codeBlock, LINE_END } from "./source.ts";
 
 /** A note's text without its byte-order mark and frontmatter. */
 export const bodyOf = (text: string): string => text.slice(bodyStart(text));
 
-/** Without what people put around a heading's words: numbers, emoji, emphasis, a colon. */
+/** A heading's words, without what people put around them: numbers, emoji, emphasis, a colon. */
 const wordsOf = remembered((heading) =>
   foldHeading(heading.replace(/^[^\p{L}\p{N}]*(?:\d+(?:\.\d+)*[.):]?\s+)?/u, "").replace(/[-_]/g, " ")),
 );
@@ -26,7 +26,7 @@ export const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`).*?(?<!`)\k<ticks>(?!`)/;
 const COMMENT = /(<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%)/;
 const CODE_OR_COMMENT = new RegExp(`${FENCED_CODE.source}|${INLINE_CODE.source}|${COMMENT.source}`, "gm");
 
-/** Takes out HTML and `%%` comments, except in code. `left` gives what stays in the place of one. */
+/** Takes out HTML and `%%` comments, except in code. `left` gives the text that replaces a comment. */
 export const withoutComments = (markdown: string, left: (comment: string) => string = () => ""): string =>
   markdown.replace(CODE_OR_COMMENT, (all, _fence, _ticks, comment?: string) => (comment ? left(all) : all));
 
@@ -44,4 +44,28 @@ export function sectionText(note: Facts, text: string, heading: string): string 
   const [title = "", ...lines] = text.split(LINE_END).slice(range.first - 1, range.last);
   const underlined = !/^[\s>]*#/.test(title) && /^\s*(?:=+|-+)\s*$/.test(lines[0] ?? "");
   return withoutComments(lines.slice(underlined ? 1 : 0).join("\n")).trim();
+}
+
+/** What `init` adds to CLAUDE.md and AGENTS.md, with the line ends around it. */
+export const CONTRACT_BLOCK = /(\r?\n)?<!-- nw-kb: begin\b[^]*?<!-- nw-kb: end -->(\r?\n)?/;
+
+/**
+ * Makes text safe to put under a `##` heading: it may not start a section of its own, or swallow the next
+ * with an open fence or comment. Headings are moved down; failing that, the text goes in a code block.
+ */
+export function passage(given: string, read: (text: string) => Note): string {
+  const staysInside = (text: string): boolean => {
+    const { headings, faults } = read(`## Before\n\n${text}\n\n## After\n`);
+    const outer = headings.filter(({ level }) => level <= 2);
+    return faults.length === 0 && outer.length === 2 && outer[1]?.line === text.split("\n").length + 4;
+  };
+  const text = given.replace(/\r\n?/g, "\n").trim();
+  if (staysInside(text)) return text;
+  const headingLines = new Set(read(`\n${text}`).headings.map(({ line }) => line - 2));
+  const lowered = text
+    .split("\n")
+    .map((line, at) => (headingLines.has(at) ? line.replace(/^#{1,4}(?=\s)/, "##$&") : line))
+    .join("\n");
+  if (staysInside(lowered)) return lowered;
+  return codeBlock(text);
 }

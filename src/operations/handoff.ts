@@ -1,12 +1,11 @@
 import { setProperties } from "../notes/edit-properties.ts";
 import { idOf, type Note } from "../notes/note.ts";
-import { sectionRange } from "../notes/sections.ts";
+import { passage, sectionRange } from "../notes/sections.ts";
 import { lineEndOf } from "../notes/source.ts";
 import { stampOf } from "../scripture/dates.ts";
 import { HANDOFF_SECTIONS, handoffOf, type HandoffParts } from "../scripture/journal.ts";
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
-import { passage } from "./passage.ts";
 import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -12,7 +12,7 @@ import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { linkTo } from "./find.ts";
-import { passage } from "./passage.ts";
+import { passage } from "../notes/sections.ts";
 import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,8 +1,7 @@
 import { groupBy, keyBy } from "../notes/group.ts";
-import { idOf, type Note, propertyOf, textsOf, titleOf } from "../notes/note.ts";
+import { idOf, isKnownUntyped, type Note, propertyOf, textsOf, titleOf } from "../notes/note.ts";
 import { derived, once, remembered } from "../notes/remember.ts";
 import { createResolver, type Resolver } from "../notes/resolve.ts";
-import { isKnownUntyped } from "../notes/untyped.ts";
 import type { Config } from "./config/config.ts";
 import { canonical, fold, type Schema, type TypeSchema } from "./schema.ts";
 

@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { type Facts, type Note, unreadFacts } from "../notes/note.ts";
-import { untypedNote } from "../notes/untyped.ts";
+import { type Facts, type Note, unreadFacts, untypedNote } from "../notes/note.ts";
 import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";

@@ -1,5 +1,5 @@
 import { slugOf } from "../../operations/destination.ts";
-import { CONTRACT_BLOCK } from "../../scripture/contract-block.ts";
+import { CONTRACT_BLOCK } from "../../notes/sections.ts";
 import { type Document, holds, outermost, plain, type DocumentSection } from "../document.ts";
 import { type NoteDraft, linkInPlace, originMaker, promoted, wholeOf } from "../draft.ts";
 

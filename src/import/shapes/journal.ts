@@ -2,7 +2,7 @@ import { groupBy } from "../../notes/group.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { type Document, outermost, type DocumentSection, stemOf } from "../document.ts";
-import { type NoteDraft, linkInPlace, type Part, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
+import { type NoteDraft, linkInPlace, type DraftPart, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
 
 /** A day as people write it, within a longer text. `readDate` settles what it means. */
 export const DAY =
@@ -23,7 +23,7 @@ interface DatedSection {
   readonly date: string;
   readonly clock: string;
   readonly agent?: string;
-  readonly heading: readonly Part[];
+  readonly heading: readonly DraftPart[];
 }
 
 function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {

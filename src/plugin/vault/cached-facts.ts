@@ -2,11 +2,10 @@ import type { CachedMetadata, CacheItem, ReferenceCache } from "obsidian";
 import { citationFacts } from "../../notes/citations.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
 import { excessIn, LIMITS } from "../../notes/limits.ts";
-import { conflictsIn } from "../../notes/merge-markers.ts";
+import { conflictsIn, LINE_END } from "../../notes/source.ts";
 import type { Facts, Link, Task } from "../../notes/note.ts";
 import { propertyTags, readFacts } from "../../notes/read.ts";
 import { remarkParser } from "../../notes/remark.ts";
-import { LINE_END } from "../../notes/source.ts";
 
 const UNCACHED = [
   // Text that is not UTF-8.

@@ -2,14 +2,14 @@ import { messageOf } from "../../errors.ts";
 import { brief } from "../../scripture/phrases.ts";
 
 /** The result of checking one part of the set-up. */
-export interface Check {
+export interface DoctorCheck {
   readonly name: string;
   readonly state: "ok" | "warning" | "broken";
   readonly message: string;
   readonly mend?: string;
 }
 
-export type CheckResult = Omit<Check, "name">;
+export type CheckResult = Omit<DoctorCheck, "name">;
 
 export const ok = (message: string): CheckResult => ({ state: "ok", message });
 export const warning = (message: string, mend?: string): CheckResult => ({ state: "warning", message, mend });
@@ -20,7 +20,10 @@ export const broken = (message: string, mend = "nw-kb init"): CheckResult => ({
 });
 
 /** A check that throws counts as broken, so that the others still run. */
-export async function tried(name: string, run: () => CheckResult | Promise<CheckResult>): Promise<Check> {
+export async function tried(
+  name: string,
+  run: () => CheckResult | Promise<CheckResult>,
+): Promise<DoctorCheck> {
   try {
     return { name, ...(await run()) };
   } catch (error) {

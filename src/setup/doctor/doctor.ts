@@ -9,7 +9,7 @@ import { search } from "../../store/search/search.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
 import { statusLine, watchStatuses } from "../../watch/status.ts";
 import { type HookRecord, hookRecords } from "../../hooks/hook-log.ts";
-import { broken, type Check, ok, type CheckResult, tried, warning } from "./check.ts";
+import { broken, type DoctorCheck, ok, type CheckResult, tried, warning } from "./check.ts";
 import { checkHooks, checkServer, checkTexts } from "./client.ts";
 import { checkGate } from "./gate.ts";
 
@@ -22,7 +22,7 @@ export interface HookCost {
 }
 
 export interface DoctorReport {
-  readonly checks: readonly Check[];
+  readonly checks: readonly DoctorCheck[];
   /** From the last week. The newest error comes first. */
   readonly errors: readonly HookRecord[];
   readonly costs: readonly HookCost[];
@@ -85,7 +85,7 @@ export async function diagnose(place: Place): Promise<DoctorReport> {
           )
         : ok("No hook has failed in the last week."),
   };
-  const checks: Check[] = [];
+  const checks: DoctorCheck[] = [];
   for (const [name, run] of Object.entries(runners)) checks.push(await tried(name, () => run(place, setup)));
   return { checks, errors, costs: costsOf(records) };
 }
