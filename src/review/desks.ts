@@ -32,23 +32,23 @@ import { isRebasing } from "../workspace/worktrees.ts";
 import { type Versions, versionsOf } from "./versions.ts";
 
 /** A line of work with its whole scripture. `change` is what lies there uncommitted. */
-export interface Desk extends WorktreeLine {
+export interface LoadedLine extends WorktreeLine {
   readonly head?: string;
   readonly change: Change;
 }
 
 export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
 
-export interface Desks {
+export interface AllWork {
   /** The main worktree's first. */
-  readonly desks: readonly [Desk, ...Desk[]];
+  readonly desks: readonly [LoadedLine, ...LoadedLine[]];
   readonly present: Present;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
   readonly gaps: readonly string[];
 }
 
-async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<Desk> {
+async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<LoadedLine> {
   const place = requireGit(line.place);
   const status = gitStatus(place.repo);
   const diff = await workingDiff(place.repo, status);
@@ -74,14 +74,14 @@ async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config
   return { ...line, head: (await status).head, change };
 }
 
-const vaultOf = ({ name, place, change }: Desk): LineVault => ({
+const vaultOf = ({ name, place, change }: LoadedLine): LineVault => ({
   name,
   vault: place.vault,
   scripture: change.after,
 });
 
 /** The paths of the main line's notes that another line has renamed, and that the main one has not edited since. */
-async function renamedIn(treeReader: TreeReader, main: Desk, line: Desk): Promise<string[]> {
+async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedLine): Promise<string[]> {
   const { repo, prefix } = treeReader.place;
   const [{ typed, tree }, { after }] = [main.change.after, line.change];
   const missing = typed.map(({ path }) => path).filter((path) => !after.noteAt(path));
@@ -96,7 +96,7 @@ async function renamedIn(treeReader: TreeReader, main: Desk, line: Desk): Promis
   return gone.filter((path) => pathAfter(change, path) !== path);
 }
 
-async function unmergedIn(treeReader: TreeReader, main: Desk, others: readonly Desk[]): Promise<Unmerged> {
+async function unmergedIn(treeReader: TreeReader, main: LoadedLine, others: readonly LoadedLine[]): Promise<Unmerged> {
   const base = { place: main.place, scripture: main.change.after };
   const { prefix, tree } = base.scripture;
   const versions = await Promise.all(
@@ -122,10 +122,10 @@ async function unmergedIn(treeReader: TreeReader, main: Desk, others: readonly D
 }
 
 /** Looks at every worktree. One that cannot be read is a gap, and hides no other. */
-export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<Desks> {
+export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<AllWork> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
-  const own: Desk = { ...worktreeLine(place), head, change };
+  const own: LoadedLine = { ...worktreeLine(place), head, change };
   if (!inGit(place) || !place.configured)
     return { desks: [own], present: combineVaults(vaultOf(own)), gaps: [] };
 

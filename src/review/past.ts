@@ -1,17 +1,16 @@
-import { join } from "node:path";
 import { once } from "../notes/remember.ts";
 import type { Past } from "../reports/review/build.ts";
 import { flagsIn, type Raised } from "../reports/review/flags.ts";
 import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
 import { openCache } from "../workspace/cache.ts";
-import { readIfPresent } from "../system/disk.ts";
+import { commitsMadeIn } from "../git/reflog.ts";
 import { gitValue } from "../git/git.ts";
 import { historyOverrides, readLog } from "../git/history.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
 import { arcPasts } from "./arc-past.ts";
-import type { Desk, Desks, ReviewTreeReader } from "./desks.ts";
+import type { AllWork, LoadedLine, ReviewTreeReader } from "./desks.ts";
 import { NO_GROWTH, readGrowth } from "./growth.ts";
 import {
   type ReviewContext,
@@ -63,15 +62,9 @@ async function judgeAll(
 }
 
 /** The linked worktree in which each commit was made, as far as git's own logs tell. */
-function makersOf(desks: readonly Desk[]): Map<string, Desk> {
-  const made =
-    /^\w+ (\w+) [^\t\n]*\t(?:commit|cherry-pick|revert|[^:\n]*\((?:pick|reword|squash|fixup|continue)\)|.*: Merge made)/gm;
-  return new Map(
-    desks.flatMap((desk) => {
-      const log = readIfPresent(join(desk.place.repo?.gitDir ?? "", "logs", "HEAD")) ?? "";
-      return [...log.matchAll(made)].map(([, id = ""]) => [id, desk] as const);
-    }),
-  );
+async function makersOf(lines: readonly LoadedLine[]): Promise<Map<string, LoadedLine>> {
+  const made = lines.map(async (line) => (await commitsMadeIn(line.place.vault)).map((id) => [id, line] as const));
+  return new Map((await Promise.all(made)).flat());
 }
 
 /** What a reset, an amend or a rebase of the main branch took out of the scope, and `head` has not brought back. */
@@ -82,9 +75,9 @@ async function rewrittenAway(
 ): Promise<Raised[]> {
   async function flagsUpTo(commit: string): Promise<Raised[]> {
     // Git may have collected the old commits.
-    const step = await diffBetween(treeReader.place.repo, from, commit).catch(() => undefined);
-    if (!step || ![...step.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
-    const change = await wholeChange(treeReader, step);
+    const diff = await diffBetween(treeReader.place.repo, from, commit).catch(() => undefined);
+    if (!diff || ![...diff.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
+    const change = await wholeChange(treeReader, diff);
     return change ? flagsIn(change, architect) : [];
   }
   const subjectOf = ({ note, title }: Raised): string => note?.id ?? title;
@@ -106,14 +99,14 @@ const NO_RANGE: Range = {
 /** All that was done in a period, in every worktree. */
 export async function readPast(
   treeReader: ReviewTreeReader,
-  { desks, present }: Desks,
+  { desks: lines, present }: AllWork,
   period: Period,
   now: number,
   mark?: Mark,
 ): Promise<Past & Pick<Range, "isCut">> {
-  const [main, ...linked] = desks;
+  const [main, ...linked] = lines;
   const { repo } = treeReader.place;
-  const tips = [...new Set(desks.flatMap(({ head }) => head ?? []))];
+  const tips = [...new Set(lines.flatMap(({ head }) => head ?? []))];
   const [range, architect = ""] = await Promise.all([
     tips.length > 0 ? readRange(main.place.repo ?? repo, tips, period, now, mark) : NO_RANGE,
     gitValue(repo.root, ["config", "user.name"]),
@@ -126,21 +119,21 @@ export async function readPast(
   };
   const judged = await judgeAll(context, treeReader, range.commits);
 
-  const makers = makersOf(linked);
+  const makers = await makersOf(linked);
   const made = range.commits.map((node) => ({ ...node, ...(judged.get(node.id) as Judged) }));
   // NW_AGENT may call a worktree's agent otherwise than its folder. Its journal tells.
   const agents = new Map(
     made.flatMap(({ id, writer }) => (writer && makers.has(id) ? [[makers.get(id), writer]] : [])),
   );
-  const agentAt = (desk?: Desk): string | undefined => agents.get(desk) ?? desk?.name;
+  const agentAt = (line?: LoadedLine): string | undefined => agents.get(line) ?? line?.name;
   const done = made.map((it) => {
     const agent = it.writer ?? agentAt(makers.get(it.id)) ?? it.author;
     return { summary: it, origin: { time: it.time, agent, commit: it.id } };
   });
   const steps: { summary: ChangeSummary; origin: Origin }[] = [...done];
-  for (const desk of period.open ? desks : []) {
-    const summary = await summariseChange(context, desk.change, desk.head ? [desk.head] : []);
-    steps.push({ summary, origin: { time: now, agent: summary.writer ?? agentAt(desk) ?? desk.name } });
+  for (const line of period.open ? lines : []) {
+    const summary = await summariseChange(context, line.change, line.head ? [line.head] : []);
+    steps.push({ summary, origin: { time: now, agent: summary.writer ?? agentAt(line) ?? line.name } });
   }
   const flags = steps.flatMap(({ summary, origin }) =>
     (summary.flags ?? []).map((flag) => ({ ...flag, ...origin })),
