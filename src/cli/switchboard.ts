@@ -14,7 +14,7 @@ export interface BoardControls {
   readonly toggle: (agent: AgentRow) => Promise<string>;
 }
 
-/** The other screen, no cursor and no wrapping; and back. */
+/** Escape codes that switch to the alternate screen, with no cursor and no wrapping, and back again. */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE = "\x1b[?7h\x1b[?25h\x1b[?1049l";
 const KEYS = "↑↓ choose  p pause/resume  q quit";

@@ -81,7 +81,7 @@ export const summaryOf = ({ agents, calls, questions }: Roster): string =>
     `${count(calls.filter(({ state }) => state === "waiting").length, "call")} waiting`,
   ].join(" · ");
 
-/** Deals out the lines of a height in turn, two to the first panel for one to each other. Its chosen row stays in view. */
+/** Shares a height among the panels, giving the first twice as many lines. Its selected row stays in view. */
 export function fitPanels(
   panels: readonly Panel[],
   height: number,

@@ -10,7 +10,7 @@ export interface FileStamps {
   readonly stamps: readonly (readonly [path: string, stamp: number | null])[];
 }
 
-/** A question may also be filed, or an old answer changed, where nothing was watched. */
+/** The notes are read again this often anyway, since a question or an answer may change in a file that is not watched. */
 const TRUSTED_FOR = 600_000;
 
 const stampAt = (path: string, time: number): number | null =>

@@ -24,7 +24,7 @@ function signedIn(crewPlace: CrewPlace): Member[] {
     try {
       return { ...(JSON.parse(readFileSync(file, "utf8")) as SignInRecord), seen: statSync(file).mtimeMs };
     } catch {
-      // Emptied by a power cut. The agent's next hook writes it again.
+      // A power cut may have emptied the file. The agent's next hook writes it again.
       return [];
     }
   });

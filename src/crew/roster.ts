@@ -52,7 +52,7 @@ const LATEST_CALLS = 8;
 async function agentRow(crewPlace: CrewPlace, scripture: Scripture, { name, vault, seen, left }: Member) {
   const [base, line] = [{ place: crewPlace, scripture }, worktreeLine(placeOf(vault))];
   const paths = ["chunk", "ledger"].flatMap((type) => pathsOfType(base, [line], type));
-  // What an agent is at is what its own worktree says, whichever version counts.
+  // An agent's chunks are read from its own worktree, whichever version counts elsewhere.
   const view = withVersions(scripture, await readVersions(base, [line], paths));
   const owned = (notes: readonly TypedNote[]): string[] =>
     notes.filter((note) => names(note, "owner", name)).map(({ id }) => id);

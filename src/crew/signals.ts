@@ -30,6 +30,6 @@ export function signIn(place: CrewPlace, left?: true): void {
   const old = readIfPresent(file);
   if (old === record) utimesSync(file, new Date(), new Date());
   else writeAtomically(file, record, { temporary: besideCrew(place, `${process.pid}.tmp`) });
-  // A newcomer looks once for what was said to everyone just before it came.
+  // A new agent checks its mail once, for broadcasts that were sent just before it arrived.
   if (old === undefined && existsSync(place.crew)) ring(place, place.agent);
 }

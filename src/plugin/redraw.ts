@@ -20,7 +20,7 @@ export function drawOver(container: HTMLElement, draw: () => unknown): void {
   draw();
   if (scrollTop > 0) container.scrollTop = scrollTop;
   if (!focused?.matches(FOCUSABLE)) return;
-  // Never the control that took its place: the next Enter could accept another decision.
+  // The focus never moves to a control that replaced it, since the next Enter could accept another decision.
   const controls = Array.from(container.querySelectorAll<HTMLElement>(FOCUSABLE));
   (controls.find((control) => nameOf(control) === nameOf(focused)) ?? container).focus({
     preventScroll: true,

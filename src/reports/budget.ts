@@ -7,7 +7,7 @@ export interface Section {
   readonly total?: number;
   /** The command that shows them all. */
   readonly more: string;
-  /** Its claim on the room, against the other sections'. By default 1. */
+  /** Its weight when the budget is shared among sections. By default 1. */
   readonly weight?: number;
 }
 
@@ -36,7 +36,7 @@ function share(sections: readonly Section[], room: number): string[] | undefined
     const { section } = part;
     const limit = part.text.length + Math.min(allowance, free);
     let [low, high] = [part.kept, section.items.length];
-    // The whole of it needs no line about the rest, so it may fit where a part does not.
+    // A complete section needs no closing line that counts the rest, so it may fit where a shortened one does not.
     if (render(section, high).length <= limit) low = high;
     while (high - low > 1) {
       const middle = (low + high) >> 1;

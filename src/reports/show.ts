@@ -88,7 +88,7 @@ const valueText = (value: Value): string =>
 const named = ({ id, title, status }: Pick<Neighbour, "id" | "title" | "status">): string =>
   [id, status && `(${status})`, title !== id && brief(title, 80)].filter(Boolean).join(" ");
 
-/** One line for each tie, the most telling first. A note that a relation names is not listed again. */
+/** One line for each related note, the most important first. A note that a relation names is not listed again. */
 function tieLines({ criteria = [], relations: { outgoing, incoming }, links, backlinks }: Shown) {
   const isCriterion = ({ type, property }: Relative) => type === "criterion" && property === "arc";
   const besides = (notes: readonly Neighbour[], listed: readonly Neighbour[]): Neighbour[] => {
@@ -104,7 +104,7 @@ function tieLines({ criteria = [], relations: { outgoing, incoming }, links, bac
   ];
 }
 
-/** A budget keeps whole lines, so where it bites a long one is wrapped. */
+/** A budget keeps only whole lines, so long lines are wrapped when the text does not fit. */
 function textSection({ id, text }: Shown, budget: number): Section {
   const wrapped = (line: string) => line.match(/.{1,300}(?:\s|$)|.{1,300}/gsu) ?? "";
   const lines = text ? text.split("\n") : [];

@@ -48,7 +48,11 @@ export interface AllWork {
   readonly gaps: readonly string[];
 }
 
-async function loadLine(treeReader: ReviewTreeReader, line: WorktreeLine, config: Config): Promise<LoadedLine> {
+async function loadLine(
+  treeReader: ReviewTreeReader,
+  line: WorktreeLine,
+  config: Config,
+): Promise<LoadedLine> {
   const place = requireGit(line.place);
   const status = gitStatus(place.repo);
   const diff = await workingDiff(place.repo, status);
@@ -96,7 +100,11 @@ async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedL
   return gone.filter((path) => pathAfter(change, path) !== path);
 }
 
-async function unmergedIn(treeReader: TreeReader, main: LoadedLine, others: readonly LoadedLine[]): Promise<Unmerged> {
+async function unmergedIn(
+  treeReader: TreeReader,
+  main: LoadedLine,
+  others: readonly LoadedLine[],
+): Promise<Unmerged> {
   const base = { place: main.place, scripture: main.change.after };
   const { prefix, tree } = base.scripture;
   const versions = await Promise.all(

@@ -8,7 +8,7 @@ const GENERATED = /[.-]lock(\.json|\.yaml)?$|(^|\/)(go\.sum$|\.obsidian\/)|\.(mi
 const TEST_WORD = /(^|[/._-])(tests?|specs?|e2e|testdata|fixtures)[/._-]/i;
 
 function kindOf(path: string, prefix: string): GrowthKind | undefined {
-  // Journals grow whether or not the project does.
+  // Journals are not counted, since they grow whether or not the project does.
   if (GENERATED.test(path) || ["journal/", "handoffs/"].some((folder) => path.startsWith(prefix + folder)))
     return undefined;
   if ((prefix && path.startsWith(prefix)) || /\.(mdx?|markdown|rst|adoc)$|^docs?\//i.test(path))

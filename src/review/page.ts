@@ -35,7 +35,7 @@ export function reviewPage(review: Review, built = import.meta.dirname): string 
 `;
 }
 
-/** A slip of the shell's completion must not cost a note, the settings or code. */
+/** Only an earlier page is overwritten, so that a mistyped path cannot destroy another file. */
 function isFree(path: string): boolean {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) return !/\.md$/i.test(path);

@@ -63,7 +63,9 @@ async function judgeAll(
 
 /** The linked worktree in which each commit was made, as far as git's own logs tell. */
 async function makersOf(lines: readonly LoadedLine[]): Promise<Map<string, LoadedLine>> {
-  const made = lines.map(async (line) => (await commitsMadeIn(line.place.vault)).map((id) => [id, line] as const));
+  const made = lines.map(async (line) =>
+    (await commitsMadeIn(line.place.vault)).map((id) => [id, line] as const),
+  );
   return new Map((await Promise.all(made)).flat());
 }
 

@@ -14,7 +14,7 @@ import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reade
 import { applyEdits, RAW, readRaw, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
 
-/** What one step did that the review tells of. Plain data, which no later commit changes. */
+/** What the review tells of one change. Plain data, which no later commit changes. */
 export interface ChangeSummary {
   readonly flags?: readonly Raised[];
   readonly closed?: readonly Closing[];
@@ -119,7 +119,7 @@ async function ownPart(
   );
 }
 
-/** A step as the rules see it. The vault's first commit has no `before`, and settings that were lost are the defaults. */
+/** A diff as the rules see it. The vault's first commit has no `before`, and settings that were lost are the defaults. */
 export async function wholeChange(treeReader: TreeReader, step: TreeDiff): Promise<Change | undefined> {
   const { prefix } = treeReader.place;
   const hadVault = prefixBefore(step, prefix) !== undefined;

@@ -60,7 +60,7 @@ export async function resume(here: GitPlace, agent: string): Promise<void> {
     const now = Date.now();
     const watch = withCountsReset(old ?? newWatch({ agent, vault, limits }, now));
     const cleared = { trouble: undefined, blocked: undefined, stopping: undefined };
-    // Hooks went unheard in a pause, so what they last told no longer holds.
+    // Hook events are ignored during a pause, so the last one that was recorded is out of date.
     const unheard = {
       turn: undefined,
       error: undefined,
@@ -91,7 +91,7 @@ export async function check(place: GitPlace): Promise<void> {
 const waitWhile = (holds: () => unknown, deadline: number): Promise<unknown> =>
   poll(() => (holds() ? undefined : true), deadline - Date.now(), 100);
 
-/** Turns the watch off at once, and sees a client that it started out. */
+/** Turns the watch off at once. If it started the client, it ends that too. */
 export async function stopNow({ repo, agent }: GitPlace, known?: Watch): Promise<void> {
   const ended = await decide(repo, agent, (watch) =>
     transition(watch, log("stop", "Stopped without waiting."), { do: "end" }),
@@ -102,7 +102,7 @@ export async function stopNow({ repo, agent }: GitPlace, known?: Watch): Promise
   await waitWhile(() => watch.run.pid && isAlive(watch.run.pid), Date.now() + SLACK);
 }
 
-/** The same, after notice and `grace` to hand off. */
+/** Stops the watch after telling the agent, and giving it `grace` milliseconds to hand off. */
 export async function stop(place: GitPlace, grace: number, tell: (text: string) => void): Promise<void> {
   const { repo, agent } = place;
   const at = Date.now();

@@ -58,7 +58,7 @@ export async function sendOutbox(
   return true;
 }
 
-/** True for the first of all watchdogs to ask about a thing, so that the architect hears of it once. */
+/** True only for the first watchdog that asks with this key, so that the architect is told once. */
 export function isNews(repo: Repo, thing: string): boolean {
   const folder = watchFolder(repo, ".told");
   mkdirSync(folder, { recursive: true });

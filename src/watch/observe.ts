@@ -21,7 +21,7 @@ function ownPane({ run: { pane, pid }, launch }: Watch): PaneView | undefined {
 }
 
 function isClientAlive({ run, launch }: Watch, view?: PaneView): boolean | undefined {
-  // A living pane vouches for the id, so that no jump of the clock can get a client restarted.
+  // If the pane is alive the process id is trusted, so that a jump of the clock cannot get a client restarted.
   if (launch && run.pane) return view?.pid !== undefined && (!run.pid || isAlive(run.pid));
   return run.pid ? hasLivedSince(run.pid, run.heard) : undefined;
 }

@@ -57,7 +57,7 @@ export function decideOrBegin<Decided extends Transition | undefined>(
     if (!decided) return decided;
     const { watch, effects } = decided;
     if (effects.some((effect) => effect.do === "end")) {
-      // Also the watchdog's id, or the next watch would rely on a process that is on its way out.
+      // The watchdog's id is removed too, or the next watch would rely on a process that is about to exit.
       for (const file of [watchStateFile, pauseFile, pidFile]) rmSync(file(repo, agent), { force: true });
     } else if (JSON.stringify(watch) !== JSON.stringify(old)) {
       writeAtomically(watchStateFile(repo, agent), JSON.stringify({ format: FORMAT, watch }));
@@ -72,7 +72,7 @@ export function decideOrBegin<Decided extends Transition | undefined>(
   return withLock(join(watchFolder(repo, agent), "lock"), work, { noProcess: true });
 }
 
-/** The same, where the watch is on. */
+/** Like `decide`, but does nothing where the watch is off. */
 export const decide = (
   repo: Repo,
   agent: string,

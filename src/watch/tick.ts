@@ -85,7 +85,7 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
       watch.run.pane &&
       !(await typeLine(watch.run.pane, driverOf(watch), effect.line))
     ) {
-      // What the line stood for is still owed, unless a hook has told of something newer.
+      // The line could not be typed, so it is tried again later, unless a newer hook event has come.
       const { run, stopping, prods, halted } = known;
       await decide(repo, agent, (next) =>
         next.run.heard === run.heard

@@ -14,7 +14,7 @@ import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
 
 const SLOWEST_TICK = 2000;
 
-/** Gives a function that says whether so long has passed since it last said so. */
+/** Gives a timer: a function that returns true once for each interval that has passed. */
 function timer(last = 0): (period: number) => boolean {
   return (period) => {
     const due = Date.now() - last >= period;
@@ -94,7 +94,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   for (let watch; (watch = loadWatch(repo, agent)) && isCurrent();) {
     beat(repo, agent);
     if (!isPaused(repo, agent)) await round(watch);
-    // A long round is no sleep: only the wait below counts.
+    // Only the wait below is timed, so that a slow tick is not taken for the machine's sleep.
     due.woke(0);
     await sleep(Math.min(SLOWEST_TICK, watch.limits.backoff / 2));
   }

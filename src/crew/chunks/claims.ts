@@ -44,7 +44,7 @@ function stands(crew: Crew, config: Config, claim: Claim): boolean {
   if (isPresent(crew, claim.writer)) return true;
   if (!hasVault(claim.vault)) return false;
   if (statusIn(config, claim) !== "todo") return true;
-  // A claimant that died before it wrote the note never learnt of the chunk. One that lost the edit may ask again.
+  // The claim is void if its process died before it wrote the note. If git undid the edit, only its owner may claim again.
   return claim.writer === null && !isOwn(crew, claim);
 }
 
@@ -107,7 +107,7 @@ export function claimFirst<Chunk extends { readonly id: string; readonly path: s
 export const confirmClaim = (crew: Crew, writer: string): void =>
   void crew.database.run("UPDATE claims SET writer = NULL WHERE writer = ?", writer);
 
-/** Ends one's own claim, or another's that its note no longer bears out. */
+/** Ends this agent's claim, or another agent's if that one's note no longer says doing. */
 export function dropClaim(crew: Crew, config: Config, id: string): void {
   crew.database.transaction(() => {
     const claim = claimOn(crew, id);

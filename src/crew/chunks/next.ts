@@ -46,7 +46,7 @@ export async function claimNext(workspace: DiskWorkspace): Promise<NextResult> {
 
 const isReady = ({ chunks, needs }: NextResult): boolean => chunks.length > 0 || needs !== undefined;
 
-/** Looks until a chunk is ready. New mail or a call ends the wait, so that nobody waits on a sleeper. */
+/** Looks until a chunk is ready. New mail or a call ends the wait, so that the sender is not kept waiting too. */
 export async function awaitNext(
   workspace: DiskWorkspace,
   look: (workspace: DiskWorkspace) => Promise<NextResult>,

@@ -49,7 +49,7 @@ function attempt(crew: Crew, request: LeaseRequest, ticket = Infinity): Lease | 
 export interface WaitOptions {
   /** In milliseconds; 0 to be refused at once. */
   readonly timeout: number;
-  /** Hears once what is being waited for. */
+  /** Called once, with what is being waited for. */
   readonly onWait?: (obstacle: string) => void;
 }
 

@@ -46,7 +46,7 @@ function askedBy(crew: Crew | undefined): Set<string> {
   return new Set(crew?.database.all<{ note: string }>(sql, fold(crew.agent)).map(({ note }) => note));
 }
 
-/** A decision names no proposer, so it is the first agent's in whose worktree it shows as new work. */
+/** A decision does not name its proposer. It counts as proposed by the first agent whose worktree has it as new work. */
 async function noteProposals(
   crewPlace: CrewPlace,
   workspace: DiskWorkspace,
@@ -64,7 +64,7 @@ async function noteProposals(
   }
 }
 
-/** With no text, it only notes that this answer needs no telling. */
+/** Posts an answer to this agent. With no text, it only records that the answer need not be sent. */
 function tell(crew: Crew, origin: string, text: string): void {
   const state = text ? "new" : "read";
   post(crew, { kind: "answer", sender: "architect", recipient: crew.agent, origin, text, state });
@@ -161,11 +161,11 @@ export async function collectAnswers(
   crewPlace: CrewPlace,
   shared?: () => Promise<DiskWorkspace>,
 ): Promise<void> {
-  // A hook's listeners share a store, which may have read the notes at any time since the process began.
+  // A hook's listeners share a workspace, which may have read the notes at any time since the process began.
   if (shared) return collect(crewPlace, await shared(), Date.now() - Math.ceil(process.uptime() * 1000));
   const at = Date.now();
   const workspace = await openIndexedWorkspace(crewPlace);
   const index = await workspace.index();
-  // The watchdog calls this all night.
+  // The watchdog calls this all night, so the index must be closed each time.
   await collect(crewPlace, workspace, at).finally(() => index.close());
 }

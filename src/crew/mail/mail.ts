@@ -47,7 +47,7 @@ export function post(crew: Crew, draft: Draft): number {
       origin,
       caller,
     );
-    // Under the write lock, as is silencing it, so that no message is left without a bell.
+    // The bell file is made and removed under the write lock, so that no new message is left without one.
     if (changes > 0 && state === "new") ring(crew, recipient);
     return lastInsertRowid;
   });
@@ -61,7 +61,7 @@ export const unread = (crew: Crew): Message[] =>
 
 export const isToEveryone = ({ origin }: Message): boolean => origin?.startsWith(EVERYONE) ?? false;
 
-/** What is said to everyone never starts or prolongs a turn. */
+/** Whether a message may start or prolong a turn. A broadcast never does. */
 export const wakes = (message: Message): boolean => message.state === "new" && !isToEveryone(message);
 
 /** The last messages that the agent has read. */

@@ -1,9 +1,9 @@
-/** Awaited between pieces of long work, so that typing stays smooth. Rejects once the work is called off. */
+/** Awaited between pieces of long work, so that typing stays smooth. Rejects once the work is cancelled. */
 export type Pace = () => Promise<void>;
 
 const SLICE = 5;
 
-/** A message, since the timers of a window in the background fire only once a second. */
+/** Uses a message channel, since the timers of a background window fire only once a second. */
 const nextTask = (): Promise<void> =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();

@@ -11,7 +11,7 @@ import { LiveView } from "./view.ts";
 /** Nothing announces an uncommitted note in another worktree, so the open review looks this often. */
 const LOOK_AGAIN = 30_000;
 
-/** A review without what changes by the minute, which is not worth a new drawing under the reader's eyes. */
+/** A review without the parts that change every minute, so that those alone cause no redraw. */
 const substanceOf = ({ period, agents, ...rest }: Review): object => ({
   ...rest,
   from: period.unread && period.from,
@@ -19,9 +19,9 @@ const substanceOf = ({ period, agents, ...rest }: Review): object => ({
 });
 
 export class ReviewView extends LiveView {
-  /** Missing: what is unread. */
+  /** The period to show. Without one, it is what is unread. */
   private period?: Period;
-  /** The substance of the review on show. */
+  /** The review that is shown, without the parts that change every minute. */
   private shown?: string;
   private dispose?: () => void;
   private last = Promise.resolve();

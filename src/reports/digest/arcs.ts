@@ -27,7 +27,7 @@ function meansOf(note: TypedNote | undefined): string[] {
   if (note?.type !== "criterion") return [];
   const run = valueOf(note, "run");
   if (!run) return ["  It has no `run`, so it is met on `evidence`."];
-  // Part of a command would mislead.
+  // A command is shown whole or not at all, since part of one would mislead.
   return brief(run, 160) === run ? [`  Runs: ${run}`] : [];
 }
 
@@ -65,7 +65,7 @@ function criteriaSection(
         : `It has no exit criteria, so it cannot close: nw-kb new criterion TITLE arc=${arc.id} run=COMMAND`;
     return { items: [verdict, ...audits], more, weight: 12 };
   }
-  // Details never cost a criterion its place: a long list has only the causes, and the output of its first failures.
+  // So that every criterion fits, a long list gives only each failure's cause, and the output of the first few.
   const isShort = unmet.length * ROOM_FOR_DETAIL <= budget;
   const items = unmet.map((row, at) =>
     criterionItem(

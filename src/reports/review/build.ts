@@ -107,7 +107,7 @@ export function buildReview(gathered: ReviewInputs): Review {
   const located = mapNotes(
     {
       needs: needsOf(scripture, now, lost),
-      // A rebase, a squash or a cherry-pick tells the same story twice.
+      // A rebase, a squash or a cherry-pick repeats a change, which must be listed only once.
       closed: distinct(past.closed, ({ note, criteria }) => [
         note.id,
         criteria.map(({ title, state, run }) => [title, state, run]),

@@ -75,7 +75,7 @@ export function arcsOf({ scripture, holding }: Present, moves: readonly Move[]):
       const ending = (met: boolean): CriterionLine[] =>
         stories.flatMap(([key, own]) => {
           const last = own.at(-1);
-          // Lost and won back is no gain. Won and lost again is a loss all the same.
+          // A criterion that failed and was met again is no gain. One that was met and then failed is still a loss.
           if (last?.met !== met || (met && !own[0]?.met)) return [];
           return criteria.find((line) => keyOf(line) === key) ?? last.line;
         });

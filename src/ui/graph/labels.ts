@@ -17,7 +17,7 @@ const MARK_GAP = 16;
 const NEAR = 11;
 const FAR = 17;
 const SHORTEST = 44;
-/** A label that has this much room does not start a new row for more. */
+/** A label that has this much room stays in its row. */
 const ENOUGH = 150;
 const LONGEST = 340;
 
@@ -73,7 +73,7 @@ function labelRow<Item extends LabelAnchor>(
   });
 }
 
-/** Deals marks, in order of x, into at most so many rows. A label is cut or left out where room is short. */
+/** Spreads marks, in order of x, over at most so many rows. A label is cut or left out where room is short. */
 export function packRows<Item extends LabelAnchor>(
   marks: readonly Item[],
   most: number,

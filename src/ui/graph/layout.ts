@@ -43,7 +43,7 @@ const CLEARANCE = 26;
 const ENTRY_GAP = 9;
 const HALF_HOUR = 1_800_000;
 
-/** What an agent works within lies above its line; what came of the work lies below. */
+/** Notes that frame an agent's work are drawn above its line, and notes that the work produced below it. */
 const isContext = ({ type }: NoteRef): boolean => type === "arc" || type === "ledger";
 
 /**

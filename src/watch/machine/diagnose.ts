@@ -1,6 +1,6 @@
 import type { Screen, TranscriptTail } from "../../clients/client.ts";
 import { span } from "../../reports/text.ts";
-import { type Trouble, isCompacting, type Watch, type Work } from "./state.ts";
+import { type TroubleKind, isCompacting, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
 
 /** What a tick sees from outside. */
@@ -20,7 +20,7 @@ export interface Observation {
 }
 
 export interface Diagnosis {
-  readonly ailment: Trouble;
+  readonly ailment: TroubleKind;
   readonly reason: string;
   /** What to type, and how often, before a restart. */
   readonly remedy?: { readonly line: Line; readonly tries: number; readonly wait?: number };
@@ -33,7 +33,7 @@ export interface Diagnosis {
 /** A tool call may take this many times the stall limit before the architect hears of it. It is never ended. */
 export const LONG_CALL = 8;
 
-/** Hooks do not tell of an interruption, and miss all that happens in a pause: the later witness counts. */
+/** Hooks miss interruptions and pauses, so of the last hook and the transcript, the more recent one decides. */
 export function isBusy({ run, launch }: Watch, { tail }: Observation): boolean {
   if (run.compaction?.phase === "sent") return true;
   if (tail && tail.at > (run.turn?.at ?? 0)) return tail.turn === "open" || tail.turn === "tool";

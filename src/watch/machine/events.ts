@@ -36,7 +36,7 @@ const MOST_COMPACTIONS_WITHOUT_COMMIT = 2;
 
 const turn = (watch: Watch, busy: boolean, at: number): Watch => withRun(watch, { turn: { busy, at } });
 
-/** The model has answered, which ends any trouble but a full context. */
+/** The model has answered, which ends every kind of trouble except a full context. */
 function answered(given: Watch): Transition {
   const compaction = isCompacting(given.run) ? given.run.compaction : undefined;
   const watch = withRun(given, { answered: true, error: undefined, dialog: undefined, compaction });
@@ -50,7 +50,7 @@ function waterline(watch: Watch, { tokens, now }: EnrichedEvent): Transition {
   if (tokens === undefined) return transition(watch);
   const { run } = watch;
   const line = waterlineOf(watch);
-  // Rewound, or compacted with no hook to tell.
+  // The context shrank: the conversation was rewound, or compacted without a hook event.
   if (tokens < line / 2) return transition(withRun(watch, { warned: undefined }));
   const times = tokens >= line + (windowOf(run) - line) / 3 ? 2 : tokens >= line ? 1 : 0;
   if (times <= (run.warned?.times ?? 0) || (run.compaction && times < 2) || watch.stopping || watch.halted)

@@ -21,7 +21,7 @@ const MOST_REMINDERS = 3;
 export function reasonToPass({ run, halted, stopping }: Watch, now: number): string | undefined {
   if (stopping) return "The watch is ending.";
   if (halted) return "It waits for the architect's answer.";
-  // Outside tmux nothing would wake it, so a request that it has worked on past frees it no longer.
+  // Outside tmux nothing would wake the agent, so a request to compact lets it stop only until it works on.
   if (isCompacting(run) && (run.pane ?? now - (run.compaction?.at ?? 0) < CONVERSATION.time))
     return "It asked to be compacted.";
   if (run.user && now - run.user.at < CONVERSATION.time && run.user.tools < CONVERSATION.tools)

@@ -32,7 +32,7 @@ export function blocked(watch: Watch, { now, screen }: Observation): Transition 
 export const justTyped = ({ run: { typed = 0, heard = 0 } }: Watch, { now }: Observation): boolean =>
   typed > heard && now - typed < 30_000;
 
-/** The only way to a keystroke. The caller makes sure that the input box is empty. */
+/** The only function that asks for typing. The caller makes sure that the input box is empty. */
 export function type(watch: Watch, { now }: Observation, line: Line, reason: string): Transition {
   const compaction = line === "compact" ? ({ phase: "sent", at: now } as const) : watch.run.compaction;
   const error = line === "compact" ? undefined : watch.run.error;

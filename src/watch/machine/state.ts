@@ -2,10 +2,10 @@ import type { ApiErrorKind } from "../../clients/events.ts";
 import type { WatchEventKind } from "../../reports/watch-log.ts";
 import type { Line } from "./words.ts";
 
-export type Health = "working" | "idle" | "dialog" | "draft" | "model-changed" | Trouble;
+export type Health = "working" | "idle" | "dialog" | "draft" | "model-changed" | TroubleKind;
 
-/** What keeps an agent from going on, and has a remedy. */
-export type Trouble =
+/** The kinds of trouble that stop an agent, and that the watch has a remedy for. */
+export type TroubleKind =
   "dead" | "unanswered" | "silent" | "api-error" | "usage-limit" | "compaction-overdue" | "compaction-failed";
 
 /** A pane's id is unique only while its server lives, and after a reboot a new server may get the old one's id. */
@@ -27,7 +27,7 @@ export interface Limits {
   readonly stall: number;
 }
 
-/** One life of the client. A restart forgets it. */
+/** What is known of the client's current process. A restart clears it. */
 export interface ClientRun {
   readonly began: number;
   readonly pid?: number;
@@ -43,7 +43,7 @@ export interface ClientRun {
   readonly excused?: number;
   readonly answered?: boolean;
   readonly ended?: boolean;
-  /** Whether a turn was under way, and when a hook last told. */
+  /** Whether a turn was under way at the last hook event, and when that was. */
   readonly turn?: { readonly busy: boolean; readonly at: number };
   /** The user's last prompt, and the tool calls since. */
   readonly user?: { readonly at: number; readonly tools: number };
@@ -81,7 +81,7 @@ export interface Watch {
   readonly health: Health;
   readonly reason: string;
   readonly trouble?: {
-    readonly ailment: Trouble;
+    readonly ailment: TroubleKind;
     readonly tries: number;
     /** When it began, or a remedy was last tried. */
     readonly at: number;
@@ -198,7 +198,7 @@ export const waterlineOf = ({ run, limits }: Watch): number =>
 /** A client that does not say gets the smallest window in use. */
 export const windowOf = (run: ClientRun): number => run.window ?? 200_000;
 
-/** As after the architect's word: every count starts again. */
+/** Sets every count back to zero, as when the architect has stepped in. */
 export const withCountsReset = (watch: Watch): Watch => ({
   ...watch,
   restarts: [],

@@ -21,7 +21,7 @@ const MOST_CALLS = 20;
 /** After a hook, another may yet keep the turn going, or a subagent open a dialog. */
 const SETTLE = 500;
 
-/** Time in which the agent could not act is no silence of its own. */
+/** Time in which the agent could not act does not count towards a stall. */
 const excused = (watch: Watch, now: number): Watch => withRun(watch, { excused: now });
 
 function checkModel(watch: Watch, { tail }: Observation): Transition {
@@ -66,7 +66,7 @@ function windDown(
   return wake(watch, observation, "stop", "The watch is ending.", { stopping: { ...stopping, told: true } });
 }
 
-/** Work that the agent has not been shown wakes it soon; work that it stopped in spite of, after a long while. */
+/** New work wakes an idle agent soon. Work that it knew of when it stopped wakes it only after a long while. */
 function prod(watch: Watch, observation: Observation): Transition {
   const { work, now } = observation;
   if (!work || work.tasks.length === 0) return transition(watch);
