@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../errors.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
-import { type LineVault, type Present, type Unmerged, combineVaults } from "../reports/review/present.ts";
+import { type LineVault, type CombinedVault, type Unmerged, combineVaults } from "../reports/review/present.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
@@ -42,7 +42,7 @@ export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
 export interface AllWork {
   /** The main worktree's first. */
   readonly desks: readonly [LoadedLine, ...LoadedLine[]];
-  readonly present: Present;
+  readonly present: CombinedVault;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
   readonly gaps: readonly string[];

@@ -1,6 +1,6 @@
 import { once } from "../notes/remember.ts";
 import type { Past } from "../reports/review/build.ts";
-import { flagsIn, type Raised } from "../reports/review/flags.ts";
+import { flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
 import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
 import { openCache } from "../workspace/cache.ts";
@@ -21,7 +21,7 @@ import {
   wholeChange,
 } from "./summarise.ts";
 import type { Mark } from "./mark.ts";
-import { type Node, type Range, readRange, type Rewrite } from "./range.ts";
+import { type CommitNode, type Range, readRange, type Rewrite } from "./range.ts";
 import { replay } from "./replay.ts";
 
 type Judged = ChangeSummary & Pick<Commit, "subject" | "growth"> & { readonly author: string };
@@ -32,7 +32,7 @@ const SPARE = 2000;
 async function judgeAll(
   context: ReviewContext,
   treeReader: ReviewTreeReader,
-  nodes: readonly Node[],
+  nodes: readonly CommitNode[],
 ): Promise<Map<string, Judged>> {
   const { place } = treeReader;
   const key = [context.architect, await historyOverrides(place.repo)];
@@ -74,15 +74,15 @@ async function rewrittenAway(
   { treeReader, architect }: ReviewContext,
   { from, to }: Rewrite,
   head = to,
-): Promise<Raised[]> {
-  async function flagsUpTo(commit: string): Promise<Raised[]> {
+): Promise<UnattributedFlag[]> {
+  async function flagsUpTo(commit: string): Promise<UnattributedFlag[]> {
     // Git may have collected the old commits.
     const diff = await diffBetween(treeReader.place.repo, from, commit).catch(() => undefined);
     if (!diff || ![...diff.touched].some((path) => path.startsWith(treeReader.place.prefix))) return [];
     const change = await wholeChange(treeReader, diff);
     return change ? flagsIn(change, architect) : [];
   }
-  const subjectOf = ({ note, title }: Raised): string => note?.id ?? title;
+  const subjectOf = ({ note, title }: UnattributedFlag): string => note?.id ?? title;
   const taken = new Set((await flagsUpTo(to)).map(subjectOf));
   const how = `No commit shows this: history was rewritten, from ${shortCommit(from)}.`;
   return (taken.size > 0 ? await flagsUpTo(head) : [])

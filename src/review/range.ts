@@ -5,7 +5,7 @@ import { git, gitValue } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Mark } from "./mark.ts";
 
-export interface Node {
+export interface CommitNode {
   readonly id: string;
   readonly parents: readonly string[];
   /** The committer's time, but never before a parent's: a commit cannot be back-dated past that. */
@@ -21,7 +21,7 @@ export interface Rewrite {
 
 export interface Range {
   /** Parents first. */
-  readonly commits: readonly Node[];
+  readonly commits: readonly CommitNode[];
   readonly merged: ReadonlySet<string>;
   readonly rewrites: readonly Rewrite[];
   /** These commits and all before them. */
@@ -31,10 +31,10 @@ export interface Range {
 }
 
 /** All of history, parents first. `--since` would stop at the first back-dated commit. */
-async function readGraph(repo: Repo, tips: readonly string[], now: number): Promise<Map<string, Node>> {
+async function readGraph(repo: Repo, tips: readonly string[], now: number): Promise<Map<string, CommitNode>> {
   const flags = ["--timestamp", "--parents", "--date-order", "--reverse", "--ignore-missing", "--stdin"];
   const listing = await git(repo.root, ["rev-list", ...flags], { input: `${tips.join("\n")}\n` });
-  const graph = new Map<string, Node>();
+  const graph = new Map<string, CommitNode>();
   for (const line of listing.split("\n").slice(0, -1)) {
     const [seconds, id = "", ...parents] = line.split(" ");
     // A clock that ran ahead must not carry all later commits into every review.
@@ -87,7 +87,7 @@ export async function readRange(
   const [current, merged] = [reach(tips), reach([head])];
   const seen = mark && mark.tips.every((tip) => graph.has(tip)) ? reach(mark.tips) : undefined;
   const [old, arrived] = [reach([mainAt(from)]), reach([mainAt(to)])];
-  const isNew = ({ id, time }: Node): boolean =>
+  const isNew = ({ id, time }: CommitNode): boolean =>
     seen ? !seen.has(id) : (time >= from && time < to) || (arrived.has(id) && !old.has(id));
   const commits = [...graph.values()].filter((node) => current.has(node.id) && isNew(node));
 

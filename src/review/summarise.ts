@@ -1,7 +1,7 @@
 import { Failure, messageOf } from "../errors.ts";
 import { arcsClosedBy, type Closing, closingOf } from "../reports/review/closing.ts";
-import { flagsIn, type Raised } from "../reports/review/flags.ts";
-import { type Move, movesIn } from "../reports/review/progress.ts";
+import { flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
+import { type CriterionMove, movesIn } from "../reports/review/progress.ts";
 import { earlier } from "../rules/judging/identity.ts";
 import { type Change, isError } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
@@ -16,9 +16,9 @@ import type { ReadArcPast } from "./arc-past.ts";
 
 /** What the review tells of one change. Plain data, which no later commit changes. */
 export interface ChangeSummary {
-  readonly flags?: readonly Raised[];
+  readonly flags?: readonly UnattributedFlag[];
   readonly closed?: readonly Closing[];
-  readonly moves?: readonly Move[];
+  readonly moves?: readonly CriterionMove[];
   readonly audits?: readonly string[];
   /** The agent whose journal or handoff it wrote in, if there is just one. */
   readonly writer?: string;
@@ -140,6 +140,6 @@ export async function summariseCommit(
   const change = own.touched.size > 0 && (await wholeChange(treeReader, own));
   const summary = change ? await summariseChange(context, change, commit.parents) : {};
   const details = await refusals(treeReader, commit, step);
-  const bypassed: Raised = { kind: "bypassed", title: commit.subject, details, edits: [], decisions: [] };
+  const bypassed: UnattributedFlag = { kind: "bypassed", title: commit.subject, details, edits: [], decisions: [] };
   return details.length > 0 ? { ...summary, flags: [bypassed, ...(summary.flags ?? [])] } : summary;
 }

@@ -6,12 +6,12 @@ import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../../scripture/config/c
 import { parseConfig } from "../../scripture/config/parse-config.ts";
 import { VaultNotes } from "./notes.ts";
 import { pacer } from "./pace.ts";
-import type { InGit, Repository } from "./repository.ts";
+import type { VaultInGit, Repository } from "./repository.ts";
 import { type Reviews, reviewsWithoutGit } from "./reviews.ts";
-import { survey, type Survey } from "./survey.ts";
+import { survey, type VaultReport } from "./survey.ts";
 import { vaultWorkspace } from "./workspace.ts";
 
-export interface VaultState extends Survey {
+export interface VaultState extends VaultReport {
   readonly project: string;
   /** Whether the vault has an nw-kb.yaml. */
   readonly configured: boolean;
@@ -71,7 +71,7 @@ export class LiveVault {
   };
 
   /** The vault at this moment, for an operation or a report. */
-  async open(): Promise<{ workspace: Workspace; reviews: Reviews; git?: InGit }> {
+  async open(): Promise<{ workspace: Workspace; reviews: Reviews; git?: VaultInGit }> {
     const config = await this.readConfig();
     const vault = vaultWorkspace(this.app, this.notes, config);
     const git = this.withoutGit === undefined ? this.repository?.open(vault, config) : undefined;

@@ -23,7 +23,7 @@ import type { Reviews } from "./reviews.ts";
 import { notesUnder } from "./workspace.ts";
 
 /** The vault in its repository, at one moment. */
-export interface InGit {
+export interface VaultInGit {
   readonly workspace: DiskWorkspace;
   readonly reviews: Reviews;
   /** What an agent is told: in the worktree of its name, or else in this one. */
@@ -35,7 +35,7 @@ export interface Repository {
   /** The names of its worktrees, which are their agents' too. */
   readonly agents: () => string[];
   /** Adds what git knows to a workspace. */
-  readonly open: (vault: Workspace, config: Config) => InGit;
+  readonly open: (vault: Workspace, config: Config) => VaultInGit;
   /** Differs after a commit, a checkout or a staging. */
   readonly pulse: () => Promise<string>;
 }

@@ -7,10 +7,10 @@ import type { Drifts } from "../../scripture/ledgers.ts";
 import { referrers, relationKeys } from "../../scripture/relations.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import type { Pace } from "./pace.ts";
-import type { InGit } from "./repository.ts";
+import type { VaultInGit } from "./repository.ts";
 
 /** What the views are drawn from. */
-export interface Survey {
+export interface VaultReport {
   readonly scripture: Scripture;
   readonly status: Status;
   readonly drifts: Drifts;
@@ -43,7 +43,7 @@ async function prepare(scripture: Scripture, pace: Pace): Promise<void> {
 }
 
 /** What `nw-kb status` and `nw-kb check` would say. */
-export async function survey(workspace: Workspace, git: InGit | undefined, pace: Pace): Promise<Survey> {
+export async function survey(workspace: Workspace, git: VaultInGit | undefined, pace: Pace): Promise<VaultReport> {
   const scripture = await workspace.scripture();
   await prepare(scripture, pace);
   const change = await workspace.pending();

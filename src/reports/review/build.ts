@@ -8,13 +8,13 @@ import type { WatchLog } from "../watch-log.ts";
 import { type AgentDay, type Entry, FLAG_KINDS, type Period, type Review } from "./model.ts";
 import { needsOf, textOf } from "./needs.ts";
 import { DAY } from "./period.ts";
-import type { Present } from "./present.ts";
-import { arcsOf, auditTrails, lineOf, type Move, passes } from "./progress.ts";
+import type { CombinedVault } from "./present.ts";
+import { arcsOf, auditTrails, lineOf, type CriterionMove, passes } from "./progress.ts";
 import { mapNotes, notesIn, refOf } from "./refs.ts";
 
 /** What git tells of the period, committed or not, in order of time. */
 export interface Past extends Pick<Review, "commits" | "flags" | "closed" | "tips"> {
-  readonly moves: readonly Move[];
+  readonly moves: readonly CriterionMove[];
   /** The ids of the audits that were filed. */
   readonly audits: readonly string[];
 }
@@ -22,7 +22,7 @@ export interface Past extends Pick<Review, "commits" | "flags" | "closed" | "tip
 export interface ReviewInputs
   extends Pick<Review, "project" | "period">, Partial<Pick<Review, "crew" | "gaps">> {
   readonly now: Date;
-  readonly present: Present;
+  readonly present: CombinedVault;
   /** Missing where there is no git. */
   readonly past?: Past;
   readonly watch?: readonly WatchLog[];
@@ -49,7 +49,7 @@ function pastByDates(scripture: Scripture, { from, to }: Period): Past {
 }
 
 /** The entries of the period and of the day before it. */
-function entriesAround({ journals }: Present, { from, to, open }: Period): Entry[] {
+function entriesAround({ journals }: CombinedVault, { from, to, open }: Period): Entry[] {
   // An agent in a time zone further east has written entries that lie in our future.
   const end = open ? to + DAY : to;
   const [first, last] = [dayOf(new Date(from - DAY)), dayOf(new Date(end))];

@@ -16,11 +16,11 @@ import { refOf } from "./refs.ts";
 import { loosenedSettings } from "./settings.ts";
 
 /** A flag, before it is known who raised it. */
-export type Raised = Omit<Flag, keyof Origin>;
+export type UnattributedFlag = Omit<Flag, keyof Origin>;
 
 type Step = Change & { readonly before: Scripture };
 
-const raise = (kind: Flag["kind"], note: TypedNote, more: Partial<Raised> = {}): Raised => ({
+const raise = (kind: Flag["kind"], note: TypedNote, more: Partial<UnattributedFlag> = {}): UnattributedFlag => ({
   kind,
   note: refOf(note),
   title: note.title,
@@ -37,7 +37,7 @@ function gainedAmendments(change: Step, old: TypedNote): TypedNote[] {
 }
 
 /** The goalposts that moved, with an amendment or without: one flag for each note. */
-function movedGoalposts(change: Step): Raised[] {
+function movedGoalposts(change: Step): UnattributedFlag[] {
   const shifts = shiftsIn(change).filter(({ key }) => key !== "severity");
   return [...groupBy(shifts, ({ subject }) => subject)].map(([old, own]) => {
     const current = later(change, old);
@@ -72,14 +72,14 @@ function holdsScope(note: TypedNote): boolean {
   }
 }
 
-function* lostNote(change: Step, old: TypedNote): Iterable<Raised> {
+function* lostNote(change: Step, old: TypedNote): Iterable<UnattributedFlag> {
   if (!holdsScope(old)) return;
   const kind = old.type === "charter" || old.type === "finding" ? old.type : "dropped";
   const fate = isGarbled(change, old) ? "can no longer be read" : "was deleted, or lost its type";
   yield raise(kind, old, { details: [`This ${old.type} ${fate}.`] });
 }
 
-function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Raised> {
+function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<UnattributedFlag> {
   const { before, after } = change;
   const changed = (key: string) => edit(key, valueOf(old, key), valueOf(note, key));
   if (note.type === "charter" && statusOf(old) === "signed") {
@@ -112,7 +112,7 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Ra
     yield raise("dropped", note, { edits: edit("arc", arc.id, arcs[0]?.id) });
 }
 
-function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<Raised> {
+function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
   const { after } = change;
   const is = (type: string, status: string): boolean => note.type === type && becomes(change, note, status);
   if (is("criterion", "waived"))
@@ -130,7 +130,7 @@ function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<
 }
 
 /** All that a change does to shrink the scope, whether the gate allows it or not. `architect` is git's user.name. */
-export function flagsIn(given: Change, architect: string): Raised[] {
+export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
   if (!given.before || given.before === given.after) return [];
   const change = given as Step;
   const { before, after, touched } = change;

@@ -21,7 +21,7 @@ export interface Unmerged {
 }
 
 /** All lines of work as one vault, with each note once. */
-export interface Present {
+export interface CombinedVault {
   readonly scripture: Scripture;
   /** The vault that a note's version comes from, whose code its proof is about. */
   readonly holding: (path: string) => Scripture;
@@ -33,7 +33,7 @@ export interface Present {
 
 const NOTHING: Unmerged = { sources: new Map(), changed: [], renamed: new Set() };
 
-export function combineVaults(main: LineVault, { sources, changed, renamed } = NOTHING): Present {
+export function combineVaults(main: LineVault, { sources, changed, renamed } = NOTHING): CombinedVault {
   const holding = (path: string): Scripture => (sources.get(path) ?? main).scripture;
   const scripture = buildScripture({
     ...main.scripture,

@@ -8,11 +8,11 @@ import { referrers, related } from "../../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { wordingOf } from "../../scripture/wording.ts";
 import type { ArcProgress, AuditTrail, CriterionLine, NoteRef } from "./model.ts";
-import type { Present } from "./present.ts";
+import type { CombinedVault } from "./present.ts";
 import { refOf } from "./refs.ts";
 
 /** A criterion began to be met, or stopped. */
-export interface Move {
+export interface CriterionMove {
   readonly arc: NoteRef;
   readonly line: CriterionLine;
   readonly met: boolean;
@@ -36,7 +36,7 @@ const withoutCode = (scripture: Scripture): Scripture => ({
 const keyOf = ({ note, title }: { note?: { path: string }; title: string }): string =>
   note?.path ?? wordingOf(title);
 
-export function movesIn(change: Change): Move[] {
+export function movesIn(change: Change): CriterionMove[] {
   if (change.before === change.after) return [];
   const [before, after] = [change.before && withoutCode(change.before), withoutCode(change.after)];
   return after.ofType("arc").flatMap((arc) => {
@@ -57,7 +57,7 @@ export function movesIn(change: Change): Move[] {
 }
 
 /** The active arcs, and those whose criteria moved. `moves` are in order of time. */
-export function arcsOf({ scripture, holding }: Present, moves: readonly Move[]): ArcProgress[] {
+export function arcsOf({ scripture, holding }: CombinedVault, moves: readonly CriterionMove[]): ArcProgress[] {
   const byArc = groupBy(moves, ({ arc }) => scripture.withId(arc.id));
   const stateWhereHeld = (criterion: Criterion): Criterion => {
     const holder = holding(criterion.path);

@@ -1,7 +1,7 @@
 import { RULES } from "../../rules/all.ts";
 import { type Config, CONFIG_FILE, LEVELS } from "../../scripture/config/config.ts";
 import { edit } from "./edits.ts";
-import type { Raised } from "./flags.ts";
+import type { UnattributedFlag } from "./flags.ts";
 import type { Edit } from "./model.ts";
 
 /** Each setting under its dotted name. */
@@ -23,7 +23,7 @@ function schemaEdits(before: Config, after: Config): Edit[] {
 }
 
 /** How new settings make the gate more lenient. */
-export function loosenedSettings(before: Config, after: Config): Raised[] {
+export function loosenedSettings(before: Config, after: Config): UnattributedFlag[] {
   if (before === after) return [];
   const levels = RULES.flatMap(({ name, level }) => {
     const [from, to] = [before.levels[name] ?? level, after.levels[name] ?? level];
