@@ -1,10 +1,14 @@
-import { readFileSync } from "node:fs";
-import { join, relative } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../errors.ts";
-import { findPlace, type Place, projectRoot } from "../workspace/place.ts";
+import { findPlace, leadsOut, type Place, projectRoot, slashed } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { print, say, showProgress, wasHeard } from "./output.ts";
+import type { WriteResult } from "../operations/trial.ts";
+import { problemLine } from "../reports/problems.ts";
+import { realPath } from "../system/disk.ts";
+import { readDuration } from "../scripture/dates.ts";
 
 export interface CommandModule {
   readonly define: (command: Command) => void;
@@ -97,3 +101,41 @@ export const rootToHere =
   (place: Place) =>
   (path: string): string =>
     relative(process.cwd(), join(projectRoot(place), path)) || ".";
+
+/** The answer of a command that wrote a note: what it did, then what the gate will say of it. */
+export function wrote(place: Place, written: WriteResult, did: string, aside = ""): Answer {
+  const show = fromHere(place);
+  const lines = [
+    `${did} ${show(written.path)}${aside}`,
+    ...written.problems.map((problem) => problemLine(problem, show)),
+  ];
+  return { json: written, text: lines.join("\n") };
+}
+
+/** A path as the shell completes it, from the vault's root. Undefined if it lies outside. */
+export function pathInVault(place: Place, typed: string): string | undefined {
+  const file = resolve(typed);
+  const path = slashed(relative(place.vault, join(realPath(dirname(file)), basename(file))));
+  return leadsOut(path) ? undefined : path;
+}
+
+/** Text output gives paths from the current folder, so those name a note too. Any other name stays as it is. */
+export function noteName(place: Place, typed: string): string {
+  const file = existsSync(typed) ? typed : typed.replace(/#.*/s, "");
+  const path = /\.\w+$/.test(file) && existsSync(file) ? pathInVault(place, file) : undefined;
+  return path ? `/${path}${typed.slice(file.length)}` : typed;
+}
+
+const YEAR = 365 * 86_400_000;
+
+function duration(text: string): number {
+  const milliseconds = readDuration(text.trim());
+  if (milliseconds && milliseconds <= YEAR) return milliseconds;
+  throw new InvalidArgumentError("Expected a length of time up to a year, such as 90s, 30m or 1h30m.");
+}
+
+/** An option that takes a length of time, and gives milliseconds. `byDefault` is written as a user would. */
+export function durationOption(flag: string, description: string, byDefault?: string): Option {
+  const option = new Option(`${flag} <time>`, description).argParser(duration);
+  return byDefault ? option.default(duration(byDefault), byDefault) : option;
+}

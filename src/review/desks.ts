@@ -3,7 +3,12 @@ import { messageOf, Refusal } from "../errors.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
-import { type LineVault, type CombinedVault, type Unmerged, combineVaults } from "../reports/review/present.ts";
+import {
+  type LineVault,
+  type CombinedVault,
+  type Unmerged,
+  combineVaults,
+} from "../reports/review/present.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";

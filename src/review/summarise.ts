@@ -140,6 +140,12 @@ export async function summariseCommit(
   const change = own.touched.size > 0 && (await wholeChange(treeReader, own));
   const summary = change ? await summariseChange(context, change, commit.parents) : {};
   const details = await refusals(treeReader, commit, step);
-  const bypassed: UnattributedFlag = { kind: "bypassed", title: commit.subject, details, edits: [], decisions: [] };
+  const bypassed: UnattributedFlag = {
+    kind: "bypassed",
+    title: commit.subject,
+    details,
+    edits: [],
+    decisions: [],
+  };
   return details.length > 0 ? { ...summary, flags: [bypassed, ...(summary.flags ?? [])] } : summary;
 }

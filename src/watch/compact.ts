@@ -6,7 +6,7 @@ import { timeOf } from "../scripture/dates.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { codeCommit } from "./commits.ts";
+import { codeCommit } from "./observe.ts";
 import { isStranger, ownClient } from "./hear.ts";
 import { transition, withRun } from "./machine/state.ts";
 import { decide, isPaused, loadWatch } from "./saved.ts";

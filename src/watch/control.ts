@@ -1,15 +1,14 @@
 import { existsSync, rmSync } from "node:fs";
-import { poll } from "../crew/poll.ts";
+import { isAlive, poll } from "../system/processes.ts";
 import { Failure } from "../errors.ts";
 import { writeAtomically } from "../system/disk.ts";
 import { agentName, type GitPlace, placeOf, requireGit } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";
-import { isAlive } from "../system/processes.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
 import { siblingsOf } from "../workspace/worktrees.ts";
 import { span } from "../reports/text.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
-import { codeCommit } from "./commits.ts";
+import { codeCommit } from "./observe.ts";
 import { ownClient } from "./hear.ts";
 import { closePane } from "./launch.ts";
 import { withCountsReset, log, newWatch, transition, type Watch, withRun } from "./machine/state.ts";

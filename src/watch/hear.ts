@@ -29,7 +29,7 @@ export function isStranger(watch: Watch): boolean {
 
 async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<EnrichedEvent>> {
   const kind = event.subagent ? "other" : event.kind;
-  if (kind === "after-compaction") return { commit: await (await import("./commits.ts")).codeCommit(place) };
+  if (kind === "after-compaction") return { commit: await (await import("./observe.ts")).codeCommit(place) };
   if (kind !== "after-tool" && kind !== "stop") return {};
   const driver = driverOf(watch);
   const tokens = driver.contextTokens(event.transcript, watch.run.compacted);

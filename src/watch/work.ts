@@ -10,7 +10,7 @@ import { referrers } from "../scripture/relations.ts";
 import { arcsFor, blockersOf, chunksInHand, chunksOf, isFinished } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { codeCommit } from "./commits.ts";
+import { codeCommit } from "./observe.ts";
 import type { Work } from "./machine/state.ts";
 
 const MOST_SHOWN = 8;

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { handoffReport } from "../../reports/handoff.ts";
 import type { HandoffParts } from "../../scripture/journal.ts";
-import { answer, type Call, examples, textOrStdin } from "../command.ts";
-import { wrote } from "../written.ts";
+import { answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
 
 export function define(command: Command): void {
   command

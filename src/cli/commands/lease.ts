@@ -3,8 +3,7 @@ import { type Command } from "commander";
 import { DEFAULT_HOLD, leaseName, release, steal } from "../../crew/leases/leases.ts";
 import { heldLeases, hold, leaseLine, leaseRow } from "../../crew/leases/queue.ts";
 import { joinCrew } from "../../crew/state.ts";
-import { answer, type Call, examples } from "../command.ts";
-import { durationOption } from "../duration.ts";
+import { answer, type Call, durationOption, examples } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {

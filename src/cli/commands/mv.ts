@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { Moved } from "../../operations/move.ts";
 import { count } from "../../scripture/phrases.ts";
-import { answer, examples, nameOrStdin, fromHere } from "../command.ts";
-import { noteName, pathInVault } from "../typed-path.ts";
+import { answer, examples, fromHere, nameOrStdin, noteName, pathInVault } from "../command.ts";
 
 function movedText({ from, path, mended }: Moved, show: (path: string) => string): string {
   if (from === path) return `${show(path)} has that name already.`;

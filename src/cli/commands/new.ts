@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { answer, type Call, examples, textOrStdin } from "../command.ts";
-import { wrote } from "../written.ts";
+import { answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
 
 export function define(command: Command): void {
   command

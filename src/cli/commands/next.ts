@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import type { NextResult } from "../../crew/chunks/next.ts";
 import { offerFor, offerText } from "../../crew/chunks/offer.ts";
-import { answer, type Call, examples } from "../command.ts";
-import { durationOption } from "../duration.ts";
+import { answer, type Call, durationOption, examples } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {

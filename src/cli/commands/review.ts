@@ -3,9 +3,8 @@ import { CLIENTS } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
 import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
-import { answer, type Answer, type Call, examples, textOrStdin } from "../command.ts";
+import { answer, type Answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
 import { print } from "../output.ts";
-import { wrote } from "../written.ts";
 
 interface Options {
   readonly since?: string;

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { answer, type Answer, type Call, examples, textOrStdin } from "../command.ts";
-import { durationOption } from "../duration.ts";
+import { answer, type Answer, type Call, durationOption, examples, textOrStdin } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {
@@ -20,7 +19,7 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   const letter = { to, text: textOrStdin(words.join(" ")), untrusted };
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
-    const { wrote } = await import("../written.ts");
+    const { wrote } = await import("../command.ts");
     const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
     return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`);
   }

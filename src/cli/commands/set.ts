@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { answer, examples, nameOrStdin, namesOrStdin, textOrStdin } from "../command.ts";
-import { wrote } from "../written.ts";
+import { answer, examples, nameOrStdin, namesOrStdin, textOrStdin, wrote } from "../command.ts";
 
 export function define(command: Command): void {
   command

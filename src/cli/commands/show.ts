@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { answer, budgetOption, type Call, examples, fromHere, nameOrStdin } from "../command.ts";
-import { noteName } from "../typed-path.ts";
+import { answer, budgetOption, type Call, examples, fromHere, nameOrStdin, noteName } from "../command.ts";
 
 export function define(command: Command): void {
   command

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
 import { type GitPlace, requireGit } from "../../workspace/place.ts";
-import { type Answer, answer, type Call, examples } from "../command.ts";
-import { durationOption } from "../duration.ts";
+import { answer, type Answer, type Call, durationOption, examples } from "../command.ts";
 import { remark } from "../output.ts";
 
 type WatchCall = Call<{ all?: boolean }>;

@@ -13,7 +13,7 @@ import { fetchAnswers } from "../listener.ts";
 import { unread, wakes } from "../mail/mail.ts";
 import { isWaitedOn } from "../mail/text.ts";
 import { chunkLine, type Offer, offerFor, offerText } from "./offer.ts";
-import { poll } from "../poll.ts";
+import { poll } from "../../system/processes.ts";
 import { present } from "../presence.ts";
 import { joinCrew, existingCrew } from "../state.ts";
 

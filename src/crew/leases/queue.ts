@@ -12,7 +12,7 @@ import {
   type LeaseRequest,
 } from "./leases.ts";
 import { hasGone } from "../members.ts";
-import { poll } from "../poll.ts";
+import { poll } from "../../system/processes.ts";
 import { isAwake, isPresent, type Presence, present } from "../presence.ts";
 import type { Crew } from "../state.ts";
 

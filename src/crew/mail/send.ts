@@ -4,7 +4,7 @@ import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
 import { isSame, membersOf } from "../members.ts";
-import { poll } from "../poll.ts";
+import { poll } from "../../system/processes.ts";
 import { isPresent, present } from "../presence.ts";
 import type { Crew } from "../state.ts";
 

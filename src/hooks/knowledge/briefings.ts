@@ -1,5 +1,5 @@
 import { shortDigestText } from "../../reports/digest/digest.ts";
-import { reminderText } from "../../reports/digest/reminder.ts";
+import { reminderText } from "../../reports/digest/arcs.ts";
 import type { HookContext } from "./listener.ts";
 
 const SHORT = 1500;

@@ -43,7 +43,11 @@ async function prepare(scripture: Scripture, pace: Pace): Promise<void> {
 }
 
 /** What `nw-kb status` and `nw-kb check` would say. */
-export async function survey(workspace: Workspace, git: VaultInGit | undefined, pace: Pace): Promise<VaultReport> {
+export async function survey(
+  workspace: Workspace,
+  git: VaultInGit | undefined,
+  pace: Pace,
+): Promise<VaultReport> {
   const scripture = await workspace.scripture();
   await prepare(scripture, pace);
   const change = await workspace.pending();

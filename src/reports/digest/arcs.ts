@@ -1,16 +1,16 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
-import { type CriterionState, isUnmet } from "../../scripture/criteria.ts";
+import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { activeArcs, arcsFor, awaitedArcs, goalOf } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import type { Section } from "../budget.ts";
+import { fitSections, type Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
 import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
-import { proseItems } from "./prose.ts";
+import { linesOf } from "../why.ts";
 
 type FailureOf = StatusInputs["failureOf"];
 
@@ -130,3 +130,26 @@ export function arcSections(
     },
   ];
 }
+
+/**
+ * Someone's text as a section's items, which are kept or left out whole. A paragraph too long to fit its share of
+ * the budget becomes a line for each sentence, so that its start is still told.
+ */
+export const proseItems = (text: string, budget: number): string[] =>
+  linesOf(text).flatMap((line) =>
+    line.length > budget / 6 ? line.split(/(?<=[.!?])\s+(?=\S)|(?<=[。！？])(?=\S)/) : line,
+  );
+
+/** The unmet criteria of an agent's arcs and nothing else. Empty if there are none. */
+export const reminderText = (scripture: Scripture, agent: string, budget: number): string =>
+  fitSections(
+    arcsFor(scripture, agent).map((arc) => ({
+      heading: `${named(arc)} is not done until these exit criteria are met:`,
+      items: criteriaOf(scripture, arc)
+        .filter(isUnmet)
+        .map((criterion) => `- ${criterion.state}: ${named(criterion)}`),
+      more: `nw-kb status ${arc.id}`,
+    })),
+    budget,
+    "nw-kb status",
+  );

@@ -6,7 +6,7 @@ import { valueOf } from "../../scripture/properties.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { Section } from "../budget.ts";
 import { span } from "../text.ts";
-import { proseItems } from "./prose.ts";
+import { proseItems } from "./arcs.ts";
 
 /** What git knows of the time since a handoff. */
 export interface SinceHandoff {

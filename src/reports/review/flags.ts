@@ -20,7 +20,11 @@ export type UnattributedFlag = Omit<Flag, keyof Origin>;
 
 type Step = Change & { readonly before: Scripture };
 
-const raise = (kind: Flag["kind"], note: TypedNote, more: Partial<UnattributedFlag> = {}): UnattributedFlag => ({
+const raise = (
+  kind: Flag["kind"],
+  note: TypedNote,
+  more: Partial<UnattributedFlag> = {},
+): UnattributedFlag => ({
   kind,
   note: refOf(note),
   title: note.title,

@@ -57,7 +57,10 @@ export function movesIn(change: Change): CriterionMove[] {
 }
 
 /** The active arcs, and those whose criteria moved. `moves` are in order of time. */
-export function arcsOf({ scripture, holding }: CombinedVault, moves: readonly CriterionMove[]): ArcProgress[] {
+export function arcsOf(
+  { scripture, holding }: CombinedVault,
+  moves: readonly CriterionMove[],
+): ArcProgress[] {
   const byArc = groupBy(moves, ({ arc }) => scripture.withId(arc.id));
   const stateWhereHeld = (criterion: Criterion): Criterion => {
     const holder = holding(criterion.path);

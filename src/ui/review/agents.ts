@@ -5,8 +5,7 @@ import { section, card, meta } from "../blocks.ts";
 import { type Child, el, firstOf, fold } from "../dom.ts";
 import { pill } from "../look.ts";
 import { watchCurves } from "./charts.ts";
-import type { ReviewViewContext } from "./context.ts";
-import { prose, related, textOf } from "./parts.ts";
+import { prose, related, type ReviewViewContext, textOf } from "./parts.ts";
 
 export const timed = ({ review }: ReviewViewContext, time: number, ...children: Child[]): HTMLElement =>
   el("div", "nw-timed", el("time", "", moment(time, review.period)), el("div", "", children));

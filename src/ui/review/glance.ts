@@ -10,9 +10,16 @@ import { closingRemarks, originName, standingName, stateTally } from "../../repo
 import { section, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
-import type { ReviewViewContext } from "./context.ts";
+import {
+  command,
+  editList,
+  noteLink,
+  related,
+  type ReviewViewContext,
+  titleLink,
+  unmergedPill,
+} from "./parts.ts";
 import { verdictButtons } from "./needs.ts";
-import { command, editList, noteLink, related, titleLink, unmergedPill } from "./parts.ts";
 
 const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>

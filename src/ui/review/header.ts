@@ -4,7 +4,7 @@ import { headline, periodName, summary } from "../../reports/review/wording.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { withCode, attempt } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
-import type { ReviewViewContext } from "./context.ts";
+import type { ReviewViewContext } from "./parts.ts";
 
 /** Two dates. One that is picked counts at once; one that is typed, on Enter or on leaving them. */
 function dayRange(period: Period, show: (period: Period) => void): HTMLElement {

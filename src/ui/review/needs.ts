@@ -3,8 +3,7 @@ import { needCount } from "../../reports/review/wording.ts";
 import { section, attempt, meta } from "../blocks.ts";
 import { button, type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
-import type { ReviewViewContext } from "./context.ts";
-import { command, prose, related, textOf, titleLink, unmergedPill } from "./parts.ts";
+import { command, prose, related, type ReviewViewContext, textOf, titleLink, unmergedPill } from "./parts.ts";
 
 const item = (context: ReviewViewContext, note: NoteRef, facts: Child, ...children: Child[]): HTMLElement =>
   el(

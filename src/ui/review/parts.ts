@@ -1,9 +1,8 @@
 import { idOf } from "../../notes/note.ts";
-import type { Edit, NoteRef } from "../../reports/review/model.ts";
-import { type Child, el, link } from "../dom.ts";
+import type { Edit, Entry, NoteRef, Period, Review } from "../../reports/review/model.ts";
+import { type Child, el, type Folds, link } from "../dom.ts";
 import { pill, typeMark } from "../look.ts";
 import { markdown } from "../markdown.ts";
-import type { ReviewViewContext } from "./context.ts";
 
 export const titleLink = ({ read }: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
   link(label, () => read(note));
@@ -44,3 +43,28 @@ export const editList = (edits: readonly Edit[]): Child =>
       el("div", "", from && el("del", "", from), to && el("ins", "", to)),
     ),
   );
+
+/** What the host can do. A control is drawn only for an action that is given. A rejection is shown in place. */
+export interface ReviewActions {
+  /** What opens a note, if the host can open that version of it. */
+  readonly opener?: (note: NoteRef) => (() => void) | undefined;
+  readonly answer?: (question: NoteRef, answer: string) => unknown;
+  readonly decide?: (decision: NoteRef, status: "accepted" | "rejected") => unknown;
+  readonly markRead?: () => unknown;
+  readonly showPeriod?: (period: Period) => unknown;
+  /** Back to what is unread. */
+  readonly showLatest?: () => unknown;
+}
+
+/** What each part of the view is drawn from. */
+export interface ReviewViewContext {
+  readonly review: Review;
+  readonly actions: ReviewActions;
+  /** Shows a note or an entry in the reading pane. */
+  readonly read: (subject: NoteRef | Entry) => void;
+  /** The notes that the review names, by id in lower case. */
+  readonly notes: ReadonlyMap<string, NoteRef>;
+  /** Answers that are being typed, by question. */
+  readonly drafts: Map<string, string>;
+  readonly folds: Folds;
+}

@@ -4,8 +4,7 @@ import { section, card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { pill, stateBar } from "../look.ts";
 import { growthChart } from "./charts.ts";
-import type { ReviewViewContext } from "./context.ts";
-import { noteLink, titleLink } from "./parts.ts";
+import { noteLink, type ReviewViewContext, titleLink } from "./parts.ts";
 
 function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
   const among = (lines: readonly CriterionLine[], { title }: CriterionLine): boolean =>

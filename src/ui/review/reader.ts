@@ -6,8 +6,7 @@ import { meta } from "../blocks.ts";
 import { button, type Child, el, fill, firstOf, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 import { timed } from "./agents.ts";
-import type { ReviewViewContext } from "./context.ts";
-import { prose, related, textOf, unmergedPill } from "./parts.ts";
+import { prose, related, type ReviewViewContext, textOf, unmergedPill } from "./parts.ts";
 
 function noteBody(context: ReviewViewContext, note: NoteRef): Child {
   const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));

@@ -5,7 +5,7 @@ import { section } from "../blocks.ts";
 import { el, fill, type Folds } from "../dom.ts";
 import { type GraphView, journalGraph, newGraphView } from "../graph/graph.ts";
 import { agentsSection } from "./agents.ts";
-import type { ReviewViewContext, ReviewActions } from "./context.ts";
+import type { ReviewViewContext, ReviewActions } from "./parts.ts";
 import { closedSection, flagsSection } from "./glance.ts";
 import { header, tile } from "./header.ts";
 import { needsSection } from "./needs.ts";
