@@ -33,7 +33,7 @@ const READS = [
 const STACK_TRACE = /^\s+at .*:\d+/m;
 
 const indexFiles = (repo) =>
-  repo.run("find", [".git", "-type", "f", "-path", "*nw-kb/vault-*.db"]).stdout.match(/.+/g) ?? [];
+  repo.run("find", [".git", "-type", "f", "-path", "*nw-kb/cache/*.db"]).stdout.match(/.+/g) ?? [];
 
 /** Every reading command answers, and as it would with no index. */
 function expectFreshAnswers(repo, words = "failures") {
