@@ -20,7 +20,7 @@ test("a git that is too old is named as the cause, and a recent one is never ask
     *version) echo "git version 2.9.5 (Apple Git-1)"; exit;;
     *--diff-merges*) echo "fatal: unrecognized argument" >&2; exit 128;;
   esac`);
-  for (const command of ["review", "doctor"]) {
+  for (const command of ["review", "init", "doctor"]) {
     const { code, output } = repo.try([command], old);
     expect(output).toContain("needs git 2.31 or later, and the git on PATH is 2.9.5");
     expect(code).not.toBe(0);

@@ -69,6 +69,7 @@ async function init(option: string | undefined): Promise<Answer> {
   const { installObsidian } = await import("../../setup/obsidian.ts");
   const { installGitHooks } = await import("../../gate/install.ts");
   const { installAgentFiles, planAgentFiles } = await import("../../setup/agent-files.ts");
+  await (await import("../../git/git.ts")).requireRecentGit(process.cwd());
   const vault = await vaultFolder(option);
   const found = await makePlace(vault);
   const plan = await planAgentFiles(found, "add");
