@@ -12,22 +12,25 @@ export interface Versions extends NoteCache {
 }
 
 export function versionsOf(workspace: DiskWorkspace, own: Scripture, noteCache: NoteCache): Versions {
-  const notes = new Map<string, Note>();
-  const keyOf = ({ path, blob }: BlobAt): string => blob + path;
-  const known = (file: BlobAt): Note | undefined => notes.get(keyOf(file));
+  const notes = new Map<string, Map<string, Note>>();
+  const known = ({ path, blob }: BlobAt): Note | undefined => notes.get(path)?.get(blob);
+  function keep(file: BlobAt, note: Note): void {
+    if (!known(file))
+      notes.set(file.path, (notes.get(file.path) ?? new Map<string, Note>()).set(file.blob, note));
+  }
   const reader = once(() => readerOf(workspace));
   for (const note of own.notes) {
     const blob = own.tree?.blob(own.prefix + note.path);
-    if (blob) notes.set(keyOf({ path: note.path, blob }), note);
+    if (blob) keep({ path: note.path, blob }, note);
   }
   return {
     async learn(file, text) {
-      if (!known(file)) notes.set(keyOf(file), (await reader())(file.path, text));
+      if (!known(file)) keep(file, (await reader())(file.path, text));
     },
     async notesAt(files, fetch) {
       const unseen = files.filter((file) => !known(file));
       const read = unseen.length > 0 ? await noteCache.notesAt(unseen, fetch) : [];
-      unseen.forEach((file, at) => notes.set(keyOf(file), known(file) ?? (read[at] as Note)));
+      unseen.forEach((file, at) => keep(file, read[at] as Note));
       return files.map((file) => known(file) as Note);
     },
   };

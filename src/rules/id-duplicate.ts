@@ -12,7 +12,7 @@ export const idDuplicate: Rule = {
     right: { "ops/lesson-dns-cache.md": note(["type: lesson"]) },
   },
   checks: [
-    eachTypedNote(["properties"], function* ({ id, path }, view) {
+    eachTypedNote(["types"], function* ({ id, path }, view) {
       const first = view.withId(id)?.path ?? path;
       if (first === path) return;
       const message = `The id ${id} is also that of ${first}. Rename one: nw-kb mv "${path}" NEW-ID`;

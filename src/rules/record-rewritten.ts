@@ -5,6 +5,7 @@ import { keysOf, lineOf, statusOf, valueOf, withStatus } from "../scripture/prop
 import type { TypedNote } from "../scripture/scripture.ts";
 import { firstLoss } from "../scripture/wording.ts";
 import { decision } from "./examples.ts";
+import { typedOnlyIn } from "./judging/difference.ts";
 import { isGarbled, isTouched, later, pathAfter } from "./judging/identity.ts";
 import type { Change, Complaint, Rule } from "./rule.ts";
 
@@ -34,7 +35,7 @@ function* rewrittenProperties(old: TypedNote, current: TypedNote): Iterable<[str
 function* rewrites(change: Change): Iterable<Complaint> {
   const { before, after } = change;
   if (!before || before === after) return;
-  for (const old of before.typed) {
+  for (const old of typedOnlyIn(before, after)) {
     const current = later(change, old);
     if ((current && !isTouched(change, old)) || !isRecord(old) || isGarbled(change, old)) continue;
     const complaint = (key: string, what: string, line = 1) => {

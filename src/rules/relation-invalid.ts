@@ -14,7 +14,7 @@ export const relationInvalid: Rule = {
     right: { "arc-login.md": arc(), "exit-lockout.md": criterion() },
   },
   checks: [
-    eachTypedNote(["files", "properties", "outlines"], function* (from, view) {
+    eachTypedNote(["files", "types", "outlines"], function* (from, view) {
       for (const key of relationKeys(from)) {
         for (const { name, path, bare } of referencesOf(view, from, key)) {
           const target = path === undefined ? undefined : view.typedAt(path);

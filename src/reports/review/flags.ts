@@ -1,5 +1,6 @@
 import { groupBy } from "../../notes/group.ts";
 import { bodyOf } from "../../notes/sections.ts";
+import { typedOnlyIn } from "../../rules/judging/difference.ts";
 import { shiftsIn } from "../../rules/judging/goalposts.ts";
 import { becomes, earlier, isGarbled, isTouched, later } from "../../rules/judging/identity.ts";
 import { isImported } from "../../rules/judging/judge.ts";
@@ -141,9 +142,9 @@ export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
   const moved = movedGoalposts(change);
   const isTold = (note: TypedNote, kind?: Flag["kind"]): boolean =>
     moved.some((flag) => flag.note?.path === note.path && (!kind || flag.kind === kind));
-  const lost = before.typed.filter((old) => !later(change, old) && !isTold(old));
+  const lost = typedOnlyIn(before, after).filter((old) => !later(change, old) && !isTold(old));
   const flags = lost.flatMap((old) => [...lostNote(change, old)]);
-  for (const note of after.typed) {
+  for (const note of typedOnlyIn(after, before)) {
     const old = earlier(change, note);
     if (old ? !isTouched(change, old) : !touched.has(after.prefix + note.path)) continue;
     if (isImported(change, note.path)) continue;

@@ -1,5 +1,4 @@
 import { statedTitle } from "../../notes/note.ts";
-import { derived } from "../../notes/remember.ts";
 import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
 import { isExclusion } from "../../scripture/globs.ts";
 import { findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
@@ -8,6 +7,7 @@ import { isGranted, referrers, related, standingOf } from "../../scripture/relat
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { asRead, targetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
+import { pairwise } from "./difference.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
 
@@ -162,14 +162,17 @@ function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Itera
   }
 }
 
-/** Every goalpost that a change moves, with an amendment or without. */
-export const shiftsIn = derived((change: Change): readonly Shift[] => {
-  const { before, after } = change;
-  if (!before || before.typed === after.typed) return [];
+/** Remembered, since the judge and the review both ask about each commit. */
+const shiftsBetween = pairwise((before, after): readonly Shift[] => {
+  const change: Change = { before, after, mode: "replay", touched: new Set() };
   return before
     .ofType("arc")
     .flatMap((arc) => [...arcEdits(change, before, arc)].map((edit) => ({ ...edit, arc })));
 });
+
+/** Every goalpost that a change moves, with an amendment or without. */
+export const shiftsIn = ({ before, after }: Change): readonly Shift[] =>
+  before && before.typed !== after.typed ? shiftsBetween(before, after) : [];
 
 /** The amendments of a note of `before` that are not accepted after the change. */
 export const ungrantedAmendments = (change: Change, before: Scripture, note: TypedNote): TypedNote[] =>

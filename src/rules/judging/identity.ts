@@ -6,6 +6,7 @@ import { fold } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { withoutTargets, wordsOf } from "../../scripture/wording.ts";
 import type { Change } from "../rule.ts";
+import { pairwise } from "./difference.ts";
 
 // Which note after a change is which note before it, whether `mv`, git or Obsidian renamed it.
 
@@ -63,11 +64,12 @@ function findRenames(before: Scripture, after: Scripture): Map<string, string> {
   return renames;
 }
 
-const renamesOf = derived(({ before, after }: Change) => {
-  const forward =
-    before && before.files !== after.files ? findRenames(before, after) : new Map<string, string>();
+const renamesBetween = pairwise((before, after) => {
+  const forward = before.files === after.files ? new Map<string, string>() : findRenames(before, after);
   return { forward, back: new Map([...forward].map(([old, current]) => [current, old])) };
 });
+
+const renamesOf = ({ after, before = after }: Change) => renamesBetween(before, after);
 
 /** The path that a file had before the change. */
 export const pathBefore = (change: Change, path: string): string => renamesOf(change).back.get(path) ?? path;

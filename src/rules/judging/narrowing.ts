@@ -2,7 +2,8 @@ import type { Note } from "../../notes/note.ts";
 import { derived } from "../../notes/remember.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { Complaint } from "../rule.ts";
-import { changedKeys, editedPaths, isSame, openView, type Part, settingsOf, type View } from "./view.ts";
+import { editedPaths } from "./difference.ts";
+import { changedKeys, haveSameSettings, openView, type Part, type View } from "./view.ts";
 
 /** Its message may draw on the whole vault, since the wording decides nothing. It is made only if it is shown. */
 export type CheckComplaint = Omit<Complaint, "message"> & {
@@ -85,13 +86,15 @@ export function runCheck(
  * were not edited, and whose lookups all get the same answers.
  */
 export function runNarrowed(check: Check, before: Scripture, after: Scripture) {
-  if (!isSame(settingsOf(before), settingsOf(after)))
+  if (!haveSameSettings(before, after))
     return { now: runCheck(check, after), earlier: () => runCheck(check, before) };
   const keys = changedKeys(before, after, check.parts);
   let readers = readersIn(before).get(check);
   if (!readers && keys.size > 0) {
-    readersIn(before).set(check, (readers = new Map()));
-    runCheck(check, before, undefined, readers);
+    // Nobody knows yet who looks up what, so one pass finds out. It mostly finds nothing wrong, and is then all.
+    readersIn(after).set(check, (readers = new Map()));
+    const all = runCheck(check, after, undefined, readers);
+    if (all.length === 0) return { now: all, earlier: () => runCheck(check, before) };
   }
   const affected = [...keys].flatMap((key) => [...(readers?.get(key) ?? [])]);
   const paths = [...new Set([...editedPaths(before, after), ...affected])];

@@ -4,6 +4,7 @@ import { foldName, nameOf, type Resolver } from "../../notes/resolve.ts";
 import { globBase, hasMatch } from "../../scripture/globs.ts";
 import type { Schema } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import { difference, editedPaths, isSame, pairwise } from "./difference.ts";
 
 // A check sees the rest of the vault only through a view. Each part of a view says both how it is looked up and what
 // differs in it between two vaults, so narrowing.ts can tell which notes a change affects without knowing any rule.
@@ -13,29 +14,6 @@ const keyOf = remembered((path) => foldName(nameOf(path)).replace(/\..*/s, "").t
 
 /** Looking up this name means reading all of a part. */
 const EVERYTHING = "";
-
-/** What only one of two lists holds. Most of both is the same, at each end. */
-function difference<T>(a: readonly T[], b: readonly T[]): T[] {
-  const most = Math.min(a.length, b.length);
-  let [start, end] = [a === b ? most : 0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (end < most - start && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
-  const left = new Set(a.slice(start, a.length - end));
-  const right = b.slice(start, b.length - end).filter((item) => !left.delete(item));
-  return [...left, ...right];
-}
-
-export const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
-
-const pairwise = <T>(make: (before: Scripture, after: Scripture) => T): typeof make => {
-  const from = derived((before: Scripture) => derived((after: Scripture) => make(before, after)));
-  return (before, after) => from(before)(after);
-};
-
-/** The notes that came, went or changed. One version of a note is one object in every scripture that holds it. */
-export const editedPaths = pairwise((before, after) => [
-  ...new Set(difference(before.notes, after.notes).map(({ path }) => path)),
-]);
 
 /** The edited notes that `see` shows differently. */
 const seenDifferently = (see: (vault: Scripture, path: string) => unknown) =>
@@ -53,18 +31,32 @@ const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note
   faults: faults.map(({ kind }) => ({ kind, line: 0, message: "" })),
 }));
 
-/** A typed note without its body, which may also hold its title. */
-const withoutBody = derived((typed: TypedNote): TypedNote => {
-  const { path, frontmatter, propertyLines } = typed.note;
-  return { ...typed, title: typed.id, note: { ...NO_FACTS, path, frontmatter, propertyLines } };
-});
-
 const outlineIn = (vault: Scripture, path: string, note = vault.noteAt(path)) => note && outlineOf(note);
-const headOf = (typed: TypedNote | undefined) => typed && withoutBody(typed);
 const movedFiles = pairwise((before, after) => difference(before.files, after.files));
 
 /** Notes down that a name or a path is looked up, and returns it. */
 type Ask = (name: string) => string;
+
+/** The typed notes, with nothing of their text but the facts that `keep` returns. */
+function typedNotes(keep: (note: Note) => Partial<Note>) {
+  const cut = derived((typed: TypedNote): TypedNote => ({
+    ...typed,
+    title: typed.id,
+    note: { ...NO_FACTS, path: typed.path, ...keep(typed.note) },
+  }));
+  const shown = (typed: TypedNote | undefined) => typed && cut(typed);
+  return {
+    changed: seenDifferently(({ typedAt }, path) => [typedAt(path)?.type, shown(typedAt(path))?.note]),
+    open: (vault: Scripture, ask: Ask) => ({
+      typedAt: (path: string) => shown(vault.typedAt(ask(path))),
+      withId: (id: string) => shown(vault.withId(ask(id))),
+      ofType(type: TypedNote["type"]) {
+        ask(EVERYTHING);
+        return vault.ofType(type).map(cut);
+      },
+    }),
+  };
+}
 
 const PARTS = {
   /** Which files the vault has. */
@@ -104,18 +96,10 @@ const PARTS = {
     changed: seenDifferently(outlineIn),
     open: (vault: Scripture, ask: Ask) => ({ outlineAt: (path: string) => outlineIn(vault, ask(path)) }),
   },
-  /** The typed notes' properties. */
-  properties: {
-    changed: seenDifferently((vault, path) => headOf(vault.typedAt(path))?.note),
-    open: (vault: Scripture, ask: Ask) => ({
-      typedAt: (path: string) => headOf(vault.typedAt(ask(path))),
-      withId: (id: string) => headOf(vault.withId(ask(id))),
-      ofType(type: string) {
-        ask(EVERYTHING);
-        return vault.ofType(type).map(withoutBody);
-      },
-    }),
-  },
+  /** The typed notes' ids and types. */
+  types: typedNotes(() => ({})),
+  /** The same, with their properties. */
+  properties: typedNotes(({ frontmatter, propertyLines }) => ({ frontmatter, propertyLines })),
 };
 
 export type Part = keyof typeof PARTS;
@@ -131,8 +115,12 @@ export type View<Parts extends Part> = { readonly schema: Schema; readonly prefi
     ? All
     : never);
 
-/** What a view holds beside its parts. If that differs, any note may be affected. */
-export const settingsOf = ({ config, prefix }: Scripture): View<never> => ({ schema: config.schema, prefix });
+const settingsOf = ({ config, prefix }: Scripture): View<never> => ({ schema: config.schema, prefix });
+
+/** Every view holds the settings, so where they differ any note may be affected. */
+export const haveSameSettings = (before: Scripture, after: Scripture): boolean =>
+  (before.config === after.config && before.prefix === after.prefix) ||
+  isSame(settingsOf(before), settingsOf(after));
 
 /** A view of these parts and no others. `onLookup` is given the key of each lookup. */
 export function openView(vault: Scripture, parts: readonly Part[], onLookup?: (key: string) => void) {
