@@ -10,11 +10,15 @@ if (!folder || !queries) {
 
 const { run } = sandbox();
 const args = [BIN, "query", "-", "--vault", folder, "--limit", "11", "--json"];
-const ranks = casesIn(queries).map(({ query, relevant, exclude }) => {
+const plain = (text: string): string => text.replace(/\s+/g, " ").toLowerCase();
+const answered: boolean[] = [];
+const ranks = casesIn(queries).map(({ query, relevant, exclude, answer }) => {
   const { results } = JSON.parse(run(process.execPath, args, query).output) as {
-    results: { path: string }[];
+    results: { path: string; snippet: string }[];
   };
   const top = results.filter(({ path }) => path !== exclude).slice(0, 10);
+  const { path = "", snippet = "" } = top[0] ?? {};
+  if (answer) answered.push(relevant.includes(path) && plain(snippet).includes(plain(answer)));
   return top.findIndex(({ path }) => relevant.includes(path)) + 1 || Infinity;
 });
 
@@ -31,3 +35,7 @@ console.table({
   "odd lines": scores(ranks.filter((_, at) => at % 2 === 0)),
   "even lines": scores(ranks.filter((_, at) => at % 2 === 1)),
 });
+if (answered.length > 0)
+  console.log(
+    `The first snippet answers ${answered.filter(Boolean).length} of ${answered.length} questions.`,
+  );

@@ -7,6 +7,8 @@ export interface Case {
   readonly relevant: readonly string[];
   /** A note to drop from the results, such as the one that the query was taken from. */
   readonly exclude?: string;
+  /** A phrase that a snippet of a relevant note must hold to answer the query. */
+  readonly answer?: string;
 }
 
 export const linesOf = (path: string): string[] =>

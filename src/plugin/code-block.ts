@@ -7,7 +7,7 @@ import { emptyState, noteLine } from "../ui/dashboard/rows.ts";
 import { el, firstOf } from "../ui/dom.ts";
 import type { Host } from "./host.ts";
 import { drawUnread, redraw } from "./redraw.ts";
-import { matching, queryIn } from "./vault/matching.ts";
+import { hintsFor, matching, queryIn } from "./vault/matching.ts";
 
 const FIRST_ROWS = 15;
 
@@ -28,23 +28,25 @@ async function drawList(
     redraw(block, "blank", () => emptyState("A live list of notes", advice));
     return;
   }
-  const { scripture } = vaultState;
+  const { scripture, drifts } = vaultState;
   const query = queryIn(scripture, source);
   const filters = query.filters.map((filter) => ({
     ...filter,
     values: filter.values.map((value) => (value === "this" ? idOf(path) : value)),
   }));
-  const matches = await matching(scripture, { ...query, filters }, live.pace);
+  const matches = await matching({ scripture, drifts, now: new Date() }, { ...query, filters }, live.pace);
   if (live.vaultState !== vaultState) return;
   // The block's own note holds every word that it asks for.
   const notes = matches.filter((note) => note.path !== path);
   const first = notes.slice(0, FIRST_ROWS * 11).map((note) => noteRow(scripture, note));
-  redraw(block, [first, notes.length], () =>
+  const hints = notes.length === 0 ? hintsFor(scripture, query) : [];
+  redraw(block, [first, notes.length, hints], () =>
     el(
       "div",
       "nw-card nw-item",
       firstOf(notes, FIRST_ROWS, (note) => noteLine(noteRow(scripture, note), open)),
       el("p", "nw-origin nw-footnote", withCode(`${count(notes.length, "note")} with \`${source}\``)),
+      hints.map((hint) => el("p", "nw-origin nw-footnote", hint)),
     ),
   );
 }

@@ -31,7 +31,7 @@ export default class Nightwatch extends Plugin {
     newNote: (type) => this.withSchema((scripture) => askForNote(this.host, scripture, type)),
     find: () =>
       this.withNotes((scripture) =>
-        this.host.showDialog(new Finder(this.app, scripture, scripture.notes, this.host.open)),
+        this.host.showDialog(new Finder(this.host, scripture, scripture.notes, this.host.open)),
       ),
     showDialog: (dialog) => {
       this.dialogs.add(dialog.setCloseCallback(() => this.dialogs.delete(dialog)));

@@ -8,10 +8,13 @@ export interface SearchResult {
   /** The heading and the line of the best match. */
   readonly heading: string | null;
   readonly line: number;
+  /** Whole sentences, list items or table rows. Only a table's rows are on lines of their own. */
   readonly snippet: string;
-  /** Of a typed note. A decision is superseded if an accepted one says so. */
+  /** A typed note's status, or the computed state that a filter found it by. */
   readonly status?: string;
   readonly supersededBy?: readonly string[];
+  /** The note tells of the past, and no longer holds. */
+  readonly history?: true;
 }
 
 export interface SearchAnswer {
@@ -20,6 +23,8 @@ export interface SearchAnswer {
   readonly more: boolean;
   /** Ids of notes with a name like the text, when it has a word that no note has. */
   readonly suggestions: readonly string[];
+  /** A sentence for each filter that seems mistyped. Missing if none does. */
+  readonly hints?: readonly string[];
 }
 
 export interface SearchTextOptions {
@@ -29,13 +34,14 @@ export interface SearchTextOptions {
   readonly locate?: (path: string) => string;
 }
 
-/** Where a result is and what it is; then, on a second line, its snippet. */
+/** Where a result is and what it is; then its snippet, indented. */
 export function resultLines(result: SearchResult, locate = (path: string) => path): string[] {
-  const { path, line, type, status, supersededBy, title, heading, snippet } = result;
-  const kind = [type, supersededBy ? `superseded by ${supersededBy.join(", ")}` : status].filter(Boolean);
+  const { path, line, type, status, supersededBy, history, title, heading, snippet } = result;
+  const standing = supersededBy ? `superseded by ${supersededBy.join(", ")}` : status;
+  const kind = [type, standing, history && !status && "history"].filter(Boolean);
   const name = brief(title, 120) + (heading && heading !== title ? ` › ${brief(heading, 80)}` : "");
   const head = `${locate(path)}:${line}  ${name}${kind.length > 0 ? `  (${brief(kind.join(", "))})` : ""}`;
-  return snippet ? [head, `  ${snippet}`] : [head];
+  return snippet ? [head, ...snippet.split("\n").map((text) => `  ${text}`)] : [head];
 }
 
 /** As many results as fit, each whole, and what was left out if that fits too. Nothing for no match. */
@@ -43,7 +49,7 @@ export function searchText(
   answer: SearchAnswer,
   { budget = Infinity, locate }: SearchTextOptions = {},
 ): string {
-  const { results, more, suggestions } = answer;
+  const { results, more, suggestions, hints = [] } = answer;
   const lines: string[] = [];
   let [room, shown] = [budget, 0];
   function add(some: readonly string[]): boolean {
@@ -53,6 +59,7 @@ export function searchText(
     room -= length;
     return true;
   }
+  for (const hint of hints) add([hint]);
   for (const result of results) {
     const whole = resultLines(result, locate);
     if (!add(whole) && (shown > 0 || !add(whole.slice(0, 1)))) break;

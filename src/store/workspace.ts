@@ -10,9 +10,14 @@ export interface IndexedWorkspace extends DiskWorkspace {
   readonly index: () => Promise<NoteIndex>;
 }
 
+const parser = async () => (await import("./satteri.ts")).satteriParser;
+
+/** A workspace over an index that is open and fresh. */
+export const workspaceOver = (index: NoteIndex): DiskWorkspace =>
+  openDiskWorkspace(index.place, index.config, () => Promise.resolve(index), parser);
+
 export async function openIndexedWorkspace(place: Place, progress?: Progress): Promise<IndexedWorkspace> {
   const config = await loadConfig(place);
   const index = once(() => openIndex(place, config, progress));
-  const parser = async () => (await import("./satteri.ts")).satteriParser;
   return { ...openDiskWorkspace(place, config, index, parser), index };
 }

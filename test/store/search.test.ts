@@ -5,6 +5,7 @@ import { placeOf } from "../../src/workspace/place.ts";
 import { openIndex } from "../../src/store/index.ts";
 import { relevantTo } from "../../src/store/search/relevant.ts";
 import { search } from "../../src/store/search/search.ts";
+import { statementsOf } from "../../src/store/search/statements.ts";
 import { repository } from "../support/project.ts";
 
 /** Notes by id. */
@@ -190,7 +191,181 @@ test("a result points at the line that matches, however the file was saved", asy
   expect(results).toMatchObject(
     [0, 1].map(() => ({ title: "Storage", heading: "Backups", line: 12, type: null })),
   );
-  for (const { snippet } of results) expect(snippet).toMatch(/^….{0,190}Snapshots run hourly.{0,220}…$/);
+  for (const { snippet } of results) expect(snippet).toBe(`Snapshots run hourly. ${filler(9).trim()}`);
+});
+
+describe("a snippet", () => {
+  const TABLE =
+    "| Id  | Rule |\n| --- | ---- |\n| I-8 | Like I-9, but for lids. |\n| I-9 | Cool slowly. |\n| I-90 | Sweep. |";
+  const cases = [
+    [
+      "a wrapped sentence",
+      "kiln door",
+      "Never, under any circumstances,\nopen the kiln door.",
+      "Never, under any circumstances, open the kiln door.",
+    ],
+    [
+      "a quoted sentence",
+      "damper",
+      "> [!warning] Warning\n> Do not, e.g. At night,\n> shut the damper.",
+      "Do not, e.g. At night, shut the damper.",
+    ],
+    [
+      "an item with its introduction",
+      "tongs",
+      `You must never:\n\n- ${filler(10)}\n- wet the\n  tongs`,
+      "You must never: … - wet the tongs",
+    ],
+    [
+      "an item with its parent",
+      "gloves",
+      `- Forbidden\n  - ${filler(10)}\n  - nylon gloves`,
+      "- Forbidden … - nylon gloves",
+    ],
+    ["a row with its header", "I-9", TABLE, "| Id | Rule |\n| I-9 | Cool slowly. |"],
+    [
+      "what a sentence leads up to",
+      "preheat",
+      "To preheat, run:\n\n```sh\nwarm 80\n```",
+      "To preheat, run: warm 80",
+    ],
+    ["the text under a heading", "bisque", "Intro.\n\n## Bisque\n\n### First\n\nGo to 950.", "Go to 950."],
+    ["the body before a property", "raku", note("tags: [raku]", "Raku is quick."), "Raku is quick."],
+    [
+      "a property that alone matches",
+      "Imogen",
+      note("potters:\n  - Ada\n  - Imogen; x: y", "Bowls."),
+      "potters: - Ada - Imogen",
+    ],
+    ["the opening for a title", "celadon", note("title: Celadon; x: y", "A green glaze."), "A green glaze."],
+    ["a Chinese sentence", "窑门", `${"这里没有内容".repeat(70)}。切勿打开窑门。`, "切勿打开窑门。"],
+  ];
+
+  test("is whole, and has what it needs to be understood", async () => {
+    const { ask } = await vault(Object.fromEntries(cases.map(([, , text], at) => [`n${at}`, text])));
+    for (const [name, query, , snippet] of cases)
+      expect((await ask(query)).results[0].snippet, name).toBe(snippet);
+  });
+
+  test("keeps the opening and the match of a sentence that is too long to quote", async () => {
+    const { ask } = await vault({ a: `Never ${"and so on ".repeat(200)}vent ${"and so on ".repeat(200)}` });
+    expect((await ask("vent")).results[0].snippet).toMatch(/^Never .{50,100}… .{0,90}vent .{100,300}…$/);
+  });
+
+  test("is made of statements that lose no word of a passage", () => {
+    const marks = ["", "- ", "  - ", "1. ", "> ", "| ", "    "];
+    const line = fc.tuple(
+      fc.constantFrom(...marks),
+      fc.constantFrom("", "Kiln", "Kiln. Kiln:", "e.g. kiln | `kiln. Kiln`"),
+    );
+    fc.assert(
+      fc.property(fc.array(line, { maxLength: 12 }), (parts) => {
+        const lines = parts.map((part) => part.join(""));
+        const statements = statementsOf({ heading: "", line: 0, lines });
+        const count = (texts) => texts.join(" ").split(/kiln/i).length;
+        expect(count(statements.map(({ text }) => text))).toBe(count(lines));
+        for (const { text, line } of statements) expect(lines[line]).toContain(text.split(" ")[0]);
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
+
+test("an identifier is found whole, and its definition first", async () => {
+  const { ids } = await vault({
+    glazes: "# Top 9 glazes\nI like 9 of them, and I-90.",
+    mentions: "See I-9. As I-9 says, mind I-9 and MAX_TRAYS, yes MAX_TRAYS.",
+    rules: `${filler(9)}\n\n- **I-9**: Cool slowly.\n- ` + "`MAX_TRAYS` is 4.",
+    trays: "The max is many trays.",
+  });
+  expect(await ids("I-9")).toEqual(["rules", "mentions"]);
+  expect((await ids("what does i-9 say?")).sort()).toEqual(["mentions", "rules"]);
+  expect(await ids("MAX_TRAYS")).toEqual(["rules", "mentions", "trays"]);
+  expect(await ids("I-7")).toEqual([]);
+});
+
+test("history ranks below the present, unless the query asks for it", async () => {
+  const loud = "# Tray limit\nThe tray limit is 64. Mind the tray limit.";
+  const past = {
+    "handoff-kit": note("type: handoff", loud),
+    "dec-no": note("type: decision; status: rejected", loud),
+    draft: note("status: Superseded", loud),
+    memo: note("history: true", loud),
+    "archive/plan": loud,
+    ...Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`day${at}`, note("type: journal", loud)])),
+  };
+  const { ask, ids, index } = await vault({
+    ...past,
+    "dec-yes": note("type: decision; status: accepted", `The tray limit is 1024. ${filler(5)}`),
+    "archive/kept": note("history: false", `A tray has a limit. ${filler(20)}`),
+    wasps: note("type: journal", "Wasps nested in the flue pipe."),
+    pipes: `A pipe. ${filler(5)}`,
+  });
+  const { results } = await ask("tray limit", { limit: 50 });
+  expect(results.slice(0, 2)).toMatchObject([{ id: "dec-yes" }, { id: "kept" }]);
+  expect(results.map(({ history }) => history)).toEqual([undefined, undefined, ...Array(35).fill(true)]);
+  expect(await ids("what was the tray limit previously?")).not.toContain("dec-yes");
+  expect((await ids("memo"))[0]).toBe("memo");
+  expect((await ids("what nested in the flue pipe?"))[0]).toBe("wasps");
+  expect((await relevantTo(index, "wasps in the flue pipe"))[0]).toMatchObject({
+    id: "wasps",
+    history: true,
+  });
+});
+
+test("the prompt hook offers the present before history", async () => {
+  const others = Array.from({ length: 60 }, (_, at) => [`n${at}`, filler(2)]);
+  const { index } = await vault({
+    ...Object.fromEntries(others),
+    "handoff-kit": note("type: handoff", "# Kiln tray limit\nThe kiln tray limit is 64."),
+    oven: "The kiln tray limit is 1024.",
+  });
+  expect((await relevantTo(index, "raise the kiln tray limit"))[0].id).toBe("oven");
+});
+
+test("computed states are filters", () => {
+  const chunk = (more = "") => note(`type: chunk; arc: arc-a${more}`);
+  const criterion = (more) => note(`type: criterion; arc: arc-a; ${more}`);
+  const repo = repository({
+    "oven.c": "int a;",
+    "lid.c": "int b;",
+    "vault/nw-kb.yaml": "",
+    "vault/arc-a.md": note("type: arc; status: active", "## Goal\nFire."),
+    "vault/chunk-1.md": chunk(),
+    "vault/chunk-2.md": chunk("; after: chunk-1"),
+    "vault/exit-oven.md": criterion("run: grep int oven.c; covers: oven.c"),
+    "vault/exit-lid.md": criterion("run: grep int lid.c; covers: lid.c"),
+    "vault/exit-said.md": criterion("status: met; evidence: I saw it"),
+    "vault/ledger-oven.md": note("type: ledger; code: oven.c"),
+    "vault/ledger-lid.md": note("type: ledger; code: lid.c"),
+    "vault/bet-1.md": note("type: prediction; due: 2020-01-01"),
+    "vault/bread.md": note("status: stale"),
+  });
+  repo.try(["verify", "exit-oven", "exit-lid"]);
+  repo.commit("Prove");
+  repo.write({ "oven.c": "int c;" });
+  repo.commit("Change the oven");
+  const found = (text) => repo.json("query", text).results.map(({ id, status }) => `${id} ${status}`);
+  expect(found("status:stale")).toEqual(["bread undefined", "exit-oven stale", "ledger-oven stale"]);
+  expect(found("status:met,fresh")).toEqual(["exit-lid met", "ledger-lid fresh"]);
+  expect(found("status:claimed,due,blocked")).toEqual(["bet-1 due", "chunk-2 blocked", "exit-said claimed"]);
+  expect(found("type:chunk -status:ready")).toEqual(["chunk-2 todo"]);
+});
+
+test("a mistyped filter gets a hint", async () => {
+  const { ask } = await vault(NOTES);
+  const cases = {
+    "stauts:open": "status:open",
+    "state:open": "status:open",
+    "sev:P1": "severity:P1",
+    "taem:data": "team:data",
+    "status:stael": "status:stale",
+    "type:findings": "type:finding",
+  };
+  for (const [text, meant] of Object.entries(cases))
+    expect((await ask(text)).hints, text).toEqual([expect.stringContaining(`Did you mean ${meant}?`)]);
+  for (const text of ["std::vec", "uses:vec", "https://example.com", "status:deferred"])
+    expect((await ask(text)).hints, text).toBeUndefined();
 });
 
 test("comments are not searched, except in code", async () => {
@@ -225,6 +400,8 @@ test.each([0, 1000])(
         Array.from({ length: 40 }, (_, at) => [`day${at}`, "We saw half cents rounding again."]),
       ),
       "handoff-kit": "Resting.",
+      rules: "| Id | Rule |\n|--|--|\n| I-9 | Never vent. |",
+      glazes: "# Top 9 glazes",
       plan: "# Plan 2\nThe plan, and its status.",
       Workflow: "Run the tests, fix what fails, and commit the change.",
     });
@@ -233,6 +410,7 @@ test.each([0, 1000])(
       "fix the lockout bug": ["lockout"],
       "is the rate limit still in redis?": ["ledger-auth"],
       "fix the half cents rounding": ["dec-9"],
+      "what is I-9?": ["rules"],
       "write the handoff": [],
       "run the tests, fix what fails and commit": [],
       "book a table for five in an hour, somewhere with good pasta and a view": [],

@@ -1,4 +1,4 @@
-import { isChatter } from "../../scripture/query/chatter.ts";
+import { identifiersIn, isRequestWord } from "../../scripture/query/words.ts";
 import type { HookContext } from "./listener.ts";
 
 const MOST_LOOKED_UP = 200;
@@ -24,7 +24,7 @@ const TELLING_WORD = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]{2}|[\p{L}\p{M}\p{
 function hasSubstance(prompt: string): boolean {
   const words = prompt.match(TELLING_WORD) ?? [];
   const isSentence = words.length > 1 || /\S\s+\S+\s+\S/.test(prompt.slice(0, 200));
-  return isSentence && !words.every(isChatter);
+  return isSentence && (!words.every(isRequestWord) || identifiersIn(prompt).length > 0);
 }
 
 export async function notesFor(context: HookContext, typed: string): Promise<string | undefined> {

@@ -1,11 +1,12 @@
 import Fuse from "fuse.js";
-import { type App, SuggestModal } from "obsidian";
+import { SuggestModal } from "obsidian";
 import { idOf, type Note, propertyOf, textsOf, titleOf } from "../../notes/note.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import { el, fill } from "../../ui/dom.ts";
 import { statePill, typeMark } from "../../ui/look.ts";
-import { passesFilters, queryIn } from "../vault/matching.ts";
+import type { Host } from "../host.ts";
+import { filterTest, hintsFor, queryIn } from "../vault/matching.ts";
 
 const KEYS = [
   { name: "title", weight: 2, getFn: titleOf },
@@ -16,15 +17,14 @@ const KEYS = [
 /** Finds a note by a rough title, id or alias. Filters such as `type:decision` narrow the choice. */
 export class Finder extends SuggestModal<Note> {
   override limit = 50;
-  override emptyStateText = "No note has such a name.";
 
   constructor(
-    app: App,
+    private readonly host: Host,
     private readonly scripture: Scripture,
     private readonly notes: readonly Note[],
     private readonly chosen: (note: Note) => void,
   ) {
-    super(app);
+    super(host.app);
     this.setPlaceholder("Title or ID");
     this.setInstructions([
       { command: "↑↓", purpose: "to move" },
@@ -36,7 +36,10 @@ export class Finder extends SuggestModal<Note> {
   getSuggestions(typed: string): Note[] {
     const { scripture, limit } = this;
     const query = queryIn(scripture, typed);
-    const notes = this.notes.filter((note) => passesFilters(scripture, query, note));
+    const { vaultState } = this.host.live;
+    const drifts = typeof vaultState === "object" ? vaultState.drifts : {};
+    const notes = this.notes.filter(filterTest({ scripture, drifts, now: new Date() }, query));
+    this.emptyStateText = hintsFor(scripture, query)[0] ?? "No note has such a name.";
     const name = query.text.trim().slice(0, 64);
     if (!name) {
       const edited = ({ path }: Note): number => this.app.vault.getFileByPath(path)?.stat.mtime ?? 0;

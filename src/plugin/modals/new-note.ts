@@ -22,7 +22,7 @@ export function askForNote(host: Host, scripture: Scripture, firstType = "decisi
   const pick: Picker = (types, chosen) => {
     const fitting = types.flatMap(scripture.ofType).map(({ note }) => note);
     const notes = types.length > 0 ? fitting : scripture.notes;
-    host.showDialog(new Finder(app, scripture, notes, (note) => chosen(choiceOf(note))));
+    host.showDialog(new Finder(host, scripture, notes, (note) => chosen(choiceOf(note))));
   };
   const open = scripture.noteAt(app.workspace.getActiveFile()?.path ?? "");
 

@@ -32,7 +32,8 @@ export async function digestFor(
   );
   // There is no index here to rank with, so these are matched as a code block's are.
   const searches = await digestSearches(after.config, async (query, limit) => {
-    const found = await matching(after, queryIn(after, query), pace);
+    const inputs = { scripture: after, drifts: await workspace.drifts(), now: workspace.now() };
+    const found = await matching(inputs, queryIn(after, query), pace);
     return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
   });
   return workspaceDigest(workspace, budget, searches);

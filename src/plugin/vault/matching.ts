@@ -1,7 +1,10 @@
 import { idOf, isMarkdown, type Note } from "../../notes/note.ts";
+import { isHistory } from "../../scripture/history.ts";
 import { isKnownKey, isPathFilter, passes, passesByPath } from "../../scripture/query/filters.ts";
-import { parseQuery, type Query } from "../../scripture/query/parse.ts";
-import { wordsOf } from "../../scripture/query/words.ts";
+import { keyHints, valueHints } from "../../scripture/query/hints.ts";
+import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
+import { computedStates, type StateInputs } from "../../scripture/query/states.ts";
+import { identifiersIn, wordsOf } from "../../scripture/query/words.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import type { Pace } from "./pace.ts";
@@ -14,22 +17,39 @@ export function queryIn({ config, notes }: Scripture, text: string): Query {
   return parseQuery(text, isKey);
 }
 
-export const passesFilters = (scripture: Scripture, { filters }: Query, note: Note): boolean =>
-  isMarkdown(note.path) &&
-  filters.every((filter) =>
-    isPathFilter(filter)
-      ? passesByPath(filter, note.path, scripture.prefix)
-      : passes(filter, scripture, note),
-  );
+/** What `nw-kb query` would say of mistyped filters. */
+export const hintsFor = ({ config, notes }: Scripture, query: Query): string[] => [
+  ...keyHints(config, query, () => notes.flatMap(({ frontmatter }) => Object.keys(frontmatter).map(fold))),
+  ...valueHints(config, query),
+];
+
+/** A test of whether a note passes all of a query's filters. */
+export function filterTest(inputs: StateInputs, { filters }: Query): (note: Note) => boolean {
+  const { scripture } = inputs;
+  const hasState = computedStates(inputs);
+  return (note) =>
+    isMarkdown(note.path) &&
+    filters.every((filter) =>
+      isPathFilter(filter)
+        ? passesByPath(filter, note.path, scripture.prefix)
+        : passes(filter, scripture, note, hasState),
+    );
+}
 
 const spaced = (words: readonly string[]): string => ` ${words.join(" ")} `;
 
 /** A note is replaced when its text changes, so its words can be kept for as long as it lives. */
 const knownWords = new WeakMap<Note, string>();
 
-/** The notes that pass a query's filters, and hold each of its words and phrases. */
-export async function matching(scripture: Scripture, query: Query, pace: Pace): Promise<Note[]> {
-  const wanted = [...wordsOf(query.text).map((word) => ` ${word}`), ...query.phrases.map(spaced)];
+/** The notes that pass a query's filters, and hold each of its words, identifiers and phrases. History comes last. */
+export async function matching(inputs: StateInputs, query: Query, pace: Pace): Promise<Note[]> {
+  const { scripture } = inputs;
+  const passesFilters = filterTest(inputs, query);
+  const wanted = [
+    ...wordsOf(query.text).map((word) => ` ${word}`),
+    ...identifiersIn(query.text).map((identifier) => spaced([identifier])),
+    ...query.phrases.map(spaced),
+  ];
   const barred = query.excluded.map(spaced);
   const wordsIn = (note: Note): string => {
     const words = knownWords.get(note) ?? spaced(wordsOf(`${idOf(note.path)} ${scripture.text(note.path)}`));
@@ -40,7 +60,8 @@ export async function matching(scripture: Scripture, query: Query, pace: Pace): 
   for (const note of scripture.notes) {
     await pace();
     const holds = (words: string): boolean => wordsIn(note).includes(words);
-    if (passesFilters(scripture, query, note) && wanted.every(holds) && !barred.some(holds)) found.push(note);
+    if (passesFilters(note) && wanted.every(holds) && !barred.some(holds)) found.push(note);
   }
-  return found;
+  if (!query.text.trim() || asksForHistory(query)) return found;
+  return found.sort((a, b) => Number(isHistory(scripture, a)) - Number(isHistory(scripture, b)));
 }

@@ -5,7 +5,30 @@ import { valuesOf } from "../properties.ts";
 import { referencesOf, standingOf } from "../relations.ts";
 import { canonical, canonicalValue, fold } from "../schema.ts";
 import type { Scripture, TypedNote } from "../scripture.ts";
-import type { Filter } from "./parse.ts";
+import type { Filter, Query } from "./parse.ts";
+
+export const BUILT_IN_KEYS: readonly string[] = ["tag", "path", "file", "type"];
+
+/** The values of `status:` that are not read from a note, but follow from the code, the clock or other notes. */
+export const COMPUTED_STATES = ["stale", "fresh", "met", "claimed", "ready", "blocked", "due"] as const;
+export type ComputedState = (typeof COMPUTED_STATES)[number];
+
+/** Whether the note at a path is in a state. states.ts makes one. */
+export type HasState = (path: string, state: ComputedState) => boolean;
+
+const isStatusKey = ({ schema }: Config, key: string): boolean =>
+  Object.values(schema).some(({ properties }) => canonical(properties, key) === "status");
+
+/** The computed state that a filter's value names, also by a project's own word for "met". */
+function stateNamed(config: Config, key: string, value: string): ComputedState | undefined {
+  const status = config.schema.criterion?.properties.status;
+  const name = (status && canonicalValue(status, value)) ?? fold(value);
+  return COMPUTED_STATES.find((state) => state === name && isStatusKey(config, key));
+}
+
+/** The computed states that a query's filters name. */
+export const statesIn = (config: Config, { filters }: Query): ComputedState[] =>
+  filters.flatMap(({ key, values }) => values.flatMap((value) => stateNamed(config, key, value) ?? []));
 
 const idIn = (value: string): string => fold(idOf(linkTarget(value) ?? value));
 
@@ -20,7 +43,7 @@ function mentions(value: string, wanted: string): boolean {
   return false;
 }
 
-/** A test of a value for each value that the note has. */
+/** One test for each value that the note has, which says whether that value is the wanted one. */
 type Tests = ((wanted: string) => boolean)[];
 
 function schemaTests(scripture: Scripture, note: TypedNote, typed: string): Tests | undefined {
@@ -60,7 +83,7 @@ export const isInSchema = ({ schema }: Config, key: string): boolean =>
 
 /** Whether a word is a filter's key even where no note has such a property. */
 export const isKnownKey = (config: Config, key: string): boolean =>
-  ["tag", "path", "file", "type"].includes(key) || isInSchema(config, key);
+  BUILT_IN_KEYS.includes(key) || isInSchema(config, key);
 
 export const isPathFilter = ({ key }: Filter): boolean => key === "path" || key === "file";
 
@@ -75,6 +98,19 @@ export function passesByPath({ key, values, negated }: Filter, path: string, pre
   );
 }
 
-export function passes({ key, values, negated }: Filter, scripture: Scripture, note: Note): boolean {
-  return negated !== testsOf(scripture, note, key).some((test) => values.length === 0 || values.some(test));
+export function passes(
+  { key, values, negated }: Filter,
+  scripture: Scripture,
+  note: Note,
+  hasState: HasState,
+): boolean {
+  const tests = testsOf(scripture, note, key);
+  function has(value: string): boolean {
+    const state = stateNamed(scripture.config, key, value);
+    if (state && hasState(note.path, state)) return true;
+    // A criterion that says "met" may be stale or only claimed, so its own word does not count.
+    if (state === "met" && scripture.typedAt(note.path)?.type === "criterion") return false;
+    return tests.some((test) => test(value));
+  }
+  return negated !== (values.length === 0 ? tests.length > 0 : values.some(has));
 }

@@ -15,6 +15,8 @@ export interface Query {
   readonly phrases: readonly (readonly string[])[];
   readonly excluded: readonly (readonly string[])[];
   readonly filters: readonly Filter[];
+  /** Parts that look like filters, but whose key is unknown. They are in `text` too. */
+  readonly unknownKeys: readonly { readonly key: string; readonly value: string }[];
 }
 
 const QUOTED = '["“”„][^"“”„]*["“”]';
@@ -35,6 +37,7 @@ export function parseQuery(input: string, isKey: (key: string) => boolean): Quer
   const phrases: string[][] = [];
   const excluded: string[][] = [];
   const filters: Filter[] = [];
+  const unknownKeys: { key: string; value: string }[] = [];
   // AND and OR are words like any other, except between two filters.
   let [afterFilter, joiner] = [false, ""];
   for (const match of input.slice(0, MOST_CHARACTERS).matchAll(PART)) {
@@ -60,11 +63,22 @@ export function parseQuery(input: string, isKey: (key: string) => boolean): Quer
       [afterFilter, joiner] = [true, ""];
       continue;
     }
+    if (key && value) unknownKeys.push({ key, value });
     [afterFilter, joiner] = [false, afterFilter ? whole : ""];
     const words = wordsOf(whole);
     if (words.length > 0 && negated) excluded.push(words);
     else text.push(whole);
     if (words.length > 0 && !negated && isQuoted && !key) phrases.push(words);
   }
-  return { text: text.join(" "), phrases, excluded, filters };
+  return { text: text.join(" "), phrases, excluded, filters, unknownKeys };
 }
+
+const WORDS_OF_THE_PAST =
+  /\b(?:histor(?:y|ical|ically)|hand-?offs?|journals?|audits?|superseded|rejected|retired|withdrawn|archived?|old(?:er)?|earlier|previous(?:ly)?|former(?:ly)?|originally|yesterday|last (?:night|week|month|year)|(?<!(?:is|are|be|was|were) )used to|\d{4}-\d\d)\b/i;
+
+/** Whether a query asks for history: by a word such as "previously", by a date, or by a filter such as `type:journal`. */
+export const asksForHistory = ({ text, filters = [] }: Pick<Query, "text"> & Partial<Query>): boolean =>
+  WORDS_OF_THE_PAST.test(text) ||
+  filters.some(
+    ({ key, values, negated }) => !negated && (key === "history" || WORDS_OF_THE_PAST.test(values.join(" "))),
+  );

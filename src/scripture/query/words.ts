@@ -43,11 +43,44 @@ export const identifierParts = (text: string): string =>
     .join(" ")
     .replace(/([a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2}))/g, "$1 ");
 
+/** Letters and digits, perhaps joined by `-` or `_`, or by dots between digits. An option keeps its two dashes. */
+const COMPOUND =
+  /(?:--)?(?<![A-Za-z\d])[A-Za-z\d]{1,40}(?:(?:[-_]{1,2}|(?<=\d)\.(?=\d))[A-Za-z\d]{1,40}){0,9}/g;
+
+/** `I-9`, `E0133`, `MAX_TRAYS`, `1.8.3` and `--no-verify` are identifiers. "read-only" and "42" are not. */
+const isIdentifier = (compound: string): boolean =>
+  /^--|_|\d[-.]\d|[A-Z]-[A-Z]\b|^[A-Z]+-[A-Z]+$/.test(compound) ||
+  (/\d/.test(compound) && /[a-z]/i.test(compound));
+
+/** The identifiers in a text, each as its words in lower case: "i 9" for `I-9`. */
+export const identifiersIn = (text: string): string[] =>
+  (text.replace(/[\u2010\u2011]/g, "-").match(COMPOUND) ?? [])
+    .filter(isIdentifier)
+    .map((one) => wordsOf(one).join(" "));
+
+/** The first word of a heading, a list item or a table row, or one that opens a line in bold or before a colon. */
+const OPENING_WORD =
+  /^[ \t>]{0,20}(?:(?:#{1,6} |[-*+] (?:\[.\] )?|\d+[.)] |\||\*\*)[ *`[]{0,9}([-\w.\u2011]{2,80})|`?([-\w.\u2011]{2,80})`?(?::| +[|—–]))/gm;
+
+/** The identifiers that a text defines, which are those that open a line. */
+export const definedIdentifiers = (text: string): string[] =>
+  [...text.matchAll(OPENING_WORD)].flatMap(([, marked, plain]) =>
+    identifiersIn(marked ?? plain ?? "").slice(0, 1),
+  );
+
+/** The text without those parts of the given identifiers that mean nothing alone, such as the 9 of `I-9`. */
+export const withoutShortParts = (text: string, identifiers: readonly string[]): string =>
+  text.replace(/[\u2010\u2011]/g, "-").replace(COMPOUND, (compound) => {
+    const parts = wordsOf(compound);
+    const isSplit = parts.length > 1 && identifiers.includes(parts.join(" "));
+    return isSplit ? parts.filter((part) => !/^(?:.|\d{1,3})$/.test(part)).join(" ") : compound;
+  });
+
 /** What is indexed for a text. The parts come last, so that phrases still match. */
 export const searchable = (text: string): string => foldText(`${text}\n${identifierParts(text)}`);
 
-/** One token that no text can produce, for something that is looked up whole: a name, a tag or a key. */
-export const facet = (kind: "name" | "tag" | "key", text: string): string =>
+/** One token that no text can produce, for something that is looked up whole, such as a name or a tag. */
+export const facet = (kind: "name" | "tag" | "key" | "type" | "defines", text: string): string =>
   `§${kind}§${wordsOf(text.slice(0, 300)).join("§")}§`;
 
 /** English words that say nothing of a topic. They count only in a phrase, or when a query has no others. */
@@ -60,3 +93,31 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
     /\s+/,
   ),
 );
+
+/** Words of any request to a coding agent. They are listed because a small vault cannot show that they are common. */
+export const REQUEST_WORDS = `${[...STOP_WORDS].join(" ")}
+  actually add again agree ahead all already alright another anything around ask awesome back bad best better
+  big bit branch broken bug build call carry change check clean code come comment commit conflict continue
+  cool correct create current debug delete diff different directory done easier edit else error even every
+  everything excellent explain fail failure few file find fine finish first fix folder format function get
+  give go going good got great handoff happen hello help hey hi hmm idea ignore implement install instead
+  issue journal keep know last later leave left let lgtm like line lint linter list little long look made main
+  make many maybe mean merge morning move need never new next nice nope nothing now number off ok okay old one
+  open paste perfect please previous print problem proceed project pull push put quick quite read ready really
+  rebase refactor remove rename repo request revert review right run say second see seem short should show
+  simple simplify small something sorry sound start step still stop stuck stuff summarise summarize sure take
+  task tell test thank thing think time today told tomorrow try two typo undo until update use variable
+  version wait want way well without work write wrong yeah yep yes yesterday yet`;
+
+/** These may be a project's subjects, as in "message queue", so they count beside another word, but not alone. */
+export const EVERYDAY_WORDS = `
+  answer approve cancel clear day description detail double example finally green hold hour import item
+  language log loop message minute miss moment name option output pass permission pick plain plan point
+  progress question readable reason remain remind report resolve rest result resume retry search sentence ship
+  skip sort status suggestion summary switch temporary tidy word`;
+
+const IS_REQUEST_WORD = new Set(REQUEST_WORDS.split(/\s+/));
+
+/** A quick test, for which no index is opened. It knows only the simplest forms of a word. */
+export const isRequestWord = (word: string): boolean =>
+  [word, word.replace(/(?:s|ed|ing)$/i, "")].some((form) => IS_REQUEST_WORD.has(form.toLowerCase()));

@@ -13,7 +13,7 @@ export const TABLES = `${SAVED_TABLE}
   CREATE VIRTUAL TABLE terms USING fts5vocab(text, row);`;
 
 /**
- * Which rows of the full-text table belong to which note. Notes are numbered as in `Index.entries`. Ranking takes
+ * Which rows of the full-text table belong to which note. Notes are numbered as in `NoteIndex.entries`. Ranking takes
  * its lengths from here, as FTS5's own totals drift when rows are deleted.
  */
 export interface Catalog {
@@ -39,7 +39,7 @@ function readCatalog(database: Database): Catalog {
   };
 }
 
-/** The catalog, if it is of these very notes. */
+/** The saved catalog, if it was made from exactly these notes. */
 export const currentCatalog = (database: Database, { marks }: Entries): Catalog | undefined =>
   bytesOf(marksIn(database)).equals(bytesOf(marks)) ? readCatalog(database) : undefined;
 

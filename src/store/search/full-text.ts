@@ -7,19 +7,21 @@ import { type Catalog, currentCatalog, TABLES, TOKENIZER, updateCatalog } from "
 export const ROW = 4096;
 const OCCURRENCE = `doc * ${ROW} + min(offset, ${ROW - 1})`;
 
-/** The full text at one moment. A term is a word as the index holds it: stemmed. */
+/** The full text at one moment. The index holds each word as its stem: `expir` for "expired". */
 export interface FullText extends Catalog {
   readonly entry: Entries["at"];
-  /** In ascending order. */
-  occurrences(term: string): number[];
-  /** Those of the terms that start with this one. */
-  completions(term: string): number[];
-  /** How many rows hold a term. */
-  frequency(term: string): number;
+  /** Where a stem occurs, in ascending order. */
+  occurrences(stem: string): number[];
+  /** Where the longer stems that start with this one occur. */
+  completions(stem: string): number[];
+  /** How many rows hold a stem. */
+  frequency(stem: string): number;
+  /** The property keys that notes have, with hyphens between their words. */
+  propertyKeys(): string[];
   /** The rows that hold one of these runs of words. */
   rowsWith(runs: readonly (readonly string[])[]): number[];
-  /** The terms of texts that are not in the index. */
-  termsOf(texts: readonly string[]): string[][];
+  /** The stems of the words of texts that are not in the index. */
+  stemsOf(texts: readonly string[]): string[][];
 }
 
 const SCRATCH = `
@@ -34,17 +36,21 @@ function fullText(database: Database, entries: Entries, catalog: Catalog): FullT
   return {
     ...catalog,
     entry: entries.at,
-    occurrences: (term) => list(OCCURRENCE, "occurrences WHERE term = ?", term),
-    completions: (term) =>
-      list<number>(OCCURRENCE, "occurrences WHERE term > ? AND term < ?", term, `${term}\u{10ffff}`).sort(
+    occurrences: (stem) => list(OCCURRENCE, "occurrences WHERE term = ?", stem),
+    completions: (stem) =>
+      list<number>(OCCURRENCE, "occurrences WHERE term > ? AND term < ?", stem, `${stem}\u{10ffff}`).sort(
         (a, b) => a - b,
       ),
-    frequency: (term) => list<number>("doc", "terms WHERE term = ?", term)[0] ?? 0,
+    frequency: (stem) => list<number>("doc", "terms WHERE term = ?", stem)[0] ?? 0,
+    propertyKeys: () =>
+      list<string>("term", "terms WHERE term > ? AND term < ?", "§key§", "§key§\u{10ffff}").map((token) =>
+        token.split("§").slice(2, -1).join("-"),
+      ),
     rowsWith: (runs) =>
       runs.length === 0
         ? []
         : list("rowid", "text WHERE text MATCH ?", runs.map((words) => `"${words.join(" ")}"`).join(" OR ")),
-    termsOf(texts) {
+    stemsOf(texts) {
       database.exec(SCRATCH);
       database.run(
         "INSERT INTO scratch (rowid, words) SELECT key, value FROM json_each(?)",
@@ -62,7 +68,7 @@ function fullText(database: Database, entries: Entries, catalog: Catalog): FullT
   };
 }
 
-/** For when the disk will not serve. It lasts as long as the index, so a server fills it once. */
+/** Used when the index cannot be written to disk. It lasts as long as the index, so a server fills it once. */
 const inMemory = derived<NoteIndex, Database>(() => {
   const database = openDatabase(IN_MEMORY, { wal: false });
   database.exec(TABLES);

@@ -1,5 +1,7 @@
 import { idOf, type Note } from "../../notes/note.ts";
 import { once } from "../../notes/remember.ts";
+import { isHistory, RECORD_TYPES } from "../../scripture/history.ts";
+import { canonical } from "../../scripture/schema.ts";
 import { supersededBy } from "../../scripture/relations.ts";
 import { buildScripture, type Scripture, typedNote } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
@@ -12,6 +14,9 @@ export interface NumberedNotes {
   readonly notes: (numbers: readonly number[]) => Note[];
   readonly withWords: (words: readonly string[]) => Set<number>;
   readonly withFacet: (...args: Parameters<typeof facet>) => Set<number>;
+  /** The notes of these types, however they spell them. */
+  readonly ofTypes: (types: readonly string[]) => Set<number>;
+  readonly historyAmong: (numbers: readonly number[]) => Set<number>;
   /** A scripture that holds these notes, and enough others to tell which decisions are superseded. */
   readonly scriptureOf: (notes: readonly Note[]) => Scripture;
   /** The notes that took a decision's place. */
@@ -27,8 +32,8 @@ export function numberedNotesOf(index: NoteIndex, text: FullText): NumberedNotes
   const keys = ["supersedes", ...(config.schema.decision?.properties.supersedes?.aka ?? [])];
   const superseding = once(() => [...withAny(keys.map((key) => [facet("key", key)]))]);
 
-  /** Those that may supersede one of the notes. For a few notes it pays to ask which of them name one. */
-  function rivalsOf(some: readonly Note[]): number[] {
+  /** The notes that may supersede one of these. For a few notes, it is quicker to load only those that name one. */
+  function possibleSuccessors(some: readonly Note[]): number[] {
     const ids = some
       .filter((note) => typedNote(config, note)?.type === "decision")
       .map(({ path }) => wordsOf(idOf(path)));
@@ -39,7 +44,9 @@ export function numberedNotesOf(index: NoteIndex, text: FullText): NumberedNotes
   }
 
   function scriptureOf(some: readonly Note[]): Scripture {
-    const all = [...new Map([...some, ...notes(rivalsOf(some))].map((note) => [note.path, note])).values()];
+    const all = [
+      ...new Map([...some, ...notes(possibleSuccessors(some))].map((note) => [note.path, note])).values(),
+    ];
     if (all.length > some.length) return scriptureOf(all);
     const files = all.map(({ path }) => path);
     return buildScripture({
@@ -52,7 +59,30 @@ export function numberedNotesOf(index: NoteIndex, text: FullText): NumberedNotes
     });
   }
 
+  function ofTypes(types: readonly string[]): Set<number> {
+    const names = types.map((type) => canonical(config.schema, type) ?? type);
+    const spellings = names.flatMap((name) => [name, ...(config.schema[name]?.aka ?? [])]);
+    return withAny(spellings.map((spelling) => [facet("type", spelling)]));
+  }
+
+  // Hundreds of journals may match a query. The index knows their type, so their facts need not be loaded.
+  const records = once(() => ofTypes(RECORD_TYPES));
+  const declaringHistory = once(() => withAny([[facet("key", "history")]]));
+
+  function historyAmong(numbers: readonly number[]): Set<number> {
+    const isRecord = (number: number): boolean => records().has(number) && !declaringHistory().has(number);
+    const others = numbers.filter((number) => !isRecord(number));
+    const loaded = notes(others);
+    const scripture = scriptureOf(loaded);
+    return new Set([
+      ...numbers.filter(isRecord),
+      ...others.filter((_, at) => isHistory(scripture, loaded[at] as Note)),
+    ]);
+  }
+
   return {
+    ofTypes,
+    historyAmong,
     pathOf,
     notes,
     scriptureOf,

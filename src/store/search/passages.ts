@@ -2,7 +2,7 @@ import { cardsOf } from "../../notes/canvas.ts";
 import { idOf, isCanvas, type Note, propertyOf, statedTitle, textsOf, type Value } from "../../notes/note.ts";
 import { visibleLines } from "../../notes/sections.ts";
 import { bodyStart, LINE_END, lineFinder } from "../../notes/source.ts";
-import { facet, searchable } from "../../scripture/query/words.ts";
+import { definedIdentifiers, facet, searchable } from "../../scripture/query/words.ts";
 
 /** A section, or a part of a long one. */
 export interface Passage {
@@ -72,12 +72,22 @@ export function rowsOf(note: Note, text: string): { text: string; size: number }
     ...names.map((name) => facet("name", name)),
     ...note.tags.map((tag) => facet("tag", tag.replace(/\/.*/, ""))),
     ...Object.keys(note.frontmatter).map((key) => facet("key", key)),
+    ...textsOf(propertyOf(note, "type"))
+      .slice(0, 1)
+      .map((type) => facet("type", type)),
   ];
-  const row = (content: string, extra = "") => ({ text: searchable(content) + extra, size: content.length });
+  const row = (content: string, tokens: readonly string[] = []) => ({
+    text: `${searchable(content)} ${tokens.join(" ")}`,
+    size: content.length,
+  });
   return [
     row(names.join("\n")),
-    row(properties, ` ${facets.join(" ")}`),
-    // A heading counts twice.
-    ...splitNote(note, text).passages.map(({ heading, lines }) => row(`${lines.join("\n")}\n${heading}`)),
+    row(properties, facets),
+    ...splitNote(note, text).passages.map(({ heading, lines }) => {
+      const content = lines.join("\n");
+      const definitions = definedIdentifiers(content).map((identifier) => facet("defines", identifier));
+      // The heading is added again, so that it counts twice.
+      return row(`${content}\n${heading}`, definitions);
+    }),
   ];
 }

@@ -1,16 +1,16 @@
 import { sum } from "./catalog.ts";
-import { type Clue, isWord } from "./clues.ts";
+import { isWord, type QueryTerm } from "./query-terms.ts";
 import { type FullText, ROW } from "./full-text.ts";
 import { FIRST_PASSAGE_ROW, NAMES_ROW } from "./passages.ts";
 
 export interface Ranking {
-  readonly clues: readonly Clue[];
+  readonly terms: readonly QueryTerm[];
   /** The notes that match, best first. */
   readonly notes: readonly number[];
   /** By note: its score, and how many of the words it has. */
   readonly scores: Float64Array;
   readonly words: Uint8Array;
-  /** By note: the weight of the clues that its names have. */
+  /** By note: the weight of the terms that its names have, or that it defines. */
   readonly inNames: Float64Array;
   readonly rowScores: Float64Array;
 }
@@ -18,7 +18,7 @@ export interface Ranking {
 /** BM25's k1. A whole note has room to repeat its subject, so repetition counts for longer there. */
 const [K_NOTE, K_PASSAGE] = [3, 1.2];
 
-/** For each clue in a note's id, title or aliases; and more, the more of the query they hold. */
+/** The bonus for each term in a note's id, title or aliases, and a further one that grows with their share of the query. */
 const [IN_NAMES, ALL_IN_NAMES] = [0.8, 2];
 
 /** Up to so many words are keywords, which the user expects a note to have all of. */
@@ -29,7 +29,7 @@ const saturate = (count: number, length: number, k: number): number =>
   (count * (k + 1)) / (count + k * (0.25 + 0.75 * length));
 
 /** A note's score is BM25 over the whole note, plus that of its best passage, plus that of its names. */
-export function rank(text: FullText, clues: readonly Clue[]): Ranking {
+export function rank(text: FullText, terms: readonly QueryTerm[]): Ranking {
   const { owners, sizes, starts, counts, lengths } = text;
   const byNote = () => new Float64Array(starts.length);
   const [scores, best, inNames, words] = [byNote(), byNote(), byNote(), new Uint8Array(starts.length)];
@@ -39,9 +39,9 @@ export function rank(text: FullText, clues: readonly Clue[]): Ranking {
   const rowLength = characters / Math.max(1, sum(counts) - FIRST_PASSAGE_ROW * starts.length);
   const notes: number[] = [];
 
-  for (const clue of clues) {
-    const { occurrences, weight } = clue;
-    const word = Number(isWord(clue));
+  for (const term of terms) {
+    const { occurrences, weight } = term;
+    const word = Number(isWord(term));
     for (let at = 0; at < occurrences.length;) {
       const note = owners[Math.floor((occurrences[at] as number) / ROW)] as number;
       const start = starts[note] as number;
@@ -51,8 +51,10 @@ export function rank(text: FullText, clues: readonly Clue[]): Ranking {
         const row = Math.floor((occurrences[at] as number) / ROW);
         const firstInRow = at++;
         while (at < occurrences.length && (occurrences[at] as number) < (row + 1) * ROW) at++;
-        if (row === start + NAMES_ROW) (inNames[note] as number) += weight;
-        else {
+        // A note that defines an identifier counts as named after it, once however many rows define it.
+        if (term.kind === "definition" ? firstInRow === firstInNote : row === start + NAMES_ROW)
+          (inNames[note] as number) += weight;
+        if (row !== start + NAMES_ROW) {
           const worth = weight * saturate(at - firstInRow, (sizes[row] as number) / rowLength, K_PASSAGE);
           best[note] = Math.max(best[note] as number, ((rowScores[row] as number) += worth));
         }
@@ -64,7 +66,7 @@ export function rank(text: FullText, clues: readonly Clue[]): Ranking {
     }
   }
 
-  const found = clues.filter((clue) => clue.notes > 0);
+  const found = terms.filter((term) => term.notes > 0);
   const whole = found.reduce((total, { weight }) => total + weight, 0);
   const wanted = found.filter(isWord).length;
   for (const note of notes) {
@@ -73,5 +75,5 @@ export function rank(text: FullText, clues: readonly Clue[]): Ranking {
     if (wanted <= KEYWORDS) (scores[note] as number) *= (words[note] as number) / wanted;
   }
   notes.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b);
-  return { clues, notes, scores, words, inNames, rowScores };
+  return { terms, notes, scores, words, inNames, rowScores };
 }

@@ -1,48 +1,54 @@
 import { idOf, type Note, propertyOf, textsOf, titleOf } from "../../notes/note.ts";
 import type { SearchResult } from "../../reports/search.ts";
+import { isHistory } from "../../scripture/history.ts";
 import { standingOf } from "../../scripture/relations.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import type { Ranking } from "./rank.ts";
 import type { NumberedNotes } from "./numbered-notes.ts";
-import { excerpts } from "./snippets.ts";
+import { PROPERTIES_ROW } from "./passages.ts";
+import { snippetsOf } from "./snippets.ts";
 
 /** One search's view of the vault. */
-export interface Context {
+export interface SearchContext {
   readonly index: NoteIndex;
   readonly text: FullText;
   readonly numbered: NumberedNotes;
   readonly ranking: Ranking;
 }
 
-/** The note's row that matches best, counted from its first. One that holds a required phrase comes before all. */
-function bestRow(
-  { text, ranking }: Context,
+/** How many of a note's rows a snippet is chosen from: more for the first result, which is the one most read. */
+const [ROWS_OF_FIRST, ROWS_OF_OTHERS] = [4, 1];
+
+/** A note's rows that match best, counted from its first. If some hold a quoted phrase, only those count. */
+function bestRows(
+  { text, ranking }: SearchContext,
   note: number,
-  favoured: ReadonlySet<number>,
-): number | undefined {
+  most: number,
+  withPhrase: ReadonlySet<number>,
+): number[] {
   const start = text.starts[note] ?? 0;
-  let best = { row: undefined as number | undefined, score: 0 };
-  ranking.rowScores.subarray(start, start + (text.counts[note] ?? 0)).forEach((plain, row) => {
-    const score = plain * (favoured.has(start + row) ? 1000 : 1);
-    if (score > best.score) best = { row, score };
-  });
-  return best.row;
+  const scores = ranking.rowScores.subarray(start, start + (text.counts[note] ?? 0));
+  const matching = [...scores.keys()].filter((row) => scores[row]);
+  const quoting = matching.filter((row) => withPhrase.has(start + row));
+  const rows = (quoting.length > 0 ? quoting : matching).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+  // The properties do not take the place of a passage, since the body is preferred to them.
+  return rows.slice(0, most + Number(rows.slice(0, most).includes(PROPERTIES_ROW)));
 }
 
 export function resultsOf(
-  context: Context,
+  context: SearchContext,
   numbers: readonly number[],
-  favoured = new Set<number>(),
+  withPhrase = new Set<number>(),
 ): SearchResult[] {
   const { index, text, numbered, ranking } = context;
   const notes = numbered.notes(numbers);
   const scripture = numbered.scriptureOf(notes);
   const hits = numbers.map((number, at) => ({
     note: notes[at] as Note,
-    row: bestRow(context, number, favoured),
+    rows: bestRows(context, number, at === 0 ? ROWS_OF_FIRST : ROWS_OF_OTHERS, withPhrase),
   }));
-  return excerpts(index, text, ranking.clues, hits).map(({ heading, line, snippet }, at) => {
+  return snippetsOf(index, text, ranking.terms, hits).map(({ heading, line, snippet }, at) => {
     const note = notes[at] as Note;
     const typed = scripture.typedAt(note.path);
     const later = numbered.successors(scripture, note).map((next) => idOf(numbered.pathOf(next)));
@@ -56,6 +62,7 @@ export function resultsOf(
       snippet,
       status: (typed && standingOf(scripture, typed)) || undefined,
       supersededBy: later.length > 0 ? later : undefined,
+      history: isHistory(scripture, note) || undefined,
     };
   });
 }

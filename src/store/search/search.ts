@@ -1,15 +1,26 @@
 import { idOf, type Note, titleOf } from "../../notes/note.ts";
 import type { SearchAnswer } from "../../reports/search.ts";
-import { isInSchema, isKnownKey, isPathFilter, passes, passesByPath } from "../../scripture/query/filters.ts";
-import { parseQuery, type Query } from "../../scripture/query/parse.ts";
+import {
+  type ComputedState,
+  type HasState,
+  isInSchema,
+  isKnownKey,
+  isPathFilter,
+  passes,
+  passesByPath,
+  statesIn,
+} from "../../scripture/query/filters.ts";
+import { keyHints, valueHints } from "../../scripture/query/hints.ts";
+import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
 import { wordsOf } from "../../scripture/query/words.ts";
 import { canonical, fold } from "../../scripture/schema.ts";
 import { compare } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
-import { cluesOf, isWord } from "./clues.ts";
 import { withFullText } from "./full-text.ts";
+import { presentFirst, take } from "./present-first.ts";
+import { isWord, queryTermsOf } from "./query-terms.ts";
 import { KEYWORDS, rank } from "./rank.ts";
-import { type Context, resultsOf } from "./results.ts";
+import { type SearchContext, resultsOf } from "./results.ts";
 import { type NumberedNotes, numberedNotesOf } from "./numbered-notes.ts";
 
 export const DEFAULT_LIMIT = 10;
@@ -17,8 +28,11 @@ export const DEFAULT_LIMIT = 10;
 const isKey = ({ config }: NoteIndex, numbered: NumberedNotes, key: string): boolean =>
   isKnownKey(config, key) || numbered.withFacet("key", key).size > 0;
 
-/** The notes whose id is the text, and then those whose title or alias is. */
-function named({ numbered, ranking }: Context, text: string): { byId: number[]; byTitle: number[] } {
+/** The notes whose id is the text, and then those whose title or alias is, or that define it as an identifier. */
+function notesNamed(
+  { numbered, ranking }: SearchContext,
+  text: string,
+): { byId: number[]; byName: number[] } {
   const name = fold(text)
     .replace(/^\[\[(.*)\]\]$|^"(.*)"$/, "$1$2")
     .replace(/\.md$/, "");
@@ -26,20 +40,16 @@ function named({ numbered, ranking }: Context, text: string): { byId: number[]; 
   numbers.sort((a, b) => (ranking.scores[b] ?? 0) - (ranking.scores[a] ?? 0) || a - b);
   const byId = numbers.filter((at) => fold(idOf(numbered.pathOf(at))) === name);
   const hasTitle = (at: number): number => Number(fold(titleOf(numbered.notes([at])[0] as Note)) === name);
-  return { byId, byTitle: numbers.slice(0, 50).sort((a, b) => hasTitle(b) - hasTitle(a)) };
-}
-
-/** The ways in which a note may spell a type. */
-function namesOf({ config: { schema } }: NoteIndex, type: string): string[] {
-  const name = canonical(schema, type) ?? type;
-  return [name, ...(schema[name]?.aka ?? [])];
+  const defining = numbered.withFacet("defines", name);
+  const titled = numbers.slice(0, 50).sort((a, b) => hasTitle(b) - hasTitle(a));
+  return { byId, byName: [...titled, ...ranking.notes.filter((at) => defining.has(at))] };
 }
 
 const union = (sets: readonly Set<number>[]): Set<number> => new Set(sets.flatMap((set) => [...set]));
 
-/** A test that needs no facts. It lets through some notes that the filters will refuse, but never the reverse. */
-function sieve(
-  { index, numbered }: Context,
+/** A quick test from the index alone. It passes every note that the filters will pass, and some that they will not. */
+function prefilter(
+  { index, numbered }: SearchContext,
   { phrases, excluded, filters }: Query,
 ): (note: number) => boolean {
   const required = phrases.map(numbered.withWords);
@@ -52,9 +62,10 @@ function sieve(
             numbered.withFacet("key", name),
           );
     if (holders.length > 0) required.push(union(holders));
-    const types = key === "type" ? values.flatMap((type) => namesOf(index, type)).map(wordsOf) : [];
-    if (types.length > 0 && types.every((words) => words.length > 0))
-      required.push(union(types.map(numbered.withWords)));
+    const types = key === "type" ? values.map((type) => canonical(index.config.schema, type) ?? type) : [];
+    // A type outside the schema may be one word of a longer value, or one of a list, so it is looked up by its words.
+    if (types.length > 0 && types.every((type) => wordsOf(type).length > 0))
+      required.push(union([numbered.ofTypes(types), ...types.map(wordsOf).map(numbered.withWords)]));
   }
   const byPath = filters.filter(isPathFilter);
   return (note) =>
@@ -70,28 +81,36 @@ const inOrderOfPath = ({ pathOf }: NumberedNotes, numbers: readonly number[]): n
     .map(({ number }) => number);
 
 /** The first `count` notes that match, each after those of its successors that match too. */
-function choose(context: Context, query: Query, count: number): number[] {
+function choose(context: SearchContext, query: Query, count: number, hasState: HasState): number[] {
   const { numbered, ranking } = context;
-  const { byId, byTitle } = named(context, query.text);
-  const mayPass = sieve(context, query);
+  const { byId, byName } = notesNamed(context, query.text);
+  const mayPass = prefilter(context, query);
+  const isRanked = /\S/.test(query.text);
   const matching = new Set(
-    /\S/.test(query.text)
-      ? [...byId, ...byTitle, ...ranking.notes].filter(mayPass)
+    isRanked
+      ? [...byId, ...byName, ...ranking.notes].filter(mayPass)
       : inOrderOfPath(numbered, [...context.text.starts.keys()].filter(mayPass)),
   );
-  const candidates = [...matching];
+  function* inOrder(): Generator<number> {
+    if (!isRanked || asksForHistory(query)) return yield* matching;
+    yield* byId.filter((at) => matching.has(at));
+    yield* presentFirst(context, [...matching], count);
+  }
+  const candidates = inOrder();
   const filters = query.filters.filter((filter) => !isPathFilter(filter));
   const [seen, chosen] = [new Set<number>(), new Set<number>()];
 
-  for (let done = 0, size = count; done < candidates.length && chosen.size < count; size *= 4) {
-    const batch = candidates.slice(done, (done += size));
+  for (let size = count; chosen.size < count; size *= 4) {
+    const batch = take(candidates, size);
+    if (batch.length === 0) break;
     const scripture = numbered.scriptureOf(numbered.notes(batch));
     const offer = (at: number): void => {
       if (chosen.size >= count || seen.has(at)) return;
       seen.add(at);
       const [note] = numbered.notes([at]) as [Note];
       if (!byId.includes(at)) numbered.successors(scripture, note).forEach(offer);
-      if (matching.has(at) && filters.every((filter) => passes(filter, scripture, note))) chosen.add(at);
+      if (matching.has(at) && filters.every((filter) => passes(filter, scripture, note, hasState)))
+        chosen.add(at);
     };
     batch.forEach(offer);
   }
@@ -101,35 +120,65 @@ function choose(context: Context, query: Query, count: number): number[] {
 const isQuestion = ({ text, phrases }: Query): boolean =>
   wordsOf(text).length - phrases.flat().length > KEYWORDS;
 
+/** Reads only what these states need: git is asked about the code and its history for few of them. */
+async function loadStates(index: NoteIndex, states: readonly ComputedState[]): Promise<HasState> {
+  if (states.length === 0) return () => false;
+  const { workspaceOver } = await import("../workspace.ts");
+  const { computedStates } = await import("../../scripture/query/states.ts");
+  const workspace = workspaceOver(index);
+  const asksFor = (...some: ComputedState[]): boolean => states.some((state) => some.includes(state));
+  const [scripture, drifts] = await Promise.all([
+    workspace.scripture({ typedOnly: true, noCode: !asksFor("stale", "met", "due") }),
+    asksFor("stale", "fresh") ? workspace.drifts() : {},
+  ]);
+  return computedStates({ scripture, drifts, now: workspace.now() });
+}
+
 /** Searches the notes as the index last saw them. With no words, it lists the notes that the operators allow. */
 export async function search(
   index: NoteIndex,
   input: string,
   { limit = DEFAULT_LIMIT } = {},
 ): Promise<SearchAnswer> {
-  const { results, more, mistyped } = await withFullText(index, (text) => {
+  const { config } = index;
+  const states = statesIn(
+    config,
+    parseQuery(input, (key) => isKnownKey(config, key)),
+  );
+  const hasState = await loadStates(index, states);
+  const { results, more, hints, mistyped } = await withFullText(index, (text) => {
     const numbered = numberedNotesOf(index, text);
     const query = parseQuery(input, (key) => isKey(index, numbered, key));
     const context = {
       index,
       text,
       numbered,
-      ranking: rank(text, cluesOf(text, query.text, { completes: true })),
+      ranking: rank(text, queryTermsOf(text, query.text, { completes: true })),
     };
-    const words = context.ranking.clues.filter(isWord);
-    let chosen = choose(context, query, limit + 1);
+    const words = context.ranking.terms.filter(isWord);
+    let chosen = choose(context, query, limit + 1, hasState);
     // A question may quote what no note says, such as an error message.
     if (chosen.length === 0 && query.phrases.length > 0 && isQuestion(query))
-      chosen = choose(context, { ...query, phrases: [] }, limit + 1);
+      chosen = choose(context, { ...query, phrases: [] }, limit + 1, hasState);
     const isName = words.length <= KEYWORDS || !/\s/.test(query.text) || chosen.length === 0;
+    const hints = [
+      ...keyHints(config, query, () => text.propertyKeys()),
+      ...(chosen.length === 0 ? valueHints(config, query) : []),
+    ];
     return {
-      results: resultsOf(context, chosen.slice(0, limit), new Set(text.rowsWith(query.phrases))),
+      hints,
+      results: resultsOf(context, chosen.slice(0, limit), new Set(text.rowsWith(query.phrases))).map(
+        (result) => ({
+          ...result,
+          status: states.find((state) => hasState(result.path, state)) ?? result.status,
+        }),
+      ),
       more: chosen.length > limit,
-      mistyped: isName && words.some(({ notes }) => notes === 0) && query.text,
+      mistyped: hints.length === 0 && isName && words.some(({ notes }) => notes === 0) && query.text,
     };
   });
   const suggestions = mistyped
     ? (await import("./suggestions.ts")).suggestionsFor(index.notes(), mistyped)
     : [];
-  return { results, more, suggestions };
+  return { results, more, suggestions, hints: hints.length > 0 ? hints : undefined };
 }

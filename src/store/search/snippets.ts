@@ -1,38 +1,45 @@
-import { join } from "node:path";
 import { readFileSync } from "node:fs";
-import type { Note } from "../../notes/note.ts";
-import { brief } from "../../scripture/phrases.ts";
+import { join } from "node:path";
+import { type Note, titleOf } from "../../notes/note.ts";
+import { definedIdentifiers, identifiersIn, searchable } from "../../scripture/query/words.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import { FIRST_PASSAGE_ROW, type Passage, PROPERTIES_ROW, splitNote } from "./passages.ts";
-import type { Clue } from "./clues.ts";
-import { searchable } from "../../scripture/query/words.ts";
+import type { QueryTerm } from "./query-terms.ts";
+import { quotation } from "./quotation.ts";
+import { propertiesOf, type Statement, statementsOf } from "./statements.ts";
 
 /** Where in a note a match is, and the words there. */
-export interface Excerpt {
+export interface Snippet {
   readonly heading: string;
   readonly line: number;
   readonly snippet: string;
 }
 
-const SNIPPET_LENGTH = 240;
-
-/** A line, or of a long line a few sentences, or failing that some words. */
-const FRAGMENT =
-  /\S(?:.{0,179}$|.{20,179}[.!?。](?=\s|[^\0-\x7f])|.{0,179}(?=\s)|.{0,179}[\udc00-\udfff]?)/gs;
-const NO_PROSE = /^\s*(?:#{1,6}\s|```|~~~|<!--|%%|[-=|:\s]*$)/;
-
-interface Fragment {
-  readonly passage: Passage;
-  readonly at: number;
-  readonly start: number;
-  readonly text: string;
+/** A note that was found, and its rows that match best, counted from its first. */
+export interface Hit {
+  readonly note: Note;
+  readonly rows: readonly number[];
 }
 
-const fragmentsOf = (passage: Passage): Fragment[] =>
-  passage.lines.flatMap((line, at) =>
-    [...line.matchAll(FRAGMENT)].map(({ 0: text, index: start }) => ({ passage, at, start, text })),
-  );
+interface Section {
+  readonly heading: string;
+  readonly statements: readonly Statement[];
+}
+
+/** What a term is worth beside a statement, where the statement need not repeat it, as a share of its weight. */
+const [IN_LEAD, IN_HEADING, IN_TITLE, IN_NEIGHBOUR] = [0.8, 0.8, 0.6, 0.4];
+
+/** A section whose heading has a term is about it, so its statements get this much more of the term's weight. */
+const ABOUT = 0.2;
+
+/** Prose explains more than code does, and a property is quoted only if the body has much less of the query. */
+const WORTH: Record<Statement["kind"], number> = { sentence: 1, item: 1, row: 1, code: 0.7, property: 0.5 };
+
+/** An entry of a table of contents, or of a list of links. It has the words, and says nothing. */
+const ONLY_A_LINK = /^(?:[-*+] |\d+\. )?!?(?:\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\])$/;
+
+const WEB_LINK_TARGET = /\]\(https?:[^)\s]*\)/g;
 
 function textOf(index: NoteIndex, note: Note): string {
   try {
@@ -43,54 +50,126 @@ function textOf(index: NoteIndex, note: Note): string {
   }
 }
 
-/** The fragments of a row, or without one the note's first prose. */
-function candidates(index: NoteIndex, note: Note, row: number | undefined): Fragment[] {
+/** The sections of the hit's rows. Where these have nothing to quote, the first section after them that has. */
+function sectionsOf(index: NoteIndex, { note, rows }: Hit): Section[] {
   const { frontmatter, passages } = splitNote(note, textOf(index, note));
-  const passage = row === PROPERTIES_ROW ? frontmatter : passages[(row ?? 0) - FIRST_PASSAGE_ROW];
-  // A result shows its title anyway.
-  if (passage === frontmatter) return fragmentsOf(passage).filter(({ text }) => !/^title:/i.test(text));
-  if (passage) return fragmentsOf(passage);
-  const opening = passages.slice(0, 5).flatMap(fragmentsOf);
-  return opening.filter(({ text }) => !NO_PROSE.test(text)).slice(0, 1);
+  const read = (passage: Passage): Section => ({
+    heading: passage.heading,
+    statements: statementsOf(passage),
+  });
+  const places = rows.map((row) => row - FIRST_PASSAGE_ROW).filter((place) => place >= 0);
+  const sections = places.flatMap((place) => passages[place] ?? []).map(read);
+  for (const passage of passages.slice(places[0] ?? 0)) {
+    if (sections.some(({ statements }) => statements.length > 0)) break;
+    sections.push(read(passage));
+  }
+  if (rows.includes(PROPERTIES_ROW)) sections.push({ heading: "", statements: propertiesOf(frontmatter) });
+  return sections;
 }
 
-/** From the fragment on, to the end of its paragraph. A heading gives way to the text under it. */
-function excerptAt({ passage: { heading, line, lines }, at, start }: Fragment): Excerpt {
-  const rest = [(lines[at] ?? "").slice(start, start + 2 * SNIPPET_LENGTH), ...lines.slice(at + 1, at + 9)];
-  const first = Math.max(
-    0,
-    /^#{1,6}\s/.test(rest[0] ?? "") ? rest.findIndex((text) => !NO_PROSE.test(text)) : 0,
+/** Gives, for any of these texts, how much of each term it has, from 0 to 1. */
+function termFinder(text: FullText, terms: readonly QueryTerm[], texts: readonly string[]) {
+  // A word starts as its stem does, so most words need not be stemmed to know that they do not match.
+  const starts = new Set(
+    terms.flatMap(({ stems }) => stems.map((stem) => stem.slice(0, stem.length > 3 ? 3 : 1))),
   );
-  const end = rest.findIndex(
-    (text, place) => place > first && (NO_PROSE.test(text) || /^[\w-]+:(\s|$)/.test(text)),
+  const wanted = new RegExp(
+    `(?<![a-z\\d\\x80-\\uffff])(?:${[...starts].join("|")})[a-z\\d\\x80-\\uffff]*`,
+    "g",
   );
-  const words = rest
-    .slice(first, end < 0 ? undefined : end)
-    .map((text) => text.replace(/^[\s>]*>/, ""))
-    .join(" ");
-  const isCut = /\S/.test(lines[at]?.slice(0, start) ?? "");
-  return { heading, line: line + at, snippet: brief(isCut ? `…${words}` : words, SNIPPET_LENGTH) };
+  const wordsIn = new Map(
+    texts.map((one) => [
+      one,
+      searchable(one.replace(WEB_LINK_TARGET, "]")).toLowerCase().match(wanted) ?? [],
+    ]),
+  );
+  const words = [...new Set([...wordsIn.values()].flat())].filter(Boolean);
+  const stems = text.stemsOf([words.join(" ")])[0] ?? [];
+  const stemOf = new Map(words.map((word, at) => [word, stems[at]]));
+  const phrases = terms.map((term) => ` ${term.stems.join(" ")}`);
+  const none = terms.map(() => 0);
+
+  function sharesIn(one: string, found: readonly string[]): number[] {
+    const stemmed = ` ${found.map((word) => stemOf.get(word)).join(" ")} `;
+    return terms.map(({ kind, identifier = "" }, at) => {
+      const phrase = phrases[at] as string;
+      // The start of a longer word counts for a little, as it may be what the note was found by.
+      if (!stemmed.includes(`${phrase} `)) return kind === "word" && stemmed.includes(phrase) ? 0.1 : 0;
+      if (kind === "definition") return Number(definedIdentifiers(one).includes(identifier));
+      return kind === "identifier" && !identifiersIn(one).includes(identifier) ? 0.3 : 1;
+    });
+  }
+  const shares = new Map(
+    [...wordsIn].map(([one, found]) => [one, found.length > 0 ? sharesIn(one, found) : none]),
+  );
+  return (one = ""): number[] => shares.get(one) ?? none;
 }
 
-/** For each note, the part of the given row that has most of the clues. */
-export function excerpts(
+/** For each hit, the statement that has most of the query, quoted with what it needs to be understood. */
+export function snippetsOf(
   index: NoteIndex,
   text: FullText,
-  clues: readonly Clue[],
-  hits: readonly { note: Note; row: number | undefined }[],
-): Excerpt[] {
-  const choices = hits.map(({ note, row }) => candidates(index, note, row));
-  const terms = text.termsOf(choices.flat().map((fragment) => searchable(fragment.text)));
-  const phrases = clues.map(({ terms, weight }) => ({ phrase: ` ${terms.join(" ")}`, weight }));
-  let next = 0;
-  return choices.map((fragments) => {
-    const scores = fragments.map(() => {
-      const stems = ` ${terms[next++]?.join(" ") ?? ""} `;
-      // The start of a longer word counts for a little, as it may be what the note was found by.
-      const share = (phrase: string) => (stems.includes(`${phrase} `) ? 1 : stems.includes(phrase) ? 0.1 : 0);
-      return phrases.reduce((sum, { phrase, weight }) => sum + share(phrase) * weight, 0);
+  allTerms: readonly QueryTerm[],
+  hits: readonly Hit[],
+): Snippet[] {
+  const terms = allTerms.filter(({ notes }) => notes > 0).sort((a, b) => b.weight - a.weight);
+  const sectionsByHit = hits.map((hit) => sectionsOf(index, hit));
+  const texts = sectionsByHit
+    .flat()
+    .flatMap(({ heading, statements }) => [
+      heading,
+      ...statements.flatMap((one) => [one.text, one.lead?.text ?? ""]),
+    ]);
+  const sharesIn = termFinder(text, terms, [
+    ...new Set([...hits.map(({ note }) => titleOf(note)), ...texts]),
+  ]);
+
+  function score(title: string, { heading, statements }: Section, at: number): number {
+    const { kind, text: own, lead, block } = statements[at] as Statement;
+    const neighbours = [statements[at - 1], statements[at + 1]].filter(
+      (other) => kind === "sentence" && other?.block === block,
+    );
+    const places: [number[], number][] = [[sharesIn(own), 1]];
+    if (kind !== "property") {
+      places.push(
+        [sharesIn(lead?.text), IN_LEAD],
+        [sharesIn(heading), IN_HEADING],
+        [sharesIn(title), IN_TITLE],
+      );
+      for (const other of neighbours) places.push([sharesIn(other?.text), IN_NEIGHBOUR]);
+    }
+    const inHeading = sharesIn(heading);
+    let total = 0;
+    terms.forEach(({ weight }, term) => {
+      let most = 0;
+      for (const [shares, worth] of places) most = Math.max(most, (shares[term] as number) * worth);
+      total += (most + ABOUT * (inHeading[term] as number)) * weight;
     });
-    const best = fragments[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), 0))];
-    return best ? excerptAt(best) : { heading: "", line: 1, snippet: "" };
+    // Of two statements with the same terms, the shorter is more to the point.
+    return (
+      (total * WORTH[kind] * (ONLY_A_LINK.test(own) ? 0.5 : 1)) /
+      (1 + Math.min(Math.max(own.length, 80), 400) / 2000)
+    );
+  }
+
+  const matchIn = (long: string): number =>
+    terms.map(({ stems }) => long.toLowerCase().indexOf(stems[0] ?? "")).find((at) => at >= 0) ?? 0;
+
+  return hits.map(({ note }, nth) => {
+    const title = titleOf(note);
+    let best: { section: Section; at: number; score: number } | undefined;
+    for (const section of sectionsByHit[nth] ?? []) {
+      for (const at of section.statements.keys()) {
+        const worth = score(title, section, at);
+        if (!best || worth > best.score) best = { section, at, score: worth };
+      }
+    }
+    if (!best) return { heading: "", line: 1, snippet: "" };
+    const { heading, statements } = best.section;
+    return {
+      heading,
+      line: statements[best.at]?.line ?? 1,
+      snippet: quotation(statements, best.at, matchIn),
+    };
   });
 }
