@@ -93,7 +93,7 @@ const phaseKey = (arc: TypedNote): string =>
     .replace(/^phase\s*/, "")
     .replace(/\d+/g, (digits) => digits.padStart(9, "0")) ?? "\uffff";
 
-const PROGRESS = ["done", "active", "planned", "dropped"];
+const PROGRESS = ["done", "active", "planned", "dropped"] as const;
 
 function inOrder(scripture: Scripture): TypedNote[] {
   const ordered = new Set<TypedNote>();

@@ -1,4 +1,4 @@
-import { lineOf, statusOf } from "../scripture/properties.ts";
+import { lineOf, statusOf, withStatus } from "../scripture/properties.ts";
 import { awaitedArcs } from "../scripture/roadmap.ts";
 import { arc as exampleArc } from "./examples.ts";
 import { becomes, earlier } from "./judging/identity.ts";
@@ -19,7 +19,7 @@ export const arcPremature: Rule = {
       if (!becomes(change, arc, "active") && !(change.mode === "replay" && becomes(change, arc, "done")))
         continue;
       const old = earlier(change, arc);
-      if (old && ["active", "done"].includes(statusOf(old))) continue;
+      if (old && withStatus("active", "done")(old)) continue;
       for (const awaited of awaitedArcs(change.after, arc)) {
         const message = `${arc.id} comes after ${awaited.id}, which is ${statusOf(awaited)}. Close that first, or, if the order is wrong: nw-kb set ${arc.id} after-=${awaited.id}`;
         yield { path: arc.path, line: lineOf(arc, "status"), message, key: "after", about: awaited.path };

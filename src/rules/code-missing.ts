@@ -1,5 +1,5 @@
 import { isExclusion } from "../scripture/globs.ts";
-import { keysOfKind, lineOf, statusOf, valuesOf } from "../scripture/properties.ts";
+import { keysOfKind, lineOf, valuesOf, withStatus } from "../scripture/properties.ts";
 import { type NoteFinder, related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { eachTypedNote } from "./judging/narrowing.ts";
@@ -8,8 +8,7 @@ import type { Rule } from "./rule.ts";
 
 /** The criteria of an arc that has not started describe code that is yet to be written. */
 const isAhead = (notes: NoteFinder, note: TypedNote): boolean =>
-  note.type === "criterion" &&
-  related(notes, note, "arc").some((arc) => ["planned", "dropped"].includes(statusOf(arc)));
+  note.type === "criterion" && related(notes, note, "arc").some(withStatus("planned", "dropped"));
 
 export const codeMissing: Rule = {
   name: "code-missing",

@@ -1,6 +1,6 @@
 import { linkTarget } from "../notes/resolve.ts";
 import { hasCurrentProof, hasOwnProof } from "./proof.ts";
-import { lineOf, statusOf, valueOf, valuesOf } from "./properties.ts";
+import { lineOf, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts";
 import { referrers, related, standingOf } from "./relations.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
@@ -47,7 +47,7 @@ function backedState(scripture: Scripture, criterion: TypedNote): Exclude<Criter
 
 /** Says met or waived, with nothing behind it. */
 export const isUnbacked = (scripture: Scripture, criterion: TypedNote): boolean =>
-  ["met", "waived"].includes(statusOf(criterion)) && backedState(scripture, criterion) === "open";
+  withStatus("met", "waived")(criterion) && backedState(scripture, criterion) === "open";
 
 /** In a done arc a proof of earlier code still counts, unless the arc is only now `closing`. */
 export function stateOf(scripture: Scripture, criterion: TypedNote, closing = false): CriterionState {

@@ -3,7 +3,7 @@ import type { PropertySchema, Schema } from "./schema.ts";
 const text: PropertySchema = { kind: "text" };
 const list: PropertySchema = { kind: "list" };
 const date: PropertySchema = { kind: "date" };
-const oneOf = (...values: string[]): PropertySchema => ({ kind: "enum", values });
+const oneOf = <Value extends string>(...values: Value[]) => ({ kind: "enum" as const, values });
 const many = (...to: string[]): PropertySchema => ({ kind: "relation", to });
 const one = (...to: string[]): PropertySchema => ({ ...many(...to), single: true });
 const required = (property: PropertySchema): PropertySchema => ({ ...property, required: true });
@@ -13,7 +13,7 @@ const requiredWhen = (status: string, property: PropertySchema): PropertySchema 
   "required-when": { status: [status] },
 });
 
-export const DEFAULT_SCHEMA: Schema = {
+const BUILT_IN = {
   charter: {
     description: "What the architect signs: vision, architecture, roadmap, workflow",
     folder: "",
@@ -170,4 +170,19 @@ export const DEFAULT_SCHEMA: Schema = {
     properties: { due: required(date), outcome: oneOf("pending", "right", "wrong") },
     sections: [],
   },
-};
+} satisfies Schema;
+
+export const DEFAULT_SCHEMA: Schema = BUILT_IN;
+
+/** To the compiler, this stands for every name that a project adds in nw-kb.yaml. With `string`, any typo would pass. */
+type ProjectsOwn = "(a name of the project's own)";
+
+export type NoteType = keyof typeof BUILT_IN | ProjectsOwn;
+
+type StatusIn<Type> = Type extends { properties: { status: { values: (infer Value)[] } } } ? Value : never;
+
+/** "" where a note has none. */
+export type NoteStatus = StatusIn<(typeof BUILT_IN)[keyof typeof BUILT_IN]> | ProjectsOwn | "";
+
+/** A type that is spelled out in the source must be built in. One that comes from a user or a schema may be any. */
+export type TypeName<Name extends string> = Name & (string extends Name ? unknown : NoteType);

@@ -2,6 +2,7 @@ import { groupBy } from "../notes/group.ts";
 import { textsOf } from "../notes/note.ts";
 import { derived, remembered } from "../notes/remember.ts";
 import { isoDate, readDate, readDuration } from "./dates.ts";
+import type { NoteStatus } from "./default-schema.ts";
 import { cleanGlob } from "./globs.ts";
 import { canonicalValue, defaultValue, fold, type PropertySchema, type TypeSchema } from "./schema.ts";
 import type { TypedNote } from "./scripture.ts";
@@ -63,11 +64,11 @@ export function valuesOf(note: TypedNote, key: string): string[] {
 export const valueOf = (note: TypedNote, key: string): string | undefined => valuesOf(note, key)[0];
 
 /** The note's own `status`. For a decision, see `standingOf`; for a criterion, `criteriaOf`. */
-export const statusOf = (note: TypedNote): string => valueOf(note, "status") ?? "";
+export const statusOf = (note: TypedNote): NoteStatus => (valueOf(note, "status") ?? "") as NoteStatus;
 
 /** A test for `filter`. */
 export const withStatus =
-  (...statuses: string[]) =>
+  (...statuses: NoteStatus[]) =>
   (note: TypedNote): boolean =>
     statuses.includes(statusOf(note));
 

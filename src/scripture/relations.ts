@@ -1,7 +1,8 @@
 import { addTo } from "../notes/group.ts";
 import { derived, remembered } from "../notes/remember.ts";
 import { linkTarget } from "../notes/resolve.ts";
-import { keysOfKind, splitList, statusOf, writtenValues } from "./properties.ts";
+import type { NoteStatus, TypeName } from "./default-schema.ts";
+import { keysOfKind, splitList, statusOf, withStatus, writtenValues } from "./properties.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
 /** All that following a relation takes. */
@@ -72,12 +73,17 @@ export const relationKeys = ({ schema }: Pick<TypedNote, "schema">): readonly st
 const inverses = derived<Scripture["typed"], Map<string, Map<string, TypedNote[]>>>(() => new Map());
 
 /** The notes of a type whose relation `key` points to this one. */
-export function referrers(scripture: Scripture, target: TypedNote, type: string, key: string): TypedNote[] {
+export function referrers<Name extends string>(
+  scripture: Scripture,
+  target: TypedNote,
+  type: TypeName<Name>,
+  key: string,
+): TypedNote[] {
   const known = inverses(scripture.typed);
   let inverse = known.get(`${type}.${key}`);
   if (!inverse) {
     known.set(`${type}.${key}`, (inverse = new Map<string, TypedNote[]>()));
-    for (const from of scripture.ofType(type))
+    for (const from of scripture.ofType<string>(type))
       for (const { path } of related(scripture, from, key)) addTo(inverse, path, from);
   }
   return inverse.get(target.path)?.slice() ?? [];
@@ -109,12 +115,10 @@ export function relationsOf(
 
 /** The decisions that superseded this one, including those that were later superseded themselves. */
 export const supersededBy = (scripture: Scripture, decision: TypedNote): TypedNote[] =>
-  referrers(scripture, decision, "decision", "supersedes").filter((next) =>
-    ["accepted", "superseded"].includes(statusOf(next)),
-  );
+  referrers(scripture, decision, "decision", "supersedes").filter(withStatus("accepted", "superseded"));
 
 /** A note's status, where a decision that an accepted one supersedes is superseded whatever it says itself. */
-export const standingOf = (scripture: Scripture, note: TypedNote): string =>
+export const standingOf = (scripture: Scripture, note: TypedNote): NoteStatus =>
   note.type === "decision" && supersededBy(scripture, note).length > 0 ? "superseded" : statusOf(note);
 
 /** Whether a decision was accepted, or replaced by one that was. Merely calling it superseded grants nothing. */

@@ -3,6 +3,7 @@ import { idOf, isKnownUntyped, type Note, propertyOf, textsOf, titleOf } from ".
 import { derived, once, remembered } from "../notes/remember.ts";
 import { createResolver, type Resolver } from "../notes/resolve.ts";
 import type { Config } from "./config/config.ts";
+import type { NoteType, TypeName } from "./default-schema.ts";
 import { canonical, fold, type Schema, type TypeSchema } from "./schema.ts";
 
 /** A repository's files at one moment, by path from its root. */
@@ -38,7 +39,7 @@ export interface TypedNote {
   readonly path: string;
   readonly title: string;
   /** The schema's name for the type, whatever the note calls it. */
-  readonly type: string;
+  readonly type: NoteType;
   readonly schema: TypeSchema;
   readonly note: Note;
 }
@@ -46,7 +47,7 @@ export interface TypedNote {
 export interface Scripture extends Sources {
   /** In order of path. */
   readonly typed: readonly TypedNote[];
-  readonly ofType: (type: string) => readonly TypedNote[];
+  readonly ofType: <Name extends string>(type: TypeName<Name>) => readonly TypedNote[];
   readonly noteAt: (path: string) => Note | undefined;
   readonly typedAt: (path: string) => TypedNote | undefined;
   /** In any letter case. */
@@ -59,7 +60,7 @@ export const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1
 
 /** Remembered, since two states of a vault share most of their notes. */
 const typedUnder = derived((types: Schema) => {
-  const typeNamed = remembered((written) => canonical(types, written));
+  const typeNamed = remembered((written) => canonical(types, written) as NoteType | undefined);
   return derived((note: Note): TypedNote | undefined => {
     const written = textsOf(propertyOf(note, "type"))[0];
     const type = written && typeNamed(written);
@@ -78,7 +79,7 @@ export function buildScripture(sources: Sources): Scripture {
     .map((note) => typedNote(sources.config, note))
     .filter((note) => note !== undefined)
     .sort((a, b) => compare(a.path, b.path));
-  const types = groupBy(typed, ({ type }) => type);
+  const types = groupBy(typed, ({ type }): string => type);
   const notes = once(() => keyBy(sources.notes, ({ path }) => path));
   const paths = once(() => keyBy(typed, ({ path }) => path));
   const ids = once(() => keyBy(typed.toReversed(), ({ id }) => fold(id)));

@@ -5,6 +5,7 @@ import { shiftsIn } from "../../rules/judging/goalposts.ts";
 import { becomes, earlier, isGarbled, isTouched, later } from "../../rules/judging/identity.ts";
 import { isImported } from "../../rules/judging/judge.ts";
 import type { Change } from "../../rules/rule.ts";
+import type { NoteStatus, NoteType } from "../../scripture/default-schema.ts";
 import { isSerious } from "../../scripture/ledgers.ts";
 import { names, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
@@ -95,11 +96,7 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
   const [severity = "", now = "~"] = [valueOf(old, "severity"), valueOf(note, "severity")];
   if (note.type === "finding" && isSerious(old) && now > severity)
     yield raise("finding", note, { edits: changed("severity") });
-  if (
-    note.type === "decision" &&
-    statusOf(old) === "accepted" &&
-    ["rejected", "proposed"].includes(statusOf(note))
-  )
+  if (note.type === "decision" && statusOf(old) === "accepted" && withStatus("rejected", "proposed")(note))
     yield raise("dropped", note, { edits: changed("status") });
   if (note.type === "arc" && firstLoss(goalOf(before, old), goalOf(after, note)))
     yield raise("amended", note, {
@@ -119,7 +116,8 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
 
 function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
   const { after } = change;
-  const is = (type: string, status: string): boolean => note.type === type && becomes(change, note, status);
+  const is = (type: NoteType, status: NoteStatus): boolean =>
+    note.type === type && becomes(change, note, status);
   if (is("criterion", "waived"))
     yield raise("waived", note, { decisions: related(after, note, "waived-by").map(refOf) });
   if (is("chunk", "dropped") || is("arc", "dropped")) yield raise("dropped", note);

@@ -1,6 +1,7 @@
 import { groupBy } from "../../notes/group.ts";
 import { idOf, type Note, statedTitle } from "../../notes/note.ts";
 import { derived } from "../../notes/remember.ts";
+import type { NoteStatus } from "../../scripture/default-schema.ts";
 import { statusOf, writtenValues } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
@@ -111,7 +112,7 @@ export function claimsAsBefore(change: Change, note: TypedNote): boolean {
 }
 
 /** Whether the change gives a note this status. With no earlier vault, nothing becomes anything. */
-export function becomes(change: Change, note: TypedNote, status: string): boolean {
+export function becomes(change: Change, note: TypedNote, status: NoteStatus): boolean {
   if (!change.before || statusOf(note) !== status) return false;
   const old = earlier(change, note);
   return !(old && statusOf(old) === status) && !claimsAsBefore(change, note);

@@ -1,6 +1,7 @@
 import { NO_FACTS, type Note } from "../../notes/note.ts";
 import { derived, once, remembered } from "../../notes/remember.ts";
 import { foldName, nameOf, type Resolver } from "../../notes/resolve.ts";
+import type { TypeName } from "../../scripture/default-schema.ts";
 import { globBase, hasMatch } from "../../scripture/globs.ts";
 import type { Schema } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
@@ -50,9 +51,9 @@ function typedNotes(keep: (note: Note) => Partial<Note>) {
     open: (vault: Scripture, ask: Ask) => ({
       typedAt: (path: string) => shown(vault.typedAt(ask(path))),
       withId: (id: string) => shown(vault.withId(ask(id))),
-      ofType(type: TypedNote["type"]) {
+      ofType<Name extends string>(type: TypeName<Name>) {
         ask(EVERYTHING);
-        return vault.ofType(type).map(cut);
+        return vault.ofType<string>(type).map(cut);
       },
     }),
   };
