@@ -33,11 +33,11 @@ function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}
       );
     });
     child.on("close", (code) => {
-      if (code === 0) return resolve(Buffer.concat(output));
       const command = args.find((word) => /^\w[\w-]*$/.test(word)) ?? "";
       const failure = new GitFailure(`git ${command} failed: ${complaint.trim()}`, code);
+      if (code === 0) resolve(Buffer.concat(output));
       // The version is asked only after a failure. Exit 1 is an answer, such as "there is none".
-      if (code === 1 || command === "version") reject(failure);
+      else if (code === 1 || command === "version") reject(failure);
       else requireRecentGit(cwd).then(() => reject(failure), reject);
     });
     // Git may exit before it has read its input; its exit code tells why.
