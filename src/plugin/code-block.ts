@@ -60,7 +60,7 @@ export function noteList(
 ): void {
   const life = new MarkdownRenderChild(block);
   context.addChild(life);
-  // It fails only by being called off.
+  // It rejects only when it is cancelled.
   const update = (): void =>
     void drawList(host, source.trim(), block, context.sourcePath).catch(() => undefined);
   host.live.watch(life, update);

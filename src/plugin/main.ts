@@ -5,14 +5,12 @@ import { noteList } from "./code-block.ts";
 import { type Host, type ViewName, VIEWS } from "./host.ts";
 import { showDigest } from "./modals/digest.ts";
 import { Finder } from "./modals/finder.ts";
-import { askForEntry } from "./modals/journal.ts";
-import { askForNote } from "./modals/new-note.ts";
+import { askForEntry, askForNote } from "./modals/new-note.ts";
 import { type Settings, settingsFrom, SettingsTab } from "./settings.ts";
-import { drawStatus } from "./status-bar.ts";
+import { drawStatus, ProblemsView } from "./views/problems.ts";
 import { LiveVault } from "./vault/live.ts";
 import { DashboardView } from "./views/dashboard.ts";
 import { NoteView } from "./views/note.ts";
-import { ProblemsView } from "./views/problems.ts";
 import { ReviewView } from "./views/review.ts";
 import { LiveView } from "./views/view.ts";
 

@@ -10,6 +10,8 @@ import { el, fill } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
 import { showForm } from "./dialog.ts";
 import { Finder } from "./finder.ts";
+import { Notice } from "obsidian";
+import { log } from "../../operations/log.ts";
 
 /** Asks for a note of any type, writes it as `nw-kb new` would, and opens it. */
 export function askForNote(host: Host, scripture: Scripture, firstType = "decision"): void {
@@ -58,6 +60,20 @@ export function askForNote(host: Host, scripture: Scripture, firstType = "decisi
       const { workspace } = await live.open();
       const draft = { type: type.value, title: title.value, ...form?.draft() };
       host.open({ path: (await create(workspace, draft)).path });
+    },
+  });
+}
+
+export function askForEntry(host: Host): void {
+  const placeholder = "What happened, and why. A [[link]] joins the entry to that note.";
+  const text = el("textarea", { "aria-label": "Entry", rows: 5, placeholder, autofocus: true });
+  showForm(host, {
+    title: "Add to today's journal",
+    fields: text,
+    verb: "Add",
+    async submit() {
+      const { workspace } = await host.live.open();
+      new Notice(`Added to ${(await log(workspace, text.value)).id}.`);
     },
   });
 }
