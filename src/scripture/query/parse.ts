@@ -73,12 +73,18 @@ export function parseQuery(input: string, isKey: (key: string) => boolean): Quer
   return { text: text.join(" "), phrases, excluded, filters, unknownKeys };
 }
 
-const WORDS_OF_THE_PAST =
-  /\b(?:histor(?:y|ical|ically)|hand-?offs?|journals?|audits?|superseded|rejected|retired|withdrawn|archived?|old(?:er)?|earlier|previous(?:ly)?|former(?:ly)?|originally|yesterday|last (?:night|week|month|year)|(?<!(?:is|are|be|was|were) )used to|\d{4}-\d\d)\b/i;
+const PAST_WORDS = new Set(
+  `history historical historically handoff handoffs journal journals audit audits superseded rejected retired withdrawn
+  archive archived old older earlier previous previously former formerly originally yesterday`.split(/\s+/),
+);
+const PAST_PHRASE = /last (?:night|week|month|year)|(?<!is |are |be |was |were )\bused to|\d{4}-\d\d/;
+
+const speaksOfThePast = (text: string): boolean =>
+  wordsOf(text).some((word) => PAST_WORDS.has(word)) || PAST_PHRASE.test(text.toLowerCase());
 
 /** Whether a query asks for history: by a word such as "previously", by a date, or by a filter such as `type:journal`. */
 export const asksForHistory = ({ text, filters = [] }: Pick<Query, "text"> & Partial<Query>): boolean =>
-  WORDS_OF_THE_PAST.test(text) ||
+  speaksOfThePast(text) ||
   filters.some(
-    ({ key, values, negated }) => !negated && (key === "history" || WORDS_OF_THE_PAST.test(values.join(" "))),
+    ({ key, values, negated }) => !negated && (key === "history" || speaksOfThePast(values.join(" "))),
   );

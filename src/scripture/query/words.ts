@@ -21,8 +21,12 @@ const foldBeyondAscii = (run: string): string =>
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
     .replace(new RegExp(UNSPACED, "gu"), (unspaced) => ` ${withPairs(unspaced)} `);
 
+/** Dashes, curly quotes and arrows are all that most English has beyond ASCII. Unicode's classes are slow to compile. */
+const PUNCTUATION = /^[\xa0\u2010-\u2027\u2190-\u21ff]+$/;
+
 /** Text that SQLite splits into the same words as `wordsOf`. */
-const foldText = (text: string): string => text.replace(/[^\t\n\r -~]+/g, foldBeyondAscii);
+const foldText = (text: string): string =>
+  text.replace(/[^\t\n\r -~]+/g, (run) => (PUNCTUATION.test(run) ? " " : foldBeyondAscii(run)));
 
 export const wordsOf = (text: string): string[] =>
   foldText(text)
@@ -65,7 +69,7 @@ const OPENING_WORD =
 /** The identifiers that a text defines, which are those that open a line. */
 export const definedIdentifiers = (text: string): string[] =>
   [...text.matchAll(OPENING_WORD)].flatMap(([, marked, plain]) =>
-    identifiersIn(marked ?? plain ?? "").slice(0, 1),
+    isIdentifier(marked ?? plain ?? "") ? identifiersIn(marked ?? plain ?? "").slice(0, 1) : [],
   );
 
 /** The text without those parts of the given identifiers that mean nothing alone, such as the 9 of `I-9`. */

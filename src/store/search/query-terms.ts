@@ -55,12 +55,13 @@ function topicalPlaces(words: readonly string[], hasIdentifier: boolean): number
   return topical.length > 0 || hasIdentifier ? topical : whole;
 }
 
-function countNotes({ owners }: FullText, occurrences: readonly number[]): number {
+function countNotes({ owners, starts, counts }: FullText, occurrences: readonly number[]): number {
   let count = 0;
-  for (let at = 0, last = -1; at < occurrences.length; at++) {
+  for (let at = 0, end = 0; at < occurrences.length; at++) {
+    if ((occurrences[at] as number) < end) continue;
     const note = owners[Math.floor((occurrences[at] as number) / ROW)] as number;
-    if (note !== last) count++;
-    last = note;
+    end = ((starts[note] as number) + (counts[note] as number)) * ROW;
+    count++;
   }
   return count;
 }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Note, titleOf } from "../../notes/note.ts";
-import { definedIdentifiers, identifiersIn, searchable } from "../../scripture/query/words.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import { FIRST_PASSAGE_ROW, type Passage, PROPERTIES_ROW, splitNote } from "./passages.ts";
 import type { QueryTerm } from "./query-terms.ts";
 import { quotation } from "./quotation.ts";
 import { propertiesOf, type Statement, statementsOf } from "./statements.ts";
+import { termFinder } from "./term-finder.ts";
 
 /** Where in a note a match is, and the words there. */
 export interface Snippet {
@@ -39,8 +39,6 @@ const WORTH: Record<Statement["kind"], number> = { sentence: 1, item: 1, row: 1,
 /** An entry of a table of contents, or of a list of links. It has the words, and says nothing. */
 const ONLY_A_LINK = /^(?:[-*+] |\d+\. )?!?(?:\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\])$/;
 
-const WEB_LINK_TARGET = /\]\(https?:[^)\s]*\)/g;
-
 function textOf(index: NoteIndex, note: Note): string {
   try {
     const isRead = !note.faults.some(({ kind }) => kind === "unreadable") || note.headings.length > 0;
@@ -67,44 +65,6 @@ function sectionsOf(index: NoteIndex, { note, rows }: Hit): Section[] {
   return sections;
 }
 
-/** Gives, for any of these texts, how much of each term it has, from 0 to 1. */
-function termFinder(text: FullText, terms: readonly QueryTerm[], texts: readonly string[]) {
-  // A word starts as its stem does, so most words need not be stemmed to know that they do not match.
-  const starts = new Set(
-    terms.flatMap(({ stems }) => stems.map((stem) => stem.slice(0, stem.length > 3 ? 3 : 1))),
-  );
-  const wanted = new RegExp(
-    `(?<![a-z\\d\\x80-\\uffff])(?:${[...starts].join("|")})[a-z\\d\\x80-\\uffff]*`,
-    "g",
-  );
-  const wordsIn = new Map(
-    texts.map((one) => [
-      one,
-      searchable(one.replace(WEB_LINK_TARGET, "]")).toLowerCase().match(wanted) ?? [],
-    ]),
-  );
-  const words = [...new Set([...wordsIn.values()].flat())].filter(Boolean);
-  const stems = text.stemsOf([words.join(" ")])[0] ?? [];
-  const stemOf = new Map(words.map((word, at) => [word, stems[at]]));
-  const phrases = terms.map((term) => ` ${term.stems.join(" ")}`);
-  const none = terms.map(() => 0);
-
-  function sharesIn(one: string, found: readonly string[]): number[] {
-    const stemmed = ` ${found.map((word) => stemOf.get(word)).join(" ")} `;
-    return terms.map(({ kind, identifier = "" }, at) => {
-      const phrase = phrases[at] as string;
-      // The start of a longer word counts for a little, as it may be what the note was found by.
-      if (!stemmed.includes(`${phrase} `)) return kind === "word" && stemmed.includes(phrase) ? 0.1 : 0;
-      if (kind === "definition") return Number(definedIdentifiers(one).includes(identifier));
-      return kind === "identifier" && !identifiersIn(one).includes(identifier) ? 0.3 : 1;
-    });
-  }
-  const shares = new Map(
-    [...wordsIn].map(([one, found]) => [one, found.length > 0 ? sharesIn(one, found) : none]),
-  );
-  return (one = ""): number[] => shares.get(one) ?? none;
-}
-
 /** For each hit, the statement that has most of the query, quoted with what it needs to be understood. */
 export function snippetsOf(
   index: NoteIndex,
@@ -126,25 +86,24 @@ export function snippetsOf(
 
   function score(title: string, { heading, statements }: Section, at: number): number {
     const { kind, text: own, lead, block } = statements[at] as Statement;
-    const neighbours = [statements[at - 1], statements[at + 1]].filter(
-      (other) => kind === "sentence" && other?.block === block,
-    );
-    const places: [number[], number][] = [[sharesIn(own), 1]];
-    if (kind !== "property") {
-      places.push(
-        [sharesIn(lead?.text), IN_LEAD],
-        [sharesIn(heading), IN_HEADING],
-        [sharesIn(title), IN_TITLE],
+    const inOwn = sharesIn(own);
+    // A statement with no term of its own is quoted only as the opening of its section.
+    if (!inOwn && at > 0) return 0;
+    const inBody = (other?: string) => (kind === "property" ? undefined : sharesIn(other));
+    const inNeighbour = (other?: Statement) =>
+      kind === "sentence" && other?.block === block ? sharesIn(other.text) : undefined;
+    const [inLead, inHeading, inTitle] = [inBody(lead?.text), inBody(heading), inBody(title)];
+    const [before, after] = [inNeighbour(statements[at - 1]), inNeighbour(statements[at + 1])];
+    const total = terms.reduce((sum, { weight }, term) => {
+      const share = Math.max(
+        inOwn?.[term] ?? 0,
+        IN_LEAD * (inLead?.[term] ?? 0),
+        IN_HEADING * (inHeading?.[term] ?? 0),
+        IN_TITLE * (inTitle?.[term] ?? 0),
+        IN_NEIGHBOUR * Math.max(before?.[term] ?? 0, after?.[term] ?? 0),
       );
-      for (const other of neighbours) places.push([sharesIn(other?.text), IN_NEIGHBOUR]);
-    }
-    const inHeading = sharesIn(heading);
-    let total = 0;
-    terms.forEach(({ weight }, term) => {
-      let most = 0;
-      for (const [shares, worth] of places) most = Math.max(most, (shares[term] as number) * worth);
-      total += (most + ABOUT * (inHeading[term] as number)) * weight;
-    });
+      return sum + weight * (share + ABOUT * (inHeading?.[term] ?? 0));
+    }, 0);
     // Of two statements with the same terms, the shorter is more to the point.
     return (
       (total * WORTH[kind] * (ONLY_A_LINK.test(own) ? 0.5 : 1)) /

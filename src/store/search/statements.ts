@@ -26,10 +26,10 @@ const NO_PROSE = /^\s*(?:#{1,6}(?:\s|$)|[-=*_\s]*$|\[[^\]^]+\]:\s*\S+\s*$|(?:<[^
 
 /** A code span or a link's text, in which no sentence ends; or the end of a sentence, with its closing marks. */
 const SENTENCE_END =
-  /`[^`]{1,200}`|\[[^[\]]{1,200}\]|([.!?]["'”’)*_]{0,4}\s+(?=[^\s\p{Ll}])|[。！？][」』）]?\s*)/gu;
-const ABBREVIATION = /(?:^|[\s(])(?:(?:\p{L}\.)+\p{L}|vs|cf|etc|approx|incl|fig|no|dr|mrs?|ms|st)$|^\d+$/iu;
+  /`[^`]{1,200}`|\[[^[\]]{1,200}\]|([.!?]["'”’)*_]{0,4}\s+(?=[^\sa-z\xdf-\xff\u0430-\u045f])|[。！？][」』）]?\s*)/g;
+const ABBREVIATION = /(?:^|[\s(])(?:(?:[a-z]\.)+[a-z]|vs|cf|etc|approx|incl|fig|no|dr|mrs?|ms|st)$|^\d+$/i;
 
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
 /** The sentences of a paragraph that starts at `line`, each with the line where it starts. */
 function sentencesOf(paragraph: string, line: number): { text: string; line: number }[] {
