@@ -65,13 +65,12 @@ export async function scriptureAt(
   if (known?.prefix === prefix) return known;
   const { place, noteCache } = treeReader;
   const text = (path: string): string => textOf(treeReader, tree.blob(prefix + path));
-  const own =
+  const config =
     fallback && !tree.blob(prefix + CONFIG_FILE)
-      ? undefined
-      : await configFrom(place, text(CONFIG_FILE)).catch((error: unknown) => {
-          if (!fallback) throw error;
-        });
-  const config = own ?? (fallback as Config);
+      ? fallback
+      : await configFrom(place, text(CONFIG_FILE)).catch(
+          (error: unknown) => fallback ?? Promise.reject(error as Error),
+        );
   const ignored = config.ignore.length > 0 ? globMatcher(config.ignore) : undefined;
   const files: string[] = [];
   const blobs: BlobAt[] = [];
@@ -87,7 +86,7 @@ export async function scriptureAt(
     (blob) => textOf(treeReader, blob),
   );
   const scripture = buildScripture({ config, files, notes, text, prefix, ...codeIn(tree, prefix) });
-  if (own) vaultsRead.set(tree, scripture);
+  if (config !== fallback) vaultsRead.set(tree, scripture);
   return scripture;
 }
 

@@ -92,7 +92,7 @@ export function runNarrowed(check: Check, before: Scripture, after: Scripture) {
   let readers = readersIn(before).get(check);
   if (!readers && keys.size > 0) {
     // Nobody knows yet who looks up what, so one pass finds out. It mostly finds nothing wrong, and is then all.
-    readersIn(after).set(check, (readers = new Map()));
+    readersIn(after).set(check, (readers = new Map<string, Set<string>>()));
     const all = runCheck(check, after, undefined, readers);
     if (all.length === 0) return { now: all, earlier: () => runCheck(check, before) };
   }

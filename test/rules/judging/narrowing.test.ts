@@ -10,7 +10,8 @@ import { DEFAULT_CONFIG } from "../../../src/scripture/config/config.ts";
 import { buildScripture } from "../../../src/scripture/scripture.ts";
 import { satteriParser } from "../../../src/store/satteri.ts";
 
-const { arc: _, ...schemaWithoutArcs } = DEFAULT_CONFIG.schema;
+const schemaWithoutArcs = { ...DEFAULT_CONFIG.schema };
+delete schemaWithoutArcs.arc;
 const CONFIGS = [DEFAULT_CONFIG, { ...DEFAULT_CONFIG, schema: schemaWithoutArcs }];
 
 /** A repository with its vault in v/. A note that has the same text as in `earlier` is the same object. */
