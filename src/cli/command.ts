@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { agentVariable } from "../clients/all.ts";
 import { Failure } from "../errors.ts";
 import { findPlace, leadsOut, type Place, projectRoot, slashed } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
@@ -46,8 +47,10 @@ export function answer<Options, Arguments extends unknown[]>(
         "No vault here: no nw-kb.yaml was found. Run `nw-kb init`, or name a folder with --vault.",
       );
     };
-    const workspace = async (): Promise<IndexedWorkspace> =>
-      (await import("../store/workspace.ts")).openIndexedWorkspace(await place(), showProgress);
+    const workspace = async (): Promise<IndexedWorkspace> => ({
+      ...(await (await import("../store/workspace.ts")).openIndexedWorkspace(await place(), showProgress)),
+      byArchitect: !agentVariable(),
+    });
     const result = await run({ options, place, workspace }, ...(this.processedArgs as Arguments));
     if (!result) return;
     if (options.json) print(`${JSON.stringify(result.json)}\n`);

@@ -3,15 +3,17 @@ import { setProperties } from "../notes/edit-properties.ts";
 import { idOf, type Note } from "../notes/note.ts";
 import { bodyOf, sectionRange, withoutComments } from "../notes/sections.ts";
 import { isError } from "../rules/rule.ts";
+import { ARCHITECT } from "../scripture/authority.ts";
 import { dayOf } from "../scripture/dates.ts";
 import { auditsOf } from "../scripture/ledgers.ts";
 import { proofOf } from "../scripture/proof.ts";
-import { statusOf, writtenValues } from "../scripture/properties.ts";
+import { writtenValues } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { canonical, defaultValue, fold, type TypeSchema } from "../scripture/schema.ts";
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
 import { assign, type Assignment, ownName, updatesFor, mistypedKeys } from "./assignments.ts";
 import { checkId, slugOf } from "./destination.ts";
+import { withRecord } from "./records.ts";
 import { problemsOfWriting, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -92,10 +94,10 @@ function stamps(workspace: Workspace, scripture: Scripture, note: TypedNote): As
     agent,
     "asked-by": agent,
   };
-  if (statusOf(note) === "accepted") values["decided-by"] = agent;
   if (note.type === "audit") {
     values.previous = related(scripture, note, "scope").flatMap((ledger) => auditsOf(scripture, ledger))[0]
       ?.id;
+    if (workspace.byArchitect) values.agent = ARCHITECT;
     values.proof = proofOf(scripture, note);
   }
   return Object.entries(note.schema.properties)
@@ -127,9 +129,13 @@ export async function create(workspace: Workspace, given: NewNote): Promise<Writ
     asked,
     stamps(workspace, scripture, typedNote(scripture.config, read(asked)) as TypedNote),
   );
-  const text = head + bodyFor(scripture, draft, read, dayOf(workspace.now()));
+  const body = bodyFor(scripture, draft, read, dayOf(workspace.now()));
+  const text = withRecord(workspace, scripture, read, {
+    text: head + body,
+    assignments: draft.assignments ?? [],
+  });
   const problems = await problemsOfWriting(workspace, read(text), text);
-  const headLines = head.split("\n").length;
+  const headLines = text.slice(0, text.length - body.length).split("\n").length;
   refuseIfAny(
     problems.filter((problem) => isError(problem) && (problem.path !== path || problem.line < headLines)),
   );

@@ -1,34 +1,92 @@
+// The architect's acts, one operation for each. The caller makes sure that it is the architect who acts.
 import { Failure, Refusal } from "../errors.ts";
-import { ARCHITECT } from "../reports/review/model.ts";
+import { setProperties } from "../notes/edit-properties.ts";
+import { ARCHITECT, settlementOf, versionOf } from "../scripture/authority.ts";
 import { stampOf } from "../scripture/dates.ts";
-import { standingOf } from "../scripture/relations.ts";
+import { brief } from "../scripture/phrases.ts";
+import { statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
+import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import { standingOf } from "../scripture/standing.ts";
 import { assign } from "./assignments.ts";
-import { findTyped } from "./find.ts";
+import { findFile, findTyped } from "./find.ts";
+import { confirming } from "./records.ts";
 import { set } from "./set.ts";
 import type { WriteResult } from "./trial.ts";
-import type { Workspace } from "./workspace.ts";
+import { stillThere, type Workspace } from "./workspace.ts";
+
+/** A note's name, and the `version` of it that the architect was shown. With no version, it is taken as it is now. */
+export interface Shown {
+  readonly id: string;
+  readonly version?: string;
+}
+
+function whatBecameOf(scripture: Scripture, note: TypedNote): string {
+  if (!settlementOf(scripture, note) || standingOf(scripture, note) === "unconfirmed") return "has changed";
+  const answer = valuesOf(note, "answer").join(", ");
+  return `was ${statusOf(note)} elsewhere${answer && ` ("${brief(answer, 80)}")`}`;
+}
+
+function act(
+  workspace: Workspace,
+  { version }: Shown,
+  { path }: TypedNote,
+  values: Record<string, string>,
+): Promise<WriteResult> {
+  return set({ ...workspace, byArchitect: true }, path, assign(values), (scripture, note) => {
+    if (version === undefined || version === versionOf(scripture, note)) return;
+    throw new Refusal(
+      `${note.id} ${whatBecameOf(scripture, note)} since it was shown to you, so nothing was written. Read it in a new review first.`,
+    );
+  });
+}
 
 /** The architect's answer. Giving another replaces it. */
 export async function answerQuestion(
   workspace: Workspace,
-  name: string,
+  shown: Shown,
   answer: string,
 ): Promise<WriteResult> {
   if (!answer.trim()) throw new Failure("The answer is empty.");
-  const { path } = await findTyped(await workspace.scripture(), name, "question");
+  const question = await findTyped(await workspace.scripture(), shown.id, "question");
   const answered = stampOf(workspace.now());
-  return set(workspace, path, assign({ status: "answered", answer: answer.trim(), answered }));
+  return act(workspace, shown, question, { status: "answered", answer: answer.trim(), answered });
 }
 
 /** The architect's verdict on a decision: a proposed one, or one that an agent accepted. */
 export async function decide(
   workspace: Workspace,
-  name: string,
+  shown: Shown,
   status: "accepted" | "rejected",
 ): Promise<WriteResult> {
   const scripture = await workspace.scripture();
-  const decision = await findTyped(scripture, name, "decision");
+  const decision = await findTyped(scripture, shown.id, "decision");
   if (standingOf(scripture, decision) === "superseded")
     throw new Refusal(`${decision.id} has been superseded, so there is nothing left to decide.`);
-  return set(workspace, decision.path, assign({ status, "decided-by": ARCHITECT }));
+  return act(workspace, shown, decision, { status, "decided-by": ARCHITECT });
+}
+
+/** Puts on record an answer, a signature or a verdict that a note holds already. */
+export async function confirm(workspace: Workspace, shown: Shown): Promise<WriteResult> {
+  const scripture = await workspace.scripture();
+  const path = await findFile(scripture, shown.id);
+  const note = scripture.typedAt(path);
+  if (!note || !settlementOf(scripture, note)) {
+    throw new Refusal(
+      `${note?.id ?? path} is not answered, signed or decided, so there is nothing to confirm. \`nw-kb review\` lists what waits for you.`,
+    );
+  }
+  const decider = note.type === "decision" && { "decided-by": ARCHITECT };
+  return act(workspace, shown, note, { status: statusOf(note), ...decider });
+}
+
+/**
+ * Records that the architect said yes to a charter or a decision as it reads now. Its status stays as it is, so the
+ * yes counts only once the agent who heard it signs or accepts the note too.
+ */
+export async function approve(workspace: Workspace, scripture: Scripture, note: TypedNote): Promise<void> {
+  if (withStatus("signed", "accepted")(note)) await confirm(workspace, { id: note.path });
+  else {
+    const settings = confirming(scripture, note, note.type === "charter" ? "signed" : "accepted");
+    await workspace.update(note.path, (text) => setProperties(stillThere(note.path, text), settings));
+  }
 }

@@ -14,6 +14,8 @@ export interface LoadOptions {
 /** The files, the clock and git, as operations use them. The CLI, MCP and the plugin each pass one in. */
 export interface Workspace {
   readonly agent: string;
+  /** It is the architect who writes, so an answer, a signature or an acceptance goes on record. */
+  readonly byArchitect?: boolean;
   readonly now: () => Date;
   readonly parser: () => Promise<Parser>;
   /** The working tree, with this workspace's own writes. */

@@ -5,6 +5,7 @@ import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
 import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
@@ -37,7 +38,8 @@ export interface AuditBrief {
   readonly settled: readonly (FindingRow & { readonly status: string; readonly why?: string })[];
 }
 
-function settledBy(scripture: Scripture, finding: TypedNote): string | undefined {
+/** Why a finding is settled: its reason, the chunk that it was deferred to, or its regression test. */
+export function settledBy(scripture: Scripture, finding: TypedNote): string | undefined {
   if (statusOf(finding) === "withdrawn") return valueOf(finding, "reason");
   if (statusOf(finding) === "deferred") return related(scripture, finding, "deferred-to")[0]?.id;
   return valueOf(finding, "regression");
@@ -62,7 +64,7 @@ export const auditBrief = (
   })),
   changes,
   settled: findingsOn(scripture, ledger)
-    .filter((finding) => statusOf(finding) !== "open")
+    .filter((finding) => standingOf(scripture, finding) !== "open")
     .map((finding) => ({
       ...findingRow(finding),
       status: statusOf(finding),

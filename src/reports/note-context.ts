@@ -6,7 +6,8 @@ import { auditsOf, type Drift, type Drifts, findingsOn, isAuditDue } from "../sc
 import { destinationOf } from "../scripture/links/links.ts";
 import { brief } from "../scripture/phrases.ts";
 import { valueOf } from "../scripture/properties.ts";
-import { referrers, related, relationsOf, standingOf, supersededBy } from "../scripture/relations.ts";
+import { referrers, related, relationsOf } from "../scripture/relations.ts";
+import { standingOf, supersededBy } from "../scripture/standing.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import { type Row, rowOf } from "./rows.ts";
 

@@ -3,7 +3,8 @@ import { idOf, isCanvas, type Note, textsOf, titleOf, type Value } from "../note
 import { criteriaOf, type CriterionState, stateOf } from "../scripture/criteria.ts";
 import { backlinks, destinationOf } from "../scripture/links/links.ts";
 import { brief } from "../scripture/phrases.ts";
-import { relationsOf, standingOf, supersededBy } from "../scripture/relations.ts";
+import { relationsOf } from "../scripture/relations.ts";
+import { standingOf, supersededBy } from "../scripture/standing.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { withEmbeds } from "./embeds.ts";

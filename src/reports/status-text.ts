@@ -94,6 +94,7 @@ export function statusText(status: Status, budget = Infinity): string {
   const rest = [
     listSection("Open questions", status.questions, "nw-kb query type:question status:open"),
     listSection("Proposed decisions", status.proposed, "nw-kb query type:decision status:proposed"),
+    listSection("Unconfirmed by the architect", status.unconfirmed, "nw-kb query status:unconfirmed"),
     listSection("Ready chunks", status.ready, "nw-kb next"),
     listSection("Open findings", status.findings, "nw-kb query type:finding status:open", findingLine),
     listSection("Audits due", status.auditsDue, "nw-kb status --json"),

@@ -9,7 +9,7 @@ import {
   isAuditDue,
   ledgerShare,
 } from "../scripture/ledgers.ts";
-import { statusOf, valueOf, withStatus } from "../scripture/properties.ts";
+import { statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import {
   activeArcs,
@@ -23,6 +23,7 @@ import {
   unenforcedLessons,
 } from "../scripture/roadmap.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { unconfirmedActs, withStanding } from "../scripture/standing.ts";
 import { findingRow, type FindingRow, type Row, rowOf } from "./rows.ts";
 
 export interface CriterionRow extends Row {
@@ -50,6 +51,8 @@ export interface Status {
   readonly ready: readonly Row[];
   readonly questions: readonly Row[];
   readonly proposed: readonly Row[];
+  /** Answers, signatures and verdicts that the architect has yet to confirm. */
+  readonly unconfirmed: readonly Row[];
   /** The open ones, the worst first. */
   readonly findings: readonly FindingRow[];
   readonly staleLedgers: readonly (Row & Drift)[];
@@ -129,7 +132,12 @@ export function statusReport(scripture: Scripture, { now, drifts, failureOf }: S
     ready: readyChunks(scripture).map(rowOf),
     questions: openQuestions(scripture).map(rowOf),
     proposed: proposedDecisions(scripture).map(rowOf),
-    findings: scripture.ofType("finding").filter(withStatus("open")).sort(bySeverity).map(findingRow),
+    unconfirmed: unconfirmedActs(scripture).map(rowOf),
+    findings: scripture
+      .ofType("finding")
+      .filter(withStanding(scripture, "open"))
+      .sort(bySeverity)
+      .map(findingRow),
     staleLedgers: staleLedgers(scripture, drifts),
     auditsDue: [...inWork].filter((ledger) => isAuditDue(scripture, ledger)).map(rowOf),
     doubtfulAudits: doubtful.filter(isLatest).map(rowOf),

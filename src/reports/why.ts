@@ -4,7 +4,8 @@ import { findingsOn, ledgersNear, ledgersOwning, newestFirst } from "../scriptur
 import { brief, some } from "../scripture/phrases.ts";
 import { coveredBy } from "../scripture/proof.ts";
 import { valueOf, withStatus } from "../scripture/properties.ts";
-import { referrers, standingOf } from "../scripture/relations.ts";
+import { referrers } from "../scripture/relations.ts";
+import { standingOf, withStanding } from "../scripture/standing.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { bullet, findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
@@ -45,7 +46,7 @@ export function ledgerBrief(scripture: Scripture, ledger: TypedNote, files: read
     invariants: sectionText(ledger.note, text, "Invariants") ?? "",
     decisions: affecting("decision", "accepted"),
     lessons: affecting("lesson", "active"),
-    findings: findingsOn(scripture, ledger).filter(withStatus("open")).map(findingRow),
+    findings: findingsOn(scripture, ledger).filter(withStanding(scripture, "open")).map(findingRow),
   };
 }
 

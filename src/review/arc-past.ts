@@ -34,9 +34,9 @@ function lineages(steps: readonly (readonly FileChange[])[]): Map<string, Versio
   return files;
 }
 
-/** Where arcs and criteria are kept, as git pathspecs. */
+/** Where arcs, criteria, audits and findings are kept, as git pathspecs. */
 function foldersOf(scripture: Scripture): string[] {
-  const folders = ["arc", "criterion"].flatMap((type) => [
+  const folders = ["arc", "criterion", "audit", "finding"].flatMap((type) => [
     scripture.config.schema[type]?.folder ?? "",
     ...scripture.ofType(type).map(({ path }) => path.replace(/\/?[^/]*$/, "")),
   ]);
@@ -90,6 +90,18 @@ export function arcPasts(
       );
       return belonged || members.includes(path) ? [[path, note] as const] : [];
     });
-    return { arcs: arcs.slice(started).flatMap((version) => version ?? []), criteria: new Map(criteria) };
+    const predatesStart = ({ path }: TypedNote): boolean => {
+      const last = files.get(prefix + path)?.at(-1);
+      return (
+        last !== undefined &&
+        last.at < (own[started]?.at ?? 0) &&
+        last.blob === after.tree?.blob(prefix + path)
+      );
+    };
+    return {
+      arcs: arcs.slice(started).flatMap((version) => version ?? []),
+      criteria: new Map(criteria),
+      predatesStart,
+    };
   };
 }

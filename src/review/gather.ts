@@ -41,6 +41,7 @@ export async function gatherReview(
     now,
     present,
     past,
+    read: period.unread && mark?.uncommitted,
     watch: treeReader && readWatchLogs(treeReader.place.repo, period.from, period.to),
     crew: calls.map(({ at, kind, text }) => ({ time: at, kind, text })),
     gaps: [...read.gaps, ...gaps.flatMap((gap) => gap || [])],

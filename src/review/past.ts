@@ -155,6 +155,7 @@ export async function readPast(
       (summary.closed ?? []).map((arc) => ({ ...arc, ...origin })),
     ),
     moves: steps.flatMap(({ summary }) => summary.moves ?? []),
+    decided: steps.flatMap(({ summary }) => summary.decided ?? []),
     audits: steps.flatMap(({ summary }) => summary.audits ?? []),
     commits: done
       .map(({ summary: { subject, growth }, origin }): Commit => {

@@ -1,17 +1,20 @@
 import { Failure, messageOf } from "../errors.ts";
 import { arcsClosedBy, type Closing, closingOf } from "../reports/review/closing.ts";
-import { flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
+import { unfoundedFixes } from "../reports/review/audit-flags.ts";
+import { decidedByAgents, flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
 import { type CriterionMove, movesIn } from "../reports/review/progress.ts";
 import { earlier } from "../rules/judging/identity.ts";
 import { type Change, isError } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { agentOf } from "../scripture/journal.ts";
+import type { CodeTree, TypedNote } from "../scripture/scripture.ts";
 import { judgeCommit } from "../gate/gate.ts";
 import { fields, git, GitFailure } from "../git/git.ts";
 import type { Commit } from "../git/history.ts";
+import type { Repo } from "../git/repo.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
-import { applyEdits, RAW, readRaw, type TreeDiff } from "../git/tree.ts";
+import { applyEdits, RAW, readRaw, treeAt, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
 
 /** What the review tells of one change. Plain data, which no later commit changes. */
@@ -19,6 +22,7 @@ export interface ChangeSummary {
   readonly flags?: readonly UnattributedFlag[];
   readonly closed?: readonly Closing[];
   readonly moves?: readonly CriterionMove[];
+  readonly decided?: readonly string[];
   readonly audits?: readonly string[];
   /** The agent whose journal or handoff it wrote in, if there is just one. */
   readonly writer?: string;
@@ -58,6 +62,17 @@ async function contextFor(context: ReviewContext, { from, to }: TreeDiff): Promi
     : { ...context, treeReader: { ...treeReader, place: { ...treeReader.place, prefix } } };
 }
 
+/** The repository just before a file was first committed. None if that commit has no parent here. */
+async function treeBeforeAdding(
+  repo: Repo,
+  tips: readonly string[],
+  path: string,
+): Promise<CodeTree | undefined> {
+  const log = ["--literal-pathspecs", "log", "-1", "--follow", "--diff-filter=AC", "--format=%P"];
+  const [parent] = (await git(repo.root, [...log, ...tips, "--", path])).split(/\s/);
+  return parent ? treeAt(repo, parent) : undefined;
+}
+
 export async function summariseChange(
   context: ReviewContext,
   change: Change,
@@ -70,10 +85,16 @@ export async function summariseChange(
     closed.push(
       closingOf(change, arc, earlier(change, arc) && (await context.arcPast(change, arc, parents))),
     );
+  const codeBefore = (finding: TypedNote) =>
+    treeBeforeAdding(context.treeReader.place.repo, parents, (before ?? after).prefix + finding.path);
   const logs = [...after.ofType("journal"), ...after.ofType("handoff")];
   const writers = new Set(logs.filter(({ path }) => touched.has(after.prefix + path)).map(agentOf));
   return {
-    flags: flagsIn(change, context.architect),
+    flags: [
+      ...flagsIn(change, context.architect),
+      ...(before ? await unfoundedFixes({ ...change, before }, codeBefore) : []),
+    ],
+    decided: decidedByAgents(change, context.architect),
     closed,
     moves: movesIn(change),
     audits: after.ofType("audit").flatMap((audit) => (earlier(change, audit) ? [] : audit.id)),

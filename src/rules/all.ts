@@ -1,3 +1,4 @@
+import { actUnconfirmed } from "./act-unconfirmed.ts";
 import { anchorBroken } from "./anchor-broken.ts";
 import { arcPremature } from "./arc-premature.ts";
 import { arcUnfinished } from "./arc-unfinished.ts";
@@ -33,6 +34,7 @@ export const RULES: readonly Rule[] = [
   arcPremature,
   goalpostMoved,
   recordRewritten,
+  actUnconfirmed,
   ledgerStale,
   codeMissing,
 ];

@@ -1,10 +1,11 @@
-import { criteriaOf, type Criterion, isUnmet } from "../scripture/criteria.ts";
+import { criteriaOf, type Criterion, isUnmet, unconfirmedWaiver } from "../scripture/criteria.ts";
 import { cleanAudits, findingsOn, isAuditDue, isBlocking } from "../scripture/ledgers.ts";
 import { hasOwnProof } from "../scripture/proof.ts";
 import { lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
-import { isGranted, referrers, related } from "../scripture/relations.ts";
+import { referrers, related } from "../scripture/relations.ts";
+import { isGranted, standingOf } from "../scripture/standing.ts";
 import { chunksOf, hasStarted, isFinished } from "../scripture/roadmap.ts";
-import type { TypedNote } from "../scripture/scripture.ts";
+import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { wordingOf } from "../scripture/wording.ts";
 import { arc as exampleArc, criterion as exampleCriterion } from "./examples.ts";
 import { shiftsIn, ungrantedAmendments } from "./judging/goalposts.ts";
@@ -14,8 +15,16 @@ import { explainStale } from "./judging/stale-proof.ts";
 
 type Obstacle = Omit<Complaint, "path" | "line">;
 
+const confirmHint = ({ id }: TypedNote): string =>
+  `Work on until the architect has run \`nw-kb review confirm ${id}\`, and commit that note too.`;
+
 function unmet(change: Change, { id, title, state, note }: Criterion): Obstacle {
   if (!note) return { message: `"${title}" is not ticked. Tick it once it is true.`, key: wordingOf(title) };
+  const waiver = unconfirmedWaiver(change.after, note);
+  if (waiver) {
+    const message = `${id} is waived by ${waiver.id}, which is unconfirmed. ${confirmHint(waiver)}`;
+    return { message, key: state, about: note.path };
+  }
   const way = valueOf(note, "run")
     ? `Run: nw-kb verify ${id}`
     : `Give it a \`run\` and verify it, or claim it: nw-kb set ${id} status=met evidence=TEXT`;
@@ -28,8 +37,8 @@ function unmet(change: Change, { id, title, state, note }: Criterion): Obstacle 
 }
 
 function* ledgerObstacles({ after, mode }: Change, ledger: TypedNote): Iterable<Obstacle> {
-  for (const finding of findingsOn(after, ledger).filter(isBlocking)) {
-    const message = `${finding.id} is an open ${valueOf(finding, "severity") ?? ""} on ${ledger.id}. Fix it, then: nw-kb set ${finding.id} status=fixed`;
+  for (const finding of findingsOn(after, ledger).filter((one) => isBlocking(after, one))) {
+    const message = `${finding.id} is an open ${valueOf(finding, "severity") ?? ""} on ${ledger.id}${statusOf(finding) === "deferred" ? ", since the chunk that it was deferred to has ended" : ""}. Fix it, then: nw-kb set ${finding.id} status=fixed`;
     yield { message, key: "finding", about: finding.path };
   }
   if (!isAuditDue(after, ledger)) return;
@@ -42,12 +51,14 @@ function* ledgerObstacles({ after, mode }: Change, ledger: TypedNote): Iterable<
   };
 }
 
-function ungranted(amendment: TypedNote): Obstacle {
-  const status = statusOf(amendment);
+function ungranted(scripture: Scripture, amendment: TypedNote): Obstacle {
+  const status = standingOf(scripture, amendment);
   const way =
-    status === "proposed"
-      ? "The architect accepts it; work on meanwhile."
-      : "Undo what it amended, and take it out of `amended-by`.";
+    status === "unconfirmed"
+      ? confirmHint(amendment)
+      : status === "proposed"
+        ? "The architect accepts it; work on meanwhile."
+        : "Undo what it amended, and take it out of `amended-by`.";
   return {
     message: `its amendment ${amendment.id} is ${status}. ${way}`,
     key: "amendment",
@@ -75,7 +86,7 @@ function* closingObstacles(
     ...had.flatMap((one) => later(change, one) ?? []),
   ];
   for (const decision of new Set(amended.flatMap((note) => related(after, note, "amended-by"))))
-    if (!isGranted(after, decision)) yield ungranted(decision);
+    if (!isGranted(after, decision)) yield ungranted(after, decision);
   for (const chunk of chunksOf(after, arc).filter((one) => !isFinished(one))) {
     const message = `${chunk.id} is ${statusOf(chunk)}. Finish it, then: nw-kb set ${chunk.id} status=done`;
     yield { message, key: "chunk", about: chunk.path };
@@ -98,7 +109,7 @@ export const arcUnfinished: Rule = {
   name: "arc-unfinished",
   level: "error",
   summary:
-    "An arc becomes done without having been active, or with: no criteria; one that is open, failed or stale; an amendment not yet accepted; an unfinished chunk; an open P0 or P1 finding on its ledgers; an `audit: required` ledger with no clean audit of today's code. Plain `check` also lists the unmet criteria of arcs that are already done.",
+    "An arc becomes done without having been active, or with: no criteria; one that is open, failed or stale; an amendment or waiver that the architect has not accepted; an unfinished chunk; an open P0 or P1 finding on its ledgers; an `audit: required` ledger with no clean audit of today's code. Plain `check` also lists the unmet criteria of arcs that are already done.",
   example: {
     before: { "arc-login.md": exampleArc("status: active"), "exit-lockout.md": exampleCriterion() },
     wrong: { "arc-login.md": exampleArc("status: done") },
@@ -131,7 +142,7 @@ export const arcUnfinished: Rule = {
           const arc = closing.find((one) => one === later(span, old));
           if (!arc || key !== "arc" || pathAfter(span, subject.path) !== pathAfter(change, note.path))
             continue;
-          const obstacle = ungranted(decision);
+          const obstacle = ungranted(change.after, decision);
           const message = `${arc.id} cannot close: ${note.id} was moved out of it, and ${obstacle.message}`;
           yield { ...obstacle, path: arc.path, line: lineOf(arc, "status"), message };
         }

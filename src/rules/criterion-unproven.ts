@@ -1,6 +1,7 @@
 import { isUnbacked, stateOf } from "../scripture/criteria.ts";
 import { lineOf, statusOf, valueOf } from "../scripture/properties.ts";
-import { related, standingOf } from "../scripture/relations.ts";
+import { related } from "../scripture/relations.ts";
+import { standingOf } from "../scripture/standing.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { arc, criterion } from "./examples.ts";
 import { becomes, claimsAsBefore, earlier } from "./judging/identity.ts";

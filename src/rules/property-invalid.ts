@@ -1,7 +1,7 @@
 import { holdsMap, originOf, propertyOf, textsOf } from "../notes/note.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
-import { expectation, keysOf, lineOf, valueOf, valuesOf } from "../scripture/properties.ts";
-import { changedModel, isBlocking } from "../scripture/ledgers.ts";
+import { expectation, keysOf, lineOf, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
+import { changedModel, isSerious } from "../scripture/ledgers.ts";
 import { related } from "../scripture/relations.ts";
 import { canonical, isSingle, type PropertySchema } from "../scripture/schema.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
@@ -91,7 +91,7 @@ export const propertyInvalid: Rule = {
       yield { path: note.path, line: lineOf(note, "model-end"), message, key: "models", mild: true };
     }),
     eachTypedNote(["files", "properties"], function* (finding, view) {
-      if (finding.type !== "finding" || !isBlocking(finding)) return;
+      if (finding.type !== "finding" || statusOf(finding) !== "open" || !isSerious(finding)) return;
       for (const audit of related(view, finding, "audit")) {
         if (audit.type !== "audit" || valueOf(audit, "verdict") !== "clean") continue;
         const message = `The verdict is clean, but its own finding ${finding.id} is an open ${valueOf(finding, "severity") ?? ""}. That round is dirty. If the audit is already committed, file the finding under a new one.`;

@@ -1,5 +1,6 @@
 import { statedTitle } from "../notes/note.ts";
 import { bodyOf } from "../notes/sections.ts";
+import { CONFIRMATION, RELAYED_BY } from "../scripture/authority.ts";
 import { brief } from "../scripture/phrases.ts";
 import { keysOf, lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
@@ -27,7 +28,9 @@ function* rewrittenProperties(old: TypedNote, current: TypedNote): Iterable<[str
       if (valueOf(old, key) !== valueOf(current, key)) yield [key, `its ${key} changed`];
   }
   if (old.type !== "decision") return;
-  if (statusOf(current) === "proposed") yield ["status", "it was set back to proposed"];
+  // An acceptance that an agent only passed on may be taken back.
+  const wasRelayed = valueOf(old, RELAYED_BY) !== undefined && valueOf(old, CONFIRMATION) === undefined;
+  if (statusOf(current) === "proposed" && !wasRelayed) yield ["status", "it was set back to proposed"];
   if (firstLoss(statedTitle(old.note) ?? "", current.title))
     yield ["title", `its title changed from "${old.title}"`];
 }

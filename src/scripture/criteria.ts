@@ -1,7 +1,8 @@
 import { linkTarget } from "../notes/resolve.ts";
 import { hasCurrentProof, hasOwnProof } from "./proof.ts";
 import { lineOf, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts";
-import { referrers, related, standingOf } from "./relations.ts";
+import { referrers, related } from "./relations.ts";
+import { standingOf } from "./standing.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
 export type CriterionState = "open" | "failed" | "met" | "stale" | "claimed" | "waived";
@@ -45,9 +46,20 @@ function backedState(scripture: Scripture, criterion: TypedNote): Exclude<Criter
   }
 }
 
+/** The decision by which a criterion is waived, where the architect has yet to confirm it. It is open meanwhile. */
+export const unconfirmedWaiver = (scripture: Scripture, criterion: TypedNote): TypedNote | undefined =>
+  related(scripture, criterion, "waived-by").find(
+    (one) =>
+      statusOf(criterion) === "waived" &&
+      statusOf(one) === "accepted" &&
+      standingOf(scripture, one) === "unconfirmed",
+  );
+
 /** Says met or waived, with nothing behind it. */
 export const isUnbacked = (scripture: Scripture, criterion: TypedNote): boolean =>
-  withStatus("met", "waived")(criterion) && backedState(scripture, criterion) === "open";
+  withStatus("met", "waived")(criterion) &&
+  backedState(scripture, criterion) === "open" &&
+  !unconfirmedWaiver(scripture, criterion);
 
 /** In a done arc a proof of earlier code still counts, unless the arc is only now `closing`. */
 export function stateOf(scripture: Scripture, criterion: TypedNote, closing = false): CriterionState {

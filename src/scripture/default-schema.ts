@@ -102,6 +102,7 @@ const BUILT_IN = {
       scope: required(many("ledger")),
       verdict: oneOf("dirty", "clean"),
       date,
+      agent: text,
       reviewer: text,
       "model-start": text,
       "model-end": text,

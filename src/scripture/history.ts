@@ -1,5 +1,5 @@
 import { type Note, propertyOf, textsOf } from "../notes/note.ts";
-import { standingOf } from "./relations.ts";
+import { standingOf } from "./standing.ts";
 import { fold } from "./schema.ts";
 import type { Scripture } from "./scripture.ts";
 

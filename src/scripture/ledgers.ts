@@ -2,10 +2,11 @@ import { groupBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
 import { composed, globBase, globMatcher, isExclusion } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
-import { statusOf, valueOf, valuesOf } from "./properties.ts";
+import { valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { fold } from "./schema.ts";
 import { compare, type Scripture, type TypedNote } from "./scripture.ts";
+import { standingOf } from "./standing.ts";
 
 /** Code that changed in commits which no edit of its ledger has seen. */
 export interface Drift {
@@ -79,8 +80,9 @@ export function ledgerShare(scripture: Scripture): { files: number; owned: numbe
 
 export const isSerious = (finding: TypedNote): boolean => /^P[01]$/.test(valueOf(finding, "severity") ?? "");
 
-/** An open P0 or P1 finding. */
-export const isBlocking = (finding: TypedNote): boolean => statusOf(finding) === "open" && isSerious(finding);
+/** A P0 or P1 finding that is open, or open again. */
+export const isBlocking = (scripture: Scripture, finding: TypedNote): boolean =>
+  isSerious(finding) && standingOf(scripture, finding) === "open";
 
 export const bySeverity = (a: TypedNote, b: TypedNote): number =>
   compare(valueOf(a, "severity") ?? "~", valueOf(b, "severity") ?? "~");

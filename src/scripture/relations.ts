@@ -2,7 +2,7 @@ import { addTo } from "../notes/group.ts";
 import { derived, remembered } from "../notes/remember.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import type { NoteStatus, TypeName } from "./default-schema.ts";
-import { keysOfKind, splitList, statusOf, withStatus, writtenValues } from "./properties.ts";
+import { keysOfKind, splitList, writtenValues } from "./properties.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
 /** All that following a relation takes. */
@@ -112,15 +112,3 @@ export function relationsOf(
   const filled = ({ notes }: Relation): boolean => notes.length > 0;
   return { outgoing: outgoing.filter(filled), incoming: incoming.filter(filled) };
 }
-
-/** The decisions that superseded this one, including those that were later superseded themselves. */
-export const supersededBy = (scripture: Scripture, decision: TypedNote): TypedNote[] =>
-  referrers(scripture, decision, "decision", "supersedes").filter(withStatus("accepted", "superseded"));
-
-/** A note's status, where a decision that an accepted one supersedes is superseded whatever it says itself. */
-export const standingOf = (scripture: Scripture, note: TypedNote): NoteStatus =>
-  note.type === "decision" && supersededBy(scripture, note).length > 0 ? "superseded" : statusOf(note);
-
-/** Whether a decision was accepted, or replaced by one that was. Merely calling it superseded grants nothing. */
-export const isGranted = (scripture: Scripture, decision: TypedNote): boolean =>
-  statusOf(decision) === "accepted" || supersededBy(scripture, decision).length > 0;

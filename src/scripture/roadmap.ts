@@ -1,7 +1,8 @@
 import { sectionText } from "../notes/sections.ts";
 import { dayOf } from "./dates.ts";
 import { names, statusOf, valueOf, withStatus } from "./properties.ts";
-import { referrers, related, standingOf } from "./relations.ts";
+import { referrers, related } from "./relations.ts";
+import { standingOf, withStanding } from "./standing.ts";
 import type { Scripture, TypedNote } from "./scripture.ts";
 
 export const isOpenTo = (note: TypedNote, agent: string): boolean =>
@@ -51,14 +52,14 @@ export const openQuestions = (scripture: Scripture): TypedNote[] =>
 export const proposedDecisions = (scripture: Scripture): TypedNote[] =>
   scripture.ofType("decision").filter((decision) => standingOf(scripture, decision) === "proposed");
 
-/** What a chunk waits for: unfinished chunks, open questions, and the arcs before a planned one. */
+/** What a chunk waits for: unfinished chunks, questions that the architect has not answered, and the arcs before a planned one. */
 export function blockersOf(scripture: Scripture, chunk: TypedNote): TypedNote[] {
   const arcs = related(scripture, chunk, "arc");
   return [
     ...related(scripture, chunk, "after").filter((earlier) => !isFinished(earlier)),
     ...[chunk, ...arcs]
       .flatMap((note) => referrers(scripture, note, "question", "blocks"))
-      .filter(withStatus("open")),
+      .filter(withStanding(scripture, "open", "unconfirmed")),
     ...arcs.filter(withStatus("planned")).flatMap((arc) => awaitedArcs(scripture, arc)),
   ];
 }

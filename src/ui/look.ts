@@ -54,7 +54,7 @@ export function typeMark(type: string): SVGElement {
 const STATE_HUES: readonly [Hue, string][] = [
   ["green", "met done accepted clean fixed answered right signed"],
   ["red", "failed removed dirty wrong P0 error"],
-  ["orange", "waived dropped deferred withdrawn P1 warning"],
+  ["orange", "unconfirmed waived dropped deferred withdrawn P1 warning"],
   ["yellow", "claimed"],
   ["cyan", "stale"],
   ["blue", "active doing proposed"],

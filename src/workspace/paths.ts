@@ -92,6 +92,9 @@ export const contextsFolder = (place: Place): string =>
 /** How far the architect has read the review, for all worktrees. */
 export const reviewMarkFile = (place: Place): string => vaultState(place, "commonDir", "review-read.json");
 
+/** What the review last showed the architect, for all worktrees. */
+export const reviewShownFile = (place: Place): string => vaultState(place, "commonDir", "review-shown.json");
+
 /** What `verify` saw in this worktree. */
 export const runsFolder = (place: Place): string => vaultState(place, "gitDir", "runs");
 

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { agentVariable } from "../../clients/all.ts";
 import { Failure } from "../../errors.ts";
 import { isMarkdown } from "../../notes/note.ts";
 import type { LinkFix } from "../../operations/fix.ts";
@@ -59,8 +60,14 @@ async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
   const { openTreeReader } = await import("../../workspace/tree-reader.ts");
   const { openNoteCache } = await import("../../store/note-cache.ts");
   const treeReader = openTreeReader(place, openNoteCache(place));
-  const verdict = await (since === undefined ? judgeStaged(treeReader) : judgeSince(treeReader, since));
+  let verdict = await (since === undefined ? judgeStaged(treeReader) : judgeSince(treeReader, since));
   if (gitHook && !verdict.change?.before && !process.env.NW_KB_VAULT) await requireNoOtherVault(place);
+  // `doctor` fires the hook with no commit in the making.
+  if (gitHook && verdict.change && !process.env.NW_KB_DOCTOR) {
+    const { recordStagedActs } = await import("../../gate/record-acts.ts");
+    const writer = { agent: place.agent, byArchitect: !agentVariable() };
+    if (await recordStagedActs(place, verdict.change, writer)) verdict = await judgeStaged(treeReader);
+  }
   return report(place, verdict, call.options);
 }
 

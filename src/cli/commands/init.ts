@@ -66,6 +66,7 @@ To prove the set-up: nw-kb doctor`;
 
 async function init(option: string | undefined): Promise<Answer> {
   const { installVault } = await import("../../setup/vault-template.ts");
+  const { listEarlierActs } = await import("../../setup/earlier-acts.ts");
   const { installObsidian } = await import("../../setup/obsidian.ts");
   const { installGitHooks } = await import("../../gate/install.ts");
   const { installAgentFiles, planAgentFiles } = await import("../../setup/agent-files.ts");
@@ -77,7 +78,7 @@ async function init(option: string | undefined): Promise<Answer> {
   const place = placeOf(vault);
   const obsidian = await installObsidian(place);
   const parts = {
-    Vault: notes,
+    Vault: [...notes, ...(await listEarlierActs(place))],
     Obsidian: obsidian.changed,
     Agents: installAgentFiles(place, plan),
     Gate: inGit(place) ? await installGitHooks(place) : [],

@@ -1,8 +1,12 @@
 import { type Command, Option } from "commander";
-import { CLIENTS } from "../../clients/all.ts";
-import { Failure, Refusal } from "../../errors.ts";
+import { agentVariable } from "../../clients/all.ts";
+import { Failure, messageOf, Refusal } from "../../errors.ts";
+import { idOf } from "../../notes/note.ts";
+import type { Shown } from "../../operations/respond.ts";
 import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
+import type { Review } from "../../reports/review/model.ts";
+import type { Place } from "../../workspace/place.ts";
 import { answer, type Answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
 import { print } from "../output.ts";
 
@@ -16,7 +20,7 @@ interface Options {
 
 /** An eager agent must not speak for the architect, or hide a day from them, by running what the review suggests. */
 function refuseAgents(what: string): void {
-  const variable = ["NW_AGENT", ...CLIENTS.map((one) => one.shellVariable)].find((name) => process.env[name]);
+  const variable = agentVariable();
   if (variable)
     throw new Refusal(`Only the architect ${what}, and this is an agent's shell (${variable} is set).`);
 }
@@ -38,30 +42,103 @@ async function review(call: Call<Options>): Promise<Answer | undefined> {
     if (html === "-") print(reviewPage(made));
     else writePage(html, reviewPage(made));
   }
-  if (markRead) (await import("../../review/mark.ts")).markRead(workspace.place, made);
+  const marked = agentVariable() ? "" : await keepPlace(workspace.place, made, call.options);
   if (html === "-") return undefined;
   const { reviewText } = await import("../../reports/review/text.ts");
   const { headline, summary } = await import("../../reports/review/wording.ts");
   const text = (): string =>
-    (html === undefined ? reviewText(made) : `✓ Wrote ${html}. ${headline(made)}. ${summary(made)}`) +
-    (markRead ? "\n\n✓ Marked as read. The next review starts here." : "");
+    (html === undefined ? reviewText(made) : `✓ Wrote ${html}. ${headline(made)}. ${summary(made)}`) + marked;
   return { json: made, text };
 }
 
-type Responses = typeof import("../../operations/respond.ts");
-
-async function respond(
-  call: Call<unknown>,
-  id: string,
-  verb: string,
-  write: (responses: Responses, workspace: Workspace) => Promise<WriteResult>,
-): Promise<Answer> {
-  refuseAgents("answers and decides");
-  const { workspaceHolding } = await import("../../review/desks.ts");
-  const here = await call.workspace();
-  const workspace = await workspaceHolding(here, await here.index(), id);
-  return wrote(workspace.place, await write(await import("../../operations/respond.ts"), workspace), verb);
+/** Remembers what the architect is shown, and marks a review as read if asked to. Returns what to say of that. */
+async function keepPlace(
+  place: Place,
+  made: Review,
+  { markRead: isAsked, day, since, html }: Options,
+): Promise<string> {
+  const { readShown, rememberShown } = await import("../../review/shown.ts");
+  const { markRead } = await import("../../review/mark.ts");
+  const { clock, dayName } = await import("../../reports/review/wording.ts");
+  // With an option that asks for a review of its own, that is the one to mark.
+  const earlier = isAsked && (day ?? since ?? html) === undefined ? readShown(place).reading : undefined;
+  if (isAsked) markRead(place, earlier ?? made);
+  rememberShown(place, made, isAsked);
+  if (!isAsked) return "";
+  if (!earlier) return "\n\n✓ Marked as read. The next review starts here.";
+  const { to } = earlier.period;
+  return `\n\n✓ Marked as read up to ${dayName(to)} ${clock(to)}, when the review was last shown. The next starts there.`;
 }
+
+type Acts = typeof import("../../operations/respond.ts");
+type Act = (acts: Acts, workspace: Workspace, shown: Shown) => Promise<WriteResult>;
+
+/** Does an act in the worktree that holds the note, bound to the version that the architect was shown. */
+async function respond(
+  call: Call<{ shown?: string }>,
+  name: string,
+  verb: string,
+  act: Act,
+): Promise<Answer> {
+  refuseAgents("answers, decides and confirms");
+  const { workspaceHolding } = await import("../../review/desks.ts");
+  const { readShown, updateShown } = await import("../../review/shown.ts");
+  const { lookUp } = await import("../../operations/find.ts");
+  const here = await call.workspace();
+  const workspace = await workspaceHolding(here, await here.index(), name);
+  const id = idOf(lookUp(await workspace.scripture(), name) ?? name);
+  const version = call.options.shown ?? new Map(Object.entries(readShown(here.place).versions)).get(id);
+  const written = await act(await import("../../operations/respond.ts"), workspace, { id: name, version });
+  // The note is now as the architect left it.
+  updateShown(here.place, (shown) => ({ ...shown, versions: { ...shown.versions, [id]: undefined } }));
+  return wrote(workspace.place, written, verb);
+}
+
+/** The ids of the unconfirmed acts that the last review listed, or of all if it listed none, and those of the rest. */
+async function waitingActs(call: Call<unknown>): Promise<[listed: string[], others: string[]]> {
+  const { readAllWork } = await import("../../review/desks.ts");
+  const { readShown } = await import("../../review/shown.ts");
+  const { unconfirmedActs } = await import("../../scripture/standing.ts");
+  const here = await call.workspace();
+  const { present } = await readAllWork(here, await here.index());
+  const { unconfirmed } = readShown(here.place);
+  const all = unconfirmedActs(present.scripture).map(({ id }) => id);
+  const others = all.filter((id) => !unconfirmed.includes(id));
+  return unconfirmed.length > 0 ? [all.filter((id) => unconfirmed.includes(id)), others] : [all, []];
+}
+
+/** One act that is refused does not keep the others from being confirmed. */
+async function confirmActs(call: Call<{ shown?: string }>, names: string[]): Promise<Answer> {
+  refuseAgents("confirms");
+  if (call.options.shown !== undefined && names.length !== 1) throw new Failure("--shown goes with one id.");
+  const [ids, unread] = names.length > 0 ? [names, []] : await waitingActs(call);
+  const confirmed: Answer[] = [];
+  const refused: string[] = [];
+  for (const id of ids) {
+    await respond(call, id, "Confirmed", ({ confirm }, at, shown) => confirm(at, shown)).then(
+      (done) => confirmed.push(done),
+      (error: unknown) => (ids.length > 1 ? refused.push(messageOf(error)) : Promise.reject(error as Error)),
+    );
+  }
+  const lines = [
+    ...confirmed.map(({ text }) => text as string),
+    ...refused.map((message) => `✗ ${message}`),
+    ...(unread.length > 0
+      ? [`! Left unconfirmed, since the last review did not list them: ${unread.join(", ")}`]
+      : []),
+  ];
+  return {
+    json: { confirmed: confirmed.map(({ json }) => json), refused, unread },
+    text: lines.join("\n") || "Nothing is unconfirmed.",
+    exit: refused.length > 0 ? 1 : 0,
+  };
+}
+
+const shownOption = (): Option =>
+  new Option(
+    "--shown <version>",
+    "refuse unless the note still has this `version` (default: as in the last review)",
+  );
 
 export function define(command: Command): void {
   command
@@ -72,7 +149,9 @@ export function define(command: Command): void {
       new Option("--day <day>", "one day: yesterday, monday, 2027-01-31").conflicts(["since", "until"]),
     )
     .option("--html <file>", "write one page that works offline")
-    .addOption(new Option("--mark-read", "start the next review where this one ends").conflicts("until"))
+    .addOption(
+      new Option("--mark-read", "start the next review where the one last shown ends").conflicts("until"),
+    )
     .addHelpText(
       "after",
       examples(
@@ -87,12 +166,22 @@ export function define(command: Command): void {
     .description("answer a question, in the worktree that holds it")
     .argument("<id>", "the question")
     .argument("<text>", "your answer; - reads standard input")
+    .addOption(shownOption())
     .addHelpText("after", examples('nw-kb review answer ask-refunds "Within 24 hours only"'))
     .action(
-      answer((call, id: string, text: string) =>
-        respond(call, id, "Answered", ({ answerQuestion }, at) => answerQuestion(at, id, textOrStdin(text))),
+      answer((call: Call<{ shown?: string }>, id: string, text: string) =>
+        respond(call, id, "Answered", ({ answerQuestion }, at, shown) =>
+          answerQuestion(at, shown, textOrStdin(text)),
+        ),
       ),
     );
+  command
+    .command("confirm")
+    .description("confirm answers, signatures and acceptances that were written without you")
+    .argument("[ids...]", "the notes (default: all that the last review listed as unconfirmed)")
+    .addOption(shownOption())
+    .addHelpText("after", examples("nw-kb review confirm", "nw-kb review confirm Vision dec-rounding"))
+    .action(answer(confirmActs));
   for (const name of ["accept", "reject"] as const) {
     const status = `${name}ed` as const;
     const verb = name === "accept" ? "Accepted" : "Rejected";
@@ -100,9 +189,12 @@ export function define(command: Command): void {
       .command(name)
       .description(`${name} a decision as the architect, in the worktree that holds it`)
       .argument("<id>", "the decision")
+      .addOption(shownOption())
       .addHelpText("after", examples(`nw-kb review ${name} dec-rounding`))
       .action(
-        answer((call, id: string) => respond(call, id, verb, ({ decide }, at) => decide(at, id, status))),
+        answer((call: Call<{ shown?: string }>, id: string) =>
+          respond(call, id, verb, ({ decide }, at, shown) => decide(at, shown, status)),
+        ),
       );
   }
 }

@@ -5,6 +5,7 @@ import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { blockersOf, isFinished, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { currentBranch } from "../../git/reflog.ts";
 import { isMainWorktree, type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
@@ -55,7 +56,9 @@ type Taken = ReadonlyMap<string, string>;
 
 function waitingRow(scripture: Scripture, chunk: TypedNote, taken: Taken, agent: string): WaitingRow {
   const blockers = blockersOf(scripture, chunk);
-  const states = blockers.map((note) => `${note.id} (${taken.get(note.path) ?? statusOf(note)})`);
+  const states = blockers.map(
+    (note) => `${note.id} (${taken.get(note.path) ?? standingOf(scripture, note)})`,
+  );
   const isPeers = (note: TypedNote): boolean =>
     note.type === "chunk" && (taken.has(note.path) || !isOpenTo(note, agent));
   const state = taken.get(chunk.path);

@@ -4,8 +4,9 @@ import { once } from "../../notes/remember.ts";
 import { besideCrew, type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit, type Place } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
+import { isUnconfirmed, RELAYED_BY } from "../../scripture/authority.ts";
 import { brief } from "../../scripture/phrases.ts";
-import { names, statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
+import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
@@ -16,6 +17,7 @@ import {
   type NoteVersion,
   pathsOfType,
   readVersions,
+  withVersions,
 } from "../../workspace/lines/versions.ts";
 import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
@@ -23,10 +25,12 @@ import { otherLines } from "../members.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
 
 const DAY = 86_400_000;
+const UNCONFIRMED = "\nThis is unconfirmed, and unblocks nothing until the architect confirms it.";
 
 /** What the architect said, if anything. */
 function verdictOf(note: TypedNote): string | undefined {
   const status = statusOf(note);
+  if (valueOf(note, RELAYED_BY)) return undefined;
   if (note.type === "decision") return /^(accepted|rejected)$/.test(status) ? status : undefined;
   return valuesOf(note, "answer").join("\n") || (status === "answered" ? "(see the note)" : undefined);
 }
@@ -106,7 +110,10 @@ async function deliver(
     if (!asked.has(key))
       crew.database.run("INSERT OR IGNORE INTO asked VALUES (?, ?)", key, fold(crew.agent));
     if (verdict === undefined) continue;
-    const origin = `${key} ${verdict}`;
+    // An answer from an editor is told at once, and again when it is confirmed.
+    const version = versions.find((one) => one.note === note);
+    const waits = isUnconfirmed(withVersions(base.scripture, version ? [version] : []), note);
+    const origin = `${key} ${verdict}${waits ? " (unconfirmed)" : ""}`;
     const earlier = told.find((message) => message.origin === origin);
     if (!earlier && !asked.has(key) && vault === crew.vault) {
       if (!(await recent()).has(crew.prefix + note.path)) history.add(key);
@@ -116,7 +123,7 @@ async function deliver(
     if (earlier) continue;
     if (isOld) tell(crew, origin, "");
     else if (note === ((await compared()).counting.get(note.path)?.note ?? base.scripture.typedAt(note.path)))
-      tell(crew, origin, answerText(vault, note, verdict));
+      tell(crew, origin, answerText(vault, note, verdict) + (waits ? UNCONFIRMED : ""));
   }
   return all.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
 }

@@ -1,19 +1,20 @@
 import type { DialogQuestion } from "../../clients/events.ts";
 import { alreadyHeard } from "../../crew/mail/answers.ts";
-import { assign, type Assignment } from "../../operations/assignments.ts";
+import type { Assignment } from "../../operations/assignments.ts";
 import { create } from "../../operations/create.ts";
-import { set } from "../../operations/set.ts";
-import { stampOf } from "../../scripture/dates.ts";
+import { answerQuestion, approve } from "../../operations/respond.ts";
 import { brief } from "../../scripture/phrases.ts";
-import { names, statusOf } from "../../scripture/properties.ts";
+import { names } from "../../scripture/properties.ts";
+import { withStanding } from "../../scripture/standing.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
+import { approvedBy } from "./approvals.ts";
 import type { HookContext } from "./listener.ts";
 
 /** Escapes links in what the agent or the user wrote, since the gate would refuse a broken one. */
 const inBody = (text: string): string => brief(text, 4000).replace(/[\\[\]<>%#=]/g, "\\$&");
 const inProperty = (text: string): string => text.replaceAll("[[", "[ [").replaceAll("](", "] (");
 
-/** The open note that this agent has for a question, made if need be. */
+/** The unanswered note that this agent has for a question, made if need be. */
 async function noteFor(
   workspace: IndexedWorkspace,
   { text: question, options }: DialogQuestion,
@@ -23,7 +24,10 @@ async function noteFor(
   const open = scripture
     .ofType("question")
     .find(
-      (ask) => ask.title === title && statusOf(ask) === "open" && names(ask, "asked-by", workspace.agent),
+      (ask) =>
+        ask.title === title &&
+        withStanding(scripture, "open", "unconfirmed")(ask) &&
+        names(ask, "asked-by", workspace.agent),
     );
   if (open) return open.id;
   const assignments = options.map(({ label }): Assignment => {
@@ -50,8 +54,13 @@ export async function recordQuestions(
     const answer = inProperty(question.answer);
     if (!answer) continue;
     await alreadyHeard(place, id, answer);
-    await set(opened, id, assign({ status: "answered", answer, answered: stampOf(opened.now()) }));
+    await answerQuestion(opened, { id }, answer);
     ids.push(id);
+    const scripture = await opened.scripture({ typedOnly: true, noCode: true });
+    for (const note of approvedBy(scripture, question.text, answer)) {
+      await approve(opened, scripture, note);
+      ids.push(note.id);
+    }
   }
   return ids.length > 0
     ? `nw-kb recorded the answer in ${ids.join(", ")}, to be committed with your work.`

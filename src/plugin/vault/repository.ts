@@ -108,7 +108,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       const update = recordingWrites(place, (path, edit) =>
         withVaultLock(place, () => vault.update(path, edit)).finally(onDisk.forget),
       );
-      const workspace = { ...onDisk, update };
+      const workspace = { ...onDisk, update, byArchitect: vault.byArchitect };
       const reviews: Reviews = {
         gather: (period) => gatherReview(workspace, noteCache, period),
         markRead: (review) => markRead(place, review),

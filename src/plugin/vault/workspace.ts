@@ -5,7 +5,7 @@ import { remarkParser } from "../../notes/remark.ts";
 import { once } from "../../notes/remember.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import type { Workspace } from "../../operations/workspace.ts";
-import { ARCHITECT } from "../../reports/review/model.ts";
+import { ARCHITECT } from "../../scripture/authority.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { globMatcher } from "../../scripture/globs.ts";
 import { buildScripture } from "../../scripture/scripture.ts";
@@ -57,6 +57,7 @@ export function vaultWorkspace(app: App, notes: VaultNotes, config: Config): Wor
   let scripture = read();
   return {
     agent: ARCHITECT,
+    byArchitect: true,
     now: () => new Date(),
     parser: () => Promise.resolve(remarkParser),
     scripture: () => scripture(),

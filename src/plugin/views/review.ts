@@ -1,5 +1,5 @@
 import { messageOf } from "../../errors.ts";
-import { answerQuestion, decide } from "../../operations/respond.ts";
+import { answerQuestion, confirm, decide } from "../../operations/respond.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
 import { renderReview, type ReviewActions } from "../../ui/review/review.ts";
@@ -87,8 +87,9 @@ export class ReviewView extends LiveView {
     const actions: ReviewActions = {
       showPeriod,
       showLatest: this.period && (() => showPeriod()),
-      answer: (note, answer) => write(note, (workspace) => answerQuestion(workspace, note.id, answer)),
-      decide: (note, status) => write(note, (workspace) => decide(workspace, note.id, status)),
+      answer: (note, answer) => write(note, (workspace) => answerQuestion(workspace, note, answer)),
+      decide: (note, status) => write(note, (workspace) => decide(workspace, note, status)),
+      confirm: (note) => write(note, (workspace) => confirm(workspace, note)),
       markRead() {
         reviews.markRead(review);
         return showPeriod();

@@ -1,8 +1,10 @@
+import { RELAYED_BY } from "../../scripture/authority.ts";
 import { handoffOf } from "../../scripture/journal.ts";
-import { bySeverity, isBlocking, newestFirst } from "../../scripture/ledgers.ts";
+import { bySeverity, isBlocking, isSerious, newestFirst } from "../../scripture/ledgers.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
-import { related, standingOf } from "../../scripture/relations.ts";
+import { related } from "../../scripture/relations.ts";
+import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
 import { arcsFor, chunksInHand, readyChunks } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { fitSections, type Section } from "../budget.ts";
@@ -64,13 +66,14 @@ function answers(scripture: Scripture, { agent, changed }: DigestInputs): Sectio
   const handoff = handoffOf(scripture, agent);
   const since = handoff && timeIn(handoff, "updated");
   const fresh = newestFirst(scripture.ofType("question").filter(isAnswered), "answered")
+    .filter((ask) => !valueOf(ask, RELAYED_BY))
     .filter(
       (ask) =>
         since === undefined || changed?.has(ask.path) === true || (timeIn(ask, "answered") ?? 0) >= since,
     )
     .sort((a, b) => Number(names(b, "asked-by", agent)) - Number(names(a, "asked-by", agent)));
   const line = (ask: TypedNote): string =>
-    `- ${named(ask)}\n  Answer: ${brief(valuesOf(ask, "answer").join(", "), 400) || "see the note"}`;
+    `- ${named(ask)}\n  Answer${standingOf(scripture, ask) === "unconfirmed" ? ", unconfirmed" : ""}: ${brief(valuesOf(ask, "answer").join(", "), 400) || "see the note"}`;
   return {
     ...list("The architect's new answers", fresh, "query type:question status:answered", line),
     weight: 4,
@@ -94,7 +97,8 @@ function nearestFirst(scripture: Scripture, agent: string) {
 }
 
 function findings(scripture: Scripture, agent: string): Section {
-  const open = nearestFirst(scripture, agent)(scripture.ofType("finding").filter(isBlocking), "ledger");
+  const blocking = scripture.ofType("finding").filter((finding) => isBlocking(scripture, finding));
+  const open = nearestFirst(scripture, agent)(blocking, "ledger");
   const rows = open.sort(bySeverity).map(findingRow);
   const more = "query type:finding status:open severity:P0,P1";
   return { ...list("Open P0 and P1 findings", rows, more, findingLine, 8), weight: 2 };
@@ -111,7 +115,21 @@ function knowledge(scripture: Scripture, { agent, drifts }: DigestInputs): Secti
     "affects",
   );
   const waiting = scripture.ofType("question").filter((ask) => !isAnswered(ask));
+  const returned = scripture
+    .ofType("finding")
+    .filter((one) => !isSerious(one) && hasComeBack(scripture, one));
   return [
+    list(
+      "Deferred findings whose chunk has ended",
+      returned.map(findingRow),
+      "query type:finding status:open",
+      findingLine,
+    ),
+    list(
+      "Unconfirmed by the architect, so not in force",
+      unconfirmedActs(scripture),
+      "query status:unconfirmed",
+    ),
     list("Recent decisions", decisions, "query type:decision status:accepted,proposed", (one) => {
       return `- ${statusOf(one) === "proposed" ? "proposed, not yet accepted: " : ""}${named(one)}`;
     }),

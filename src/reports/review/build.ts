@@ -1,12 +1,25 @@
 import { groupBy } from "../../notes/group.ts";
+import { actOf, isOnRecord } from "../../scripture/authority.ts";
+import { fingerprint } from "../../scripture/confirmation.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { dayOfJournal, entriesOf, handoffOf } from "../../scripture/journal.ts";
+import { isSerious } from "../../scripture/ledgers.ts";
 import { valueOf } from "../../scripture/properties.ts";
 import { compare, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
+import { hasComeBack } from "../../scripture/standing.ts";
 import type { WatchLog } from "../watch-log.ts";
-import { type AgentDay, type Entry, FLAG_KINDS, type Period, type Review } from "./model.ts";
-import { needsOf, textOf } from "./needs.ts";
+import {
+  type AgentDay,
+  type Entry,
+  type ClosedArc,
+  type Flag,
+  FLAG_KINDS,
+  type Origin,
+  type Period,
+  type Review,
+} from "./model.ts";
+import { needsOf, openFindings, textOf } from "./needs.ts";
 import { DAY } from "./period.ts";
 import type { CombinedVault } from "./present.ts";
 import { arcsOf, auditTrails, lineOf, type CriterionMove, passes } from "./progress.ts";
@@ -17,6 +30,8 @@ export interface Past extends Pick<Review, "commits" | "flags" | "closed" | "tip
   readonly moves: readonly CriterionMove[];
   /** The ids of the audits that were filed. */
   readonly audits: readonly string[];
+  /** The ids of the everyday decisions that agents accepted. */
+  readonly decided: readonly string[];
 }
 
 export interface ReviewInputs
@@ -25,6 +40,8 @@ export interface ReviewInputs
   readonly present: CombinedVault;
   /** Missing where there is no git. */
   readonly past?: Past;
+  /** The keys of what was uncommitted in the review that was last marked as read. */
+  readonly read?: readonly string[];
   readonly watch?: readonly WatchLog[];
 }
 
@@ -32,6 +49,12 @@ function distinct<Item>(items: readonly Item[], identity: (item: Item) => unknow
   const alike = groupBy(items, (item) => JSON.stringify(identity(item)));
   return [...alike.values()].flatMap((same) => same.slice(0, 1));
 }
+
+const closingKey = ({ note, criteria }: ClosedArc): string =>
+  fingerprint(JSON.stringify([note.id, criteria.map(({ title, state, run }) => [title, state, run])]));
+
+const flagKey = ({ kind, note, title, details, edits, decisions }: Flag): string =>
+  fingerprint(JSON.stringify([kind, note?.id ?? title, details, edits, decisions.map(({ id }) => id)]));
 
 /** Without git, only the dates in the notes tell what happened. */
 function pastByDates(scripture: Scripture, { from, to }: Period): Past {
@@ -45,7 +68,7 @@ function pastByDates(scripture: Scripture, { from, to }: Period): Past {
       .map((criterion) => ({ arc: refOf(arc), line: lineOf(criterion), met: true })),
   );
   const audits = scripture.ofType("audit").flatMap((audit) => (isWithin(audit, "date") ? audit.id : []));
-  return { commits: [], flags: [], closed: [], tips: [], moves, audits };
+  return { commits: [], flags: [], closed: [], tips: [], moves, audits, decided: [] };
 }
 
 /** The entries of the period and of the day before it. */
@@ -104,21 +127,30 @@ export function buildReview(gathered: ReviewInputs): Review {
   const lost = new Set(arcs.flatMap((arc) => arc.lost.flatMap(({ note }) => note?.path ?? [])));
   const agents = [...new Set([...entries, ...commits, ...watch].map(({ agent }) => agent))].sort(compare);
   const kinds = Object.keys(FLAG_KINDS);
+  // A rebase, a squash or a cherry-pick tells the same story twice.
+  const unread = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] =>
+    distinct(items, keyOf).filter((item) => !gathered.read?.includes(keyOf(item)));
+  const stillHolds = ({ kind, note }: Flag): boolean => {
+    const decision = kind === "accepted" && note && scripture.withId(note.id);
+    return !decision || !isOnRecord(scripture, decision);
+  };
+  const isUncommitted = ({ commit }: Origin): boolean => commit === undefined;
+  const uncommitted = [
+    ...past.closed.filter(isUncommitted).map(closingKey),
+    ...past.flags.filter(isUncommitted).map(flagKey),
+  ];
   const located = mapNotes(
     {
       needs: needsOf(scripture, now, lost),
-      // A rebase, a squash or a cherry-pick repeats a change, which must be listed only once.
-      closed: distinct(past.closed, ({ note, criteria }) => [
-        note.id,
-        criteria.map(({ title, state, run }) => [title, state, run]),
-      ]),
-      flags: distinct(past.flags, ({ kind, note, title, details, edits, decisions }) => [
-        kind,
-        note?.id ?? title,
-        details,
-        edits,
-        decisions.map(({ id }) => id),
-      ]).sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind)),
+      closed: unread(past.closed, closingKey),
+      flags: unread(past.flags.filter(stillHolds), flagKey).sort(
+        (a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind),
+      ),
+      decided: [...new Set(past.decided)]
+        .flatMap((id) => scripture.withId(id) ?? [])
+        .filter((one) => !actOf(scripture, one))
+        .map(refOf),
+      returned: openFindings(scripture, (finding) => !isSerious(finding) && hasComeBack(scripture, finding)),
       entries,
       dayBefore: around.filter(({ time }) => time < start),
       arcs,
@@ -139,5 +171,15 @@ export function buildReview(gathered: ReviewInputs): Review {
   const texts = [...notesIn(located).values()]
     .filter(({ type, vault }) => type !== "journal" && vault !== undefined)
     .map(({ id, path }) => [id, textOf(scripture, path)] as const);
-  return { project, period, ...located, commits, crew, texts: Object.fromEntries(texts), gaps, tips };
+  return {
+    project,
+    period,
+    ...located,
+    commits,
+    crew,
+    texts: Object.fromEntries(texts),
+    gaps,
+    tips,
+    uncommitted,
+  };
 }

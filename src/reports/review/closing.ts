@@ -1,10 +1,13 @@
 import { becomes, earlier } from "../../rules/judging/identity.ts";
 import type { Change } from "../../rules/rule.ts";
 import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
-import { valueOf, withStatus } from "../../scripture/properties.ts";
+import { auditsOf, findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
+import { hasCurrentProof } from "../../scripture/proof.ts";
+import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import type { TypedNote } from "../../scripture/scripture.ts";
+import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { wordingOf } from "../../scripture/wording.ts";
+import { settledBy } from "../audit-brief.ts";
 import { criterionEdits } from "./edits.ts";
 import type { ClosedArc, ClosedCriterion, Origin } from "./model.ts";
 import { refOf } from "./refs.ts";
@@ -17,6 +20,8 @@ export interface ArcPast {
   readonly arcs: readonly TypedNote[];
   /** The first version of each of its criteria that changed, by the path that it had last. */
   readonly criteria: ReadonlyMap<string, TypedNote>;
+  /** Whether an audit or a finding has not changed since before the start. */
+  readonly predatesStart: (note: TypedNote) => boolean;
 }
 
 /** The arcs that a change closes. In the vault's first commit, all that are done. */
@@ -24,6 +29,37 @@ export const arcsClosedBy = (change: Change): TypedNote[] =>
   change.after
     .ofType("arc")
     .filter((arc) => (change.before ? becomes(change, arc, "done") : withStatus("done")(arc)));
+
+/** The audits that a close rests on, and the P0 and P1 findings that were settled on the way. */
+function auditingOf(
+  scripture: Scripture,
+  arc: TypedNote,
+  past?: ArcPast,
+): Pick<Closing, "audits" | "findings"> {
+  const ledgers = related(scripture, arc, "ledgers");
+  const onLedgers = (find: typeof auditsOf): TypedNote[] => [
+    ...new Set(ledgers.flatMap((ledger) => find(scripture, ledger))),
+  ];
+  const isOnTheWay = (note: TypedNote): boolean => !past?.predatesStart(note);
+  return {
+    audits: onLedgers(auditsOf)
+      .filter((audit) => isOnTheWay(audit) || hasCurrentProof(scripture, audit))
+      .reverse()
+      .map((audit) => ({
+        note: refOf(audit),
+        verdict: valueOf(audit, "verdict") ?? "",
+        reviewer: valueOf(audit, "reviewer"),
+      })),
+    findings: onLedgers(findingsOn)
+      .filter((finding) => isSerious(finding) && !isBlocking(scripture, finding) && isOnTheWay(finding))
+      .map((finding) => ({
+        note: refOf(finding),
+        severity: valueOf(finding, "severity") ?? "",
+        status: statusOf(finding),
+        why: settledBy(scripture, finding),
+      })),
+  };
+}
 
 /** An arc at the moment of closing: what each criterion rests on, and what was changed on the way. */
 export function closingOf(change: Change, arc: TypedNote, past?: ArcPast): Closing {
@@ -51,5 +87,10 @@ export function closingOf(change: Change, arc: TypedNote, past?: ArcPast): Closi
   for (const { title } of final) boxes.delete(wordingOf(title));
   // A box that only links to a criterion note is that note's mirror.
   const lostBoxes = [...boxes].flatMap(([words, title]) => (words.trim() ? { ...removed, title } : []));
-  return { note: refOf(arc), arrivedDone, criteria: [...kept, ...notes, ...lostBoxes] };
+  return {
+    note: refOf(arc),
+    arrivedDone,
+    criteria: [...kept, ...notes, ...lostBoxes],
+    ...auditingOf(after, arc, past),
+  };
 }

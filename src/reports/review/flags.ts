@@ -1,40 +1,42 @@
 import { groupBy } from "../../notes/group.ts";
 import { bodyOf } from "../../notes/sections.ts";
 import { typedOnlyIn } from "../../rules/judging/difference.ts";
+import { actsAtStake } from "../../rules/act-unconfirmed.ts";
 import { shiftsIn } from "../../rules/judging/goalposts.ts";
 import { becomes, earlier, isGarbled, isTouched, later } from "../../rules/judging/identity.ts";
 import { isImported } from "../../rules/judging/judge.ts";
 import type { Change } from "../../rules/rule.ts";
 import type { NoteStatus, NoteType } from "../../scripture/default-schema.ts";
+import {
+  ARCHITECT,
+  CONFIRMATION,
+  EARLIER_ACTS_FILE,
+  isOnRecord,
+  isReserved,
+  isUnconfirmed,
+  overturnedBy,
+  RELAYED_BY,
+  relayerOf,
+  settlementOf,
+} from "../../scripture/authority.ts";
+import { recordOf } from "../../scripture/confirmation.ts";
 import { isSerious } from "../../scripture/ledgers.ts";
 import { names, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import { goalOf, isFinished } from "../../scripture/roadmap.ts";
+import { isFinished } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import { firstLoss } from "../../scripture/wording.ts";
+import { standingOf } from "../../scripture/standing.ts";
+import { lackOfReviewer } from "./audit-flags.ts";
 import { criterionEdits, edit, textEdits } from "./edits.ts";
-import { ARCHITECT, type Flag, type Origin } from "./model.ts";
-import { refOf } from "./refs.ts";
+import { type Flag, type Origin } from "./model.ts";
+import { raise, refOf } from "./refs.ts";
 import { loosenedSettings } from "./settings.ts";
+import { requiresAudit, shrinkagesOf } from "./shrinking.ts";
 
 /** A flag, before it is known who raised it. */
 export type UnattributedFlag = Omit<Flag, keyof Origin>;
 
-type Step = Change & { readonly before: Scripture };
-
-const raise = (
-  kind: Flag["kind"],
-  note: TypedNote,
-  more: Partial<UnattributedFlag> = {},
-): UnattributedFlag => ({
-  kind,
-  note: refOf(note),
-  title: note.title,
-  details: [],
-  edits: [],
-  decisions: [],
-  ...more,
-});
+export type Step = Change & { readonly before: Scripture };
 
 function gainedAmendments(change: Step, old: TypedNote): TypedNote[] {
   const current = later(change, old);
@@ -68,7 +70,12 @@ function holdsScope(note: TypedNote): boolean {
     case "charter":
       return status === "signed";
     case "question":
-      return status === "open";
+      return (
+        status === "open" ||
+        (valueOf(note, CONFIRMATION) === undefined && valueOf(note, RELAYED_BY) !== undefined)
+      );
+    case "ledger":
+      return requiresAudit(note);
     case "decision":
       return status === "proposed" || status === "accepted";
     case "finding":
@@ -96,13 +103,34 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
   const [severity = "", now = "~"] = [valueOf(old, "severity"), valueOf(note, "severity")];
   if (note.type === "finding" && isSerious(old) && now > severity)
     yield raise("finding", note, { edits: changed("severity") });
-  if (note.type === "decision" && statusOf(old) === "accepted" && withStatus("rejected", "proposed")(note))
+  if (
+    note.type === "decision" &&
+    standingOf(before, old) === "accepted" &&
+    settlementOf(after, note) !== "accepted" &&
+    !isOnRecord(after, note)
+  )
     yield raise("dropped", note, { edits: changed("status") });
-  if (note.type === "arc" && firstLoss(goalOf(before, old), goalOf(after, note)))
-    yield raise("amended", note, {
-      edits: textEdits("goal", goalOf(before, old), goalOf(after, note)),
-      decisions: gainedAmendments(change, old).map(refOf),
-    });
+  for (const shrinkage of shrinkagesOf(change, old, note))
+    yield raise("amended", note, { ...shrinkage, decisions: gainedAmendments(change, old).map(refOf) });
+  // The architect's record outlasts an addition, which must then not pass for their own words.
+  if (
+    note.type === "decision" &&
+    isOnRecord(before, old) &&
+    isReserved(after, note) &&
+    valueOf(old, CONFIRMATION) === valueOf(note, CONFIRMATION) &&
+    recordOf(before, old, "") !== recordOf(after, note, "")
+  ) {
+    const edits = textEdits("text", bodyOf(before.text(old.path)), bodyOf(after.text(note.path)));
+    yield raise("amended", note, { details: ["It changed after the architect decided it."], edits });
+  }
+  const deferrals = [related(before, old, "deferred-to")[0], related(after, note, "deferred-to")[0]] as const;
+  if (
+    isSerious(note) &&
+    [old, note].every(withStatus("deferred")) &&
+    deferrals[0] &&
+    later(change, deferrals[0]) !== deferrals[1]
+  )
+    yield raise("finding", note, { edits: edit("deferred-to", deferrals[0].id, deferrals[1]?.id) });
   // The gate lets a plan be redrawn, which is also how an arc could be eased just before it starts.
   if (note.type === "criterion" && related(before, old, "arc").some(withStatus("planned"))) {
     const edits = criterionEdits(old, note).filter(({ from }) => from);
@@ -114,6 +142,17 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
     yield raise("dropped", note, { edits: edit("arc", arc.id, arcs[0]?.id) });
 }
 
+const isByAgent = (scripture: Scripture, decision: TypedNote, architect: string): boolean =>
+  ![ARCHITECT, architect].some((name) => names(decision, "decided-by", name)) &&
+  !isOnRecord(scripture, decision);
+
+/** The ids of the decisions that agents accept in a change. `architect` is git's user.name. */
+export const decidedByAgents = (change: Change, architect: string): string[] =>
+  actsAtStake(change)
+    .filter((note) => note.type === "decision" && becomes(change, note, "accepted"))
+    .filter((note) => isByAgent(change.after, note, architect) && !isImported(change, note.path))
+    .map(({ id }) => id);
+
 function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
   const { after } = change;
   const is = (type: NoteType, status: NoteStatus): boolean =>
@@ -121,10 +160,19 @@ function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<
   if (is("criterion", "waived"))
     yield raise("waived", note, { decisions: related(after, note, "waived-by").map(refOf) });
   if (is("chunk", "dropped") || is("arc", "dropped")) yield raise("dropped", note);
-  if (is("decision", "accepted") && ![ARCHITECT, architect].some((name) => names(note, "decided-by", name))) {
-    const who = valueOf(note, "decided-by");
-    yield raise("accepted", note, { details: [who ? `Decided by ${who}.` : "`decided-by` names nobody."] });
+  if (
+    is("decision", "accepted") &&
+    isReserved(after, note) &&
+    (isUnconfirmed(after, note) || isByAgent(after, note, architect))
+  ) {
+    const who = relayerOf(after, note) ?? valueOf(note, "decided-by");
+    const overturned = overturnedBy(after, note).map(({ id, title }) => `It would overturn ${id}: ${title}`);
+    yield raise("accepted", note, {
+      details: [who ? `Written by ${who}.` : "`decided-by` names nobody.", ...overturned],
+    });
   }
+  const lack = note.type === "audit" && !earlier(change, note) && lackOfReviewer(after, note);
+  if (lack) yield raise("audit", note, { details: [lack] });
   if ((is("finding", "deferred") || is("finding", "withdrawn")) && isSerious(note)) {
     const [to, reason] = [related(after, note, "deferred-to")[0], valueOf(note, "reason")];
     const fate = `${valueOf(note, "severity") ?? ""}, ${statusOf(note)}${to ? ` to ${to.id}` : ""}`;
@@ -152,6 +200,15 @@ export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
     const cited = [...moved, ...own].flatMap((flag) => flag.decisions.map(({ id }) => id));
     if (decisions.some(({ id }) => !cited.includes(id))) own.push(raise("amended", note, { decisions }));
     flags.push(...own);
+  }
+  const [earlierActs, nowListed] = [before, after].map(({ tree, prefix }) =>
+    tree?.blob(prefix + EARLIER_ACTS_FILE),
+  );
+  if (earlierActs && earlierActs !== nowListed) {
+    const details = [
+      "This file says which of the architect's acts need no record. It was edited or deleted.",
+    ];
+    flags.push({ kind: "rules", title: EARLIER_ACTS_FILE, details, edits: [], decisions: [] });
   }
   return [...loosenedSettings(before.config, after.config), ...moved, ...flags];
 }

@@ -10,6 +10,10 @@ export interface Review {
   readonly dayBefore: readonly Entry[];
   readonly arcs: readonly ArcProgress[];
   readonly audits: readonly AuditTrail[];
+  /** The everyday decisions that agents accepted in the period. */
+  readonly decided: readonly NoteRef[];
+  /** P2 and P3 findings that are open again, since the chunk that they were deferred to has ended. */
+  readonly returned: readonly OpenFinding[];
   readonly agents: readonly AgentDay[];
   readonly commits: readonly Commit[];
   readonly crew: readonly CrewEvent[];
@@ -19,6 +23,8 @@ export interface Review {
   readonly gaps: readonly string[];
   /** The commits that the worktrees stood on. Marking the review as read remembers them. */
   readonly tips: readonly string[];
+  /** Keys of the flags and closed arcs that are not committed yet. Marking the review as read remembers them too. */
+  readonly uncommitted: readonly string[];
 }
 
 export interface Period {
@@ -40,6 +46,8 @@ export interface NoteRef {
   readonly status?: string;
   /** A decision's `decided-by`. */
   readonly by?: string;
+  /** Of a question, decision or charter: names the text that is shown, so that an act can be bound to it. */
+  readonly version?: string;
   /** The vault's folder in the worktree that holds this version. Absent for a note that is gone. */
   readonly vault?: string;
   /** The linked worktree that holds it, while the main one does not. */
@@ -49,6 +57,7 @@ export interface NoteRef {
 export interface Needs {
   readonly questions: readonly Question[];
   readonly decisions: readonly Proposal[];
+  readonly unconfirmed: readonly UnconfirmedAct[];
   readonly regressions: readonly Regression[];
   readonly findings: readonly OpenFinding[];
   readonly predictions: readonly { readonly note: NoteRef; readonly due: string }[];
@@ -68,6 +77,20 @@ export interface Proposal {
   /** The criteria and arcs that it would amend or waive. */
   readonly amends: readonly NoteRef[];
   readonly supersedes: readonly NoteRef[];
+  /** The decisions, far or near, that it supersedes and only the architect may overturn. */
+  readonly overturns: readonly NoteRef[];
+}
+
+/** An answer, a signature or a verdict that only the architect may give, with no record that they did. */
+export interface UnconfirmedAct extends Proposal {
+  /** The status that the note claims. */
+  readonly act: string;
+  /** The agent who wrote it, if that is known. */
+  readonly relayedBy?: string;
+  /** The architect did settle the note once, and it has changed since. */
+  readonly changed?: true;
+  readonly answer?: string;
+  readonly blocks: readonly NoteRef[];
 }
 
 /** A criterion that was met and fails now. */
@@ -81,6 +104,8 @@ export interface OpenFinding {
   readonly note: NoteRef;
   readonly severity: string;
   readonly ledgers: readonly NoteRef[];
+  /** The chunk that it was deferred to, which has ended. */
+  readonly deferredTo?: NoteRef;
 }
 
 /** Who made a change, and when. One that is not yet committed has no commit. */
@@ -118,10 +143,25 @@ export interface ClosedArc extends Origin {
   /** It was already done when its note first appeared. */
   readonly arrivedDone?: true;
   readonly criteria: readonly ClosedCriterion[];
+  /** Those of its ledgers that were filed on the way, or that vouch for the code at the close. */
+  readonly audits: readonly ClosedAudit[];
+  /** The P0 and P1 findings on its ledgers that were settled on the way. */
+  readonly findings: readonly SettledFinding[];
 }
 
-/** What `decided-by` holds when the architect decides, unless it is git's `user.name`. */
-export const ARCHITECT = "architect";
+export interface ClosedAudit {
+  readonly note: NoteRef;
+  readonly verdict: string;
+  readonly reviewer?: string;
+}
+
+export interface SettledFinding {
+  readonly note: NoteRef;
+  readonly severity: string;
+  readonly status: string;
+  /** Its regression test, the chunk that it was deferred to, or the reason that it was withdrawn. */
+  readonly why?: string;
+}
 
 /** In the order in which they are shown: the gravest first. */
 export const FLAG_KINDS = {
@@ -132,6 +172,7 @@ export const FLAG_KINDS = {
   waived: "Waived",
   amended: "Amended",
   finding: "Finding set aside",
+  audit: "Audited by its author",
   dropped: "Dropped",
 } as const;
 

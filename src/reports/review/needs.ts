@@ -1,11 +1,13 @@
 import { bodyOf, sectionText, withoutComments } from "../../notes/sections.ts";
+import { amendedBy, CONFIRMATION, overturnedBy, relayerOf } from "../../scripture/authority.ts";
 import { isRegression } from "../../scripture/criteria.ts";
 import { bySeverity, isBlocking } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf, valuesOf } from "../../scripture/properties.ts";
-import { referrers, related } from "../../scripture/relations.ts";
+import { related } from "../../scripture/relations.ts";
 import { openQuestions, predictionsDue, proposedDecisions } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import type { Needs, NoteRef } from "./model.ts";
+import { hasComeBack, unconfirmedActs } from "../../scripture/standing.ts";
+import type { Needs, NoteRef, OpenFinding, Proposal } from "./model.ts";
 import { refOf } from "./refs.ts";
 
 const LONGEST_TEXT = 20_000;
@@ -20,6 +22,29 @@ export function textOf(scripture: Scripture, path: string): string {
     .trim();
   return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 }
+
+const proposalOf = (scripture: Scripture, note: TypedNote): Proposal => ({
+  note: refOf(note),
+  gist: sectionText(note.note, scripture.text(note.path), "Decision") || textOf(scripture, note.path),
+  amends: amendedBy(scripture, note).map(refOf),
+  supersedes: related(scripture, note, "supersedes").map(refOf),
+  overturns: overturnedBy(scripture, note).map(refOf),
+});
+
+/** The findings that pass a test, the worst first. */
+export const openFindings = (scripture: Scripture, test: (finding: TypedNote) => boolean): OpenFinding[] =>
+  scripture
+    .ofType("finding")
+    .filter(test)
+    .sort(bySeverity)
+    .map((note) => ({
+      note: refOf(note),
+      severity: valueOf(note, "severity") ?? "",
+      ledgers: related(scripture, note, "ledger").map(refOf),
+      deferredTo: hasComeBack(scripture, note)
+        ? related(scripture, note, "deferred-to").map(refOf)[0]
+        : undefined,
+    }));
 
 /** What waits for the architect now. `lost` are the paths of criteria that stopped being met in the period. */
 export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<string>): Needs {
@@ -38,31 +63,22 @@ export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<strin
       }))
       .sort((a, b) => b.blocks.length - a.blocks.length),
     decisions: proposedDecisions(scripture)
-      .map((note) => ({
-        note: refOf(note),
-        gist: sectionText(note.note, scripture.text(note.path), "Decision") || textOf(scripture, note.path),
-        amends: [
-          ...referrers(scripture, note, "arc", "amended-by"),
-          ...referrers(scripture, note, "criterion", "amended-by"),
-          ...referrers(scripture, note, "criterion", "waived-by"),
-        ].map(refOf),
-        supersedes: refs(note, "supersedes"),
-      }))
+      .map((note) => proposalOf(scripture, note))
       .sort((a, b) => b.amends.length - a.amends.length),
+    unconfirmed: unconfirmedActs(scripture).map((note) => ({
+      ...proposalOf(scripture, note),
+      act: statusOf(note),
+      relayedBy: relayerOf(scripture, note),
+      changed: valueOf(note, CONFIRMATION) ? true : undefined,
+      answer: valuesOf(note, "answer").join(", ") || undefined,
+      blocks: refs(note, "blocks"),
+    })),
     regressions: regressions.map((note) => ({
       note: refOf(note),
       arc: refs(note, "arc")[0],
       run: valueOf(note, "run"),
     })),
-    findings: scripture
-      .ofType("finding")
-      .filter(isBlocking)
-      .sort(bySeverity)
-      .map((note) => ({
-        note: refOf(note),
-        severity: valueOf(note, "severity") ?? "",
-        ledgers: refs(note, "ledger"),
-      })),
+    findings: openFindings(scripture, (finding) => isBlocking(scripture, finding)),
     predictions: predictionsDue(scripture, now).map((note) => ({
       note: refOf(note),
       due: valueOf(note, "due") ?? "",

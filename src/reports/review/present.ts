@@ -1,4 +1,5 @@
-import { standingOf } from "../../scripture/relations.ts";
+import { takesActs, versionOf } from "../../scripture/authority.ts";
+import { standingOf } from "../../scripture/standing.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
 import type { NoteRef } from "./model.ts";
 import { refOf } from "./refs.ts";
@@ -59,7 +60,9 @@ export function combineVaults(main: LineVault, { sources, changed, renamed } = N
       if (!note) return { ...given, status: undefined };
       const source = sources.get(note.path);
       const status = standingOf(scripture, note) || undefined;
-      return { ...refOf(note), status, vault: (source ?? main).vault, unmerged: source?.name };
+      // An act is done in the worktree that holds the note, so the version is that worktree's.
+      const version = takesActs(note) ? versionOf(holding(note.path), note) : undefined;
+      return { ...refOf(note), status, version, vault: (source ?? main).vault, unmerged: source?.name };
     },
   };
 }

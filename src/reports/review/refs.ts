@@ -1,6 +1,7 @@
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
-import type { NoteRef } from "./model.ts";
+import type { UnattributedFlag } from "./flags.ts";
+import type { Flag, NoteRef } from "./model.ts";
 
 export const refOf = (note: TypedNote): NoteRef => ({
   id: note.id,
@@ -9,6 +10,21 @@ export const refOf = (note: TypedNote): NoteRef => ({
   path: note.path,
   status: statusOf(note) || undefined,
   by: note.type === "decision" ? valueOf(note, "decided-by") : undefined,
+});
+
+/** A flag on a note. */
+export const raise = (
+  kind: Flag["kind"],
+  note: TypedNote,
+  more: Partial<UnattributedFlag> = {},
+): UnattributedFlag => ({
+  kind,
+  note: refOf(note),
+  title: note.title,
+  details: [],
+  edits: [],
+  decisions: [],
+  ...more,
 });
 
 const isRef = (part: object): part is NoteRef => "id" in part && "path" in part && "type" in part;

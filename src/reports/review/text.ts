@@ -1,6 +1,14 @@
 import { brief, count } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
-import { type Edit, FLAG_KINDS, GROWTH_KINDS, type NoteRef, type Review } from "./model.ts";
+import {
+  type Edit,
+  FLAG_KINDS,
+  GROWTH_KINDS,
+  type NoteRef,
+  type OpenFinding,
+  type Proposal,
+  type Review,
+} from "./model.ts";
 import * as say from "./wording.ts";
 
 /** Of each agent. The page and the JSON hold them all. */
@@ -29,8 +37,22 @@ const item = (head: string, ...details: (string | undefined | false)[]): string[
   ...details.flatMap((detail) => (detail ? `    ${detail}` : [])),
 ];
 
+const effects = ({ gist: text, amends, supersedes, overturns }: Proposal): string[] => [
+  gist(text),
+  ...ids("amends", amends),
+  ...ids("supersedes", supersedes),
+  ...overturns.map((note) => `would overturn: ${named(note)}`),
+];
+
+const openFinding = (mark: string, { note, severity, ledgers, deferredTo }: OpenFinding): string[] =>
+  item(
+    `${mark} ${severity}: ${named(note)}`,
+    ...ids("open in", ledgers),
+    deferredTo && `was deferred to ${deferredTo.id}, which has ended`,
+  );
+
 function needs({
-  needs: { questions, decisions, regressions, findings, predictions },
+  needs: { questions, decisions, unconfirmed, regressions, findings, predictions },
   texts,
 }: Review): string[] {
   return [
@@ -42,23 +64,28 @@ function needs({
         ...ids("blocks", blocks),
       ),
     ),
-    ...decisions.flatMap(({ note, gist: text, amends, supersedes }) =>
+    ...decisions.flatMap((proposal) => item(`! Proposed: ${named(proposal.note)}`, ...effects(proposal))),
+    ...unconfirmed.flatMap((act) =>
       item(
-        `! Proposed: ${named(note)}`,
-        gist(text),
-        ...ids("amends", amends),
-        ...ids("supersedes", supersedes),
+        `! Unconfirmed: ${named(act.note)}`,
+        `${say.actName(act)}.`,
+        ...effects(act),
+        act.answer && `answer: ${brief(act.answer, 600)}`,
+        ...ids("still blocks", act.blocks),
       ),
     ),
     ...regressions.flatMap(({ note, run }) =>
       item(`✗ Regression: ${named(note)}`, run && `run: ${brief(run)}`),
     ),
-    ...findings.flatMap(({ note, severity, ledgers }) =>
-      item(`✗ ${severity}: ${named(note)}`, ...ids("open in", ledgers)),
-    ),
+    ...findings.flatMap((finding) => openFinding("✗", finding)),
     ...predictions.map(({ note, due }) => `! Prediction, due ${due}: ${named(note)}`),
     ...(questions.length > 0 ? ["Answer: nw-kb review answer ID TEXT"] : []),
     ...(decisions.length > 0 ? ["Decide: nw-kb review accept ID, or nw-kb review reject ID"] : []),
+    ...(unconfirmed.length > 0
+      ? [
+          "Confirm all, or some: nw-kb review confirm [ID…]. Or else answer anew, reject, or: nw-kb set ID status=draft",
+        ]
+      : []),
   ];
 }
 
@@ -76,6 +103,10 @@ const closed = ({ closed: arcs, period }: Review): string[] =>
           ...decided(decisions),
         ].map((line) => `${"".padEnd(9)}${line}`),
       ]),
+      ...arc.audits.map((audit) => `audit    ${named(audit.note)}: ${say.auditName(audit)}`),
+      ...arc.findings.map(
+        (finding) => `finding  ${named(finding.note)}: ${brief(say.settlementName(finding), 240)}`,
+      ),
     ),
   );
 
@@ -90,7 +121,7 @@ const flags = ({ flags: all, period }: Review): string[] =>
     ),
   );
 
-const progress = ({ arcs, audits, commits }: Review): string[] => [
+const progress = ({ arcs, audits, decided: everyday, returned, commits }: Review): string[] => [
   ...arcs.flatMap(({ note, criteria, met, lost }) =>
     item(
       `${named(note)}: ${say.stateTally(criteria)}`,
@@ -99,6 +130,8 @@ const progress = ({ arcs, audits, commits }: Review): string[] => [
     ),
   ),
   ...audits.map(({ ledger, rounds }) => `Audits of ${ledger.id}: ${rounds.map(say.roundName).join(" → ")}`),
+  ...returned.flatMap((finding) => openFinding("Open again,", finding)),
+  ...everyday.map((note) => `Decision, ${say.standingName(note)}: ${named(note)}`),
   ...(commits.length > 0
     ? [
         `Lines: ${GROWTH_KINDS.map((kind) => `${say.signed(say.growthOf(commits, kind))} ${kind}`).join(", ")}`,

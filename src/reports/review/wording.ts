@@ -4,6 +4,7 @@ import {
   type AgentDay,
   type AuditRound,
   type ClosedArc,
+  type ClosedAudit,
   type Commit,
   type CriterionLine,
   type GrowthKind,
@@ -11,6 +12,8 @@ import {
   type Origin,
   type Period,
   type Review,
+  type SettledFinding,
+  type UnconfirmedAct,
 } from "./model.ts";
 import { DAY } from "./period.ts";
 
@@ -39,8 +42,27 @@ export const shortCommit = (commit: string): string => commit.slice(0, 7);
 export const originName = ({ agent, time, commit }: Origin, period: Period): string =>
   `${agent}, ${moment(time, period)}, ${commit ? shortCommit(commit) : "not committed"}`;
 
-export const needCount = ({ needs }: Review): number =>
-  (Object.values(needs) as unknown[][]).reduce((sum, items) => sum + items.length, 0);
+/** The unconfirmed acts count as one thing, since one command settles them. */
+export const needCount = ({ needs: { unconfirmed, ...others } }: Review): number =>
+  (Object.values(others) as unknown[][]).reduce(
+    (sum, items) => sum + items.length,
+    Math.min(1, unconfirmed.length),
+  );
+
+/** "Set to answered by ada" */
+export function actName({ act, relayedBy, changed }: UnconfirmedAct): string {
+  if (changed)
+    return `${relayedBy ? `Changed by ${relayedBy}` : "Changed"} after you settled it, and now ${act}`;
+  return relayedBy ? `Set to ${act} by ${relayedBy}` : `Set to ${act}, with no record of who did it`;
+}
+
+/** "clean, reviewed by nw-kb-reviewer" */
+export const auditName = ({ verdict, reviewer }: ClosedAudit): string =>
+  `${verdict}, ${reviewer ? `reviewed by ${reviewer}` : "no reviewer named"}`;
+
+/** "P0, fixed: test/lock.test.js" */
+export const settlementName = ({ severity, status, why }: SettledFinding): string =>
+  `${severity}, ${status}${why ? `: ${why}` : ""}`;
 
 export const metCount = ({ arcs }: Review): number => arcs.reduce((sum, { met }) => sum + met.length, 0);
 

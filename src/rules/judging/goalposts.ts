@@ -3,7 +3,8 @@ import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
 import { isExclusion } from "../../scripture/globs.ts";
 import { findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
-import { isGranted, referrers, related, standingOf } from "../../scripture/relations.ts";
+import { referrers, related } from "../../scripture/relations.ts";
+import { isGranted, standingOf, withStanding } from "../../scripture/standing.ts";
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { asRead, targetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
@@ -38,20 +39,20 @@ const vanished = (change: Change, subject: TypedNote): Edit[] =>
     ? []
     : [{ subject, key: "type", what: `was deleted, or is no longer of type ${subject.type}` }];
 
+const isUndecided = (scripture: Scripture) => withStanding(scripture, "proposed", "unconfirmed");
+
 /** An amendment that still waits for the architect may not be quietly forgotten. */
 function lostAmendments(change: Change, before: Scripture, subject: TypedNote, current: TypedNote): Edit[] {
   const waits = (decision: TypedNote): boolean => {
     const now = later(change, decision);
-    return (
-      standingOf(before, decision) === "proposed" && (!now || standingOf(change.after, now) === "proposed")
-    );
+    return isUndecided(before)(decision) && (!now || isUndecided(change.after)(now));
   };
   return related(before, subject, "amended-by")
     .filter((decision) => !stillLinks(change, current, "amended-by", decision) && waits(decision))
     .map((other) => ({
       subject,
       key: "amended-by",
-      what: `lost its amendment ${other.id}, which is still proposed`,
+      what: `lost its amendment ${other.id}, which is still ${standingOf(before, other)}`,
       other,
     }));
 }
@@ -106,12 +107,12 @@ function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Ite
     const severity = valueOf(subject, "severity") ?? "";
     if (!finding) {
       // While findings are records, record-rewritten reports this.
-      if (isBlocking(subject) && !subject.schema["append-only"]) yield* vanished(change, subject);
+      if (isBlocking(before, subject) && !subject.schema["append-only"]) yield* vanished(change, subject);
       continue;
     }
     if (!isSerious(finding) || (valueOf(finding, "severity") ?? "") > severity)
       yield { subject, key: "severity", what: `was lowered from ${severity}` };
-    if (isBlocking(subject) && current && !stillLinks(change, finding, "ledger", ledger)) {
+    if (isBlocking(before, subject) && current && !stillLinks(change, finding, "ledger", ledger)) {
       yield {
         subject,
         key: "ledger",
@@ -139,7 +140,7 @@ function* checkboxEdits(
 function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Iterable<Edit> {
   const current = later(change, subject);
   // An arc that was dropped or set back on a mere proposal may not shed that proposal.
-  const isOnHold = related(before, subject, "amended-by").some(withStatus("proposed"));
+  const isOnHold = related(before, subject, "amended-by").some(isUndecided(before));
   if (!hasStarted(subject) && !isOnHold) return;
   if (!current) return yield* vanished(change, subject);
   yield* lostAmendments(change, before, subject, current);

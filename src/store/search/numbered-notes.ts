@@ -2,7 +2,7 @@ import { idOf, type Note } from "../../notes/note.ts";
 import { once } from "../../notes/remember.ts";
 import { isHistory, RECORD_TYPES } from "../../scripture/history.ts";
 import { canonical } from "../../scripture/schema.ts";
-import { supersededBy } from "../../scripture/relations.ts";
+import { supersededBy } from "../../scripture/standing.ts";
 import { buildScripture, type Scripture, typedNote } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";

@@ -1,7 +1,7 @@
 import { idOf, type Note, propertyOf, textsOf, titleOf } from "../../notes/note.ts";
 import type { SearchResult } from "../../reports/search.ts";
 import { isHistory } from "../../scripture/history.ts";
-import { standingOf } from "../../scripture/relations.ts";
+import { standingOf } from "../../scripture/standing.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
 import type { Ranking } from "./rank.ts";

@@ -1,12 +1,18 @@
 import {
-  ARCHITECT,
   type ClosedArc,
   type ClosedCriterion,
   type Flag,
   FLAG_KINDS,
   type NoteRef,
 } from "../../reports/review/model.ts";
-import { closingRemarks, originName, standingName, stateTally } from "../../reports/review/wording.ts";
+import {
+  auditName,
+  closingRemarks,
+  originName,
+  settlementName,
+  standingName,
+  stateTally,
+} from "../../reports/review/wording.ts";
 import { section, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
@@ -19,7 +25,6 @@ import {
   titleLink,
   unmergedPill,
 } from "./parts.ts";
-import { verdictButtons } from "./needs.ts";
 
 const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>
@@ -56,6 +61,10 @@ function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
       unmergedPill(note),
     ),
     criteria.map((criterion) => criterionRow(context, criterion)),
+    arc.audits.map((audit) => meta(noteLink(context, audit.note), el("span", "", auditName(audit)))),
+    arc.findings.map((finding) =>
+      meta(noteLink(context, finding.note), el("span", "", settlementName(finding))),
+    ),
   );
 }
 
@@ -67,7 +76,7 @@ export function closedSection(context: ReviewViewContext): Child {
 }
 
 function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
-  const { kind, note, title, details, edits, decisions } = flag;
+  const { note, title, details, edits, decisions } = flag;
   return el(
     "article",
     "",
@@ -80,10 +89,6 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
     firstOf(details, 4, (detail) => el("p", "nw-detail", detail)),
     editList(edits),
     meta(restsOn(context, decisions)),
-    kind === "accepted" &&
-      note?.status === "accepted" &&
-      note.by !== ARCHITECT &&
-      verdictButtons(context, note),
   );
 }
 

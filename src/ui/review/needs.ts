@@ -1,5 +1,5 @@
-import type { NoteRef, Proposal, Question } from "../../reports/review/model.ts";
-import { needCount } from "../../reports/review/wording.ts";
+import type { NoteRef, Proposal, Question, UnconfirmedAct } from "../../reports/review/model.ts";
+import { actName, needCount } from "../../reports/review/wording.ts";
 import { section, attempt, meta } from "../blocks.ts";
 import { button, type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
@@ -67,7 +67,7 @@ function question(context: ReviewViewContext, asked: Question): HTMLElement {
   return item(context, note, facts, excerpt(context, textOf(context, note)), answerForm(context, asked));
 }
 
-export function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
+function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
   if (!decide) return undefined;
   const choice = (label: string, status: "accepted" | "rejected", classes?: string): HTMLElement =>
     button(label, () => void attempt(controls, () => decide(note, status)), classes);
@@ -80,12 +80,57 @@ export function verdictButtons({ actions: { decide } }: ReviewViewContext, note:
   return controls;
 }
 
-function proposal(context: ReviewViewContext, { note, amends, supersedes, gist }: Proposal): HTMLElement {
-  const facts = [
-    el("span", "", "Proposed decision"),
-    related(context, "Amends", amends),
-    related(context, "Supersedes", supersedes),
-  ];
+const effects = (context: ReviewViewContext, { amends, supersedes, overturns }: Proposal): Child => [
+  related(context, "Amends", amends),
+  related(
+    context,
+    "Supersedes",
+    supersedes.filter(({ id }) => !overturns.some((one) => one.id === id)),
+  ),
+  related(context, "Would overturn", overturns),
+];
+
+function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLElement {
+  const { note, gist, answer, blocks } = act;
+  const { confirm, decide } = context.actions;
+  const run = (write: () => unknown) => (): void => void attempt(controls, write);
+  const controls = el(
+    "fieldset",
+    "nw-row",
+    confirm
+      ? button(
+          "Confirm",
+          run(() => confirm(note)),
+          "nw-button nw-primary",
+        )
+      : hint("confirm", note),
+    decide &&
+      note.type === "decision" &&
+      act.act !== "rejected" &&
+      button(
+        "Reject",
+        run(() => decide(note, "rejected")),
+      ),
+  );
+  return item(
+    context,
+    note,
+    [
+      statePill("unconfirmed"),
+      el("span", "", actName(act)),
+      effects(context, act),
+      related(context, "Still blocks", blocks),
+    ],
+    excerpt(context, gist),
+    answer && el("p", "nw-detail", `Answer: ${answer}`),
+    controls,
+    note.type === "question" && confirm && answerForm(context, { note, options: [], blocks }),
+  );
+}
+
+function proposal(context: ReviewViewContext, proposed: Proposal): HTMLElement {
+  const { note, gist } = proposed;
+  const facts = [el("span", "", "Proposed decision"), effects(context, proposed)];
   return item(
     context,
     note,
@@ -97,7 +142,7 @@ function proposal(context: ReviewViewContext, { note, amends, supersedes, gist }
 
 export function needsSection(context: ReviewViewContext): Child {
   if (needCount(context.review) === 0) return undefined;
-  const { questions, decisions, regressions, findings, predictions } = context.review.needs;
+  const { questions, decisions, unconfirmed, regressions, findings, predictions } = context.review.needs;
   return section(
     "Needs you",
     "As things stand now, in every worktree",
@@ -106,6 +151,7 @@ export function needsSection(context: ReviewViewContext): Child {
       "nw-card",
       firstOf(questions, 8, (asked) => question(context, asked)),
       firstOf(decisions, 6, (proposed) => proposal(context, proposed)),
+      firstOf(unconfirmed, 6, (act) => unconfirmedAct(context, act)),
       firstOf(regressions, 6, ({ note, arc, run }) =>
         item(context, note, [
           pill("regression", "red"),
@@ -113,8 +159,12 @@ export function needsSection(context: ReviewViewContext): Child {
           command(run),
         ]),
       ),
-      firstOf(findings, 6, ({ note, severity, ledgers }) =>
-        item(context, note, [statePill(severity), related(context, "Open in", ledgers)]),
+      firstOf(findings, 6, ({ note, severity, ledgers, deferredTo }) =>
+        item(context, note, [
+          statePill(severity),
+          related(context, "Open in", ledgers),
+          related(context, "Back from", deferredTo ? [deferredTo] : []),
+        ]),
       ),
       firstOf(predictions, 4, ({ note, due }) =>
         item(context, note, el("span", "", `Prediction, due ${due}`)),

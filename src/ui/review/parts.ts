@@ -50,6 +50,7 @@ export interface ReviewActions {
   readonly opener?: (note: NoteRef) => (() => void) | undefined;
   readonly answer?: (question: NoteRef, answer: string) => unknown;
   readonly decide?: (decision: NoteRef, status: "accepted" | "rejected") => unknown;
+  readonly confirm?: (note: NoteRef) => unknown;
   readonly markRead?: () => unknown;
   readonly showPeriod?: (period: Period) => unknown;
   /** Back to what is unread. */

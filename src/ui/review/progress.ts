@@ -1,5 +1,11 @@
-import type { ArcProgress, AuditRound, AuditTrail, CriterionLine } from "../../reports/review/model.ts";
-import { byState, roundName, stateTally } from "../../reports/review/wording.ts";
+import type {
+  ArcProgress,
+  AuditRound,
+  AuditTrail,
+  CriterionLine,
+  NoteRef,
+} from "../../reports/review/model.ts";
+import { byState, roundName, standingName, stateTally } from "../../reports/review/wording.ts";
 import { section, card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { pill, stateBar } from "../look.ts";
@@ -49,8 +55,11 @@ function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): H
   );
 }
 
+const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string): HTMLElement =>
+  el("div", "nw-item nw-spread", noteLink(context, note), el("span", "nw-origin", aside));
+
 export function progressSection(context: ReviewViewContext): Child {
-  const { arcs, audits, commits } = context.review;
+  const { arcs, audits, decided, returned, commits } = context.review;
   const columns = [
     [
       arcs.length > 0 &&
@@ -65,6 +74,16 @@ export function progressSection(context: ReviewViewContext): Child {
         card(
           "Audit rounds",
           firstOf(audits, 6, (trail) => auditRow(context, trail)),
+        ),
+      returned.length > 0 &&
+        card(
+          "Deferred findings that are open again",
+          firstOf(returned, 6, ({ note, severity }) => noteRow(context, note, severity)),
+        ),
+      decided.length > 0 &&
+        card(
+          "Decided by agents",
+          firstOf(decided, 6, (note) => noteRow(context, note, standingName(note))),
         ),
     ],
   ].filter((cards) => cards.some(Boolean));

@@ -7,7 +7,7 @@ import { note } from "../../support/sign-in.ts";
 
 const ASK = "vault/questions/ask-ttl.md";
 
-test("an answer typed on main after the merge wakes the asker once, and frees its chunk", async () => {
+test("an answer typed on main after the merge wakes the asker, and frees its chunk once it is confirmed", async () => {
   const { main, ada, bob } = crew({ "vault/chunks/chunk-a.md": chunk() });
   const place = placeOf(ada.path("vault"));
   ada.kb("new", "question", "How long?", "--id", "ask-ttl", "blocks=chunk-a");
@@ -19,9 +19,14 @@ test("an answer typed on main after the merge wakes the asker once, and frees it
   main.replace(ASK, "status: open", "status: answered\nanswer: A day");
   expect(await wantsWaking(place)).toBe(true);
   expect(hook(bob)).toBe("");
-  expect(hook(ada, "Stop")).toMatch(/^Your question ask-ttl \(How long\?\) was answered.*\n> A day$/);
-  expect(ada.json("next").chunks).toMatchObject([{ id: "chunk-a" }]);
+  expect(hook(ada, "Stop")).toMatch(
+    /^Your question ask-ttl \(How long\?\) was answered.*\n> A day\n.*unconfirmed/,
+  );
+  expect(ada.json("next").chunks).toEqual([]);
 
+  main.kb("review", "confirm");
+  expect(hook(ada)).toMatch(/> A day$/);
+  expect(ada.json("next").chunks).toMatchObject([{ id: "chunk-a" }]);
   main.commit();
   ada.git("rebase", "-q", "main");
   expect([hook(ada), await wantsWaking(place)]).toEqual(["", false]);

@@ -1,0 +1,49 @@
+// A commit from the architect's own shell puts its acts on record. One from an agent's shell is marked as passing
+// them on. Either takes one more property in the note, which the git hook adds before the commit is judged.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../errors.ts";
+import { git, gitValue } from "../git/git.ts";
+import { stagingEnv } from "../git/tree.ts";
+import { setProperties } from "../notes/edit-properties.ts";
+import { recordsFor, type Writer } from "../operations/records.ts";
+import { stillThere } from "../operations/workspace.ts";
+import { actsAtStake } from "../rules/act-unconfirmed.ts";
+import type { Change } from "../rules/rule.ts";
+import type { GitPlace } from "../workspace/place.ts";
+import { vaultFiles } from "../workspace/vault-files.ts";
+
+/** Replaces a staged file's text. `git commit PATH` has two indexes: one for the commit, and one that it leaves. */
+async function restage({ repo }: GitPlace, path: string, old: string, text: string): Promise<void> {
+  const blob = (await git(repo.root, ["hash-object", "-w", "--stdin"], { input: text })).trim();
+  const left = join(repo.gitDir, "index.lock");
+  for (const env of [stagingEnv(), ...(existsSync(left) ? [{ GIT_INDEX_FILE: left }] : [])]) {
+    const entry = await git(repo.root, ["--literal-pathspecs", "ls-files", "-s", "--", path], { env });
+    const [mode = "", staged] = entry.split(" ");
+    if (staged === old) await git(repo.root, ["update-index", "--cacheinfo", mode, blob, path], { env });
+  }
+}
+
+/** Adds the records to git's index and to the working tree. Returns whether there were any. */
+export async function recordStagedActs(place: GitPlace, change: Change, writer: Writer): Promise<boolean> {
+  // What a merge or a cherry-pick brings was done by someone else.
+  if (change.parents?.length || actsAtStake(change).length === 0) return false;
+  const { after } = change;
+  const records = recordsFor(change, {
+    ...writer,
+    userName: await gitValue(place.repo.root, ["config", "user.name"]),
+  });
+  for (const [path, settings] of records) {
+    // A note that cannot be read is for the rules to report.
+    if (after.noteAt(path)?.faults.length) continue;
+    const whole = place.prefix + path;
+    await restage(place, whole, after.tree?.blob(whole) ?? "", setProperties(after.text(path), settings));
+    await vaultFiles(place)
+      .update(path, (text) => setProperties(stillThere(path, text), settings))
+      .catch((error: unknown) => {
+        // The working copy was deleted or garbled after it was staged, which is no concern of this commit.
+        if (!(error instanceof Failure)) throw error;
+      });
+  }
+  return records.size > 0;
+}

@@ -1,0 +1,81 @@
+// The record of an act of the architect's is one line of text: the act, then fingerprints of what the note said.
+// Records are stored in notes, so a change to anything in this file would void those that users have.
+import { bodyOf, withoutComments } from "../notes/sections.ts";
+import { valuesOf } from "./properties.ts";
+import { related } from "./relations.ts";
+import type { Scripture, TypedNote } from "./scripture.ts";
+
+/** A short hash (FNV-1a) that needs nothing of Node, so that the plugin and the page can make it too. */
+export function fingerprint(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+const CODE_BLOCK = /^[ \t>]*(`{3,}|~{3,}).*\n([^]*?)^[ \t>]*\1.*/gm;
+const LINK_TO_FILE = /!?\[\[[^[\]\n]*\]\]|!?\[[^[\]]*\]\((?!<?[a-z]+:)[^()]*\)|^ *\[[^^\]\n]+\]:.*/gm;
+/** A rule, a heading's underline, or the row under a table's head. */
+const RULED_LINE = /^[-=*_:|> \t]+$/gm;
+const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)]|#+)(?=\s|$)))+|[ \t]#+[ \t]*$/gm;
+const BEFORE_SECTION = /^(?=#{1,2}[ \t]|.+\n(?:=+|-+)[ \t]*$)/m;
+
+/** Comments are not shown, and a formatter may lay out a code block anew. */
+const withPlainCode = (markdown: string): string =>
+  withoutComments(markdown.replace(/\r\n?/g, "\n")).replace(
+    CODE_BLOCK,
+    (_, _fence, code: string) => `\`${code.replace(/[\s,;()]/g, "")}\``,
+  );
+
+/** A text's letters and signs, without all that a formatter or a rename may change. */
+const contentOf = (markdown: string): string =>
+  markdown
+    .replace(LINK_TO_FILE, "")
+    .replace(RULED_LINE, "")
+    .replace(BLOCK_MARKS, "")
+    .replace(/[\s*_`\\|"']/g, "")
+    .normalize("NFC")
+    .toLowerCase();
+
+/** The properties that are part of what the architect agrees to. */
+function termsOf(scripture: Scripture, note: TypedNote): string {
+  const said = (one: TypedNote, key: string): string[] => valuesOf(one, key).map(contentOf);
+  const superseded = related(scripture, note, "supersedes").map((one) => said(one, "title").join());
+  return fingerprint(
+    JSON.stringify([...["title", "answer", "options"].map((key) => said(note, key)), superseded.sort()]),
+  );
+}
+
+/** The content of each top-level section. A charter counts as one, since nothing may be added to it. */
+function sectionsOf(scripture: Scripture, { path, type }: TypedNote): string[] {
+  const body = withPlainCode(bodyOf(scripture.text(path)));
+  return (type === "charter" ? [body] : body.split(BEFORE_SECTION)).map(contentOf).filter(Boolean);
+}
+
+/** The record of an act on the note as it reads now: `accepted 1x9f2k 2n.8qz01c 4b.k77a3`. */
+export const recordOf = (scripture: Scripture, note: TypedNote, act: string): string =>
+  [
+    act,
+    termsOf(scripture, note),
+    ...sectionsOf(scripture, note).map((content) => `${content.length.toString(36)}.${fingerprint(content)}`),
+  ].join(" ");
+
+/** What all records of this act on this note start with. It takes no reading of the note's text. */
+export const recordHead = (scripture: Scripture, note: TypedNote, act: string): string =>
+  `${act} ${termsOf(scripture, note)}`;
+
+/**
+ * Whether a record is of this act, and the note still says all that it said then. A decision or a question may have
+ * gained sections, and text at the end of a section.
+ */
+export function isRecordOf(record: string, scripture: Scripture, note: TypedNote, act: string): boolean {
+  const [recordedAct = "", terms = "", ...recorded] = record.split(/\s+/);
+  if (`${recordedAct} ${terms}` !== recordHead(scripture, note, act)) return false;
+  if (note.type === "charter") return record.split(/\s+/).join(" ") === recordOf(scripture, note, act);
+  const sections = sectionsOf(scripture, note);
+  return recorded.every((section) => {
+    const [length = "", hash] = section.split(".");
+    const at = sections.findIndex((content) => fingerprint(content.slice(0, parseInt(length, 36))) === hash);
+    sections.splice(0, at + 1);
+    return at >= 0;
+  });
+}
