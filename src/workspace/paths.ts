@@ -37,8 +37,8 @@ function entryAt(path: string): "folder" | "file" | undefined {
 function move(from: string, to: string): void {
   if (entryAt(to) === "folder") for (const name of namesIn(from)) move(join(from, name), join(to, name));
   else if (entryAt(to) && /\.(jsonl|log)$/.test(to)) appendFileSync(to, readFileSync(from));
-  else return renameSync(from, to);
-  rmSync(from, { recursive: true });
+  else renameSync(from, to);
+  rmSync(from, { recursive: true, force: true });
 }
 
 /** A path under `state/`. Version 0.1.0 had no such folder, so what it stored is moved there on first use. */
