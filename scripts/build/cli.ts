@@ -47,6 +47,20 @@ const standIns: Plugin = {
 };
 
 /**
+ * Makes the first scan for secrets load the scanner from `file`: masking is synchronous, so `import()` will not do.
+ * With no file, the scanner is left out.
+ */
+export const lateScanner = (file?: string): Plugin => ({
+  name: "late-scanner",
+  setup(build) {
+    const scan = file ? `require("${file}").scanForSecrets(text)` : "[]";
+    const contents = `export const scanForSecrets = (text) => ${scan};`;
+    build.onResolve({ filter: /^\.\/secret-scanner\.ts$/ }, ({ path }) => ({ path, namespace: "late" }));
+    build.onLoad({ filter: /./, namespace: "late" }, () => ({ contents, resolveDir: "." }));
+  },
+});
+
+/**
  * A command should load only what it needs, and Node starts CommonJS faster than ES modules. esbuild splits
  * only ES modules, so each chunk is converted afterwards.
  */
@@ -61,14 +75,19 @@ export async function buildCli(): Promise<void> {
   const { outputFiles } = await build({
     ...shared,
     // The index loads the reader by name when it finds damage in the middle of a synchronous call.
-    entryPoints: { main: "src/cli/main.ts", reader: "src/store/reader.ts" },
+    entryPoints: {
+      main: "src/cli/main.ts",
+      reader: "src/store/reader.ts",
+      scanner: "src/notes/secret-scanner.ts",
+    },
     chunkNames: "[name]-[hash]",
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     splitting: true,
     format: "esm",
     mainFields: ["module", "main"],
-    plugins: [noteLibraries, standIns],
+    external: ["./scanner.cjs"],
+    plugins: [noteLibraries, standIns, lateScanner("./scanner.cjs")],
     sourcemap: "external",
     sourcesContent: false,
     write: false,

@@ -1,4 +1,5 @@
 import { build } from "esbuild";
+import { lateScanner } from "./cli.ts";
 import { noteLibraries } from "./notices.ts";
 
 /** The HTML review's script and styles, which `review --html` puts inside the page. */
@@ -9,7 +10,8 @@ export async function buildPage(): Promise<void> {
       ...shared,
       entryPoints: ["src/ui/page/main.ts"],
       outfile: "dist/page.js",
-      plugins: [noteLibraries],
+      // The page's data is masked before it is written.
+      plugins: [noteLibraries, lateScanner()],
     }),
     build({
       ...shared,

@@ -1,6 +1,6 @@
 import { copyFileSync } from "node:fs";
 import { build } from "esbuild";
-import { buildId } from "./cli.ts";
+import { buildId, lateScanner } from "./cli.ts";
 import { noteLibraries } from "./notices.ts";
 
 /** The three files that Obsidian loads. */
@@ -17,7 +17,7 @@ export async function buildPlugin(): Promise<void> {
     banner: { js: '"use strict"; var Buffer = globalThis.Buffer ?? { from: String };' },
     // The plugin reads none of the files that ship beside the command.
     define: { BUILD_ID: JSON.stringify(buildId()), "import.meta.dirname": '""' },
-    plugins: [noteLibraries],
+    plugins: [noteLibraries, lateScanner("./src/notes/secret-scanner.ts")],
   });
   await build({ entryPoints: ["styles.css"], outfile: "dist/styles.css", bundle: true });
   copyFileSync("manifest.json", "dist/manifest.json");

@@ -1,5 +1,6 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
 import { errorCode, messageOf, Refusal } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { printable } from "../reports/text.ts";
 
 let isCutOff = false;
@@ -9,7 +10,7 @@ export const wasHeard = (): boolean => !isCutOff;
 
 /** Writes to a descriptor directly: `process.stdout` loads Node's streams, which a hook cannot afford. */
 function write(descriptor: 1 | 2, text: string): void {
-  const bytes = Buffer.from(text);
+  const bytes = Buffer.from(maskSecrets(text));
   for (let done = 0; done < bytes.length;) {
     try {
       done += writeSync(descriptor, bytes, done);
@@ -21,7 +22,7 @@ function write(descriptor: 1 | 2, text: string): void {
   }
 }
 
-/** Standard output, as it is. */
+/** Standard output, with no colour or line end added. */
 export const print = (text: string): void => write(1, text);
 
 /** Node's own test loads its streams, so files, pipes and the null device are ruled out first. */

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { errorCode, Failure, messageOf } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { type CrewPlace, crewPlaceOf } from "../workspace/crew-place.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "../store/database.ts";
@@ -63,6 +64,13 @@ function connect(file: string): Database {
   return database;
 }
 
+/** No text reaches the crew's state with a secret in it, whichever table it is for. */
+const masking = (database: Database): Database => ({
+  ...database,
+  run: (sql, ...values) =>
+    database.run(sql, ...values.map((value) => (typeof value === "string" ? maskSecrets(value) : value))),
+});
+
 /** A server keeps one connection, for as long as the file is the same one. */
 const open = new Map<string, Database>();
 const identityOf = (file: string): string =>
@@ -71,7 +79,7 @@ const identityOf = (file: string): string =>
 /** Unlike the index, this file is never made afresh: it holds mail and leases that exist nowhere else. */
 export function openCrew(crewPlace: CrewPlace): Crew {
   try {
-    const database = open.get(identityOf(crewPlace.crew)) ?? connect(crewPlace.crew);
+    const database = open.get(identityOf(crewPlace.crew)) ?? masking(connect(crewPlace.crew));
     open.set(identityOf(crewPlace.crew), database);
     return { ...crewPlace, database };
   } catch (error) {

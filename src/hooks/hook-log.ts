@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { hookLogFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
@@ -16,7 +17,7 @@ export interface HookRecord {
 const LARGEST = 200_000;
 
 export function logHook(place: Place, event: string, what: { characters?: number; error?: unknown }): void {
-  const error = "error" in what ? messageOf(what.error).slice(0, 1000) : undefined;
+  const error = "error" in what ? maskSecrets(messageOf(what.error)).slice(0, 1000) : undefined;
   const file = hookLogFile(place);
   try {
     mkdirSync(dirname(file), { recursive: true });

@@ -3,6 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { Failure, messageOf, Refusal } from "../errors.ts";
 import { LIMITS } from "../notes/limits.ts";
 import { isDocument, isHidden } from "../notes/note.ts";
+import { maskAdded } from "../notes/secrets.ts";
 import { realPath, writeAtomically } from "../system/disk.ts";
 import { leadsOut, type Place, rootOf, slashed } from "../workspace/place.ts";
 import { insideVault, withVaultLock } from "../workspace/vault-files.ts";
@@ -94,6 +95,11 @@ export const addFiles = (
         throw new Refusal(
           `${file.path} appeared during the import. Run it again: it carries on where it stopped.`,
         );
-      writeAtomically(target, "text" in file ? file.text : readFileSync(join(rootOf(place), file.source)));
+      const bytes = "text" in file ? Buffer.from(file.text) : readFileSync(join(rootOf(place), file.source));
+      // Latin-1 gives every byte back as it was, whatever an attachment's encoding.
+      writeAtomically(
+        target,
+        bytes.includes(0) ? bytes : Buffer.from(maskAdded("", bytes.toString("latin1")), "latin1"),
+      );
     }
   });

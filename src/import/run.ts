@@ -2,6 +2,7 @@ import { Failure, Refusal } from "../errors.ts";
 import { groupBy } from "../notes/group.ts";
 import { type Note, originOf } from "../notes/note.ts";
 import type { Parser } from "../notes/read.ts";
+import { maskingNotice, maskSecrets, secretsAdded } from "../notes/secrets.ts";
 import { readerOf } from "../operations/trial.ts";
 import { requireSettings } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
@@ -26,16 +27,20 @@ function load(
   scripture: Scripture,
   parser: Parser,
   source: string,
-): Document | Skipped {
+): (Document & { readonly masked?: string }) | Skipped {
   const note = noteOf(scripture, source);
   if (note && (scripture.typedAt(note.path) || originOf(note)))
     return { source, reason: "already a note of the vault" };
   const read = readSource(place, source);
   if ("reason" in read) return { source, reason: read.reason, failed: true };
   if (!read.text.trim()) return { source, reason: "empty" };
-  const document = readDocument(source, read.text, parser);
+  const secrets = secretsAdded("", read.text);
+  const document = readDocument(source, maskSecrets(read.text, secrets), parser);
   const fault = document.facts.faults.find(({ kind }) => kind !== "frontmatter");
-  return fault ? { source, reason: `line ${fault.line}: ${fault.message}`, failed: true } : document;
+  if (fault) return { source, reason: `line ${fault.line}: ${fault.message}`, failed: true };
+  return secrets.length > 0
+    ? { ...document, masked: `${maskingNotice(secrets)} ${source} still holds the original.` }
+    : document;
 }
 
 /** A document that is already in the vault, and would only be copied, is left as it is. */
@@ -62,7 +67,11 @@ export async function importDocuments(
   if (loaded.length + skipped.length === 0) throw new Failure(`${paths.join(", ")} holds no documents.`);
 
   const decisions = scripture.ofType("decision").flatMap(({ note }) => originOf(note) ?? []);
-  const converted = convert(documents, workspace.agent, decisions);
+  const maskedIn = new Map(documents.map(({ source, masked }) => [source, masked]));
+  const converted = convert(documents, workspace.agent, decisions).map((draft) => {
+    const masked = maskedIn.get(draft.origin);
+    return masked ? { ...draft, remarks: [...(draft.remarks ?? []), masked] } : draft;
+  });
   const draftsOf = groupBy(converted, ({ document }) => document);
   const inPlace = documents.filter((document) => isInPlace(scripture, draftsOf.get(document) ?? []));
   const { steps, problems } = await plan(

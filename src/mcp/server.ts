@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { version } from "../../package.json";
 import { messageOf } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { findPlace, type Place } from "../workspace/place.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
@@ -55,7 +56,7 @@ export async function serveMcp(ownPlace: () => Promise<Place>, vault?: string): 
           .catch((error: unknown) => ({ text: messageOf(error), isError: true }));
         queue = result;
         const { text, isError } = await result;
-        return { content: [{ type: "text" as const, text }], isError };
+        return { content: [{ type: "text" as const, text: maskSecrets(text) }], isError };
       },
     );
   }

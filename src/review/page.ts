@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure, messageOf } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import type { Review } from "../reports/review/model.ts";
 import { periodName } from "../reports/review/wording.ts";
 import { realPath, writeAtomically } from "../system/disk.ts";
@@ -29,7 +30,7 @@ export function reviewPage(review: Review, built = import.meta.dirname): string 
 <title>${escaped(`${review.project}: review of ${periodName(review.period)}`)}</title>
 <style>${styles}</style>
 <main><noscript>This page draws the review with JavaScript. For the same review as text, run: nw-kb review</noscript></main>
-<script type="application/json" id="review">${data.replaceAll("<", "\\u003c")}</script>
+<script type="application/json" id="review">${maskSecrets(data).replaceAll("<", "\\u003c")}</script>
 <script>${script}</script>
 </html>
 `;

@@ -11,8 +11,11 @@ import type { Rule } from "./rule.ts";
 /** What a browser finds on any page, and on any file's source. */
 const ALWAYS_THERE = /^#(?:top|readme|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?)$/;
 
+/** A part of an Excalidraw drawing. It is named in the drawing's data, which is mostly compressed. */
+const DRAWING_PART = /^#\^(?:area|group|frame|clippedframe|taskbone)=|^#(?:area|group|frame|clippedframe)=/;
+
 function isThere(note: Note, subpath: string, markdown: boolean | undefined): boolean {
-  if (findAnchor(note, subpath)) return true;
+  if (findAnchor(note, subpath) || DRAWING_PART.test(subpath)) return true;
   if (!markdown) return false;
   const id = foldName(subpath.slice(1));
   const inHtml = note.htmlAnchors?.some((anchor) => foldName(anchor) === id) ?? false;

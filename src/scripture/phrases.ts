@@ -1,9 +1,12 @@
+import { maskSecrets } from "../notes/secrets.ts";
+
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;
 
-/** On one line, and cut at a word if it is longer than the limit. */
+/** On one line, and cut at a word if it is longer than the limit. Secrets go first, since half of one cannot be found. */
 export function brief(text: string, limit = 200): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  const whole = text.replace(/\s+/g, " ").trim();
+  const line = whole.length <= limit ? whole : maskSecrets(whole);
   if (line.length <= limit) return line;
   const space = line.lastIndexOf(" ", limit - 1);
   return `${line.slice(0, space > limit / 2 ? space : limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;

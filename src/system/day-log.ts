@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { namesIn } from "./disk.ts";
 
 const FORMAT = 1;
@@ -16,7 +17,10 @@ const fileOf = (time: number): string => `${new Date(time).toISOString().slice(0
 export function appendDayLog(folder: string, entry: Timed): void {
   mkdirSync(folder, { recursive: true });
   // The line break comes first, so that an entry cut short by a crash cannot spoil the next.
-  appendFileSync(join(folder, fileOf(entry.at)), `\n${JSON.stringify({ format: FORMAT, ...entry })}`);
+  appendFileSync(
+    join(folder, fileOf(entry.at)),
+    `\n${maskSecrets(JSON.stringify({ format: FORMAT, ...entry }))}`,
+  );
 }
 
 function entriesIn(path: string): Timed[] {

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../errors.ts";
 import type { Repo } from "../git/repo.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { watchFolder } from "../workspace/paths.ts";
 import { printable } from "../reports/text.ts";
 import { brief } from "../scripture/phrases.ts";
@@ -23,7 +24,7 @@ export function notify(repo: Repo, command: string, text: string): Promise<strin
     const timer = setTimeout(() => child.pid && process.kill(-child.pid, "SIGKILL"), TIMEOUT);
     let complaint = "";
     child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-500)));
-    child.stdin.on("error", () => undefined).end(`${printable(text)}\n`);
+    child.stdin.on("error", () => undefined).end(`${printable(maskSecrets(text))}\n`);
     const finish = (fault?: string): void => {
       clearTimeout(timer);
       child.stderr.destroy();

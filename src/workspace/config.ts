@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../scripture/config/config.ts";
+import { ignoringTemplates, TEMPLATE_SETTINGS } from "../scripture/config/template-folders.ts";
 import { cached, openCache } from "./cache.ts";
 import { readIfPresent } from "../system/disk.ts";
 import type { Place } from "./place.ts";
@@ -12,11 +13,16 @@ const readConfig = (place: Place, text: string): Promise<Config> =>
     return parseConfig(text, relative(process.cwd(), join(place.vault, CONFIG_FILE)));
   });
 
-let last: readonly [text: string, config: Config] | undefined;
+let last: readonly [texts: string, config: Config] | undefined;
 
-/** The same text gives the same object, so that two states of a vault can share their typed notes. */
+/**
+ * The same text gives the same object, so that two states of a vault can share their typed notes. Obsidian's own
+ * settings come from the disk, since many projects do not commit them.
+ */
 export async function configFrom(place: Place, text: string): Promise<Config> {
-  if (last?.[0] !== text) last = [text, await readConfig(place, text)];
+  const obsidian = TEMPLATE_SETTINGS.map((path) => readIfPresent(join(place.vault, path)));
+  const texts = [text, ...obsidian].join("\0");
+  if (last?.[0] !== texts) last = [texts, ignoringTemplates(await readConfig(place, text), obsidian)];
   return last[1];
 }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -39,7 +40,7 @@ function lastRun(place: Place, criterion: TypedNote): Run {
 
 export function keepRun(place: Place, criterion: TypedNote, run: Run): void {
   try {
-    writeAtomically(fileOf(place, criterion), JSON.stringify([FORMAT, run]));
+    writeAtomically(fileOf(place, criterion), maskSecrets(JSON.stringify([FORMAT, run])));
   } catch {
     // The verdict is in the note, and `verify` has printed the output.
   }

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { Failure, Refusal } from "../errors.ts";
+import { maskAdded } from "../notes/secrets.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
@@ -40,12 +41,15 @@ export function decode(path: string, bytes: Buffer): string {
 export const withVaultLock = (place: Place, work: () => void | Promise<void>): Promise<void> =>
   withLock(vaultLockFolder(place), work);
 
-/** Makes `update` keep what it writes to a claimed chunk, so that the crew can tell that from what git puts back. */
+/**
+ * Makes `update` mask the secrets that it would add, and keep what it writes to a claimed chunk, so that the crew
+ * can tell that from what git puts back.
+ */
 export const recordingWrites =
   (place: Place, update: Workspace["update"]): Workspace["update"] =>
   (path, edit) =>
     update(path, (old) => {
-      const [text, record] = [edit(old), lastWriteFile(place, path)];
+      const [text, record] = [maskAdded(old ?? "", edit(old)), lastWriteFile(place, path)];
       if (existsSync(record)) writeAtomically(record, text);
       return text;
     });

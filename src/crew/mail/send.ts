@@ -1,4 +1,5 @@
 import { Failure } from "../../errors.ts";
+import { maskingNotice, secretsIn } from "../../notes/secrets.ts";
 import { recordCrewEvent } from "../../workspace/crew-log.ts";
 import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
@@ -21,6 +22,8 @@ export interface Sent {
   readonly to: readonly string[];
   /** Set when nobody of that name has been seen. The message is kept, since the agent may be starting up. */
   readonly warning?: string;
+  /** Set when a secret was taken out of the text. */
+  readonly masked?: string;
 }
 
 /** An agent's name as it may be typed: `kim`, `@kim`, or as its folder is called, such as `My Shop`. */
@@ -39,24 +42,28 @@ export function send(crew: Crew, letter: OutgoingMessage, caller?: string): Sent
     throw new Failure(`A message holds at most ${LONGEST_MESSAGE} characters. Save it, and send its path.`);
   }
   const draft = { kind: letter.untrusted ? "untrusted" : "peer", sender: crew.agent, text, caller } as const;
+  const secrets = secretsIn(text);
+  const masked = secrets.length > 0 ? maskingNotice(secrets) : undefined;
   const names = membersOf(crew).map(({ name }) => name);
   if (recipient !== EVERYONE) {
     const known = names.find((name) => isSame(name, recipient));
     const warning = known
       ? undefined
       : `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`;
-    return { id: post(crew, { ...draft, recipient }), to: [known ?? recipient], warning };
+    return { id: post(crew, { ...draft, recipient }), to: [known ?? recipient], warning, masked };
   }
   const to = names.filter((name) => !isSame(name, crew.agent));
   return crew.database.transaction(() => {
     const id = post(crew, { ...draft, recipient, state: "read" });
     for (const name of to) post(crew, { ...draft, recipient: name, origin: `${EVERYONE}${id}` });
-    return { id, to };
+    return { id, to, masked };
   });
 }
 
-export const sentText = ({ to, warning }: Sent): string =>
-  to.length > 0 ? `Sent to ${some(to, 12)}. ${warning ?? ""}`.trim() : "Sent, but no other agent is here.";
+export const sentText = ({ to, warning, masked }: Sent): string =>
+  [to.length > 0 ? `Sent to ${some(to, 12)}.` : "Sent, but no other agent is here.", warning, masked]
+    .filter(Boolean)
+    .join(" ");
 
 /** Sends, and waits for the next message from that agent. Undefined when the time is up. */
 export function call(

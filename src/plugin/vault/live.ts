@@ -4,6 +4,7 @@ import { isMarkdown } from "../../notes/note.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../../scripture/config/config.ts";
 import { parseConfig } from "../../scripture/config/parse-config.ts";
+import { ignoringTemplates, TEMPLATE_SETTINGS } from "../../scripture/config/template-folders.ts";
 import { VaultNotes } from "./notes.ts";
 import { pacer } from "./pace.ts";
 import type { VaultInGit, Repository } from "./repository.ts";
@@ -117,8 +118,14 @@ export class LiveVault {
   private async readConfig(): Promise<Config> {
     const { adapter } = this.app.vault;
     if (!(await adapter.exists(CONFIG_FILE))) return PLAIN_CONFIG;
-    const text = await adapter.read(CONFIG_FILE);
-    if (text !== this.settings?.text) this.settings = { text, config: parseConfig(text, CONFIG_FILE) };
+    const [own = "", ...obsidian] = await Promise.all(
+      [CONFIG_FILE, ...TEMPLATE_SETTINGS].map(async (path) =>
+        (await adapter.exists(path)) ? adapter.read(path) : "",
+      ),
+    );
+    const text = [own, ...obsidian].join("\0");
+    if (text !== this.settings?.text)
+      this.settings = { text, config: ignoringTemplates(parseConfig(own, CONFIG_FILE), obsidian) };
     return this.settings.config;
   }
 

@@ -1,0 +1,30 @@
+import type { Config } from "./config.ts";
+
+/** Where Obsidian's Templates and the Templater plugin keep the name of their folder. */
+export const TEMPLATE_SETTINGS = [
+  ".obsidian/templates.json",
+  ".obsidian/plugins/templater-obsidian/data.json",
+];
+
+function folderIn(settings = ""): string[] {
+  try {
+    const { folder, templates_folder: named = folder } = JSON.parse(settings) as Record<string, unknown>;
+    return typeof named === "string" ? [named.trim().replace(/^\.?\/+|\/+$/g, "")] : [];
+  } catch {
+    // Missing, or half saved.
+    return [];
+  }
+}
+
+/** The settings, with the folders of templates ignored. `texts` are those of TEMPLATE_SETTINGS. */
+export function ignoringTemplates(config: Config, texts: readonly (string | undefined)[]): Config {
+  // Nobody reviews Obsidian's settings, so they cannot hide the folder of a type from the gate.
+  const holdsNotes = (folder: string): boolean =>
+    Object.values(config.schema).some((type) => `${type.folder}/`.startsWith(`${folder}/`));
+  const folders = texts
+    .flatMap((text) => (text ? folderIn(text) : []))
+    .filter(
+      (folder) => !/^\.?$|[*?{}]|^!/.test(folder) && !holdsNotes(folder) && !config.ignore.includes(folder),
+    );
+  return folders.length > 0 ? { ...config, ignore: [...config.ignore, ...folders] } : config;
+}
