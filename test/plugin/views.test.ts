@@ -173,6 +173,22 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.page.getByRole("button", { name: "Latest" }).waitFor({ state: "detached" });
   });
 
+  test("a code block filters by computed states, and names a mistyped filter", async () => {
+    const folder = plainFolder({
+      "nw-kb.yaml": "",
+      "lists.md": "```nw-kb\nstatus:blocked\n```\n```nw-kb\ntype:chunks\n```\n",
+      "chunk-1.md": note(["type: chunk", "title: First"]),
+      "chunk-2.md": note(["type: chunk", "title: Second", "after: chunk-1", "arc: arc-a"]),
+      "arc-a.md": note(["type: arc", "status: active"]),
+    });
+    const app = await inObsidian(newPage, folder, { vault: "", node: false });
+    await app.openNote("lists.md");
+    await eventually(() => app.page.$$eval(".block", (all) => all.map((one) => one.innerText))).toEqual([
+      expect.stringMatching(/Second[^]*1 note with/),
+      expect.stringContaining("Did you mean type:chunk?"),
+    ]);
+  });
+
   test("a code block lists what its filter matches, as notes change", async () => {
     const finding = (title, status) =>
       note(["type: finding", `title: "${title}"`, `status: ${status}`, "arc: arc-a"]);
