@@ -3,16 +3,16 @@ import { Failure } from "../errors.ts";
 import { idOf } from "../notes/note.ts";
 import { findPlace } from "../workspace/place.ts";
 import { canonical } from "../scripture/schema.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { BareScripture } from "../scripture/scripture.ts";
 import { buildProgram } from "./program.ts";
 
-const idsOf = (scripture: Scripture, types: readonly string[] = []): string[] =>
+const idsOf = (scripture: BareScripture, types: readonly string[] = []): string[] =>
   types.length > 0
     ? types.flatMap((type) => scripture.ofType(type).map(({ id }) => id))
     : scripture.files.filter((path) => path.endsWith(".md")).map(idOf);
 
 /** `KEY=` for a type's properties, or `KEY=VALUE` for an enum's values and a relation's ids. */
-function assignments(scripture: Scripture, type: string | undefined, word: string): string[] {
+function assignments(scripture: BareScripture, type: string | undefined, word: string): string[] {
   const properties = scripture.config.schema[type ?? ""]?.properties ?? {};
   const [start, key = ""] = /^(.+?)[+-]?=/.exec(word) ?? [];
   if (!start) return Object.keys(properties).map((name) => `${name}=`);
@@ -21,7 +21,7 @@ function assignments(scripture: Scripture, type: string | undefined, word: strin
   return values?.map((value) => start + value) ?? [];
 }
 
-type Completer = (scripture: Scripture, before: readonly string[], word: string) => string[];
+type Completer = (scripture: BareScripture, before: readonly string[], word: string) => string[];
 
 const ofType =
   (...types: string[]): Completer =>
@@ -78,7 +78,7 @@ function follow(program: Command, words: readonly string[]) {
   return { command, name: path.join(" "), before, option };
 }
 
-async function scriptureFor(words: readonly string[]): Promise<Scripture> {
+async function scriptureFor(words: readonly string[]): Promise<BareScripture> {
   const place = await findPlace(
     process.cwd(),
     words.find((_, at) => words[at - 1] === "--vault"),

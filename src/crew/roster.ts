@@ -6,7 +6,7 @@ import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspa
 import { placeOf } from "../workspace/place.ts";
 import { names, valuesOf, withStatus } from "../scripture/properties.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
-import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { type BareScripture, compare, type TypedNote } from "../scripture/scripture.ts";
 import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
 import { isSame, type Member, membersOf, otherLines } from "./members.ts";
@@ -49,7 +49,7 @@ export interface Roster {
 
 const LATEST_CALLS = 8;
 
-async function agentRow(crewPlace: CrewPlace, scripture: Scripture, { name, vault, seen, left }: Member) {
+async function agentRow(crewPlace: CrewPlace, scripture: BareScripture, { name, vault, seen, left }: Member) {
   const [base, line] = [{ place: crewPlace, scripture }, worktreeLine(placeOf(vault))];
   const paths = ["chunk", "ledger"].flatMap((type) => pathsOfType(base, [line], type));
   // An agent's chunks are read from its own worktree, whichever version counts elsewhere.

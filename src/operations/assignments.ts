@@ -12,7 +12,7 @@ import {
   type PropertySchema,
   type TypeSchema,
 } from "../scripture/schema.ts";
-import { type Scripture, typedNote } from "../scripture/scripture.ts";
+import { type Scripture, typedNote, type TypedScripture } from "../scripture/scripture.ts";
 import { isTypo } from "../scripture/phrases.ts";
 import { linkTo, lookUp } from "./find.ts";
 
@@ -47,7 +47,7 @@ export const ownName = (name: string, { aka }: { readonly aka?: readonly string[
 const OBSIDIAN_LISTS = /^(tags|aliases|cssclasses)$/;
 
 function written(
-  scripture: Scripture,
+  scripture: TypedScripture,
   from: string,
   property: PropertySchema | undefined,
   text: string,
@@ -106,7 +106,7 @@ export function mistypedKeys(
 
 /** What to give `setProperties` so that a note holds these assignments, in the project's own names. */
 export function updatesFor(
-  scripture: Scripture,
+  scripture: TypedScripture,
   note: Note,
   assignments: readonly Assignment[],
   now: Date,

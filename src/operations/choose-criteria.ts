@@ -4,7 +4,7 @@ import { stateOf } from "../scripture/criteria.ts";
 import { statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import { referrers, related } from "../scripture/relations.ts";
 import { arcsFor } from "../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { findTyped } from "./find.ts";
 import { isConflicted } from "./record-run.ts";
 
@@ -16,7 +16,7 @@ export interface CriteriaSelection {
   readonly since?: Change;
 }
 
-const criteriaIn = (scripture: Scripture, note: TypedNote): TypedNote[] =>
+const criteriaIn = (scripture: TypedScripture, note: TypedNote): TypedNote[] =>
   note.type === "arc" ? referrers(scripture, note, "criterion", "arc") : [note];
 
 function metOrClosed(change: Change): TypedNote[] {
@@ -32,7 +32,7 @@ function metOrClosed(change: Change): TypedNote[] {
 }
 
 /** Criteria of arcs that have not begun would only fail, and those of dropped arcs do not matter. */
-const isUnderWay = (scripture: Scripture, criterion: TypedNote): boolean =>
+const isUnderWay = (scripture: TypedScripture, criterion: TypedNote): boolean =>
   related(scripture, criterion, "arc").some((arc) =>
     statusOf(arc) === "planned" ? statusOf(criterion) !== "open" : statusOf(arc) !== "dropped",
   );
@@ -42,7 +42,7 @@ const isUnderWay = (scripture: Scripture, criterion: TypedNote): boolean =>
  * default they are those of the agent's active arcs, and any with a merge conflict.
  */
 export async function chooseCriteria(
-  scripture: Scripture,
+  scripture: TypedScripture,
   agent: string,
   { names, all, since }: CriteriaSelection,
 ): Promise<{ chosen: TypedNote[]; passedOver: TypedNote[] }> {

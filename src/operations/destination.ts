@@ -1,10 +1,10 @@
 import { Failure, Refusal } from "../errors.ts";
 import { idOf, isHidden, isMarkdown } from "../notes/note.ts";
 import { foldName, folderOf, linkTarget, nameOf } from "../notes/resolve.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { CodelessScripture } from "../scripture/scripture.ts";
 
 /** A folder as the vault spells it, since most file systems would put `Arcs/x` into `arcs/`. */
-export function knownFolder({ files }: Scripture, folder: string): string | undefined {
+export function knownFolder({ files }: CodelessScripture, folder: string): string | undefined {
   const [folded, depth] = [foldName(folder), folder.split("/").length - 1];
   const inside =
     files.find((path) => path.startsWith(folder)) ?? files.find((path) => foldName(path).startsWith(folded));
@@ -15,7 +15,7 @@ export function knownFolder({ files }: Scripture, folder: string): string | unde
  * The path that a new name stands for. Without a slash it stays in the file's folder; with one it counts from the
  * vault's root; with one at its end it is a folder.
  */
-export function destinationFor(scripture: Scripture, from: string, typed: string): string {
+export function destinationFor(scripture: CodelessScripture, from: string, typed: string): string {
   const { prefix } = scripture;
   const given = linkTarget(typed) ?? typed;
   if (/^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(given)) {
@@ -50,7 +50,7 @@ export function destinationFor(scripture: Scripture, from: string, typed: string
 }
 
 /** Names that differ only in letter case are one name on most machines that will check the vault out. */
-export function refuseIfTaken(scripture: Scripture, from: string, to: string): void {
+export function refuseIfTaken(scripture: CodelessScripture, from: string, to: string): void {
   const taken =
     scripture.files.find((path) => path !== from && foldName(path) === foldName(to)) ??
     (foldName(from) !== foldName(to) && scripture.exists(to) ? to : undefined);

@@ -2,10 +2,10 @@ import { Failure } from "../errors.ts";
 import { idOf } from "../notes/note.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import { shortestTarget } from "../scripture/links/links.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { BareScripture, CodelessScripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 
 /** The file that an id, a wikilink, or a path from the vault's or the repository's root names. */
-export function lookUp(scripture: Scripture, name: string): string | undefined {
+export function lookUp(scripture: BareScripture, name: string): string | undefined {
   const target = (linkTarget(name) ?? name).replace(/^\.\//, "");
   const inVault = target.startsWith(scripture.prefix) ? target.slice(scripture.prefix.length) : target;
   const resolve = (path: string): string | undefined =>
@@ -21,14 +21,18 @@ async function noSuch(what: string, name: string, ids: readonly string[]): Promi
 }
 
 /** As `lookUp`, or a Failure that suggests near names. */
-export async function findFile(scripture: Scripture, name: string): Promise<string> {
+export async function findFile(scripture: CodelessScripture, name: string): Promise<string> {
   const path = lookUp(scripture, name);
   if (path === undefined) throw await noSuch("note", name, scripture.files.map(idOf));
   return path;
 }
 
 /** A note of one of these types, or a Failure that says what it is instead. */
-export async function findTyped(scripture: Scripture, name: string, ...types: string[]): Promise<TypedNote> {
+export async function findTyped(
+  scripture: TypedScripture,
+  name: string,
+  ...types: string[]
+): Promise<TypedNote> {
   const path = lookUp(scripture, name);
   const note = scripture.typedAt(path ?? "");
   if (note && types.includes(note.type)) return note;
@@ -44,5 +48,5 @@ export async function findTyped(scripture: Scripture, name: string, ...types: st
 }
 
 /** A wikilink to a file, by its id where that is enough. */
-export const linkTo = (scripture: Scripture, path: string, from: string): string =>
+export const linkTo = (scripture: TypedScripture, path: string, from: string): string =>
   `[[${shortestTarget(scripture.resolver(), path, from)}]]`;

@@ -7,7 +7,7 @@ import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { mendsFor } from "../scripture/links/move-mends.ts";
 import { type FileMove, pathAfter, unpinned, withRename } from "../scripture/links/moved-links.ts";
 import { some } from "../scripture/phrases.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { CodelessScripture } from "../scripture/scripture.ts";
 import { destinationFor, knownFolder, refuseIfTaken } from "./destination.ts";
 import { findFile, lookUp } from "./find.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
@@ -21,7 +21,7 @@ export interface Moved {
 }
 
 /** A rename that was made since HEAD: by a run that was cut short at its very end, or by another tool. */
-async function madeAlready(workspace: Workspace, after: Scripture, name: string, typed: string) {
+async function madeAlready(workspace: Workspace, after: CodelessScripture, name: string, typed: string) {
   const { before: committed } = await workspace.pending();
   const from = committed && lookUp(committed, name);
   if (!committed || from === undefined) return undefined;

@@ -3,7 +3,7 @@ import { setProperties } from "../notes/edit-properties.ts";
 import { stampOf } from "../scripture/dates.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import { canonical, canonicalValue } from "../scripture/schema.ts";
-import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
+import { typedNote, type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
 import { assign, updatesFor } from "./assignments.ts";
 import { readerOf } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,7 +37,7 @@ export function settled(criterion: TypedNote, text: string): string | undefined 
 /** Writes how a run ended: with a proof it is met, and without one it failed. The same result changes nothing. */
 export async function recordRun(
   workspace: Workspace,
-  scripture: Scripture,
+  scripture: TypedScripture,
   { path }: TypedNote,
   proof: string | undefined,
 ): Promise<void> {

@@ -21,7 +21,13 @@ import {
 import { recordOf } from "../scripture/confirmation.ts";
 import { names, valueOf, withStatus } from "../scripture/properties.ts";
 import { canonical, fold } from "../scripture/schema.ts";
-import { type Scripture, typedNote, type TypedNote, withNotes } from "../scripture/scripture.ts";
+import {
+  type BareScripture,
+  type Scripture,
+  typedNote,
+  type TypedNote,
+  withNotes,
+} from "../scripture/scripture.ts";
 import { assign, type Assignment, type PropertyUpdates, updatesFor } from "./assignments.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -31,7 +37,7 @@ export interface Writer extends Pick<Workspace, "agent" | "byArchitect"> {
 }
 
 /** The properties that put an act on record, for the note as it reads now. */
-export const confirming = (scripture: Scripture, note: TypedNote, act: string): PropertyUpdates => ({
+export const confirming = (scripture: BareScripture, note: TypedNote, act: string): PropertyUpdates => ({
   [CONFIRMATION]: recordOf(scripture, note, act),
   [RELAYED_BY]: undefined,
 });

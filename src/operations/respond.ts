@@ -5,7 +5,7 @@ import { ARCHITECT, settlementOf, versionOf } from "../scripture/authority.ts";
 import { stampOf } from "../scripture/dates.ts";
 import { brief } from "../scripture/phrases.ts";
 import { statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { BareScripture, Scripture, TypedNote } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import { assign } from "./assignments.ts";
 import { findFile, findTyped } from "./find.ts";
@@ -83,7 +83,11 @@ export async function confirm(workspace: Workspace, shown: Shown): Promise<Write
  * Records that the architect said yes to a charter or a decision as it reads now. Its status stays as it is, so the
  * yes counts only once the agent who heard it signs or accepts the note too.
  */
-export async function approve(workspace: Workspace, scripture: Scripture, note: TypedNote): Promise<void> {
+export async function approve(
+  workspace: Workspace,
+  scripture: BareScripture,
+  note: TypedNote,
+): Promise<void> {
   if (withStatus("signed", "accepted")(note)) await confirm(workspace, { id: note.path });
   else {
     const settings = confirming(scripture, note, note.type === "charter" ? "signed" : "accepted");

@@ -7,11 +7,11 @@ import { sectionRange } from "../notes/sections.ts";
 import { type Shown, shownNote } from "../reports/show.ts";
 import { checkboxesOf } from "../scripture/criteria.ts";
 import { some } from "../scripture/phrases.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import { type CodelessScripture, ignoringCode } from "../scripture/scripture.ts";
 import { findFile, lookUp } from "./find.ts";
 import type { Workspace } from "./workspace.ts";
 
-async function linesAt(scripture: Scripture, note: Note, subpath: string): Promise<Lines> {
+async function linesAt(scripture: CodelessScripture, note: Note, subpath: string): Promise<Lines> {
   const [id, name, typed] = [idOf(note.path), subpath.slice(1), scripture.typedAt(note.path)];
   const section = sectionRange(note, name);
   if (section) return section;
@@ -43,7 +43,7 @@ export async function show(workspace: Workspace, name: string): Promise<Shown> {
   const fault = note.faults.find(({ whole }) => whole);
   if (fault) throw new Failure(`${path}: ${fault.message}`);
   const lines = subpath.length > 1 ? await linesAt(notes, note, subpath) : undefined;
-  const shown = shownNote(notes, note, lines);
+  const shown = shownNote(ignoringCode(notes), note, lines);
   // Only the code can tell a stale proof from a current one, and asking git for it takes time.
   const { relations, links, backlinks } = shown;
   const near = [shown, ...relations.outgoing, ...relations.incoming, ...links, ...backlinks];

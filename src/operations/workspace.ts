@@ -1,7 +1,7 @@
 import { Failure } from "../errors.ts";
 import type { Parser } from "../notes/read.ts";
 import type { Change } from "../rules/rule.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { BareScripture, CodelessScripture, Scripture, TypedScripture } from "../scripture/scripture.ts";
 
 /** Leaving out what a caller does not need makes reading faster. */
 export interface LoadOptions {
@@ -9,6 +9,14 @@ export interface LoadOptions {
   readonly typedOnly?: boolean;
   /** Leaves out the repository's files, which saves a call to git. */
   readonly noCode?: boolean;
+}
+
+/** What was left out is missing from the type too, so that a part cannot be given to code that needs the whole. */
+interface ReadScripture {
+  (): Promise<Scripture>;
+  (options: { typedOnly: true; noCode?: false }): Promise<TypedScripture>;
+  (options: { typedOnly?: false; noCode: true }): Promise<CodelessScripture>;
+  (options: LoadOptions): Promise<BareScripture>;
 }
 
 /** The files, the clock and git, as operations use them. The CLI, MCP and the plugin each pass one in. */
@@ -19,7 +27,7 @@ export interface Workspace {
   readonly now: () => Date;
   readonly parser: () => Promise<Parser>;
   /** The working tree, with this workspace's own writes. */
-  readonly scripture: (needs?: LoadOptions) => Promise<Scripture>;
+  readonly scripture: ReadScripture;
   /** The working tree against HEAD. */
   readonly pending: () => Promise<Change>;
   /**

@@ -7,7 +7,7 @@ import { readDuration } from "../scripture/dates.ts";
 import { some } from "../scripture/phrases.ts";
 import { proofOf } from "../scripture/proof.ts";
 import { valueOf, valuesOf } from "../scripture/properties.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedScripture, TypedNote } from "../scripture/scripture.ts";
 import { git, outsideHook } from "../git/git.ts";
 import { requireGit } from "../workspace/place.ts";
 import { coveredBlobs, differing, keepRun } from "../workspace/run-records.ts";
@@ -39,7 +39,7 @@ const timeoutOf = (criterion: TypedNote): number | undefined =>
   readDuration(valueOf(criterion, "timeout") ?? DEFAULT_TIMEOUT);
 
 /** Why a criterion cannot be run. */
-function hindrance(scripture: Scripture, criterion: TypedNote): string | undefined {
+function hindrance(scripture: TypedScripture, criterion: TypedNote): string | undefined {
   if (settled(criterion, scripture.text(criterion.path)) === undefined)
     return "It has a merge conflict beyond the results of runs. Resolve that by hand.";
   const fault = criterion.note.faults.find(({ kind }) => kind !== "merge-marker");
@@ -57,7 +57,7 @@ function hindrance(scripture: Scripture, criterion: TypedNote): string | undefin
 }
 
 /** Why a run that passed proves nothing. */
-function doubt(before: Scripture, after: Scripture, criterion: TypedNote): string | undefined {
+function doubt(before: TypedScripture, after: TypedScripture, criterion: TypedNote): string | undefined {
   const current = after.typedAt(criterion.path);
   if (current && proofOf(after, current) === proofOf(before, criterion)) return undefined;
   const changed = differing(coveredBlobs(before, criterion), coveredBlobs(after, criterion));
@@ -67,7 +67,7 @@ function doubt(before: Scripture, after: Scripture, criterion: TypedNote): strin
 
 async function conclude(
   workspace: DiskWorkspace,
-  [before, after]: readonly [Scripture, Scripture],
+  [before, after]: readonly [TypedScripture, TypedScripture],
   criterion: TypedNote,
   { exit, timedOut, tail }: Ending,
   check = false,
@@ -113,7 +113,7 @@ export async function verify(
     outcomes.push(outcome);
     options.onOutcome?.(outcome);
   };
-  const look = (): Promise<Scripture> => {
+  const look = (): Promise<TypedScripture> => {
     workspace.forget();
     return workspace.scripture({ typedOnly: true });
   };

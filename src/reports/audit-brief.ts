@@ -4,7 +4,7 @@ import { brief, count, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
@@ -39,7 +39,7 @@ export interface AuditBrief {
 }
 
 /** Why a finding is settled: its reason, the chunk that it was deferred to, or its regression test. */
-export function settledBy(scripture: Scripture, finding: TypedNote): string | undefined {
+export function settledBy(scripture: TypedScripture, finding: TypedNote): string | undefined {
   if (statusOf(finding) === "withdrawn") return valueOf(finding, "reason");
   if (statusOf(finding) === "deferred") return related(scripture, finding, "deferred-to")[0]?.id;
   return valueOf(finding, "regression");
@@ -47,7 +47,7 @@ export function settledBy(scripture: Scripture, finding: TypedNote): string | un
 
 /** What a reviewer must know before a round. */
 export const auditBrief = (
-  scripture: Scripture,
+  scripture: TypedScripture,
   ledger: TypedNote,
   changes?: ChangesSinceAudit,
 ): AuditBrief => ({

@@ -1,9 +1,9 @@
 import { bodyOf } from "../notes/sections.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { BareScripture } from "../scripture/scripture.ts";
 
-export function handoffReport(scripture: Scripture, agent: string): { json: object; text: string } {
+export function handoffReport(scripture: BareScripture, agent: string): { json: object; text: string } {
   const handoff = handoffOf(scripture, agent);
   if (!handoff) {
     return {

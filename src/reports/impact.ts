@@ -3,7 +3,7 @@ import { isAuditDue, ledgersTouched } from "../scripture/ledgers.ts";
 import { count, some } from "../scripture/phrases.ts";
 import { hasCurrentProof, isCode, isCoveredBy } from "../scripture/proof.ts";
 import { referrers } from "../scripture/relations.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { fitSections } from "./budget.ts";
 import { bullet, type Row, rowOf } from "./rows.ts";
 import { briefSections, ledgerBrief, type LedgerBrief } from "./why.ts";
@@ -20,7 +20,7 @@ export interface Impact {
   readonly unowned: readonly string[];
 }
 
-function dependantsOf(scripture: Scripture, ledgers: readonly TypedNote[]): Impact["dependants"] {
+function dependantsOf(scripture: TypedScripture, ledgers: readonly TypedNote[]): Impact["dependants"] {
   const reached = new Map<TypedNote, string>(ledgers.map((ledger) => [ledger, ""]));
   for (const [ledger] of reached) {
     for (const dependant of referrers(scripture, ledger, "ledger", "depends-on"))
@@ -30,7 +30,7 @@ function dependantsOf(scripture: Scripture, ledgers: readonly TypedNote[]): Impa
 }
 
 /** What a change to these paths touches. */
-export function impactReport(scripture: Scripture, paths: readonly string[]): Impact {
+export function impactReport(scripture: TypedScripture, paths: readonly string[]): Impact {
   const touched = ledgersTouched(scripture, paths);
   const owned = new Set([...touched.values()].flat());
   const inOwnFolder = (path: string): boolean => scripture.prefix !== "" && path.startsWith(scripture.prefix);

@@ -22,7 +22,7 @@ import {
   readyChunks,
   unenforcedLessons,
 } from "../scripture/roadmap.ts";
-import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { compare, type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
 import { unconfirmedActs, withStanding } from "../scripture/standing.ts";
 import { findingRow, type FindingRow, type Row, rowOf } from "./rows.ts";
 
@@ -72,7 +72,11 @@ export interface StatusInputs {
   readonly failureOf: (criterion: TypedNote) => string | undefined;
 }
 
-export function arcRow(scripture: Scripture, arc: TypedNote, failureOf: StatusInputs["failureOf"]): ArcRow {
+export function arcRow(
+  scripture: TypedScripture,
+  arc: TypedNote,
+  failureOf: StatusInputs["failureOf"],
+): ArcRow {
   const chunks = chunksOf(scripture, arc).filter((chunk) => statusOf(chunk) !== "dropped");
   return {
     ...rowOf(arc),
@@ -98,7 +102,7 @@ const phaseKey = (arc: TypedNote): string =>
 
 const PROGRESS = ["done", "active", "planned", "dropped"] as const;
 
-function inOrder(scripture: Scripture): TypedNote[] {
+function inOrder(scripture: TypedScripture): TypedNote[] {
   const ordered = new Set<TypedNote>();
   const met = new Set<TypedNote>();
   const add = (arc: TypedNote): void => {
@@ -112,7 +116,7 @@ function inOrder(scripture: Scripture): TypedNote[] {
   return [...groupBy(ordered, phaseKey)].sort(([a], [b]) => compare(a, b)).flatMap(([, arcs]) => arcs);
 }
 
-export const staleLedgers = (scripture: Scripture, drifts: Drifts): (Row & Drift)[] =>
+export const staleLedgers = (scripture: TypedScripture, drifts: Drifts): (Row & Drift)[] =>
   scripture
     .ofType("ledger")
     .flatMap((ledger) => {
@@ -122,7 +126,7 @@ export const staleLedgers = (scripture: Scripture, drifts: Drifts): (Row & Drift
     .sort((a, b) => b.commits - a.commits);
 
 /** The roadmap, and all that waits for someone. */
-export function statusReport(scripture: Scripture, { now, drifts, failureOf }: StatusInputs): Status {
+export function statusReport(scripture: TypedScripture, { now, drifts, failureOf }: StatusInputs): Status {
   const inWork = new Set(activeArcs(scripture).flatMap((arc) => related(scripture, arc, "ledgers")));
   const doubtful = scripture.ofType("audit").filter(changedModel);
   const isLatest = (audit: TypedNote): boolean =>

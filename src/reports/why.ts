@@ -6,7 +6,7 @@ import { coveredBy } from "../scripture/proof.ts";
 import { valueOf, withStatus } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
 import { standingOf, withStanding } from "../scripture/standing.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { bullet, findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
 
@@ -32,7 +32,11 @@ export interface Why {
 
 const MOST_NEAR = 5;
 
-export function ledgerBrief(scripture: Scripture, ledger: TypedNote, files: readonly string[]): LedgerBrief {
+export function ledgerBrief(
+  scripture: TypedScripture,
+  ledger: TypedNote,
+  files: readonly string[],
+): LedgerBrief {
   const text = scripture.text(ledger.path);
   const affecting = (type: string, standing: string): Row[] =>
     newestFirst(referrers(scripture, ledger, type, "affects"))
@@ -51,14 +55,14 @@ export function ledgerBrief(scripture: Scripture, ledger: TypedNote, files: read
 }
 
 /** A folder that no ledger owns whole is governed by the ledgers of what it holds, if the tree was read. */
-function ownersOf(scripture: Scripture, path: string): TypedNote[] {
+function ownersOf(scripture: TypedScripture, path: string): TypedNote[] {
   const own = ledgersOwning(scripture, path);
   if (own.length > 0) return own;
   return [...new Set(coveredBy(scripture, [path || "**"]).flatMap((file) => ledgersOwning(scripture, file)))];
 }
 
 /** What governs these files or folders, given from the repository's root. They need not exist yet. */
-export function whyReport(scripture: Scripture, paths: readonly string[]): Why {
+export function whyReport(scripture: TypedScripture, paths: readonly string[]): Why {
   const asked = [...new Set(paths)].map((path) => ({ path, owners: ownersOf(scripture, path) }));
   const pairs = asked.flatMap(({ path, owners }) => owners.map((ledger) => ({ ledger, path })));
   return {

@@ -8,7 +8,7 @@ import type { NoteCache } from "../workspace/note-cache.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
 import { rootOf } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { readAllWork } from "./desks.ts";
+import { readAllWork } from "./all-work.ts";
 import { readMark } from "./mark.ts";
 import { readPast } from "./past.ts";
 
@@ -23,7 +23,7 @@ export async function gatherReview(
   const mark = asked && !asked.unread ? undefined : readMark(place);
   const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
   const read = await readAllWork(workspace, noteCache);
-  const { desks: lines, present, treeReader } = read;
+  const { lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
   const calls = await readCrewLog(place, period.from, period.to);
   const gaps = [

@@ -10,7 +10,7 @@ import { historyOverrides, readLog } from "../git/history.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
 import { arcPasts } from "./arc-past.ts";
-import type { AllWork, LoadedLine, ReviewTreeReader } from "./desks.ts";
+import type { AllWork, LoadedLine, ReviewTreeReader } from "./all-work.ts";
 import { NO_GROWTH, readGrowth } from "./growth.ts";
 import {
   type ReviewContext,
@@ -101,7 +101,7 @@ const NO_RANGE: Range = {
 /** All that was done in a period, in every worktree. */
 export async function readPast(
   treeReader: ReviewTreeReader,
-  { desks: lines, present }: AllWork,
+  { lines, present }: AllWork,
   period: Period,
   now: number,
   mark?: Mark,

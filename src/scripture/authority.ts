@@ -5,7 +5,7 @@ import { derived } from "../notes/remember.ts";
 import { fingerprint, isRecordOf, recordHead, recordOf } from "./confirmation.ts";
 import { names, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
 
 /** What `decided-by` holds when the architect decides. */
 export const ARCHITECT = "architect";
@@ -33,41 +33,41 @@ export const takesActs = ({ type }: TypedNote): boolean => Object.hasOwn(SETTLED
 const isAccepted = withStatus("accepted", "superseded");
 
 /** The accepted decisions that say they take this one's place, whether the architect has confirmed them or not. */
-export const claimedSuccessors = (scripture: Scripture, decision: TypedNote): TypedNote[] =>
+export const claimedSuccessors = (scripture: BareScripture, decision: TypedNote): TypedNote[] =>
   referrers(scripture, decision, "decision", "supersedes").filter(isAccepted);
 
 /** How a note says that it was settled, by whoever. A decision that another took the place of was once accepted. */
-export function settlementOf(scripture: Scripture, note: TypedNote): string | undefined {
+export function settlementOf(scripture: BareScripture, note: TypedNote): string | undefined {
   const status = statusOf(note);
   if (!takesActs(note) || !SETTLED[note.type]?.includes(status)) return undefined;
   return status === "superseded" && claimedSuccessors(scripture, note).length > 0 ? "accepted" : status;
 }
 
 /** A fingerprint of how a note was settled and by whom, apart from its text. */
-export const claimOf = (scripture: Scripture, note: TypedNote): string =>
+export const claimOf = (scripture: BareScripture, note: TypedNote): string =>
   fingerprint(
     [settlementOf(scripture, note), valuesOf(note, "answer"), valuesOf(note, "decided-by")].join("\n"),
   );
 
 /** The agent who wrote the note's present claim, if that is known. */
-export function relayerOf(scripture: Scripture, note: TypedNote): string | undefined {
+export function relayerOf(scripture: BareScripture, note: TypedNote): string | undefined {
   const [, agent, claim] = /^(.+) \((\w+)\)$/.exec(valueOf(note, RELAYED_BY) ?? "") ?? [];
   return agent && claim === claimOf(scripture, note) ? agent : undefined;
 }
 
-const earlierActs = derived((scripture: Scripture) => {
+const earlierActs = derived((scripture: BareScripture) => {
   const text = scripture.exists(EARLIER_ACTS_FILE) ? scripture.text(EARLIER_ACTS_FILE) : "";
   return text ? groupBy(text.match(/^\w.*/gm) ?? [], (record) => record.split(" ", 2).join(" ")) : undefined;
 });
 
-const earlierRecords = (scripture: Scripture, note: TypedNote, act: string): readonly string[] =>
+const earlierRecords = (scripture: BareScripture, note: TypedNote, act: string): readonly string[] =>
   earlierActs(scripture)?.get(recordHead(scripture, note, act)) ?? [];
 
 /** Whether the vault asks for a record of every act. */
-export const keepsRecords = (scripture: Scripture): boolean => earlierActs(scripture) !== undefined;
+export const keepsRecords = (scripture: BareScripture): boolean => earlierActs(scripture) !== undefined;
 
 /** Whether the architect's record covers the note as it is now settled and worded. */
-export function isOnRecord(scripture: Scripture, note: TypedNote): boolean {
+export function isOnRecord(scripture: BareScripture, note: TypedNote): boolean {
   const act = settlementOf(scripture, note);
   if (!act) return false;
   const own = valueOf(note, CONFIRMATION);
@@ -77,13 +77,13 @@ export function isOnRecord(scripture: Scripture, note: TypedNote): boolean {
 }
 
 /** Whether the architect has decided this, or is said to have. */
-export const isArchitects = (scripture: Scripture, decision: TypedNote): boolean =>
+export const isArchitects = (scripture: BareScripture, decision: TypedNote): boolean =>
   names(decision, "decided-by", ARCHITECT) ||
   valueOf(decision, CONFIRMATION) !== undefined ||
   earlierRecords(scripture, decision, "accepted").length > 0;
 
 /** The arcs and criteria that a decision amends or waives. */
-export const amendedBy = (scripture: Scripture, decision: TypedNote): TypedNote[] => [
+export const amendedBy = (scripture: BareScripture, decision: TypedNote): TypedNote[] => [
   ...new Set([
     ...referrers(scripture, decision, "arc", "amended-by"),
     ...referrers(scripture, decision, "criterion", "amended-by"),
@@ -92,7 +92,7 @@ export const amendedBy = (scripture: Scripture, decision: TypedNote): TypedNote[
 ];
 
 /** The decisions, far or near, that this one supersedes and only the architect may overturn. */
-export function overturnedBy(scripture: Scripture, decision: TypedNote): TypedNote[] {
+export function overturnedBy(scripture: BareScripture, decision: TypedNote): TypedNote[] {
   const earlier = new Set(related(scripture, decision, "supersedes"));
   for (const one of earlier) for (const next of related(scripture, one, "supersedes")) earlier.add(next);
   // The people who wrote an imported decision were no agents.
@@ -104,21 +104,21 @@ export function overturnedBy(scripture: Scripture, decision: TypedNote): TypedNo
 }
 
 /** Whether a decision is more than an everyday one, which an agent may accept. */
-export const isReserved = (scripture: Scripture, decision: TypedNote): boolean =>
+export const isReserved = (scripture: BareScripture, decision: TypedNote): boolean =>
   amendedBy(scripture, decision).length > 0 || overturnedBy(scripture, decision).length > 0;
 
 /** The act of the architect's that a note claims: answered, signed, accepted, rejected or superseded. */
-export function actOf(scripture: Scripture, note: TypedNote): string | undefined {
+export function actOf(scripture: BareScripture, note: TypedNote): string | undefined {
   const act = settlementOf(scripture, note);
   if (!act || note.type !== "decision") return act;
   const isClaimed = isArchitects(scripture, note) || relayerOf(scripture, note) !== undefined;
   return isClaimed || (act === "accepted" && isReserved(scripture, note)) ? act : undefined;
 }
 
-const verdicts = derived<Scripture, Map<string, boolean>>(() => new Map());
+const verdicts = derived<BareScripture, Map<string, boolean>>(() => new Map());
 
 /** Whether a note claims an act of the architect's that is not on record. Such an act has no effect. */
-export function isUnconfirmed(scripture: Scripture, note: TypedNote): boolean {
+export function isUnconfirmed(scripture: BareScripture, note: TypedNote): boolean {
   if (!takesActs(note)) return false;
   const isInDoubt = (): boolean =>
     valueOf(note, CONFIRMATION) !== undefined ||

@@ -3,7 +3,7 @@
 import { bodyOf, withoutComments } from "../notes/sections.ts";
 import { valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, TypedNote } from "./scripture.ts";
 
 /** A short hash (FNV-1a) that needs nothing of Node, so that the plugin and the page can make it too. */
 export function fingerprint(text: string): string {
@@ -37,7 +37,7 @@ const contentOf = (markdown: string): string =>
     .toLowerCase();
 
 /** The properties that are part of what the architect agrees to. */
-function termsOf(scripture: Scripture, note: TypedNote): string {
+function termsOf(scripture: BareScripture, note: TypedNote): string {
   const said = (one: TypedNote, key: string): string[] => valuesOf(one, key).map(contentOf);
   const superseded = related(scripture, note, "supersedes").map((one) => said(one, "title").join());
   return fingerprint(
@@ -46,13 +46,13 @@ function termsOf(scripture: Scripture, note: TypedNote): string {
 }
 
 /** The content of each top-level section. A charter counts as one, since nothing may be added to it. */
-function sectionsOf(scripture: Scripture, { path, type }: TypedNote): string[] {
+function sectionsOf(scripture: BareScripture, { path, type }: TypedNote): string[] {
   const body = withPlainCode(bodyOf(scripture.text(path)));
   return (type === "charter" ? [body] : body.split(BEFORE_SECTION)).map(contentOf).filter(Boolean);
 }
 
 /** The record of an act on the note as it reads now: `accepted 1x9f2k 2n.8qz01c 4b.k77a3`. */
-export const recordOf = (scripture: Scripture, note: TypedNote, act: string): string =>
+export const recordOf = (scripture: BareScripture, note: TypedNote, act: string): string =>
   [
     act,
     termsOf(scripture, note),
@@ -60,14 +60,14 @@ export const recordOf = (scripture: Scripture, note: TypedNote, act: string): st
   ].join(" ");
 
 /** What all records of this act on this note start with. It takes no reading of the note's text. */
-export const recordHead = (scripture: Scripture, note: TypedNote, act: string): string =>
+export const recordHead = (scripture: BareScripture, note: TypedNote, act: string): string =>
   `${act} ${termsOf(scripture, note)}`;
 
 /**
  * Whether a record is of this act, and the note still says all that it said then. A decision or a question may have
  * gained sections, and text at the end of a section.
  */
-export function isRecordOf(record: string, scripture: Scripture, note: TypedNote, act: string): boolean {
+export function isRecordOf(record: string, scripture: BareScripture, note: TypedNote, act: string): boolean {
   const [recordedAct = "", terms = "", ...recorded] = record.split(/\s+/);
   if (`${recordedAct} ${terms}` !== recordHead(scripture, note, act)) return false;
   if (note.type === "charter") return record.split(/\s+/).join(" ") === recordOf(scripture, note, act);

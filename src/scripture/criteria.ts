@@ -3,7 +3,7 @@ import { hasCurrentProof, hasOwnProof } from "./proof.ts";
 import { lineOf, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { standingOf } from "./standing.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
 
 export type CriterionState = "open" | "failed" | "met" | "stale" | "claimed" | "waived";
 
@@ -28,7 +28,7 @@ export const isRegression = (criterion: TypedNote): boolean =>
   statusOf(criterion) === "failed" && valueOf(criterion, "verified") !== undefined;
 
 /** The state that the proof, evidence or waiver supports. A `status` with no such support counts as open. */
-function backedState(scripture: Scripture, criterion: TypedNote): Exclude<CriterionState, "stale"> {
+function backedState(scripture: TypedScripture, criterion: TypedNote): Exclude<CriterionState, "stale"> {
   switch (statusOf(criterion)) {
     case "failed":
       return "failed";
@@ -62,7 +62,7 @@ export const isUnbacked = (scripture: Scripture, criterion: TypedNote): boolean 
   !unconfirmedWaiver(scripture, criterion);
 
 /** In a done arc a proof of earlier code still counts, unless the arc is only now `closing`. */
-export function stateOf(scripture: Scripture, criterion: TypedNote, closing = false): CriterionState {
+export function stateOf(scripture: TypedScripture, criterion: TypedNote, closing = false): CriterionState {
   const state = backedState(scripture, criterion);
   if (state !== "met") return state;
   const closed = !closing && related(scripture, criterion, "arc").some((arc) => statusOf(arc) === "done");
@@ -70,7 +70,7 @@ export function stateOf(scripture: Scripture, criterion: TypedNote, closing = fa
 }
 
 /** The checkboxes under an arc's "Exit criteria" headings and in its `exit-criteria` property. */
-export function checkboxesOf(scripture: Scripture, arc: TypedNote): Criterion[] {
+export function checkboxesOf(scripture: BareScripture, arc: TypedNote): Criterion[] {
   const { headings, tasks } = arc.note;
   const ranges = headings.flatMap(({ heading, level, line }, at) =>
     /^[\W\d]*exit[- ]criteri(a|on)\b/i.test(heading)
@@ -97,7 +97,7 @@ export function checkboxesOf(scripture: Scripture, arc: TypedNote): Criterion[] 
     });
 }
 
-export function criteriaOf(scripture: Scripture, arc: TypedNote, closing = false): Criterion[] {
+export function criteriaOf(scripture: TypedScripture, arc: TypedNote, closing = false): Criterion[] {
   const notes = referrers(scripture, arc, "criterion", "arc").map((note) => {
     const { id, title, path } = note;
     return { id, title, path, line: lineOf(note, "status"), state: stateOf(scripture, note, closing), note };

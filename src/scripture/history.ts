@@ -1,7 +1,7 @@
 import { type Note, propertyOf, textsOf } from "../notes/note.ts";
 import { standingOf } from "./standing.ts";
 import { fold } from "./schema.ts";
-import type { Scripture } from "./scripture.ts";
+import type { TypedScripture } from "./scripture.ts";
 
 /** Notes of these types record one moment, so they are history whatever their status. */
 export const RECORD_TYPES: readonly string[] = ["journal", "handoff", "audit"];
@@ -16,7 +16,7 @@ const HISTORY_PATH =
 const writtenValue = (note: Note, key: string): string => fold(textsOf(propertyOf(note, key))[0] ?? "");
 
 /** Whether a note tells of the past and no longer holds. Its own `history: true` or `false` has the last word. */
-export function isHistory(scripture: Scripture, note: Note): boolean {
+export function isHistory(scripture: TypedScripture, note: Note): boolean {
   const declared = writtenValue(note, "history");
   if (/^(?:true|yes|false|no)$/.test(declared)) return declared === "true" || declared === "yes";
   const typed = scripture.typedAt(note.path);

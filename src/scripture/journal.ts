@@ -2,7 +2,7 @@ import { splitLink } from "../notes/resolve.ts";
 import { bodyOf, sectionText, withoutComments } from "../notes/sections.ts";
 import { isoDate, timeOf } from "./dates.ts";
 import { names, valueOf } from "./properties.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
 
 /** A `##` section of a journal, as `log` writes it, or what a person would take for an entry. */
 export interface JournalEntry {
@@ -88,7 +88,7 @@ export function entriesOf(scripture: Scripture, journal: TypedNote): JournalEntr
   });
 }
 
-export const handoffOf = (scripture: Scripture, agent: string): TypedNote | undefined => {
+export const handoffOf = (scripture: BareScripture, agent: string): TypedNote | undefined => {
   const named = scripture.withId(`${scripture.config.schema.handoff?.prefix ?? ""}${agent}`);
   return named?.type === "handoff"
     ? named
@@ -99,7 +99,7 @@ export const HANDOFF_SECTIONS = { now: "Now", next: "Next", keep: "Keep alive" }
 
 export type HandoffParts = Readonly<Partial<Record<keyof typeof HANDOFF_SECTIONS, string>>>;
 
-export function handoffParts(scripture: Scripture, handoff: TypedNote): HandoffParts {
+export function handoffParts(scripture: BareScripture, handoff: TypedNote): HandoffParts {
   const text = scripture.text(handoff.path);
   return Object.fromEntries(
     Object.entries(HANDOFF_SECTIONS).map(([part, heading]) => [

@@ -5,7 +5,7 @@ import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { fold } from "./schema.ts";
-import { compare, type Scripture, type TypedNote } from "./scripture.ts";
+import { compare, type TypedNote, type TypedScripture } from "./scripture.ts";
 import { standingOf } from "./standing.ts";
 
 /** Code that changed in commits which no edit of its ledger has seen. */
@@ -26,7 +26,7 @@ export const basesOf = (ledger: TypedNote): string[] =>
 const withoutSlash = (path: string): string => path.replace(/\/$/, "");
 
 /** Ledgers by the folder or file that a glob starts from, so that a path is tried only against its own folders'. */
-const byBase = derived((scripture: Scripture) =>
+const byBase = derived((scripture: TypedScripture) =>
   groupBy(
     scripture.ofType("ledger").flatMap((ledger) => {
       const owns = globMatcher(valuesOf(ledger, "code"));
@@ -43,14 +43,14 @@ const lineage = (path: string): string[] => {
 };
 
 /** The ledgers whose `code` matches a path from the repository's root, the most specific first. */
-export function ledgersOwning(scripture: Scripture, path: string): TypedNote[] {
+export function ledgersOwning(scripture: TypedScripture, path: string): TypedNote[] {
   if (!isCode(scripture, path)) return [];
   const candidates = lineage(path).flatMap((base) => byBase(scripture).get(base) ?? []);
   return [...new Set(candidates.filter(({ owns }) => owns(path)).map(({ ledger }) => ledger))];
 }
 
 /** The ledgers whose code lies in the deepest folder at or above a path that has any. */
-export function ledgersNear(scripture: Scripture, path: string): TypedNote[] {
+export function ledgersNear(scripture: TypedScripture, path: string): TypedNote[] {
   const within = (folder: string): TypedNote[] =>
     scripture
       .ofType("ledger")
@@ -63,7 +63,7 @@ export function ledgersNear(scripture: Scripture, path: string): TypedNote[] {
 }
 
 /** Each ledger that owns some of these paths, with those paths. */
-export function ledgersTouched(scripture: Scripture, paths: Iterable<string>): Map<TypedNote, string[]> {
+export function ledgersTouched(scripture: TypedScripture, paths: Iterable<string>): Map<TypedNote, string[]> {
   const pairs = [...paths].flatMap((path) =>
     ledgersOwning(scripture, path).map((ledger) => ({ ledger, path })),
   );
@@ -72,7 +72,7 @@ export function ledgersTouched(scripture: Scripture, paths: Iterable<string>): M
 }
 
 /** How many of the repository's files there are, and how many have a ledger. */
-export function ledgerShare(scripture: Scripture): { files: number; owned: number } {
+export function ledgerShare(scripture: TypedScripture): { files: number; owned: number } {
   const owned = new Set(scripture.ofType("ledger").flatMap((ledger) => coveredFiles(scripture, ledger)));
   const all = coveredBy(scripture, []);
   return { files: all.length, owned: all.filter((path) => owned.has(path)).length };
@@ -81,7 +81,7 @@ export function ledgerShare(scripture: Scripture): { files: number; owned: numbe
 export const isSerious = (finding: TypedNote): boolean => /^P[01]$/.test(valueOf(finding, "severity") ?? "");
 
 /** A P0 or P1 finding that is open, or open again. */
-export const isBlocking = (scripture: Scripture, finding: TypedNote): boolean =>
+export const isBlocking = (scripture: TypedScripture, finding: TypedNote): boolean =>
   isSerious(finding) && standingOf(scripture, finding) === "open";
 
 export const bySeverity = (a: TypedNote, b: TypedNote): number =>
@@ -93,11 +93,11 @@ export const newestFirst = (notes: readonly TypedNote[], key = "date"): TypedNot
     .sort((a, b) => compare(b.date, a.date))
     .map(({ note }) => note);
 
-export const findingsOn = (scripture: Scripture, ledger: TypedNote): TypedNote[] =>
+export const findingsOn = (scripture: TypedScripture, ledger: TypedNote): TypedNote[] =>
   referrers(scripture, ledger, "finding", "ledger").sort(bySeverity);
 
 /** A ledger's audits, the newest first. Within a day, `previous` tells the order. */
-export function auditsOf(scripture: Scripture, ledger: TypedNote): TypedNote[] {
+export function auditsOf(scripture: TypedScripture, ledger: TypedNote): TypedNote[] {
   const round = (audit: TypedNote): number => {
     const chain = new Set([audit]);
     for (const link of chain) for (const earlier of related(scripture, link, "previous")) chain.add(earlier);
@@ -110,11 +110,11 @@ export function auditsOf(scripture: Scripture, ledger: TypedNote): TypedNote[] {
   return newestFirst(audits.sort((a, b) => b.round - a.round).map(({ audit }) => audit));
 }
 
-export const cleanAudits = (scripture: Scripture, ledger: TypedNote): TypedNote[] =>
+export const cleanAudits = (scripture: TypedScripture, ledger: TypedNote): TypedNote[] =>
   referrers(scripture, ledger, "audit", "scope").filter((audit) => valueOf(audit, "verdict") === "clean");
 
 /** The ledger requires an audit, and has no clean one of today's code. */
-export const isAuditDue = (scripture: Scripture, ledger: TypedNote): boolean =>
+export const isAuditDue = (scripture: TypedScripture, ledger: TypedNote): boolean =>
   valueOf(ledger, "audit") === "required" &&
   !cleanAudits(scripture, ledger).some((audit) => hasCurrentProof(scripture, audit));
 

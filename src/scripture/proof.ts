@@ -4,11 +4,11 @@ import { CONFIG_FILE } from "./config/config.ts";
 import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { Scripture, CodeTree, TypedNote } from "./scripture.ts";
+import type { CodeTree, TypedNote, TypedScripture } from "./scripture.ts";
 import { wordingOf } from "./wording.ts";
 
 /** The scripture and the editor's settings are never code. */
-export function isCode(scripture: Scripture, path: string): boolean {
+export function isCode(scripture: TypedScripture, path: string): boolean {
   if (/(^|\/)\.obsidian\//.test(path)) return false;
   if (!path.startsWith(scripture.prefix)) return true;
   const inside = path.slice(scripture.prefix.length);
@@ -16,28 +16,28 @@ export function isCode(scripture: Scripture, path: string): boolean {
 }
 
 /** No glob means everything outside a vault that has its own folder. */
-const orEverything = ({ prefix }: Scripture, globs: readonly string[]): readonly string[] =>
+const orEverything = ({ prefix }: TypedScripture, globs: readonly string[]): readonly string[] =>
   globs.every(isExclusion) ? ["**", ...(prefix ? [`!${prefix}**`] : []), ...globs] : globs;
 
 /** The code that these globs match, sorted. */
-export const coveredBy = (scripture: Scripture, globs: readonly string[]): string[] =>
+export const coveredBy = (scripture: TypedScripture, globs: readonly string[]): string[] =>
   matchSorted(scripture.tree?.paths() ?? [], orEverything(scripture, globs)).filter((path) =>
     isCode(scripture, path),
   );
 
 /** A test of whether a criterion covers a path, which need not exist. */
-export function isCoveredBy(scripture: Scripture, criterion: TypedNote): (path: string) => boolean {
+export function isCoveredBy(scripture: TypedScripture, criterion: TypedNote): (path: string) => boolean {
   const matches = globMatcher(orEverything(scripture, valuesOf(criterion, "covers")));
   return (path) => matches(path) && isCode(scripture, path);
 }
 
-const codeOfLedger = (scripture: Scripture, ledger: TypedNote): string[] => {
+const codeOfLedger = (scripture: TypedScripture, ledger: TypedNote): string[] => {
   const globs = valuesOf(ledger, "code");
   return globs.length > 0 ? coveredBy(scripture, globs) : [];
 };
 
 /** The files that a criterion covers, that a ledger describes, or that an audit's ledgers describe. */
-export function coveredFiles(scripture: Scripture, note: TypedNote): string[] {
+export function coveredFiles(scripture: TypedScripture, note: TypedNote): string[] {
   if (note.type === "criterion") return coveredBy(scripture, valuesOf(note, "covers"));
   const ledgers = note.type === "audit" ? related(scripture, note, "scope") : [note];
   return [...new Set(ledgers.flatMap((ledger) => codeOfLedger(scripture, ledger)))].sort();
@@ -62,9 +62,9 @@ function subjectHash({ hash }: CodeTree, note: TypedNote): string {
   return known;
 }
 
-const codeHashes = derived<Scripture, Map<string, string | undefined>>(() => new Map());
+const codeHashes = derived<TypedScripture, Map<string, string | undefined>>(() => new Map());
 
-function codeHash(scripture: Scripture, note: TypedNote): string | undefined {
+function codeHash(scripture: TypedScripture, note: TypedNote): string | undefined {
   const known = codeHashes(scripture);
   const key = note.type === "criterion" ? JSON.stringify(valuesOf(note, "covers")) : note.path;
   if (!known.has(key)) {
@@ -77,17 +77,17 @@ function codeHash(scripture: Scripture, note: TypedNote): string | undefined {
 }
 
 /** The proof that a criterion or an audit would get now. None if it covers no file: that proves nothing. */
-export function proofOf(scripture: Scripture, note: TypedNote): string | undefined {
+export function proofOf(scripture: TypedScripture, note: TypedNote): string | undefined {
   const code = codeHash(scripture, note);
   return code && scripture.tree && `${subjectHash(scripture.tree, note)}-${code}`;
 }
 
 /** Whether the note's `proof` was made for it as it now reads, on whatever code. */
-export function hasOwnProof(scripture: Scripture, note: TypedNote): boolean {
+export function hasOwnProof(scripture: TypedScripture, note: TypedNote): boolean {
   const subject = /^([0-9a-f]+)-[0-9a-f]+$/.exec(valueOf(note, "proof") ?? "")?.[1];
   return subject !== undefined && (!scripture.tree || subject === subjectHash(scripture.tree, note));
 }
 
 /** Whether the note's `proof` was made for this note, on the code as it is now. */
-export const hasCurrentProof = (scripture: Scripture, note: TypedNote): boolean =>
+export const hasCurrentProof = (scripture: TypedScripture, note: TypedNote): boolean =>
   hasOwnProof(scripture, note) && (!scripture.tree || valueOf(note, "proof") === proofOf(scripture, note));

@@ -3,7 +3,7 @@ import { derived, remembered } from "../notes/remember.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import type { NoteStatus, TypeName } from "./default-schema.ts";
 import { keysOfKind, splitList, writtenValues } from "./properties.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
 
 /** All that following a relation takes. */
 export type NoteFinder = Pick<Scripture, "resolver" | "withId" | "typedAt">;
@@ -70,11 +70,11 @@ export const relationKeys = ({ schema }: Pick<TypedNote, "schema">): readonly st
   keysOfKind(schema, "relation");
 
 /** Kept with the typed notes, which two scriptures share when only the code differs. */
-const inverses = derived<Scripture["typed"], Map<string, Map<string, TypedNote[]>>>(() => new Map());
+const inverses = derived<BareScripture["typed"], Map<string, Map<string, TypedNote[]>>>(() => new Map());
 
 /** The notes of a type whose relation `key` points to this one. */
 export function referrers<Name extends string>(
-  scripture: Scripture,
+  scripture: BareScripture,
   target: TypedNote,
   type: TypeName<Name>,
   key: string,

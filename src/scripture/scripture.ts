@@ -44,7 +44,10 @@ export interface TypedNote {
   readonly note: Note;
 }
 
+/** The whole vault, with the repository's code. Code that can do with less asks for one of the three parts below. */
 export interface Scripture extends Sources {
+  /** Undefined only outside git. */
+  readonly tree: CodeTree | undefined;
   /** In order of path. */
   readonly typed: readonly TypedNote[];
   readonly ofType: <Name extends string>(type: TypeName<Name>) => readonly TypedNote[];
@@ -54,6 +57,15 @@ export interface Scripture extends Sources {
   readonly withId: (id: string) => TypedNote | undefined;
   readonly resolver: () => Resolver;
 }
+
+/** A scripture that was read without the notes that have no `type`. */
+export type TypedScripture = Omit<Scripture, "notes">;
+
+/** A scripture that was read without asking git for the code. */
+export type CodelessScripture = Omit<Scripture, "tree">;
+
+/** The least that is ever read: the typed notes, and no code. */
+export type BareScripture = Omit<Scripture, "notes" | "tree">;
 
 /** By code unit, so that no result depends on the machine's locale. */
 export const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
@@ -85,6 +97,7 @@ export function buildScripture(sources: Sources): Scripture {
   const ids = once(() => keyBy(typed.toReversed(), ({ id }) => fold(id)));
   return {
     ...sources,
+    tree: sources.tree,
     typed,
     ofType: (type) => types.get(type) ?? [],
     noteAt: (path) => notes().get(path),
@@ -95,16 +108,24 @@ export function buildScripture(sources: Sources): Scripture {
 }
 
 /** The scripture with these notes added, or in place of its own. `texts` are theirs, by path, where they are known. */
-export function withNotes(
-  scripture: Scripture,
+export function withNotes<Part extends BareScripture>(
+  part: Part,
   notes: readonly Note[],
   texts?: ReadonlyMap<string, string>,
-): Scripture {
+): Part {
+  // A part holds its typed notes as `notes`, and what is built from it is as partial as it is.
+  const scripture = part as Part & Scripture;
   const given = keyBy(notes, ({ path }) => path);
   return buildScripture({
     ...scripture,
     files: [...new Set([...scripture.files, ...given.keys()])],
     notes: [...scripture.notes.filter(({ path }) => !given.has(path)), ...given.values()],
     text: (path) => texts?.get(path) ?? scripture.text(path),
-  });
+  }) as Part & Scripture;
 }
+
+/** For a caller that knows that the code plays no part in its answer. As outside git, no proof is stale in the result. */
+export const ignoringCode = <Part extends BareScripture>(part: Part): Part & Pick<Scripture, "tree"> => ({
+  ...part,
+  tree: undefined,
+});

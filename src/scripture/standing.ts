@@ -2,14 +2,14 @@
 import { claimedSuccessors, isUnconfirmed } from "./authority.ts";
 import { statusOf, valueOf, withStatus } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
 
 /** The decisions that took this one's place. One that was itself superseded later still did. */
-export const supersededBy = (scripture: Scripture, decision: TypedNote): TypedNote[] =>
+export const supersededBy = (scripture: BareScripture, decision: TypedNote): TypedNote[] =>
   claimedSuccessors(scripture, decision).filter((next) => !isUnconfirmed(scripture, next));
 
 /** Whether a finding was deferred to a chunk that has ended, by itself or with its arc. It is then open again. */
-export function hasComeBack(scripture: Scripture, finding: TypedNote): boolean {
+export function hasComeBack(scripture: BareScripture, finding: TypedNote): boolean {
   const hasEnded = (chunk: TypedNote): boolean =>
     [chunk, ...related(scripture, chunk, "arc")].some(withStatus("done", "dropped"));
   return (
@@ -23,7 +23,7 @@ export function hasComeBack(scripture: Scripture, finding: TypedNote): boolean {
  * A note's status, with three exceptions. A decision is "superseded" when another has taken its place, and only then.
  * An act of the architect's with no record is "unconfirmed". A deferred finding that has come back is "open".
  */
-export function standingOf(scripture: Scripture, note: TypedNote): string {
+export function standingOf(scripture: BareScripture, note: TypedNote): string {
   const status = statusOf(note);
   if (note.type === "finding") return hasComeBack(scripture, note) ? "open" : status;
   if (note.type === "decision" && supersededBy(scripture, note).length > 0) return "superseded";
@@ -33,7 +33,7 @@ export function standingOf(scripture: Scripture, note: TypedNote): string {
 
 /** A test for `filter`. */
 export const withStanding =
-  (scripture: Scripture, ...standings: string[]) =>
+  (scripture: BareScripture, ...standings: string[]) =>
   (note: TypedNote): boolean =>
     standings.includes(standingOf(scripture, note));
 
@@ -42,7 +42,7 @@ export const isGranted = (scripture: Scripture, decision: TypedNote): boolean =>
   standingOf(scripture, decision) === "accepted" || supersededBy(scripture, decision).length > 0;
 
 /** The notes that claim an act of the architect's which is not on record. */
-export const unconfirmedActs = (scripture: Scripture): TypedNote[] =>
+export const unconfirmedActs = (scripture: TypedScripture): TypedNote[] =>
   (["question", "decision", "charter"] as const)
     .flatMap((type) => scripture.ofType(type))
     .filter((note) => isUnconfirmed(scripture, note) && standingOf(scripture, note) === "unconfirmed");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gitValue } from "../git/git.ts";
-import { readAllWork } from "../review/desks.ts";
+import { readAllWork } from "../review/all-work.ts";
 import {
   actOf,
   EARLIER_ACTS_FILE,

@@ -8,7 +8,7 @@ import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
 import { withStatus } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
 import { arcsFor, blockersOf, chunksInHand, chunksOf, isFinished } from "../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { BareScripture, TypedNote } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
 import type { Work } from "./machine/state.ts";
@@ -16,8 +16,10 @@ import type { Work } from "./machine/state.ts";
 const MOST_SHOWN = 8;
 
 /** The architect may answer a question in any worktree. */
-export const withAnswers = async (scripture: Scripture, place: GitPlace): Promise<Scripture> =>
-  acrossLines({ place, scripture }, otherLines(await crewPlaceOf(place)), "question");
+export const withAnswers = async <Part extends BareScripture>(
+  scripture: Part,
+  place: GitPlace,
+): Promise<Part> => acrossLines({ place, scripture }, otherLines(await crewPlaceOf(place)), "question");
 
 /** What is left for an agent to do. */
 export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Promise<Work> {

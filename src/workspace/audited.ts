@@ -1,7 +1,7 @@
 import type { ChangesSinceAudit } from "../reports/audit-brief.ts";
 import { auditsOf } from "../scripture/ledgers.ts";
 import { coveredFiles, hasCurrentProof, hasOwnProof } from "../scripture/proof.ts";
-import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
 import { commitOf, git } from "../git/git.ts";
 import { inGit, type Place } from "./place.ts";
 import { coveredBlobs, differing } from "./run-records.ts";
@@ -16,7 +16,7 @@ const MOST_TRIED = 20;
  */
 export async function changesSinceAudit(
   place: Place,
-  scripture: Scripture,
+  scripture: TypedScripture,
   ledger: TypedNote,
 ): Promise<ChangesSinceAudit | undefined> {
   const [audit] = auditsOf(scripture, ledger);
@@ -29,7 +29,7 @@ export async function changesSinceAudit(
   const filed = (await commits("-1", "--follow", "--diff-filter=A", "--", audit.path))[0];
   const earlier = await commits("--first-parent", `-${MOST_TRIED}`, filed ?? "HEAD", "--");
   const changesFrom = async (since: string | undefined): Promise<ChangesSinceAudit> => {
-    const then = buildScripture({ ...scripture, tree: await treeAt(place.repo, since) });
+    const then = { ...scripture, tree: await treeAt(place.repo, since) };
     const files = differing(coveredBlobs(then, ledger), coveredBlobs(scripture, ledger));
     return { files, since, exact: hasCurrentProof(then, audit) };
   };

@@ -7,7 +7,7 @@ import { type SinceHandoff, timeIn } from "../reports/digest/handoff.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import type { DiskWorkspace } from "./workspace.ts";
 
 /** The ways to name the commits after a handoff: by its commit, or, where that was rebased away, by its time. */
@@ -21,7 +21,7 @@ function rangesAfter(handoff: TypedNote): string[] {
 
 async function history(
   { repo, prefix }: Place,
-  scripture: Scripture,
+  scripture: TypedScripture,
   handoff: TypedNote | undefined,
   status: GitStatus,
 ): Promise<{ since: SinceHandoff; changed: string[] }> {

@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
@@ -46,7 +46,7 @@ export function keepRun(place: Place, criterion: TypedNote, run: Run): void {
   }
 }
 
-export const coveredBlobs = (scripture: Scripture, criterion: TypedNote): Blobs =>
+export const coveredBlobs = (scripture: TypedScripture, criterion: TypedNote): Blobs =>
   Object.fromEntries(coveredFiles(scripture, criterion).map((path) => [path, scripture.tree?.blob(path)]));
 
 export const differing = (a: Blobs, b: Blobs): string[] =>

@@ -131,7 +131,7 @@ export function openDiskWorkspace(
     now,
     parser,
     forget,
-    scripture: (needs) => seen.scripture(needs),
+    scripture: (needs?: LoadOptions) => seen.scripture(needs),
     pending: () => seen.pending(),
     status: () => seen.status(),
     step: () => seen.step(),

@@ -81,7 +81,7 @@ async function respond(
   act: Act,
 ): Promise<Answer> {
   refuseAgents("answers, decides and confirms");
-  const { workspaceHolding } = await import("../../review/desks.ts");
+  const { workspaceHolding } = await import("../../review/all-work.ts");
   const { readShown, updateShown } = await import("../../review/shown.ts");
   const { lookUp } = await import("../../operations/find.ts");
   const here = await call.workspace();
@@ -96,7 +96,7 @@ async function respond(
 
 /** The ids of the unconfirmed acts that the last review listed, or of all if it listed none, and those of the rest. */
 async function waitingActs(call: Call<unknown>): Promise<[listed: string[], others: string[]]> {
-  const { readAllWork } = await import("../../review/desks.ts");
+  const { readAllWork } = await import("../../review/all-work.ts");
   const { readShown } = await import("../../review/shown.ts");
   const { unconfirmedActs } = await import("../../scripture/standing.ts");
   const here = await call.workspace();

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { fromRoot, type Place, projectRoot } from "../../workspace/place.ts";
 import { answer, budgetOption, type Call, examples, namesOrStdin, rootToHere } from "../command.ts";
+import { ignoringCode } from "../../scripture/scripture.ts";
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
@@ -31,7 +32,9 @@ export function define(command: Command): void {
           locate(workspace.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
         );
         const paths = typed.map((path) => fromRoot(workspace.place, path));
-        const scripture = await workspace.scripture({ typedOnly: true, noCode: !typed.some(isFolder) });
+        const scripture = typed.some(isFolder)
+          ? await workspace.scripture({ typedOnly: true })
+          : ignoringCode(await workspace.scripture({ typedOnly: true, noCode: true }));
         const { whyReport, whyText } = await import("../../reports/why.ts");
         const why = whyReport(scripture, paths);
         return { json: why, text: () => whyText(why, call.options.budget, rootToHere(workspace.place)) };

@@ -8,7 +8,7 @@ import { placeOf } from "../../workspace/place.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasVault, isSame } from "../members.ts";
 import { isPresent } from "../presence.ts";
@@ -64,7 +64,7 @@ function deleteClaim(crew: Crew, claim: Claim): void {
 /** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */
 export async function claimedChunks(
   place: CrewPlace,
-  own: Scripture,
+  own: BareScripture,
   chunks: readonly TypedNote[],
 ): Promise<Map<string, string>> {
   const crew = existingCrew(place);

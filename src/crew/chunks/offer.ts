@@ -4,7 +4,7 @@ import { brief, count, some } from "../../scripture/phrases.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { blockersOf, isFinished, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { currentBranch } from "../../git/reflog.ts";
@@ -41,7 +41,7 @@ export interface Offer {
 const MOST_SHOWN = 20;
 const WAIT = "To take the next one as soon as it is ready: nw-kb next --wait --claim";
 
-const chunkRow = (scripture: Scripture, chunk: TypedNote, needs?: string): ChunkRow => ({
+const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): ChunkRow => ({
   id: chunk.id,
   title: chunk.title,
   path: chunk.path,
@@ -54,7 +54,7 @@ const chunkRow = (scripture: Scripture, chunk: TypedNote, needs?: string): Chunk
 /** By the path of each chunk that is todo here and taken elsewhere, what has become of it. */
 type Taken = ReadonlyMap<string, string>;
 
-function waitingRow(scripture: Scripture, chunk: TypedNote, taken: Taken, agent: string): WaitingRow {
+function waitingRow(scripture: BareScripture, chunk: TypedNote, taken: Taken, agent: string): WaitingRow {
   const blockers = blockersOf(scripture, chunk);
   const states = blockers.map(
     (note) => `${note.id} (${taken.get(note.path) ?? standingOf(scripture, note)})`,
@@ -71,7 +71,7 @@ function waitingRow(scripture: Scripture, chunk: TypedNote, taken: Taken, agent:
   return { id: chunk.id, title: chunk.title, why, onPeer };
 }
 
-function offerOf(scripture: Scripture, agent: string, taken: Taken, needs?: string): Offer {
+function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: string): Offer {
   const ready = new Set(readyChunks(scripture, agent).filter(({ path }) => !taken.has(path)));
   return {
     chunks: [...ready].map((chunk) => chunkRow(scripture, chunk, needs)),
@@ -111,13 +111,13 @@ async function takenElsewhere(
  */
 export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
   const { place, agent } = workspace;
-  const read = (): Promise<Scripture> => workspace.scripture({ typedOnly: true, noCode });
+  const read = (): Promise<BareScripture> => workspace.scripture({ typedOnly: true, noCode });
   if (!inGit(place) || !place.configured) return offerOf(await read(), agent, new Map());
   const [branches, own] = await Promise.all([unmergedBranches(place), read()]);
   const crewPlace = await crewPlaceOf(place);
   const base = { place, scripture: own };
   const worktrees = otherLines(crewPlace);
-  async function judge(scripture: Scripture, needs?: string): Promise<Offer> {
+  async function judge(scripture: BareScripture, needs?: string): Promise<Offer> {
     const chunks = waitingChunks(scripture);
     const [claimed, taken, withQuestions] = await Promise.all([
       claimedChunks(crewPlace, own, chunks),

@@ -8,7 +8,7 @@ import { basesOf, ledgersOwning } from "../../scripture/ledgers.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { valueOf, valuesOf } from "../../scripture/properties.ts";
 import { isOpenTo } from "../../scripture/roadmap.ts";
-import type { TypedNote } from "../../scripture/scripture.ts";
+import { ignoringCode, type TypedNote } from "../../scripture/scripture.ts";
 import type { HookContext } from "./listener.ts";
 import { ledgerKey, ownerKey, rememberOwners } from "./owners.ts";
 
@@ -37,7 +37,7 @@ export async function explain(
   const began = Date.now() - Math.ceil(process.uptime() * 1000);
   const opened = await workspace();
   const [scripture, index] = await Promise.all([
-    opened.scripture({ typedOnly: true, noCode: true }),
+    opened.scripture({ typedOnly: true, noCode: true }).then(ignoringCode),
     opened.index(),
   ]);
   const all = scripture.ofType("ledger");

@@ -1,6 +1,6 @@
 import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import type { NoteCache } from "../../workspace/note-cache.ts";
-import { readAllWork } from "../../review/desks.ts";
+import { readAllWork } from "../../review/all-work.ts";
 import { type DiskWorkspace, openDiskWorkspace, type WorkingNotes } from "../../workspace/workspace.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import { matching, queryIn } from "./matching.ts";
@@ -14,7 +14,7 @@ export async function digestFor(
   budget: number,
   pace: Pace,
 ): Promise<string> {
-  const { desks: lines } = await readAllWork(here, noteCache);
+  const { lines } = await readAllWork(here, noteCache);
   const { place, change } = lines.find(({ name }) => name === agent) ?? lines[0];
   const { after } = change;
   const workingNotes: WorkingNotes = {

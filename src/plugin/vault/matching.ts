@@ -42,7 +42,11 @@ const spaced = (words: readonly string[]): string => ` ${words.join(" ")} `;
 const knownWords = new WeakMap<Note, string>();
 
 /** The notes that pass a query's filters, and hold each of its words, identifiers and phrases. History comes last. */
-export async function matching(inputs: StateInputs, query: Query, pace: Pace): Promise<Note[]> {
+export async function matching(
+  inputs: StateInputs & { readonly scripture: Scripture },
+  query: Query,
+  pace: Pace,
+): Promise<Note[]> {
   const { scripture } = inputs;
   const passesFilters = filterTest(inputs, query);
   const wanted = [

@@ -8,7 +8,7 @@ import type { Workspace } from "../../operations/workspace.ts";
 import { git, ignoredByGit } from "../../git/git.ts";
 import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
 import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
-import { workspaceHolding } from "../../review/desks.ts";
+import { workspaceHolding } from "../../review/all-work.ts";
 import { gatherReview } from "../../review/gather.ts";
 import { markRead } from "../../review/mark.ts";
 import { recordingWrites, withVaultLock } from "../../workspace/vault-files.ts";

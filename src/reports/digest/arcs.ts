@@ -5,7 +5,7 @@ import { brief, some } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { activeArcs, arcsFor, awaitedArcs, goalOf } from "../../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
@@ -46,7 +46,7 @@ function criterionItem(
 }
 
 function criteriaSection(
-  scripture: Scripture,
+  scripture: TypedScripture,
   arc: TypedNote,
   failureOf: FailureOf,
   budget: number,
@@ -82,7 +82,7 @@ function criteriaSection(
   };
 }
 
-function noArc(scripture: Scripture): Section {
+function noArc(scripture: TypedScripture): Section {
   const arcs = scripture.ofType("arc");
   const ready = arcs.filter(withStatus("planned")).filter((arc) => awaitedArcs(scripture, arc).length === 0);
   const line =
@@ -93,7 +93,7 @@ function noArc(scripture: Scripture): Section {
 }
 
 /** Where there is no Goal section, what stands between the title and the first heading. */
-const openingOf = (scripture: Scripture, arc: TypedNote): string =>
+const openingOf = (scripture: TypedScripture, arc: TypedNote): string =>
   withoutComments(bodyOf(scripture.text(arc.path)))
     .replace(/^\s*# .*/, "")
     .replace(/^#+ [^]*/m, "")
@@ -101,7 +101,7 @@ const openingOf = (scripture: Scripture, arc: TypedNote): string =>
 
 /** The goal and the unmet criteria of the arcs that are this agent's to work on, and a line for each other. */
 export function arcSections(
-  scripture: Scripture,
+  scripture: TypedScripture,
   agent: string,
   failureOf: FailureOf,
   budget: number,
@@ -141,7 +141,7 @@ export const proseItems = (text: string, budget: number): string[] =>
   );
 
 /** The unmet criteria of an agent's arcs and nothing else. Empty if there are none. */
-export const reminderText = (scripture: Scripture, agent: string, budget: number): string =>
+export const reminderText = (scripture: TypedScripture, agent: string, budget: number): string =>
   fitSections(
     arcsFor(scripture, agent).map((arc) => ({
       heading: `${named(arc)} is not done until these exit criteria are met:`,

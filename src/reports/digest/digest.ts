@@ -6,7 +6,7 @@ import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/
 import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
 import { arcsFor, chunksInHand, readyChunks } from "../../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { findingLine, findingRow, listSection, named, type Row } from "../rows.ts";
 import { staleLedgers, type StatusInputs } from "../status.ts";
@@ -62,7 +62,7 @@ export const isAnswered = (question: TypedNote): boolean =>
   statusOf(question) === "answered" || valueOf(question, "answer") !== undefined;
 
 /** An answer is new until a handoff follows it. One given by editing the note has no time, so git tells. */
-function answers(scripture: Scripture, { agent, changed }: DigestInputs): Section {
+function answers(scripture: TypedScripture, { agent, changed }: DigestInputs): Section {
   const handoff = handoffOf(scripture, agent);
   const since = handoff && timeIn(handoff, "updated");
   const fresh = newestFirst(scripture.ofType("question").filter(isAnswered), "answered")
@@ -80,7 +80,7 @@ function answers(scripture: Scripture, { agent, changed }: DigestInputs): Sectio
   };
 }
 
-function chunks(scripture: Scripture, { agent, crew }: DigestInputs): Section {
+function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs): Section {
   const inHand: readonly Row[] = chunksInHand(scripture, agent);
   const line = (chunk: Row): string => `- ${inHand.includes(chunk) ? "in hand: " : ""}${named(chunk)}`;
   const all = [...inHand, ...(crew?.ready ?? readyChunks(scripture, agent))];
@@ -88,7 +88,7 @@ function chunks(scripture: Scripture, { agent, crew }: DigestInputs): Section {
 }
 
 /** Sorts what bears on the agent's own arcs before the rest, and otherwise keeps the order. */
-function nearestFirst(scripture: Scripture, agent: string) {
+function nearestFirst(scripture: TypedScripture, agent: string) {
   const own = new Set(arcsFor(scripture, agent).flatMap((arc) => related(scripture, arc, "ledgers")));
   return (notes: readonly TypedNote[], key: string): TypedNote[] => {
     const near = notes.filter((note) => related(scripture, note, key).some((one) => own.has(one)));
@@ -96,7 +96,7 @@ function nearestFirst(scripture: Scripture, agent: string) {
   };
 }
 
-function findings(scripture: Scripture, agent: string): Section {
+function findings(scripture: TypedScripture, agent: string): Section {
   const blocking = scripture.ofType("finding").filter((finding) => isBlocking(scripture, finding));
   const open = nearestFirst(scripture, agent)(blocking, "ledger");
   const rows = open.sort(bySeverity).map(findingRow);
@@ -104,7 +104,7 @@ function findings(scripture: Scripture, agent: string): Section {
   return { ...list("Open P0 and P1 findings", rows, more, findingLine, 8), weight: 2 };
 }
 
-function knowledge(scripture: Scripture, { agent, drifts }: DigestInputs): Section[] {
+function knowledge(scripture: TypedScripture, { agent, drifts }: DigestInputs): Section[] {
   const decisions = newestFirst(
     scripture
       .ofType("decision")
@@ -147,7 +147,7 @@ function searchSection({ heading, command, answer: { results, more } }: Search):
 }
 
 /** What an agent must know now, in order of need. */
-export function digestText(scripture: Scripture, situation: DigestInputs, budget: number): string {
+export function digestText(scripture: TypedScripture, situation: DigestInputs, budget: number): string {
   const { agent, now, since, failureOf } = situation;
   const title = [`# nw-kb digest for ${agent}`, ...(situation.gateMissing ? [NO_GATE] : [])];
   const handoff = [
@@ -174,7 +174,7 @@ export function digestText(scripture: Scripture, situation: DigestInputs, budget
 
 /** For a subagent, which has a task of its own: what the work is for, and what is known to be broken. */
 export const shortDigestText = (
-  scripture: Scripture,
+  scripture: TypedScripture,
   { agent, failureOf }: Pick<DigestInputs, "agent" | "failureOf">,
   budget: number,
 ): string =>

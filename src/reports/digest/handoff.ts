@@ -3,7 +3,7 @@ import { isoDate, timeOf } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS, type HandoffParts, handoffParts } from "../../scripture/journal.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import { valueOf } from "../../scripture/properties.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { Section } from "../budget.ts";
 import { span } from "../text.ts";
 import { proseItems } from "./arcs.ts";
@@ -38,7 +38,7 @@ function writtenAgo(handoff: TypedNote, now: Date): string {
 }
 
 /** What a handoff that was written by hand says outside its title and its three sections. */
-function otherText(scripture: Scripture, { note, path }: TypedNote): string {
+function otherText(scripture: TypedScripture, { note, path }: TypedNote): string {
   const ranges = Object.values(HANDOFF_SECTIONS).flatMap((name) => sectionRange(note, name) ?? []);
   const lines = scripture.text(path).split(/\r?\n/);
   const rest = lines.filter((_, at) => !ranges.some(({ first, last }) => at + 1 >= first && at < last));
@@ -46,7 +46,7 @@ function otherText(scripture: Scripture, { note, path }: TypedNote): string {
 }
 
 export function handoffSections(
-  scripture: Scripture,
+  scripture: TypedScripture,
   handoff: TypedNote | undefined,
   now: Date,
   budget: number,

@@ -6,7 +6,7 @@ import { FOLDER, type PropertyChanges, type TypeChanges } from "../config/config
 import { DEFAULT_SCHEMA } from "../default-schema.ts";
 import { valuesOf } from "../properties.ts";
 import { canonical, fold, type PropertySchema, type Schema, type TypeSchema } from "../schema.ts";
-import { buildScripture, type Scripture, type TypedNote } from "../scripture.ts";
+import { buildScripture, type CodelessScripture, type Scripture, type TypedNote } from "../scripture.ts";
 import { isOtherName, isPlainRelation, SIGNS, typeMeant, valueMeant } from "./other-names.ts";
 import { changedProperty, ENOUGH, isRelation, newProperty } from "./property.ts";
 import { ranked, type PropertyUsage, usagesOf } from "./usage.ts";
@@ -28,7 +28,7 @@ const BLANK: TypeSchema = { description: "", folder: "", prefix: "", properties:
 const writtenType = (note: Note): string => fold(textsOf(propertyOf(note, "type"))[0] ?? "");
 
 /** The schema's name for each written type: a built-in one's where the name or a telling property suggests it. */
-function namesFor({ notes, config }: Scripture, described: readonly string[]): Map<string, string> {
+function namesFor({ notes, config }: CodelessScripture, described: readonly string[]): Map<string, string> {
   const groups = [...groupBy(notes, writtenType)].filter(([name]) => NAME.test(name));
   groups.sort(([, a], [, b]) => b.length - a.length);
   const free = (type?: string) => (type && !described.includes(type) ? type : undefined);
@@ -128,7 +128,7 @@ function typeOf(scripture: Scripture, name: string, own: readonly string[]): Inf
 }
 
 /** The types that a vault's notes use, other than those that its nw-kb.yaml has `described`. Commonest first. */
-export function inferTypes(vault: Scripture, described: readonly string[]): InferredType[] {
+export function inferTypes(vault: CodelessScripture, described: readonly string[]): InferredType[] {
   const ownNames = groupBy(namesFor(vault, described), ([, name]) => name);
   const akaOf = (name: string): string[] => ownNames.get(name)?.map(([own]) => own) ?? [];
   const schema: Schema = Object.fromEntries(
@@ -141,7 +141,7 @@ export function inferTypes(vault: Scripture, described: readonly string[]): Infe
 }
 
 /** The folders of templates, whose notes have a `type` or placeholders but are not notes yet. */
-export function templateFolders({ notes, text }: Scripture): string[] {
+export function templateFolders({ notes, text }: CodelessScripture): string[] {
   const folders = groupBy(notes, ({ path }) => /^(?:.*?\/)??[^\p{L}/]*templates?(?=\/)/iu.exec(path)?.[0]);
   return [...folders].flatMap(([folder, own]) =>
     folder &&

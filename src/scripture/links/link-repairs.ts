@@ -3,7 +3,7 @@ import { derived } from "../../notes/remember.ts";
 import { foldName, nameOf, relativePath, splitLink } from "../../notes/resolve.ts";
 import { isTypo } from "../phrases.ts";
 import { shortestTarget } from "./links.ts";
-import type { Scripture } from "../scripture.ts";
+import type { CodelessScripture } from "../scripture.ts";
 
 /** What a broken link probably meant. */
 export interface Repair {
@@ -20,7 +20,7 @@ const MOST_TYPO_SEARCHES = 30;
 const loose = (name: string): string => foldName(name).replace(/[\s\-_.,:'’]+/g, "");
 
 /** The files that go by each name. */
-const namesOf = derived((scripture: Scripture) => {
+const namesOf = derived((scripture: CodelessScripture) => {
   const [aliases, names] = [new Map<string, Set<string>>(), new Map<string, Set<string>>()];
   const add = (to: typeof names, name: string, path: string) =>
     to.set(name, (to.get(name) ?? new Set<string>()).add(path));
@@ -39,7 +39,7 @@ const only = (paths: Iterable<string> = []): string | undefined => {
   return second === undefined ? first : undefined;
 };
 
-function nearFile(scripture: Scripture, target: string): string | undefined {
+function nearFile(scripture: CodelessScripture, target: string): string | undefined {
   const { names, typos } = namesOf(scripture);
   const name = loose(idOf(target));
   if (names.has(name) || name.length < 4) return name ? only(names.get(name)) : undefined;
@@ -49,7 +49,7 @@ function nearFile(scripture: Scripture, target: string): string | undefined {
   return typos.get(name);
 }
 
-export function repairOf(scripture: Scripture, link: Link, from: string): Repair | undefined {
+export function repairOf(scripture: CodelessScripture, link: Link, from: string): Repair | undefined {
   const { target } = splitLink(link.link);
   const resolver = scripture.resolver();
   const spell = (path: string) =>

@@ -4,19 +4,19 @@ import { follow, isRelative, nameOf, relativePath, splitLink } from "../../notes
 import { shown } from "./link-repairs.ts";
 import { beside, reach, withoutQuery } from "./links.ts";
 import { readValue } from "../relations.ts";
-import { buildScripture, type Scripture, type TypedNote } from "../scripture.ts";
+import { buildScripture, type CodelessScripture, type TypedNote } from "../scripture.ts";
 
 /** One file's rename, with the vault on either side of it. No link has been mended in `after`. */
 export interface FileMove {
   readonly from: string;
   readonly to: string;
-  readonly before: Scripture;
-  readonly after: Scripture;
+  readonly before: CodelessScripture;
+  readonly after: CodelessScripture;
   /** The file has its new name already, so only links that are broken now can have meant the old one. */
   readonly made: boolean;
 }
 
-export const withRename = (scripture: Scripture, from: string, to: string): Scripture =>
+export const withRename = (scripture: CodelessScripture, from: string, to: string): CodelessScripture =>
   buildScripture({
     ...scripture,
     files: scripture.files.map((path) => (path === from ? to : path)),
@@ -33,7 +33,11 @@ export const pathAfter = ({ from, to }: FileMove, path: string): string => (path
 const PINNED = "/./";
 
 /** The relative form of a link that was pinned. */
-export function unpinned({ prefix }: Scripture, { link, markdown }: Link, from: string): string | undefined {
+export function unpinned(
+  { prefix }: CodelessScripture,
+  { link, markdown }: Link,
+  from: string,
+): string | undefined {
   const { target } = splitLink(link);
   if (!markdown || !target.startsWith(PINNED)) return undefined;
   return relativePath(follow(target, ""), prefix + from) + (target.endsWith("/") ? "/" : "");
@@ -41,12 +45,17 @@ export function unpinned({ prefix }: Scripture, { link, markdown }: Link, from: 
 
 type Style = "wikilink" | "markdown" | "card" | "id";
 
-const leadsTo = (scripture: Scripture, target: string, from: string, style: Style): string | undefined =>
+const leadsTo = (
+  scripture: CodelessScripture,
+  target: string,
+  from: string,
+  style: Style,
+): string | undefined =>
   (style === "id" ? scripture.withId(target)?.path : undefined) ??
   reach(scripture, target, from, style === "markdown");
 
 /** Whether a Markdown link is the exact path from its note, and so works on GitHub too. */
-const isExact = (scripture: Scripture, target: string, from: string, file: string): boolean =>
+const isExact = (scripture: CodelessScripture, target: string, from: string, file: string): boolean =>
   beside(scripture.resolver(), target, from) === file || follow(withoutQuery(target), from) === file;
 
 /** The ways to write a link to a file after the move, those most like the old one first. */

@@ -5,7 +5,7 @@ import { valuesOf } from "../properties.ts";
 import { referencesOf } from "../relations.ts";
 import { standingOf } from "../standing.ts";
 import { canonical, canonicalValue, fold } from "../schema.ts";
-import type { Scripture, TypedNote } from "../scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture.ts";
 import type { Filter, Query } from "./parse.ts";
 
 export const BUILT_IN_KEYS: readonly string[] = ["tag", "path", "file", "type"];
@@ -47,7 +47,7 @@ function mentions(value: string, wanted: string): boolean {
 /** One test for each value that the note has, which says whether that value is the wanted one. */
 type Tests = ((wanted: string) => boolean)[];
 
-function schemaTests(scripture: Scripture, note: TypedNote, typed: string): Tests | undefined {
+function schemaTests(scripture: TypedScripture, note: TypedNote, typed: string): Tests | undefined {
   if (typed === "type") return [(wanted) => canonical(scripture.config.schema, wanted) === note.type];
   const key = canonical(note.schema.properties, typed);
   const property = key && note.schema.properties[key];
@@ -64,7 +64,7 @@ function schemaTests(scripture: Scripture, note: TypedNote, typed: string): Test
   return values.map((value) => (wanted) => fold(value) === fold(canonicalValue(property, wanted) ?? wanted));
 }
 
-function testsOf(scripture: Scripture, note: Note, key: string): Tests {
+function testsOf(scripture: TypedScripture, note: Note, key: string): Tests {
   if (key === "tag") {
     return note.tags.map(
       (tag) => (wanted) => `${fold(tag)}/`.startsWith(`${fold(wanted).replace(/^#|\/$/g, "")}/`),
@@ -101,7 +101,7 @@ export function passesByPath({ key, values, negated }: Filter, path: string, pre
 
 export function passes(
   { key, values, negated }: Filter,
-  scripture: Scripture,
+  scripture: TypedScripture,
   note: Note,
   hasState: HasState,
 ): boolean {

@@ -2,12 +2,12 @@ import { remembered } from "../../notes/remember.ts";
 import { type CriterionState, stateOf } from "../criteria.ts";
 import { type Drifts, isAuditDue } from "../ledgers.ts";
 import { blockersOf, predictionsDue, readyChunks, waitingChunks } from "../roadmap.ts";
-import type { Scripture, TypedNote } from "../scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture.ts";
 import type { ComputedState, HasState } from "./filters.ts";
 
 /** What the states are computed from. The scripture must hold every typed note, and for proofs the code's tree. */
 export interface StateInputs {
-  readonly scripture: Scripture;
+  readonly scripture: TypedScripture;
   readonly drifts: Drifts;
   readonly now: Date;
 }

@@ -14,7 +14,7 @@ import { keyHints, valueHints } from "../../scripture/query/hints.ts";
 import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
 import { wordsOf } from "../../scripture/query/words.ts";
 import { canonical, fold } from "../../scripture/schema.ts";
-import { compare } from "../../scripture/scripture.ts";
+import { ignoringCode, compare } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
 import { withFullText } from "./full-text.ts";
 import { presentFirst, take } from "./present-first.ts";
@@ -128,7 +128,9 @@ async function loadStates(index: NoteIndex, states: readonly ComputedState[]): P
   const workspace = workspaceOver(index);
   const asksFor = (...some: ComputedState[]): boolean => states.some((state) => some.includes(state));
   const [scripture, drifts] = await Promise.all([
-    workspace.scripture({ typedOnly: true, noCode: !asksFor("stale", "met", "due") }),
+    asksFor("stale", "met", "due")
+      ? workspace.scripture({ typedOnly: true })
+      : workspace.scripture({ typedOnly: true, noCode: true }).then(ignoringCode),
     asksFor("stale", "fresh") ? workspace.drifts() : {},
   ]);
   return computedStates({ scripture, drifts, now: workspace.now() });

@@ -6,7 +6,7 @@ import { readProperties } from "../../notes/frontmatter.ts";
 import { isMarkdown, NO_FACTS } from "../../notes/note.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
-import { type Scripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
+import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
 import { namesIn, readIfPresent } from "../../system/disk.ts";
 import { type Place, rootOf } from "../place.ts";
 import { forkOf, type LineOfWork, worktreeLine } from "./lines.ts";
@@ -21,9 +21,9 @@ export interface NoteVersion<Line extends LineOfWork = LineOfWork> {
 }
 
 /** The worktree that other lines are compared with. */
-export interface Base {
+export interface Base<Part extends BareScripture = BareScripture> {
   readonly place: Place;
-  readonly scripture: Scripture;
+  readonly scripture: Part;
 }
 
 function statIn(vault: string, path: string): Stats | undefined {
@@ -51,7 +51,8 @@ const isSameText = (one?: string, other?: string): boolean =>
 const textAt = ({ scripture }: Base, path: string): string | undefined =>
   scripture.noteAt(path) && scripture.text(path);
 
-export const folderOf = ({ config }: Scripture, type: string): string => config.schema[type]?.folder ?? "";
+export const folderOf = ({ config }: BareScripture, type: string): string =>
+  config.schema[type]?.folder ?? "";
 
 /** The paths of the base's notes of a type, and of all that other lines keep in that type's folder. */
 export function pathsOfType({ scripture }: Base, lines: readonly LineOfWork[], type: string): string[] {
@@ -157,7 +158,10 @@ export async function compareVersions<Line extends LineOfWork>(
 }
 
 /** The scripture with these versions in place of its own. They bring their properties and text, but no parsed body. */
-export function withVersions(scripture: Scripture, versions: Iterable<NoteVersion>): Scripture {
+export function withVersions<Part extends BareScripture>(
+  scripture: Part,
+  versions: Iterable<NoteVersion>,
+): Part {
   const all = [...versions];
   const notes = all.flatMap(({ note }) => note?.note ?? []);
   const texts = new Map(all.map(({ path, text }) => [path, text]));
@@ -165,11 +169,11 @@ export function withVersions(scripture: Scripture, versions: Iterable<NoteVersio
 }
 
 /** The base's scripture, in which each note of these types is the version that counts. */
-export async function acrossLines(
-  base: Base,
+export async function acrossLines<Part extends BareScripture>(
+  base: Base<Part>,
   lines: readonly LineOfWork[],
   ...types: string[]
-): Promise<Scripture> {
+): Promise<Part> {
   const paths = types.flatMap((type) => pathsOfType(base, lines, type));
   const versions = await readVersions(base, lines, paths);
   const ofType = versions.filter(({ note }) => note && types.includes(note.type));

@@ -46,7 +46,7 @@ export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
 
 export interface AllWork {
   /** The main worktree's first. */
-  readonly desks: readonly [LoadedLine, ...LoadedLine[]];
+  readonly lines: readonly [LoadedLine, ...LoadedLine[]];
   readonly present: CombinedVault;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
@@ -140,7 +140,7 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
   const own: LoadedLine = { ...worktreeLine(place), head, change };
   if (!inGit(place) || !place.configured)
-    return { desks: [own], present: combineVaults(vaultOf(own)), gaps: [] };
+    return { lines: [own], present: combineVaults(vaultOf(own)), gaps: [] };
 
   const versions = versionsOf(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
@@ -163,7 +163,7 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   const main = all.find(isMainWorktree) ?? own;
   const linked = all.filter((line) => line !== main);
   const present = combineVaults(vaultOf(main), await unmergedIn(treeReader, main, linked));
-  return { desks: [main, ...linked], present, treeReader, gaps };
+  return { lines: [main, ...linked], present, treeReader, gaps };
 }
 
 /** Where to write to a note: the worktree whose version of it the review shows. */
@@ -172,7 +172,7 @@ export async function workspaceHolding(
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  const { desks: lines, present } = await readAllWork(workspace, noteCache);
+  const { lines, present } = await readAllWork(workspace, noteCache);
   const source = present.holding(lookUp(present.scripture, id) ?? "");
   const { place, name, change } = lines.find((line) => line.change.after === source) ?? lines[0];
   if (place.repo && isRebasing(place.repo)) {
