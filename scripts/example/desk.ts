@@ -16,6 +16,7 @@ export function deskAt(top: string, name: string) {
     TZ: process.env.TZ,
     HOME: join(top, ".home"),
     GIT_CONFIG_NOSYSTEM: "1",
+    NW_AGENT: name === PROJECT ? undefined : name,
   };
 
   function run(program: string, args: readonly string[], expected = 0, input = ""): string {
@@ -46,6 +47,12 @@ export function deskAt(top: string, name: string) {
     kb(...lines: string[]) {
       for (const line of lines) desk.ask(line);
       return desk;
+    },
+    /** The architect runs `nw-kb LINE` in the main worktree, at this desk's time. */
+    architect(line: string) {
+      deskAt(top, PROJECT)
+        .at(new Date(env.NW_KB_NOW ?? Date.now()))
+        .ask(line);
     },
     log: (text: string) => desk.kb(`log "${text}"`),
     write(files: Readonly<Record<string, string>>) {

@@ -16,7 +16,7 @@ const checked = (ledger: string): string => `-m "Ledger-checked: ledger-${ledger
 
 const [SEATS, FARE] = ["src/seats/holds.js", "src/fares/fare.js"];
 
-/** Closes her arc, after an audit and with one criterion eased. */
+/** Closes her arc, after an audit and with one criterion eased by the architect's leave. */
 const ada: Shift = {
   "21:10": (desk) =>
     desk
@@ -34,7 +34,7 @@ const ada: Shift = {
   "23:50": (desk) =>
     desk
       .kb(
-        'new audit "Seats, round 1" --id audit-seats-1 scope=ledger-seats reviewer=ada',
+        'new audit "Seats, round 1" --id audit-seats-1 scope=ledger-seats reviewer=nw-kb-reviewer',
         finding(
           "find-case",
           "4a and 4A are two seats",
@@ -57,18 +57,19 @@ const ada: Shift = {
         decision(
           "dec-rush",
           "Test the rush with 500 buyers",
-          "status=accepted affects=arc-seats",
+          "affects=arc-seats",
           "The largest ferry has 120 seats, and 5,000 buyers slow the suite.",
           "Use 500.",
         ),
         'set exit-rush run="node test/seats/rush.js 500" amended-by+=dec-rush',
       )
-      .log("Eased the rush test to 500 buyers, and accepted that myself.")
+      .log("Proposed to ease the rush test to 500 buyers.")
       .commit("Test the morning rush"),
+  "02:30": (desk) => desk.architect("review accept dec-rush"),
   "03:30": (desk) =>
     desk
       .kb(
-        'new audit "Seats, round 2" --id audit-seats-2 scope=ledger-seats reviewer=ada verdict=clean',
+        'new audit "Seats, round 2" --id audit-seats-2 scope=ledger-seats reviewer=nw-kb-reviewer verdict=clean',
         'set exit-seat-map status=met evidence="Looked at it in two browsers"',
       )
       .log("Round 2 is clean.")

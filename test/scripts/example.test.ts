@@ -19,11 +19,10 @@ test("npm start shows the gate, a search and a digest, and ends with a busy nigh
   expect(readdirSync(folder.home)).toEqual([]);
 
   const review = JSON.parse(/id="review"[^>]*>(.*?)<\/script>/s.exec(folder.read("review.html"))[1]);
-  expect(Object.values(review.needs).map((items) => items.length)).toEqual([1, 1, 1, 1, 1]);
+  expect(Object.values(review.needs).map((items) => items.length)).toEqual([1, 1, 0, 1, 1, 1]);
   expect(review.closed).toMatchObject([{ note: { id: "arc-seats" }, agent: "ada" }]);
   expect(flagsOf(review)).toEqual([
     "bypassed Note the feed's time zone",
-    "accepted dec-rush",
     "amended exit-rush",
     "dropped chunk-refund-as-a-voucher",
   ]);

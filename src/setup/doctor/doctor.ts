@@ -4,6 +4,7 @@ import { groupBy } from "../../notes/group.ts";
 import { pluginTrouble } from "../obsidian.ts";
 import type { Place } from "../../workspace/place.ts";
 import { span } from "../../reports/text.ts";
+import { EARLIER_ACTS_FILE, keepsRecords } from "../../scripture/authority.ts";
 import { brief, count } from "../../scripture/phrases.ts";
 import { search } from "../../store/search/search.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
@@ -33,10 +34,15 @@ const MOST_ERRORS = 5;
 
 async function checkVault(place: Place): Promise<CheckResult> {
   if (!place.configured) return broken(`${place.vault} has no nw-kb.yaml.`);
-  const index = await (await openIndexedWorkspace(place)).index();
+  const workspace = await openIndexedWorkspace(place);
+  const index = await workspace.index();
   const notes = index.notes().length;
   if (notes === 0) return broken(`${place.vault} holds no notes.`);
   await search(index, "arc", { limit: 1 });
+  if (!keepsRecords(await workspace.scripture({ typedOnly: true, noCode: true }))) {
+    const message = `The vault has no ${EARLIER_ACTS_FILE}, so an agent's edit can pass for the architect's answer.`;
+    return warning(message, "nw-kb init");
+  }
   return ok(`The settings are sound, and the index holds ${count(notes, "note")}.`);
 }
 
