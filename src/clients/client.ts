@@ -15,6 +15,8 @@ export interface Client {
   readEvent(payload: unknown): HookEvent;
   /** What a hook prints to pass text to the agent, or "" if the event takes none. On a stop, it holds the stop back. */
   answer(event: HookEvent, text: string): string;
+  /** What a hook prints to stop the call that a `before-tool` event announces, and to tell the agent why. */
+  deny(event: HookEvent, reason: string): string;
   /** In a hook: the script that the client runs before each of the agent's shell commands. */
   shellScript?(): string | undefined;
   /** The `mcpCall` of the event that announced a call, from the call's `_meta`. */

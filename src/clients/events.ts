@@ -27,8 +27,8 @@ export type EventDetails =
   | { readonly kind: "subagent-start" }
   /** `automatic`: the client wrote the prompt itself. */
   | { readonly kind: "prompt"; readonly text: string; readonly automatic: boolean }
-  /** `mcpCall`: for a call to an MCP server, the id that the server is also given. */
-  | (ToolCall & { readonly kind: "before-tool"; readonly mcpCall?: string })
+  /** `mcpCall`: for a call to an MCP server, the id that the server is also given. `command`: a line of shell. */
+  | (ToolCall & { readonly kind: "before-tool"; readonly mcpCall?: string; readonly command?: string })
   /** `files` may be relative to `cwd`, and is empty if the call failed. */
   | (ToolCall & {
       readonly kind: "after-tool";

@@ -40,16 +40,25 @@ async function gather(client: Client, event: HookEvent, place: Place): Promise<s
   return said.length > client.cap ? said.slice(0, Math.max(0, said.lastIndexOf("\n", client.cap))) : said;
 }
 
+/** Why a tool call must not run. The shell's parser is loaded only for a line that may commit. */
+async function reasonToDeny(event: HookEvent, { repo, configured }: Place): Promise<string | undefined> {
+  const line = (event.kind === "before-tool" && event.command) || "";
+  if (!repo || !configured || !/\bgit\b/.test(line) || !/commit|merge|pull|config/.test(line))
+    return undefined;
+  return (await import("./skipped-gate.ts")).whySkipsGate(line, event.cwd, repo);
+}
+
 /** What to print for a hook's input. It never throws: a fault is logged for `doctor`, and the agent works on. */
 export async function answerHook(client: Client, input: () => string, vault?: string): Promise<string> {
   try {
     const event = client.readEvent(JSON.parse(input()));
     const place = await placeFor(event, vault);
     if (!place) return "";
-    const said = await gather(client, event, place);
+    const denial = await reasonToDeny(event, place);
+    const said = denial ?? (await gather(client, event, place));
     if (!said) return "";
     if (!IS_TRIAL) logHook(place, event.name, { characters: said.length });
-    return client.answer(event, said);
+    return denial ? client.deny(event, said) : client.answer(event, said);
   } catch (error) {
     const place = await findPlace(process.cwd(), vault).catch(() => undefined);
     if (place) logHook(place, "unknown", { error });

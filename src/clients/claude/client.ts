@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { answer, QUESTION_TOOL, readEvent } from "./hooks.ts";
+import { answer, deny, QUESTION_TOOL, readEvent } from "./hooks.ts";
 import { readInput } from "./screen.ts";
 import { contextTokens, tailOf } from "./transcript.ts";
 
@@ -11,6 +11,7 @@ export const claude = {
   shellVariable: "CLAUDECODE",
   readEvent,
   answer,
+  deny,
   shellScript: () => process.env.CLAUDE_ENV_FILE,
   mcpCall: ({ "claudecode/toolUseId": id }) => (typeof id === "string" ? id : undefined),
   setup: async () => (await import("./setup.ts")).setup,

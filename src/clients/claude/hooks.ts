@@ -42,6 +42,7 @@ export const EVENTS: Readonly<Partial<Record<string, (payload: Fields) => EventD
     kind: "before-tool",
     mcpCall: textOf(payload.tool_name)?.startsWith("mcp__") ? textOf(payload.tool_use_id) : undefined,
     questions: questionsOf(payload),
+    command: payload.tool_name === "Bash" ? textOf(fieldsOf(payload.tool_input).command) : undefined,
   }),
   PostToolUse: (payload) => ({
     kind: "after-tool",
@@ -96,4 +97,9 @@ export function answer({ kind, name }: HookEvent, text: string): string {
   if (kind === "before-compaction") return `${text}\n`;
   if (!["start", "subagent-start", "prompt", "before-tool", "after-tool", "stop"].includes(kind)) return "";
   return `${JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext: text } })}\n`;
+}
+
+export function deny({ name }: HookEvent, reason: string): string {
+  const output = { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: reason };
+  return `${JSON.stringify({ hookSpecificOutput: output })}\n`;
 }

@@ -21,11 +21,13 @@ const SETTINGS = ".claude/settings.json";
 const SERVERS = ".mcp.json";
 const SERVER = ["mcpServers", "nw-kb"];
 const HOOK_EVENTS = Object.keys(EVENTS);
+/** The tools whose calls a hook sees beforehand. Version 0.1.0 left out the shell. */
+const TOOLS_BEFORE = `^(Bash|${QUESTION_TOOL}|mcp__nw-kb__.*)$`;
 
 /** Where nw-kb is missing, a session hears of it once, and no hook fails. The timeout allows for a first index. */
 function entryFor(event: string): object {
   const command = `${hookCommand("$CLAUDE_PROJECT_DIR")} || ${event === "SessionStart" ? `echo '${NOT_SET_UP}'` : "true"}`;
-  const matcher = event === "PreToolUse" ? `^(${QUESTION_TOOL}|mcp__nw-kb__.*)$` : undefined;
+  const matcher = event === "PreToolUse" ? TOOLS_BEFORE : undefined;
   return { matcher, hooks: [{ type: "command", command, timeout: 300 }] };
 }
 
@@ -50,7 +52,7 @@ export const withHooks = (settings: string): string =>
   HOOK_EVENTS.reduce(
     (text, event) =>
       ownHooks(text, event).length > 0 ? text : addAt(text, ["hooks", event, -1], entryFor(event)),
-    settings,
+    settings.replace(TOOLS_BEFORE.replace("Bash|", ""), () => TOOLS_BEFORE),
   );
 
 export const withoutHooks = (settings: string): string =>
