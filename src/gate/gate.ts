@@ -94,7 +94,7 @@ async function changeFrom(
     : { ...change, history: openHistory(treeReader, from, merges) };
 }
 
-/** A refusal that unstaged code may explain, or a squash by hand excuse. */
+/** A refusal that unstaged code may explain, or a squash or a pick by hand excuse. */
 const mayBeOfProof = (problem: Problem): boolean =>
   isError(problem) && (problem.rule === "criterion-unproven" || problem.rule === "arc-unfinished");
 
@@ -108,13 +108,24 @@ export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
   const change = { ...staged, parents: await parentChanges(treeReader, parents) };
   let problems = await judge(change);
   if (problems.some(mayBeOfProof)) {
-    const [status, isSquash] = await Promise.all([gitStatus(repo, stagingEnv()), isSquashedByReset(repo)]);
+    const { isPicked } = await import("./excuses.ts");
+    const [status, ...replays] = await Promise.all([
+      gitStatus(repo, stagingEnv()),
+      isSquashedByReset(repo),
+      isPicked(repo, change, problems.filter(mayBeOfProof)),
+    ]);
     const explained = {
       unstaged: new Set(status.unstaged),
       changedSinceProof: changedSinceProof(treeReader.place),
     };
-    problems = await judge({ ...change, ...explained, mode: isSquash ? "replay" : change.mode });
+    problems = await judge({
+      ...change,
+      ...explained,
+      mode: replays.includes(true) ? "replay" : change.mode,
+    });
   }
+  if (problems.length > 0)
+    problems = await (await import("./excuses.ts")).unexcused(treeReader, change, problems);
   return { change, problems };
 }
 

@@ -15,7 +15,9 @@ import { vaultFiles } from "../workspace/vault-files.ts";
 
 /** Replaces a staged file's text. `git commit PATH` has two indexes: one for the commit, and one that it leaves. */
 async function restage({ repo }: GitPlace, path: string, old: string, text: string): Promise<void> {
-  const blob = (await git(repo.root, ["hash-object", "-w", "--stdin"], { input: text })).trim();
+  const blob = (
+    await git(repo.root, ["hash-object", "-w", "--stdin", `--path=${path}`], { input: text })
+  ).trim();
   const left = join(repo.gitDir, "index.lock");
   for (const env of [stagingEnv(), ...(existsSync(left) ? [{ GIT_INDEX_FILE: left }] : [])]) {
     const entry = await git(repo.root, ["--literal-pathspecs", "ls-files", "-s", "--", path], { env });

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { errorCode, Failure } from "../errors.ts";
 
 export interface GitOptions {
@@ -19,7 +19,7 @@ export const outsideHook = (): NodeJS.ProcessEnv =>
 const PLAIN_LOG = ["-c", "log.showSignature=false", "-c", "i18n.logOutputEncoding=UTF-8"];
 
 /** Git's plumbing needs standard input, bytes and a fast start, which simple-git does not offer. */
-function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const env = { ...outsideHook(), GIT_OPTIONAL_LOCKS: "0", ...options.env };
     const child = spawn("git", [...PLAIN_LOG, ...args], { cwd, env });
@@ -118,14 +118,6 @@ export async function readBlobs(cwd: string, names: Iterable<string>): Promise<M
   }
   return blobs;
 }
-
-export const readBlobSync = (cwd: string, blob: string): string =>
-  execFileSync("git", ["cat-file", "blob", blob], {
-    cwd,
-    env: outsideHook(),
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
 
 /** Which of these folders, each with its closing slash, git ignores. */
 export async function ignoredByGit(vault: string, folders: readonly string[]): Promise<string[]> {

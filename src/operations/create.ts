@@ -1,8 +1,8 @@
 import { Failure, Refusal } from "../errors.ts";
 import { setProperties } from "../notes/edit-properties.ts";
-import { idOf, type Note } from "../notes/note.ts";
+import { readProperties } from "../notes/frontmatter.ts";
+import { idOf, type Note, textsOf } from "../notes/note.ts";
 import { bodyOf, sectionRange, withoutComments } from "../notes/sections.ts";
-import { isError } from "../rules/rule.ts";
 import { ARCHITECT } from "../scripture/authority.ts";
 import { dayOf } from "../scripture/dates.ts";
 import { auditsOf } from "../scripture/ledgers.ts";
@@ -14,7 +14,8 @@ import { type Scripture, typedNote, type TypedNote } from "../scripture/scriptur
 import { assign, type Assignment, ownName, updatesFor, mistypedKeys } from "./assignments.ts";
 import { checkId, slugOf } from "./destination.ts";
 import { withRecord } from "./records.ts";
-import { problemsOfWriting, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
+import { fitText, type Mend, secretMasker } from "./safe-text.ts";
+import { readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface NewNote {
@@ -67,17 +68,26 @@ function freeId(workspace: Workspace, scripture: Scripture, draft: NewNote): str
 }
 
 /** The given text, or else the vault's template, with each required section that it lacks. */
-function bodyFor(scripture: Scripture, draft: NewNote, read: (text: string) => Note, today: string): string {
+function bodyFor(
+  scripture: Scripture,
+  draft: NewNote,
+  read: (text: string) => Note,
+  today: string,
+  mend: Mend,
+): string {
   const { type, schema } = typeNamed(scripture, draft.type);
   const template = scripture.resolver().resolve(`/templates/${type}`, "");
   const blank = withoutComments(template ? bodyOf(scripture.text(template)) : "")
     .replace(/\{\{(title|date)\}\}/g, (_, name) => (name === "date" ? today : draft.title))
     .replace(/(\r?\n){3,}/g, "\n\n");
-  const given = draft.body?.trim() ?? "";
+  const given = draft.body?.trim() ? mend(draft.body.trim()) : "";
   const [first] = schema.sections;
   const opens =
     given && first && !schema.sections.some((section) => sectionRange(read(`\n${given}`), section));
-  const body = (opens ? `## ${first}\n\n${given}` : given || blank.trim()).replaceAll("\r\n", "\n");
+  const body = (opens ? `## ${first}\n\n${given}` : given || (blank.trim() && mend(blank.trim()))).replaceAll(
+    "\r\n",
+    "\n",
+  );
   const missing = schema.sections.filter((section) => !sectionRange(read(`\n${body}`), section));
   return [body, ...missing.map((section) => `## ${section}`)]
     .filter(Boolean)
@@ -107,9 +117,37 @@ function stamps(workspace: Workspace, scripture: Scripture, note: TypedNote): As
     );
 }
 
-/** Writes a valid note with its defaults filled in. Problems in its body are reported, so that no text is lost. */
+/** Frontmatter at the top of the body gives properties too, unless they are given otherwise. */
+function withoutOwnFrontmatter(draft: NewNote): NewNote {
+  const { assignments = [] } = draft;
+  const text = draft.body?.trimStart() ?? "";
+  const { frontmatter, faults } = readProperties(text);
+  // Two rules with prose between them are no frontmatter.
+  if (!/^---\s+[^\s:]+:/.test(text) || bodyOf(text) === text) return draft;
+  if (faults[0]) throw new Failure(`The body starts with frontmatter of its own. ${faults[0].message}`);
+  const taken = new Set(["type", "title", ...assignments.map(({ key }) => fold(key))]);
+  const own = Object.entries(frontmatter)
+    .filter(([key]) => !taken.has(fold(key)))
+    .flatMap(([key, value]) => {
+      if ([value].flat().some((item) => item && typeof item === "object"))
+        throw new Failure(
+          `The body's frontmatter nests values under ${key}. Make the note without it, then edit it.`,
+        );
+      return assign({ [key]: textsOf(value) });
+    });
+  return { ...draft, body: bodyOf(text), assignments: [...own, ...assignments] };
+}
+
+/** Writes a valid note with its defaults filled in. A link in its body that leads nowhere is written as text. */
 export async function create(workspace: Workspace, given: NewNote): Promise<WriteResult> {
-  const draft = { ...given, title: given.title.replace(/\s+/g, " ").trim() };
+  const masker = secretMasker();
+  const draft = withoutOwnFrontmatter({
+    type: given.type,
+    id: given.id && masker.mask(given.id),
+    title: masker.mask(given.title).replace(/\s+/g, " ").trim(),
+    body: given.body && masker.mask(given.body),
+    assignments: masker.maskValues(given.assignments),
+  });
   if (!draft.title) throw new Failure("A note needs a title.");
   if (draft.assignments?.some(({ key }) => fold(key) === "type"))
     throw new Failure("The type comes first, not as a property.");
@@ -129,16 +167,15 @@ export async function create(workspace: Workspace, given: NewNote): Promise<Writ
     asked,
     stamps(workspace, scripture, typedNote(scripture.config, read(asked)) as TypedNote),
   );
-  const body = bodyFor(scripture, draft, read, dayOf(workspace.now()));
-  const text = withRecord(workspace, scripture, read, {
-    text: head + body,
-    assignments: draft.assignments ?? [],
-  });
-  const problems = await problemsOfWriting(workspace, read(text), text);
-  const headLines = text.slice(0, text.length - body.length).split("\n").length;
-  refuseIfAny(
-    problems.filter((problem) => isError(problem) && (problem.path !== path || problem.line < headLines)),
-  );
+  const compose = (mend: Mend): string => {
+    const body = bodyFor(scripture, draft, read, dayOf(workspace.now()), mend);
+    return withRecord(workspace, scripture, read, {
+      text: head + body,
+      assignments: draft.assignments ?? [],
+    });
+  };
+  const { mend, problems } = await fitText(workspace, path, compose);
+  const text = compose(mend);
   await workspace.update(path, (existing) => {
     if (existing !== undefined)
       throw new Refusal(`${path} exists already. Edit that note, or give this one another id.`);
@@ -147,6 +184,10 @@ export async function create(workspace: Workspace, given: NewNote): Promise<Writ
   return {
     id,
     path,
-    problems: [...mistypedKeys(scripture, read(head), draft.assignments ?? []), ...problems],
+    problems: [
+      ...masker.warnings(path),
+      ...mistypedKeys(scripture, read(head), draft.assignments ?? []),
+      ...problems,
+    ],
   };
 }

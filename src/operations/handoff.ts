@@ -6,7 +6,8 @@ import { stampOf } from "../scripture/dates.ts";
 import { HANDOFF_SECTIONS, handoffOf, type HandoffParts } from "../scripture/journal.ts";
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
-import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
+import { fitText, type Mend, secretMasker } from "./safe-text.ts";
+import { readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The note with a section's text replaced, or with the section added. With no text, one that exists is kept. */
@@ -40,13 +41,18 @@ export async function handOff(workspace: Workspace, parts: HandoffParts): Promis
   const read = (text: string): Note => reader(path, text);
   const stamps = assign({ type: ownName("handoff", schema), agent, head, updated: stampOf(now) });
 
-  const edit = (old = ""): string =>
-    Object.entries(HANDOFF_SECTIONS).reduce(
-      (text, [part, heading]) => withSection(text, heading, parts[part as keyof HandoffParts], read),
+  const masker = secretMasker();
+  const sections = Object.entries(HANDOFF_SECTIONS).map(([name, heading]) => {
+    const part = parts[name as keyof HandoffParts];
+    return { heading, body: part && masker.mask(part) };
+  });
+
+  const edit = (old = "", mend: Mend): string =>
+    sections.reduce(
+      (text, { heading, body }) => withSection(text, heading, body && mend(body), read),
       setProperties(old, updatesFor(scripture, read(old), stamps, now)),
     );
-  const tried = edit(scripture.text(path));
-  const problems = await problemsOfWriting(workspace, read(tried), tried);
-  await workspace.update(path, edit);
-  return { id: idOf(path), path, problems };
+  const { mend, problems } = await fitText(workspace, path, (tried) => edit(scripture.text(path), tried));
+  await workspace.update(path, (old) => edit(old, mend));
+  return { id: idOf(path), path, problems: [...masker.warnings(path), ...problems] };
 }

@@ -13,7 +13,8 @@ import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { linkTo } from "./find.ts";
 import { passage } from "../notes/sections.ts";
-import { problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
+import { fitText, type Mend, secretMasker } from "./safe-text.ts";
+import { readerOf, type WriteResult } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Without a limit, the entry for a sweeping change would link to nearly every note. */
@@ -62,8 +63,10 @@ async function touchedNotes(workspace: Workspace, scripture: Scripture, text: st
 /** Adds a timed entry to this agent's journal of today, linked to its arc and to what it has just changed. */
 export async function log(
   workspace: Workspace,
-  text: string,
+  given: string,
 ): Promise<WriteResult & { readonly touches: string[] }> {
+  const masker = secretMasker();
+  const text = masker.mask(given);
   if (!text.trim()) throw new Failure("The entry is empty. Say what happened.");
   const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
   const { agent } = workspace;
@@ -73,20 +76,24 @@ export async function log(
   const path = scripture.withId(id)?.path ?? pathFor(schema, id);
   const touches = await touchedNotes(workspace, scripture, text);
   const links = touches.map((note) => linkTo(scripture, note.path, path)).join(" · ");
-  const entry = [
-    `## ${clockOf(now)}`,
-    passage(text, (part) => read(path, part)),
-    links && `${TOUCHES} ${links}`,
-  ];
 
-  const append = (old: string | undefined): string => {
+  const append = (old: string | undefined, mend: Mend): string => {
+    const entry = [
+      `## ${clockOf(now)}`,
+      passage(mend(text), (part) => read(path, part)),
+      links && `${TOUCHES} ${links}`,
+    ];
     const start = assign({ type: ownName("journal", schema), date: dayOf(now), agent });
     const journal = old || setProperties("", updatesFor(scripture, read(path, ""), start, now));
     const added = `${journal.endsWith("\n") ? "" : "\n"}\n${entry.filter(Boolean).join("\n\n")}\n`;
     return journal + added.replaceAll("\n", lineEndOf(journal));
   };
-  const tried = append(scripture.text(path));
-  const problems = await problemsOfWriting(workspace, read(path, tried), tried);
-  await workspace.update(path, append);
-  return { id: idOf(path), path, problems, touches: touches.map((note) => note.id) };
+  const { mend, problems } = await fitText(workspace, path, (tried) => append(scripture.text(path), tried));
+  await workspace.update(path, (old) => append(old, mend));
+  return {
+    id: idOf(path),
+    path,
+    problems: [...masker.warnings(path), ...problems],
+    touches: touches.map((note) => note.id),
+  };
 }

@@ -3,6 +3,7 @@ import { rewriteLinks } from "../notes/edit-links.ts";
 import { idOf, type Link } from "../notes/note.ts";
 import type { Parser } from "../notes/read.ts";
 import { foldName, nameOf } from "../notes/resolve.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { mendsFor } from "../scripture/links/move-mends.ts";
 import { type FileMove, pathAfter, unpinned, withRename } from "../scripture/links/moved-links.ts";
@@ -59,7 +60,10 @@ async function unpin(workspace: Workspace, path: string, parse: Parser): Promise
  * last, so that running it again completes a move that was killed. After an error all is as it was.
  */
 export async function move(workspace: Workspace, name: string, newName: string): Promise<Moved> {
-  const [planned, parse] = await Promise.all([plan(workspace, name, newName), workspace.parser()]);
+  const [planned, parse] = await Promise.all([
+    plan(workspace, name, maskSecrets(newName)),
+    workspace.parser(),
+  ]);
   const { from, to, made } = planned;
   const mends = mendsFor(planned, parse);
   const undo: (() => Promise<void>)[] = [];

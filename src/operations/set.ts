@@ -6,6 +6,7 @@ import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { type Assignment, updatesFor, mistypedKeys } from "./assignments.ts";
 import { findFile } from "./find.ts";
 import { withRecord, withText } from "./records.ts";
+import { secretMasker } from "./safe-text.ts";
 import { problemsOfWriting, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
@@ -16,9 +17,11 @@ import { stillThere, type Workspace } from "./workspace.ts";
 export async function set(
   workspace: Workspace,
   name: string,
-  assignments: readonly Assignment[],
+  given: readonly Assignment[],
   guard?: (scripture: Scripture, note: TypedNote) => void,
 ): Promise<WriteResult> {
+  const masker = secretMasker();
+  const assignments = masker.maskValues(given);
   const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
   const path = await findFile(scripture, name);
   if (!isMarkdown(path)) throw new Failure(`${path} is not a Markdown note, so it has no properties.`);
@@ -35,5 +38,9 @@ export async function set(
   refuseIfAny(problems.filter(isError));
   // Edited again under the lock, so that what another writer has just added is kept.
   await workspace.update(path, edit);
-  return { id: idOf(path), path, problems: [...mistypedKeys(scripture, note, assignments), ...problems] };
+  return {
+    id: idOf(path),
+    path,
+    problems: [...masker.warnings(path), ...mistypedKeys(scripture, note, assignments), ...problems],
+  };
 }

@@ -7,9 +7,8 @@ import { statusOf } from "../scripture/properties.ts";
 import { referencesOf, referrers } from "../scripture/relations.ts";
 import { fold } from "../scripture/schema.ts";
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
-import { readBlobs } from "../git/git.ts";
 import { type Commit, type FileChange, readLog } from "../git/history.ts";
-import type { TreeReader } from "../workspace/tree-reader.ts";
+import { readNotes, type TreeReader } from "../workspace/tree-reader.ts";
 
 /** What an arc asked for between its start and a change that closes it. `parents` are the commits before that. */
 export type ReadArcPast = (change: Change, arc: TypedNote, parents: readonly string[]) => Promise<ArcPast>;
@@ -44,12 +43,12 @@ function foldersOf(scripture: Scripture): string[] {
 }
 
 export function arcPasts(
-  { place, noteCache }: TreeReader,
+  treeReader: TreeReader,
   tips: readonly string[],
   reach: (tips: readonly string[]) => Set<string>,
   present: Scripture,
 ): ReadArcPast {
-  const { repo, prefix } = place;
+  const { repo, prefix } = treeReader.place;
   const history = once((): Promise<Commit[]> => {
     const order = ["--full-history", "--date-order", "--reverse"];
     return readLog(repo, [...order, ...tips, "--", ...foldersOf(present)]);
@@ -59,7 +58,7 @@ export function arcPasts(
     const { before, after } = change;
     const read = async (versions: readonly Version[]): Promise<(TypedNote | undefined)[]> => {
       const files = versions.map(({ path, blob }) => ({ path: path.slice(prefix.length), blob }));
-      const notes = await noteCache.notesAt(files, (blobs) => readBlobs(repo.root, blobs));
+      const notes = await readNotes(treeReader, files);
       return notes.map((note) => typedNote(after.config, note));
     };
     const ancestors = reach(parents);

@@ -1,10 +1,9 @@
-import { readBlobs } from "../git/git.ts";
 import type { Commit } from "../git/history.ts";
 import { applyEdits, type Edits, type TreeDiff, treeAt, treeOf } from "../git/tree.ts";
 import { groupBy } from "../notes/group.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
-import { prefetch, type TreeReader } from "../workspace/tree-reader.ts";
+import { prefetch, type TreeReader, readNotes } from "../workspace/tree-reader.ts";
 
 /** A commit's tree. It is a shared listing and the few edits since, so that a long run of commits stays cheap. */
 interface Layers {
@@ -51,11 +50,13 @@ export async function* replay(
     .filter(({ path }) => isNote(path) && !isHidden(path));
   await prefetch(
     treeReader,
-    notes.flatMap(({ old, blob }) => [old, blob]),
+    notes.flatMap(({ path, old, blob }) =>
+      [old, blob].flatMap((id) => (id ? { path: prefix + path, blob: id } : [])),
+    ),
   );
-  await treeReader.noteCache.notesAt(
+  await readNotes(
+    treeReader,
     notes.flatMap(({ path, blob }) => (blob ? { path, blob } : [])),
-    (blobs) => readBlobs(repo.root, blobs),
   );
 
   const children = groupBy(commits, ({ parents }) => parents[0]);

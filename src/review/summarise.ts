@@ -16,6 +16,7 @@ import type { GitPlace } from "../workspace/place.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
 import { applyEdits, RAW, readRaw, treeAt, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
+import { recordFlags } from "./records.ts";
 
 /** What the review tells of one change. Plain data, which no later commit changes. */
 export interface ChangeSummary {
@@ -77,9 +78,11 @@ export async function summariseChange(
   context: ReviewContext,
   change: Change,
   parents: readonly string[],
+  subject?: string,
 ): Promise<ChangeSummary> {
   const { before, after, touched } = change;
-  if (before?.typed === after.typed) return {};
+  const ofRecords = await recordFlags(context.treeReader.place.repo, { change, parents, subject });
+  if (before?.typed === after.typed) return { flags: ofRecords };
   const closed: Closing[] = [];
   for (const arc of arcsClosedBy(change))
     closed.push(
@@ -92,6 +95,7 @@ export async function summariseChange(
   return {
     flags: [
       ...flagsIn(change, context.architect),
+      ...ofRecords,
       ...(before ? await unfoundedFixes({ ...change, before }, codeBefore) : []),
     ],
     decided: decidedByAgents(change, context.architect),
@@ -159,7 +163,7 @@ export async function summariseCommit(
   const isMerge = commit.parents.length > 1;
   const own = isMerge ? await ownPart(treeReader, step, commit.parents) : step;
   const change = own.touched.size > 0 && (await wholeChange(treeReader, own));
-  const summary = change ? await summariseChange(context, change, commit.parents) : {};
+  const summary = change ? await summariseChange(context, change, commit.parents, commit.subject) : {};
   const details = await refusals(treeReader, commit, step);
   const bypassed: UnattributedFlag = {
     kind: "bypassed",

@@ -27,6 +27,7 @@ export function versionsOf(workspace: DiskWorkspace, own: Scripture, noteCache: 
     async learn(file, text) {
       if (!known(file)) keep(file, (await reader())(file.path, text));
     },
+    parser: noteCache.parser,
     async notesAt(files, fetch) {
       const unseen = files.filter((file) => !known(file));
       const read = unseen.length > 0 ? await noteCache.notesAt(unseen, fetch) : [];

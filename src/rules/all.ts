@@ -16,6 +16,7 @@ import { recordRewritten } from "./record-rewritten.ts";
 import { relationCycle } from "./relation-cycle.ts";
 import { relationInvalid } from "./relation-invalid.ts";
 import type { Rule } from "./rule.ts";
+import { secret } from "./secret.ts";
 import { sectionMissing } from "./section-missing.ts";
 
 export const RULES: readonly Rule[] = [
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
   arcPremature,
   goalpostMoved,
   recordRewritten,
+  secret,
   actUnconfirmed,
   ledgerStale,
   codeMissing,

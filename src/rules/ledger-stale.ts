@@ -20,7 +20,7 @@ export const ledgerStale: Rule = {
   name: "ledger-stale",
   level: "warn",
   summary:
-    "Code changed, and its ledger did not. An edit of the ledger clears it, or a `Ledger-checked: ID` trailer in that commit or a later one; a new date does not. Git's pre-commit hook cannot see the trailer, so at level `error` only an edit gets a commit through.",
+    "Code changed, and its ledger did not. An edit of the ledger clears it, or a `Ledger-checked: ID` trailer in that commit or a later one; a new date does not. Give the trailer with `-m`, `--trailer` or `-F FILE`, since git runs the gate before it opens an editor.",
   example: {
     before: { "ledger-auth.md": exampleLedger("src/auth/**"), "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "src/auth/lock.ts": "const tries = 3;\n" },

@@ -1,10 +1,9 @@
 import { statedTitle } from "../notes/note.ts";
-import { bodyOf } from "../notes/sections.ts";
 import { CONFIRMATION, RELAYED_BY } from "../scripture/authority.ts";
 import { brief } from "../scripture/phrases.ts";
 import { keysOf, lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
+import type { Loss } from "../scripture/rewriting.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
-import { firstLoss } from "../scripture/wording.ts";
 import { decision } from "./examples.ts";
 import { typedOnlyIn } from "./judging/difference.ts";
 import { isGarbled, isTouched, later, pathAfter } from "./judging/identity.ts";
@@ -21,6 +20,37 @@ function wayForward({ type, id }: TypedNote): string {
   return "Restore it, and add a correction below.";
 }
 
+/** Loaded late, since few commits edit a record. */
+async function textLosses(
+  { parser }: Change,
+  old: string,
+  current: string,
+  mayGrow = false,
+): Promise<Loss[]> {
+  if (old === current) return [];
+  const { lossesIn } = await import("../scripture/rewriting.ts");
+  const parse = (await parser?.()) ?? (await import("../notes/remark.ts")).remarkParser;
+  return lossesIn(old, current, parse, mayGrow);
+}
+
+/** What a record's body has lost. Undefined if the record is gone. */
+export async function lossesOf(change: Change, old: TypedNote): Promise<Loss[] | undefined> {
+  const current = later(change, old);
+  if (!current || !change.before) return undefined;
+  if (!isTouched(change, old)) return [];
+  const [was, is] = [change.before.text(old.path), change.after.text(current.path)];
+  // Nearly every edit of a journal adds an entry, and needs no parser.
+  if (old.type === "journal" && is.startsWith(was) && !/<!--|%%/.test(was)) return [];
+  return textLosses(change, was, is, old.type !== "decision" && old.type !== "audit");
+}
+
+function told(old: TypedNote, { kind, said }: Loss): string {
+  const shown = `${old.id} is on record, so the review will show`;
+  if (kind === "code") return `${shown} that this code block changed.`;
+  if (kind === "redacted") return `${shown} that words were redacted here.`;
+  return `${old.id} is on record, and it no longer says "${brief(said, 80)}" in just those words. A whole new paragraph or item may be added. ${wayForward(old)}`;
+}
+
 /** Each rewritten property, with what became of it. */
 function* rewrittenProperties(old: TypedNote, current: TypedNote): Iterable<[string, string]> {
   if (old.type === "audit") {
@@ -31,14 +61,14 @@ function* rewrittenProperties(old: TypedNote, current: TypedNote): Iterable<[str
   // An acceptance that an agent only passed on may be taken back.
   const wasRelayed = valueOf(old, RELAYED_BY) !== undefined && valueOf(old, CONFIRMATION) === undefined;
   if (statusOf(current) === "proposed" && !wasRelayed) yield ["status", "it was set back to proposed"];
-  if (firstLoss(statedTitle(old.note) ?? "", current.title))
-    yield ["title", `its title changed from "${old.title}"`];
 }
 
-function* rewrites(change: Change): Iterable<Complaint> {
+async function* rewrites(change: Change): AsyncIterable<Complaint> {
   const { before, after } = change;
   if (!before || before === after) return;
   for (const old of typedOnlyIn(before, after)) {
+    // Git keeps what a journal said, and the review flags a loss.
+    if (old.type === "journal") continue;
     const current = later(change, old);
     if ((current && !isTouched(change, old)) || !isRecord(old) || isGarbled(change, old)) continue;
     const complaint = (key: string, what: string, line = 1) => {
@@ -51,11 +81,13 @@ function* rewrites(change: Change): Iterable<Complaint> {
     }
     for (const [key, what] of rewrittenProperties(old, current))
       yield complaint(key, what, lineOf(current, key));
-    const text = before.text(old.path);
-    const lost = firstLoss(bodyOf(text), bodyOf(after.text(current.path)));
-    if (lost === undefined) continue;
-    const line = text.slice(0, Math.max(0, text.lastIndexOf(lost))).split("\n").length;
-    yield complaint("body", `it no longer says "${brief(lost, 80)}"`, line);
+    const title = old.type === "decision" && statedTitle(old.note);
+    if (title && (await textLosses(change, title, current.title)).some(({ kind }) => kind === "text"))
+      yield complaint("title", `its title changed from "${old.title}"`, lineOf(current, "title"));
+    for (const loss of (await lossesOf(change, old)) ?? []) {
+      const { kind, line } = loss;
+      yield { path: current.path, line, message: told(old, loss), key: kind, mild: kind !== "text" };
+    }
   }
 }
 
@@ -63,7 +95,7 @@ export const recordRewritten: Rule = {
   name: "record-rewritten",
   level: "error",
   summary:
-    "An accepted decision, an audit, a finding, a journal or a note of another `append-only` type is deleted, or its body loses or changes words. So too an audit's verdict and proof, and an accepted decision's title or its return to proposed. Records may be renamed and rewrapped, and may grow by whole sentences or at a sentence's end; their links may be retargeted or unlinked.",
+    "An accepted decision, an audit, a finding or a note of another `append-only` type is deleted, or its text changes. So too an audit's verdict and proof, and an accepted decision's title or its return to proposed. Markup, layout, a link's target, a whole new paragraph or item and the removal of a secret are free, and a change inside a code block only warns. A journal is never refused. See [Records](gate.md#correcting-a-record).",
   example: {
     before: { "dec-store.md": decision(["status: accepted"], "Sessions live in Redis.\n") },
     wrong: { "dec-store.md": decision(["status: accepted"], "Sessions live in Postgres.\n") },
@@ -77,7 +109,8 @@ export const recordRewritten: Rule = {
     for (const note of change.before.ofType("decision")) {
       if (!isTouched(change, note) || isRecord(note) || statusOf(note) === "proposed") continue;
       const span = await history.fromBefore(change, note, `${keysOf(note, "status")[0] ?? "status"}:`);
-      if (span) yield* [...rewrites(span)].filter(({ path }) => path === pathAfter(change, note.path));
+      for await (const found of span ? rewrites(span) : [])
+        if (found.path === pathAfter(change, note.path)) yield found;
     }
   },
 };

@@ -1,3 +1,4 @@
+import type { Parser } from "../notes/read.ts";
 import type { Level, RuleName } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -22,6 +23,8 @@ export interface Change {
   readonly drifts?: Drifts;
   /** The changes that it merges, replays or adds to. What they had or did is not new. */
   readonly parents?: readonly Change[];
+  /** The parser that read the notes, for a rule that must see more than their facts. */
+  readonly parser?: () => Promise<Parser>;
   /** Missing outside git. */
   readonly history?: History;
 }
@@ -78,7 +81,9 @@ export interface Rule {
   /** These judge one state of the vault. What they found before a change is not held against the change. */
   readonly checks?: readonly Check[];
   /** Judges the step from one state to the next. */
-  readonly change?: (change: Change) => Iterable<Complaint>;
+  readonly change?: (change: Change) => Iterable<Complaint> | AsyncIterable<Complaint>;
+  /** It also judges the vault's first commit and imported notes, which other rules take as they come. */
+  readonly alwaysJudged?: true;
   /** Judges what only earlier commits show, such as the second step of a shortcut that takes two. */
   readonly past?: (
     change: Change & { readonly before: Scripture },

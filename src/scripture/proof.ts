@@ -5,7 +5,7 @@ import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
 import type { CodeTree, TypedNote, TypedScripture } from "./scripture.ts";
-import { wordingOf } from "./wording.ts";
+import { foldedTitle } from "./wording.ts";
 
 /** The scripture and the editor's settings are never code. */
 export function isCode(scripture: TypedScripture, path: string): boolean {
@@ -47,7 +47,7 @@ function subjectOf(note: TypedNote): string {
   if (note.type !== "criterion") return note.type;
   const run = valueOf(note, "run")?.replaceAll("\r\n", "\n");
   return JSON.stringify([
-    wordingOf(statedTitle(note.note) ?? ""),
+    foldedTitle(statedTitle(note.note) ?? ""),
     run,
     [...new Set(valuesOf(note, "covers"))].sort(),
   ]);

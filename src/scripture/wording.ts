@@ -28,8 +28,19 @@ export const withoutTargets = (text: string): string =>
     return repeats ? "\n" : `\n${own}\n`;
   });
 
-/** Equal for two titles that differ only in spacing, letter case or their links, whose labels a rename may change. */
-export const wordingOf = (title: string): string => fold(title.replace(LINK, "\n")).replace(/\s+/g, " ");
+/** A title without its spacing, letter case and links, whose labels a rename may change. Stored proofs depend on it. */
+export const foldedTitle = (title: string): string => fold(title.replace(LINK, "\n")).replace(/\s+/g, " ");
+
+const EMPHASIS = /(?<![\p{L}\p{N}*_])(\*{1,3}|_{1,3})(?=[^\s*_])(.{0,500}?[^\s*_])\1(?![\p{L}\p{N}*_])/gu;
+
+/** Equal for two titles that also differ in what a formatter changes: marks of emphasis, and escapes. */
+export const wordingOf = (title: string): string =>
+  foldedTitle(title)
+    .split(/(`[^`]*`)/)
+    .map((part, at) => (at % 2 ? part : part.replace(/\\(?=\p{P}|\p{S})/gu, "")))
+    .join("")
+    .replace(EMPHASIS, "$2")
+    .replace(EMPHASIS, "$2");
 
 /** What each link names, without its heading or block. */
 export const targetsIn = (text: string): string[] =>

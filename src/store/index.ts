@@ -136,6 +136,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     refresh,
     entries,
     notesOf: noteCache.notesOf,
+    parser: noteCache.parser,
     notesAt: (...call) => noteCache.notesAt(...call),
     files: () => listing.paths.concat(othersIn(listing.tree)).sort(),
     folders: () => listing.tree.folders.map(({ path }) => path),

@@ -118,6 +118,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
 
   return {
     database,
+    parser: async () => (await import("./satteri.ts")).satteriParser,
     prune,
     forget: (files) => files.forEach((file) => known.delete(keyOf(file))),
     async learn(files) {

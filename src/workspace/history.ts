@@ -24,7 +24,7 @@ export function openHistory(treeReader: TreeReader, start: string, merges: reado
 
   async function spanFrom(commit: string, { after, touched }: Change): Promise<Change> {
     const lead = await changeOf(treeReader, await diffBetween(repo, commit, start), "replay", after.config);
-    return { before: lead.before, after, mode: "replay", touched: new Set([...lead.touched, ...touched]) };
+    return { ...lead, after, touched: new Set([...lead.touched, ...touched]) };
   }
 
   return {

@@ -1,4 +1,5 @@
 import { isCanvas, type Note } from "../notes/note.ts";
+import type { Parser } from "../notes/read.ts";
 
 export interface BlobAt {
   /** From the vault's root. */
@@ -11,6 +12,8 @@ export const keyOf = ({ path, blob }: BlobAt): string => (isCanvas(path) ? `${bl
 
 /** Reads notes, remembering their facts by git blob id. The CLI's is the index; the plugin has its own. */
 export interface NoteCache {
+  /** The parser that it reads notes with. */
+  readonly parser: () => Promise<Parser>;
   /**
    * One note for each file, in order. `fetch` is called at most once, for the blobs that were never seen. Given
    * `textNow` to fall back on, it may put off fetching a note until that is used.

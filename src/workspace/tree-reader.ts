@@ -1,11 +1,14 @@
 import { posix } from "node:path";
-import { isHidden, isNote } from "../notes/note.ts";
+import { keyBy } from "../notes/group.ts";
+import { isHidden, isNote, type Note } from "../notes/note.ts";
+import { once } from "../notes/remember.ts";
 import type { Change } from "../rules/rule.ts";
 import { type Config, CONFIG_FILE } from "../scripture/config/config.ts";
 import { globMatcher, pathsUnder } from "../scripture/globs.ts";
 import { buildScripture, type Scripture, type CodeTree } from "../scripture/scripture.ts";
+import { existsIn } from "./absent-files.ts";
 import { configFrom } from "./config.ts";
-import { readBlobs, readBlobSync } from "../git/git.ts";
+import { readFileNow, readFiles, type StoredFile } from "../git/filters.ts";
 import type { BlobAt, NoteCache } from "./note-cache.ts";
 import type { GitPlace } from "./place.ts";
 import type { TreeDiff } from "../git/tree.ts";
@@ -25,25 +28,31 @@ export const openTreeReader = (place: GitPlace, noteCache: NoteCache): TreeReade
 });
 
 /** Fetches texts that will be read, in one call to git. */
-export async function prefetch(
-  { place, texts }: TreeReader,
-  blobs: readonly (string | undefined)[],
-): Promise<void> {
-  const wanted = blobs.filter((blob): blob is string => blob !== undefined && !texts.has(blob));
-  for (const [blob, bytes] of await readBlobs(place.repo.root, wanted)) texts.set(blob, bytes.toString());
+export async function prefetch({ place, texts }: TreeReader, files: readonly StoredFile[]): Promise<void> {
+  const wanted = files.filter(({ blob }) => !texts.has(blob));
+  for (const [blob, bytes] of await readFiles(place.repo, wanted)) texts.set(blob, bytes.toString());
 }
 
-export function textOf({ place, texts }: TreeReader, blob: string | undefined): string {
+function textOf({ place, texts }: TreeReader, path: string, blob: string | undefined): string {
   if (blob === undefined) return "";
-  const text = texts.get(blob) ?? readBlobSync(place.repo.root, blob);
+  const text = texts.get(blob) ?? readFileNow(place.repo, { path, blob });
   texts.set(blob, text);
   return text;
 }
 
-function existsIn(tree: CodeTree, prefix: string, path: string): boolean | undefined {
-  const wanted = posix.join(prefix, path).replace(/\/$/, "");
-  if (/^\.\.(\/|$)/.test(wanted)) return undefined;
-  return wanted === "." || tree.blob(wanted) !== undefined || pathsUnder(tree.paths(), wanted).length > 0;
+/** The notes that git holds as these blobs, by path from the vault's root. With `defer`, untyped ones may be put off. */
+export function readNotes(
+  treeReader: TreeReader,
+  files: readonly BlobAt[],
+  { prefix = treeReader.place.prefix, defer = false } = {},
+): Promise<Note[]> {
+  const paths = once(() => keyBy(files, ({ blob }) => blob));
+  const stored = (blob: string): StoredFile => ({ path: prefix + (paths().get(blob)?.path ?? ""), blob });
+  return treeReader.noteCache.notesAt(
+    files,
+    (blobs) => readFiles(treeReader.place.repo, blobs.map(stored)),
+    defer ? (blob) => textOf(treeReader, stored(blob).path, blob) : undefined,
+  );
 }
 
 const codeIn = (tree: CodeTree, prefix: string) => ({
@@ -63,8 +72,8 @@ export async function scriptureAt(
 ): Promise<Scripture> {
   const known = vaultsRead.get(tree);
   if (known?.prefix === prefix) return known;
-  const { place, noteCache } = treeReader;
-  const text = (path: string): string => textOf(treeReader, tree.blob(prefix + path));
+  const { place } = treeReader;
+  const text = (path: string): string => textOf(treeReader, prefix + path, tree.blob(prefix + path));
   const config =
     fallback && !tree.blob(prefix + CONFIG_FILE)
       ? fallback
@@ -80,11 +89,7 @@ export async function scriptureAt(
     files.push(path);
     if (isNote(path) && !ignored?.(path)) blobs.push({ path, blob: tree.blob(whole) ?? "" });
   }
-  const notes = await noteCache.notesAt(
-    blobs,
-    (wanted) => readBlobs(place.repo.root, wanted),
-    (blob) => textOf(treeReader, blob),
-  );
+  const notes = await readNotes(treeReader, blobs, { prefix, defer: true });
   const scripture = buildScripture({ config, files, notes, text, prefix, ...codeIn(tree, prefix) });
   if (config !== fallback) vaultsRead.set(tree, scripture);
   return scripture;
@@ -98,13 +103,12 @@ export function prefixBefore({ from, to, touched }: TreeDiff, prefix: string): s
 }
 
 /** The blobs that the rules will read as text: the settings, and the notes that a step touches. */
-export const blobsToRead = (
-  tree: CodeTree,
-  prefix: string,
-  touched: TreeDiff["touched"],
-): (string | undefined)[] =>
-  [prefix + CONFIG_FILE, ...[...touched].filter((path) => path.startsWith(prefix) && isNote(path))].map(
-    tree.blob,
+export const blobsToRead = (tree: CodeTree, prefix: string, touched: TreeDiff["touched"]): StoredFile[] =>
+  [prefix + CONFIG_FILE, ...[...touched].filter((path) => path.startsWith(prefix) && isNote(path))].flatMap(
+    (path) => {
+      const blob = tree.blob(path);
+      return blob ? { path, blob } : [];
+    },
   );
 
 /** A step between two trees that git holds, as the rules see it. */
@@ -129,7 +133,7 @@ export async function changeOf(
   // Settings that were committed broken must not stand in the way of the commit that mends them.
   const before =
     from === to ? after : await scriptureAt(treeReader, from, { ...after.config, levels: {} }, oldPrefix);
-  return { before, after, mode, touched };
+  return { before, after, mode, touched, parser: treeReader.noteCache.parser };
 }
 
 /** The vault at the start of a step that ends in the working tree. None before the vault's first commit. */

@@ -7,6 +7,7 @@ import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { existsIn, withAbsentNotes } from "./absent-files.ts";
 import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
@@ -59,15 +60,20 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
     if (repo && !noCode) await import("../git/tree.ts");
     const [code, notes] = await Promise.all([noCode ? undefined : step(), workingNotes()]);
-    return buildScripture({
+    const working = buildScripture({
       config,
       prefix: place.prefix,
       files: notes.files(),
       notes: typedOnly ? notes.typedNotes() : notes.notes(),
       text: (path) => notes.text?.(path) ?? readNote(place, path),
-      exists: (path) => existsOnDisk(place, path),
+      // A sparse checkout, or a submodule that was not fetched, lacks files that the repository has.
+      exists: (path) => {
+        const onDisk = existsOnDisk(place, path);
+        return onDisk === false && code ? existsIn(code.to, place.prefix, path) : onDisk;
+      },
       tree: code?.to,
     });
+    return code && inGit(place) ? withAbsentNotes(place, notes, working, code.to) : working;
   }
 
   function scripture(needs: LoadOptions = {}): Promise<Scripture> {
@@ -97,6 +103,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
       after,
       mode: "whole",
       touched: code.touched,
+      parser: treeReader.noteCache.parser,
       history: openHistory(treeReader, "HEAD"),
       changedSinceProof: changedSinceProof(place),
     };

@@ -33,7 +33,7 @@ function report(
   const inChange = options.staged ?? options.since !== undefined;
   if (change && notes === 0) throw new Failure(`${place.vault} holds no notes, so nothing was checked.`);
   const summary =
-    inChange && !change?.before
+    inChange && !change?.before && problems.length === 0
       ? `✓ ${change ? "The vault's first commit is its baseline" : "No vault is committed yet"}, so nothing is judged.`
       : `${refused ? "✗" : "✓"} ${count(notes, "note")}, ${problemCount(problems)}${inChange ? " in this change" : ""}.`;
   const text = (): string => {

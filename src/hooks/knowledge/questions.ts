@@ -1,5 +1,6 @@
 import type { DialogQuestion } from "../../clients/events.ts";
 import { alreadyHeard } from "../../crew/mail/answers.ts";
+import { maskingNotice, maskSecrets, secretsIn } from "../../notes/secrets.ts";
 import type { Assignment } from "../../operations/assignments.ts";
 import { create } from "../../operations/create.ts";
 import { answerQuestion, approve } from "../../operations/respond.ts";
@@ -11,8 +12,9 @@ import { approvedBy } from "./approvals.ts";
 import type { HookContext } from "./listener.ts";
 
 /** Escapes links in what the agent or the user wrote, since the gate would refuse a broken one. */
-const inBody = (text: string): string => brief(text, 4000).replace(/[\\[\]<>%#=]/g, "\\$&");
-const inProperty = (text: string): string => text.replaceAll("[[", "[ [").replaceAll("](", "] (");
+const inBody = (text: string): string => brief(maskSecrets(text), 4000).replace(/[\\[\]<>%#=]/g, "\\$&");
+const inProperty = (text: string): string =>
+  maskSecrets(text).replaceAll("[[", "[ [").replaceAll("](", "] (");
 
 /** The unanswered note that this agent has for a question, made if need be. */
 async function noteFor(
@@ -62,7 +64,9 @@ export async function recordQuestions(
       ids.push(note.id);
     }
   }
-  return ids.length > 0
-    ? `nw-kb recorded the answer in ${ids.join(", ")}, to be committed with your work.`
-    : undefined;
+  if (ids.length === 0) return undefined;
+  const secrets = questions.flatMap(({ text, answer }) => secretsIn(`${text}\n${answer}`));
+  const masked =
+    secrets.length > 0 ? ` ${maskingNotice(secrets)} Write it in no file that is committed.` : "";
+  return `nw-kb recorded the answer in ${ids.join(", ")}, to be committed with your work.${masked}`;
 }

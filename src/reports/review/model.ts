@@ -168,6 +168,8 @@ export const FLAG_KINDS = {
   bypassed: "Went round the gate",
   rules: "Rules loosened",
   charter: "Signed charter edited",
+  record: "Record changed",
+  secret: "Passed as no secret",
   accepted: "Accepted by an agent",
   waived: "Waived",
   amended: "Amended",

@@ -11,6 +11,7 @@ import { asRead, targetsIn, withoutTargets, wordingOf } from "../../scripture/wo
 import { pairwise } from "./difference.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
+import { followsRename } from "./moved-code.ts";
 
 /** A way in which a change makes an arc that is under way, or done, easier to close. */
 export interface Shift {
@@ -93,8 +94,9 @@ function* criterionEdits(
   const run = valueOf(subject, "run");
   if (run && run !== valueOf(current, "run"))
     yield { subject, key: "run", what: `had its \`run\` changed from "${run}"` };
-  const narrowed = narrowedCovers(valuesOf(subject, "covers"), valuesOf(current, "covers"));
-  if (narrowed) yield { subject, key: "covers", what: narrowed };
+  const covers = [valuesOf(subject, "covers"), valuesOf(current, "covers")] as const;
+  const narrowed = narrowedCovers(...covers);
+  if (narrowed && !followsRename(change, ...covers)) yield { subject, key: "covers", what: narrowed };
 }
 
 function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Iterable<Edit> {

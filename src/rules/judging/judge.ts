@@ -85,7 +85,8 @@ async function standing(
 
 /** What a rule says of the step itself, with what only history shows. */
 async function ofStep(rule: Rule, change: Change): Promise<Complaint[]> {
-  const complaints = [...(rule.change?.(change) ?? [])];
+  const complaints: Complaint[] = [];
+  for await (const found of rule.change?.(change) ?? []) complaints.push(found);
   const { before, after, history } = change;
   if (!rule.past || !history || !before || (before === after && change.mode === "whole")) return complaints;
   for await (const found of rule.past(change as Change & { before: Scripture }, history))
@@ -96,7 +97,7 @@ async function ofStep(rule: Rule, change: Change): Promise<Complaint[]> {
 async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace"]): Promise<Complaint[]> {
   const { before, after, mode, parents = [] } = change;
   const { checks = [] } = rule;
-  const isOwn = ({ path }: Complaint): boolean => !isImported(change, path);
+  const isOwn = ({ path }: Complaint): boolean => rule.alwaysJudged ?? !isImported(change, path);
   let complaints = await ofStep(rule, change);
   if (mode === "whole") {
     complaints = complaints.filter(isOwn);
@@ -112,16 +113,15 @@ async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace
 
 /**
  * The verdict on a change, in order of path and line. In the mode "whole" that is all that is wrong after it, and
- * otherwise what it brings. A vault's first state brings nothing.
+ * otherwise what it brings. A vault's first state brings nothing but its secrets.
  */
 export async function judge(change: Change, options: JudgeOptions = {}): Promise<Problem[]> {
   const settled = change.mode === "whole" ? change.after : change.before;
-  if (!settled) return [];
-  const { levels = settled.config.levels, pace } = options;
+  const { levels = (settled ?? change.after).config.levels, pace } = options;
   const problems: Problem[] = [];
   for (const rule of RULES) {
     const level = levels[rule.name] ?? rule.level;
-    if (level === "off") continue;
+    if (level === "off" || (!settled && !rule.alwaysJudged)) continue;
     await pace?.();
     for (const { path, line, message, mild, about, mentions } of await complaintsOf(rule, change, pace)) {
       const severity = level === "warn" || mild ? "warning" : "error";

@@ -20,6 +20,7 @@ export const RULE_NAMES = [
   "arc-premature",
   "goalpost-moved",
   "record-rewritten",
+  "secret",
   "act-unconfirmed",
   "ledger-stale",
   "code-missing",

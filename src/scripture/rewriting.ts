@@ -1,0 +1,164 @@
+import { type Block, blocksOf, CODE, LINK_END, LINK_START } from "../notes/content.ts";
+import type { Parser } from "../notes/read.ts";
+import { maskSecrets, REDACTED, secretsIn } from "../notes/secrets.ts";
+import { bodyOf } from "../notes/sections.ts";
+import { splice } from "../notes/source.ts";
+
+// Whether a note still says all that it said.
+
+/** Stands where a secret was. Any short text may take its place, or none. */
+const GAP = "\uE003";
+const LONGEST_STAND_IN = 60;
+
+/** How people and nw-kb write that words were taken out. */
+const REDACTION = new RegExp(`^(?:${REDACTED}|[[<(](?:redacted|REDACTED|Redacted)[^\\]>)]{0,30}[\\]>)])`);
+
+/** Words that a record no longer holds. */
+export interface Loss {
+  /** `text`: changed or gone. `code`: a code block changed. `redacted`: replaced, though no secret is known there. */
+  readonly kind: "text" | "code" | "redacted";
+  /** What it said, with no secret. */
+  readonly said: string;
+  /** In the old text. */
+  readonly line: number;
+  /** For a code block, what it says now. */
+  readonly says?: string;
+}
+
+/** The old blocks in a row, with a space after each, so that splitting or joining paragraphs changes nothing. */
+interface OldText {
+  readonly text: string;
+  /** The block that starts at each offset. */
+  readonly starts: ReadonlyMap<number, Block>;
+}
+
+/** One way to have read the old text up to `at` in the new blocks. */
+interface Reading {
+  readonly at: number;
+  /** The offsets of old words that a mark of redaction replaced. */
+  readonly redacted: readonly number[];
+}
+
+const isLinkMark = (character?: string): boolean => character === LINK_START || character === LINK_END;
+const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}]/u.test(character);
+
+/** Each reading that goes on from `from` through the new text. With `mayGrow`, words may follow an old block's end. */
+function* readOn(
+  old: OldText,
+  from: Reading,
+  text: string,
+  first: number,
+  mayGrow: boolean,
+): Iterable<Reading> {
+  let { at } = from;
+  for (let next = first; ;) {
+    const [was, is] = [old.text[at], text[next]];
+    if (mayGrow && next > 0 && old.starts.has(at + 1) && !isWordCharacter(is)) yield { ...from, at: at + 1 };
+    if (was === LINK_START && is === LINK_START) {
+      at = old.text.indexOf(LINK_END, at) + 1 || at + 1;
+      next = text.indexOf(LINK_END, next) + 1 || next + 1;
+    } else if (isLinkMark(was)) at++;
+    else if (isLinkMark(is)) next++;
+    else if (was === GAP) {
+      // With nothing in the secret's place, the spaces on its two sides have become one.
+      if (old.text[at + 1] === " ") yield* readOn(old, { ...from, at: at + 2 }, text, next, mayGrow);
+      for (let end = next; end <= Math.min(text.length, next + LONGEST_STAND_IN); end++)
+        yield* readOn(old, { ...from, at: at + 1 }, text, end, mayGrow);
+      return;
+    } else if (is === undefined) {
+      if (was === " ") return yield { ...from, at: at + (old.text.startsWith(`${GAP} `, at + 1) ? 3 : 1) };
+      // Chinese and Japanese may break anywhere.
+      return was !== undefined && was > "\u3000" ? yield { ...from, at } : undefined;
+    } else {
+      const mark = "R[<(".includes(is) ? REDACTION.exec(text.slice(next, next + 50))?.[0] : undefined;
+      if (mark && !old.text.startsWith(mark, at)) {
+        const redacted = [...from.redacted, at];
+        for (let end = at + 1; end <= old.text.indexOf(" ", at); end++)
+          yield* readOn(old, { at: end, redacted }, text, next + mark.length, mayGrow);
+      }
+      if (was === is) [at, next] = [at + 1, next + 1];
+      else if (was === " " && is > "\u3000" && old.starts.has(at + 1)) at++;
+      else return;
+    }
+  }
+}
+
+/** The reading that gets furthest, where each new block either carries the old text on or is wholly new. */
+function bestReading(old: OldText, blocks: readonly Block[], mayGrow: boolean): Reading {
+  let readings = new Map<number, Reading>([[0, { at: 0, redacted: [] }]]);
+  const mayPause = ({ at }: Reading): boolean =>
+    at === old.text.length || old.starts.has(at) || /[.!?。]/.test(old.text.slice(at - 2, at));
+  for (const { text } of blocks) {
+    const found = [...readings.values()].flatMap((from) => [...readOn(old, from, text, 0, mayGrow)]);
+    const all = [...found, ...[...readings.values()].filter(mayPause)];
+    // Since any block may be new, nothing behind the furthest whole block can do better than it.
+    const settled = Math.max(...all.map(({ at }) => (old.starts.has(at) ? at : 0)));
+    all.sort((a, b) => b.redacted.length - a.redacted.length);
+    readings = new Map(all.filter(({ at }) => at >= settled).map((reading) => [reading.at, reading]));
+  }
+  return readings.get(Math.max(...readings.keys())) ?? { at: 0, redacted: [] };
+}
+
+const plain = (text: string): string =>
+  maskSecrets(text.replace(new RegExp(`[${LINK_START}${LINK_END}]`, "g"), "").replaceAll(GAP, REDACTED));
+
+function changedCode(old: readonly Block[], current: readonly Block[]): Loss[] {
+  const codeIn = (blocks: readonly Block[]) => blocks.flatMap(({ code }) => code ?? []);
+  const [before, after] = [new Set(codeIn(old)), new Set(codeIn(current))];
+  const added = [...after].filter((code) => !before.has(code));
+  const isRedacted = (code: string): boolean =>
+    code.includes(GAP) &&
+    added.some((text) => isSameLine(code.replace(/\s+/g, " "), text.replace(/\s+/g, " ")));
+  return old
+    .flatMap(({ code, line }) =>
+      code === undefined || after.has(code) || isRedacted(code) ? [] : { code, line },
+    )
+    .map(({ code, line }, at) => ({ kind: "code", line, said: plain(code), says: plain(added[at] ?? "") }));
+}
+
+function oldTextOf(blocks: readonly Block[]): OldText {
+  const starts = new Map<number, Block>();
+  let text = "";
+  for (const block of blocks) {
+    starts.set(text.length, block);
+    text += `${block.text} `;
+  }
+  return { text, starts: starts.set(text.length, { text: "", line: 0 }) };
+}
+
+function isSameLine(old: string, text: string): boolean {
+  const { at } = bestReading(oldTextOf([{ text: old, line: 0 }]), [{ text, line: 0 }], false);
+  return at > old.length;
+}
+
+/**
+ * What a note's body has lost. Markup, layout, a link's target, a whole new block and the removal of a secret are
+ * no loss. With `mayGrow`, neither are words at a block's end.
+ */
+export function lossesIn(oldNote: string, note: string, parse: Parser, mayGrow = false): Loss[] {
+  const [oldBody, body] = [bodyOf(oldNote), bodyOf(note)];
+  if (oldBody === body) return [];
+  const gaps = secretsIn(oldBody)
+    .filter(({ start, end }) => !body.includes(oldBody.slice(start, end)))
+    .map(({ start, end }) => ({ start, end, text: GAP }));
+  const head = oldNote.split("\n").length - oldBody.split("\n").length;
+  const before = blocksOf(splice(oldBody, gaps), parse)
+    .filter(({ text, code }) => (code ?? text).trim() !== GAP)
+    .map((block) => ({ ...block, line: block.line + head }));
+  const after = blocksOf(body, parse);
+  const old = oldTextOf(before);
+  const { at, redacted } = bestReading(old, after, mayGrow);
+  const blockAt = (offset: number): Block =>
+    [...old.starts].findLast(([start]) => start <= offset)?.[1] as Block;
+  if (at < old.text.length) {
+    const { text, code, line } = blockAt(at);
+    return [{ kind: "text", said: plain(text === CODE ? (code ?? "") : text), line }];
+  }
+  // What was redacted may be a secret that the scanner does not know, so it is not repeated.
+  const redactions = redacted.map((offset): Loss => ({
+    kind: "redacted",
+    said: "",
+    line: blockAt(offset).line,
+  }));
+  return [...redactions, ...changedCode(before, after)];
+}
