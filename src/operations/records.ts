@@ -18,7 +18,7 @@ import {
   settlementOf,
   takesActs,
 } from "../scripture/authority.ts";
-import { recordOf } from "../scripture/confirmation.ts";
+import { isSameContent, recordOf } from "../scripture/confirmation.ts";
 import { names, valueOf, withStatus } from "../scripture/properties.ts";
 import { canonical, fold } from "../scripture/schema.ts";
 import {
@@ -66,13 +66,15 @@ function recordFor(
     valueOf(old, "decided-by") === valueOf(note, "decided-by") &&
     (act === "rejected" || actOf(after, note));
   const isOwn = writer.byArchitect && (isNamed || !valueOf(note, "decided-by") || isLeftOver);
-  if (act && isOwn && isDeliberate) return confirming(after, note, act);
+  const isReworded =
+    old && isTouched(change, old) && isOnRecord(before, old) && !isSameContent(before, old, after, note);
+  if (act && isOwn && (isDeliberate || (isReworded && !relayerOf(after, note))))
+    return confirming(after, note, act);
   if (!act || isOnRecord(after, note)) return without(RELAYED_BY);
   if (relayerOf(after, note)) return undefined;
 
   const isNew = !old || claimOf(before, old) !== claimOf(after, note) || relayerOf(before, old) !== undefined;
-  const isReworded = old && isTouched(change, old) && isOnRecord(before, old);
-  if (isOwn && (isNew || isReworded)) return confirming(after, note, act);
+  if (isOwn && isNew) return confirming(after, note, act);
   const becomesAct = isNew
     ? isNamed || actOf(after, note)
     : isReworded || (actOf(after, note) && !actOf(before, old));

@@ -39,6 +39,7 @@ export function updateShown(place: Place, edit: (shown: LastShown) => LastShown)
   }
 }
 
+/** Remembers that a review was shown. With `isMarked`, no review is left to be marked as read. */
 export function rememberShown(place: Place, review: Review, isMarked = false): void {
   const { period, tips, uncommitted, needs } = review;
   updateShown(place, ({ reading }) => ({

@@ -141,5 +141,7 @@ export function versionOf(scripture: Scripture, note: TypedNote): string {
     one.title,
     ...["run", "covers", "checks"].map((key) => valuesOf(one, key)),
   ]);
-  return fingerprint(JSON.stringify([recordOf(scripture, note, statusOf(note)), amended.sort()]));
+  // A record leaves links out, so as to outlast a rename.
+  const links = note.note.links.map(({ link }) => link);
+  return fingerprint(JSON.stringify([recordOf(scripture, note, statusOf(note)), links, amended.sort()]));
 }

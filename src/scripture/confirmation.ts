@@ -13,10 +13,13 @@ export function fingerprint(text: string): string {
 }
 
 const CODE_BLOCK = /^[ \t>]*(`{3,}|~{3,}).*\n([^]*?)^[ \t>]*\1.*/gm;
-const LINK_TO_FILE = /!?\[\[[^[\]\n]*\]\]|!?\[[^[\]]*\]\((?!<?[a-z]+:)[^()]*\)|^ *\[[^^\]\n]+\]:.*/gm;
+/** A wikilink, a reference's definition, or a Markdown link with its label and its destination. */
+const LINK =
+  /!?\[\[[^[\]\n]*\]\]|^ *\[[^^\]\n]+\]:.*|!?\[([^[\]]*)\]\(\s*(<[^<>]*>[^()]*|(?:[^()]|\([^()]*\))*)\)/gm;
 /** A rule, a heading's underline, or the row under a table's head. */
 const RULED_LINE = /^[-=*_:|> \t]+$/gm;
-const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)]|#+)(?=\s|$)))+|[ \t]#+[ \t]*$/gm;
+const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-+*]|\d\d?[.)]|#+)(?=\s|$)))+|[ \t]#+[ \t]*$/gm;
+const BEFORE_BLOCK = /(?<=\n[ \t>]*\n)|^(?=[ \t>]*(?:[-+*]|\d\d?[.)])[ \t])/m;
 const BEFORE_SECTION = /^(?=#{1,2}[ \t]|.+\n(?:=+|-+)[ \t]*$)/m;
 
 /** Comments are not shown, and a formatter may lay out a code block anew. */
@@ -29,7 +32,10 @@ const withPlainCode = (markdown: string): string =>
 /** A text's letters and signs, without all that a formatter or a rename may change. */
 const contentOf = (markdown: string): string =>
   markdown
-    .replace(LINK_TO_FILE, "")
+    // A rename may change the label of a link to a file too.
+    .replace(LINK, (_, label = "", destination = "") =>
+      /^<?[a-z]+:/.test(String(destination)) ? String(label) : "",
+    )
     .replace(RULED_LINE, "")
     .replace(BLOCK_MARKS, "")
     .replace(/[\s*_`\\|"']/g, "")
@@ -45,10 +51,10 @@ function termsOf(scripture: BareScripture, note: TypedNote): string {
   );
 }
 
-/** The content of each top-level section. A charter counts as one, since nothing may be added to it. */
+/** The top-level sections that have any content. A charter counts as one, since nothing may be added to it. */
 function sectionsOf(scripture: BareScripture, { path, type }: TypedNote): string[] {
   const body = withPlainCode(bodyOf(scripture.text(path)));
-  return (type === "charter" ? [body] : body.split(BEFORE_SECTION)).map(contentOf).filter(Boolean);
+  return (type === "charter" ? [body] : body.split(BEFORE_SECTION)).filter(contentOf);
 }
 
 /** The record of an act on the note as it reads now: `accepted 1x9f2k 2n.8qz01c 4b.k77a3`. */
@@ -56,25 +62,50 @@ export const recordOf = (scripture: BareScripture, note: TypedNote, act: string)
   [
     act,
     termsOf(scripture, note),
-    ...sectionsOf(scripture, note).map((content) => `${content.length.toString(36)}.${fingerprint(content)}`),
+    ...sectionsOf(scripture, note)
+      .map(contentOf)
+      .map((content) => `${content.length.toString(36)}.${fingerprint(content)}`),
   ].join(" ");
 
 /** What all records of this act on this note start with. It takes no reading of the note's text. */
 export const recordHead = (scripture: BareScripture, note: TypedNote, act: string): string =>
   `${act} ${termsOf(scripture, note)}`;
 
+/** Whether two versions of a note say the same, so that a record of one is exactly that of the other. */
+export const isSameContent = (
+  before: BareScripture,
+  old: TypedNote,
+  after: BareScripture,
+  note: TypedNote,
+): boolean => recordOf(before, old, "") === recordOf(after, note, "");
+
+/** The search for an insertion is quadratic, so it stops at sections of this many paragraphs and items. */
+const MOST_BLOCKS = 60;
+
+/** A section's content, and then its content without each run of paragraphs or items. */
+function* withoutInsertions(section: string): Iterable<string> {
+  yield contentOf(section);
+  const blocks = section.split(BEFORE_BLOCK).map(contentOf).filter(Boolean);
+  for (let from = 0; from < blocks.length && blocks.length <= MOST_BLOCKS; from++)
+    for (let to = from + 1; to < blocks.length; to++) yield blocks.toSpliced(from, to - from).join("");
+}
+
 /**
  * Whether a record is of this act, and the note still says all that it said then. A decision or a question may have
- * gained sections, and text at the end of a section.
+ * gained sections, text at the end of each, and paragraphs or items at one place within each.
  */
 export function isRecordOf(record: string, scripture: BareScripture, note: TypedNote, act: string): boolean {
   const [recordedAct = "", terms = "", ...recorded] = record.split(/\s+/);
   if (`${recordedAct} ${terms}` !== recordHead(scripture, note, act)) return false;
   if (note.type === "charter") return record.split(/\s+/).join(" ") === recordOf(scripture, note, act);
   const sections = sectionsOf(scripture, note);
-  return recorded.every((section) => {
-    const [length = "", hash] = section.split(".");
-    const at = sections.findIndex((content) => fingerprint(content.slice(0, parseInt(length, 36))) === hash);
+  return recorded.every((part) => {
+    const [length = "", hash] = part.split(".");
+    const at = sections.findIndex((section) => {
+      for (const content of withoutInsertions(section))
+        if (fingerprint(content.slice(0, parseInt(length, 36))) === hash) return true;
+      return false;
+    });
     sections.splice(0, at + 1);
     return at >= 0;
   });

@@ -45,7 +45,7 @@ test("what an agent writes for the architect has no effect until one call confir
   );
 
   ada.replace("vault/Roadmap.md", "status: draft", "status: signed");
-  expect(repo.kb("review", "confirm")).toMatch(/(Confirmed .*\n){3}.*did not list them: Roadmap/);
+  expect(repo.kb("review", "confirm")).toMatch(/(Confirmed .*\n){3}.*Roadmap is left unconfirmed/);
   ada.git("checkout", "vault/Roadmap.md");
   ada.kb("set", "arc-login", "status=done");
   ada.commit();
@@ -85,6 +85,9 @@ test("an act is refused if the note has changed since the review, and the archit
   const { version } = repo.json("review").needs.decisions[0].note;
   repo.kb("review", "accept", "dec-ease");
   repo.commit();
+  repo.replace(EASE, /$/, "\nAnd the tests too.\n");
+  expect(flagsOf(repo.json("review"))).toEqual(["amended dec-ease"]);
+  repo.commit("The architect's own addition");
   expect(repo.try(["review", "reject", "dec-ease", "--shown", version])).toMatchObject(
     ended(1, /accepted elsewhere/),
   );
@@ -111,6 +114,9 @@ test("what 0.1.0 stored stands, before and after init, and an agent's new act do
   repo.git("merge", "-q", "bob");
   ada.kb("set", "arc-login", "status=done");
   expect(unconfirmedIn(repo)).toEqual(["ask-drop"]);
+  ada.commit();
+  ada.remove("vault/nw-kb.confirmed");
+  expect(flagsOf(repo.json("review"))).toContain("rules nw-kb.confirmed");
 });
 
 test("--mark-read marks what was shown, and an uncommitted flag that was read stays read", () => {

@@ -169,6 +169,8 @@ describe("the record", () => {
     }
     edit("ask-drop.md", /title: (.*)\nblocks: (.*)/, 'blocks:\n  - "[[$2]]"\ntitle: "$1"');
     edit("dec-ease.md", "## Decision", "One more option.\n\n## Costs\n\nFew.\n\n## Decision");
+    edit("dec-ease.md", /^. See/m, "- A new item.\n$&");
+    edit("dec-ease.md", "## Decision", "$&\n\nA new paragraph.");
     for (const id of ["dec-store", "arc-login", "dec-ease"]) await move(ada, id, `new/${id}-2`);
     for (const path in files) files[path] = `\uFEFF${files[path].replaceAll("\n", "\r\n")}`;
     expect(Object.keys(files)).toContain("new/dec-ease-2.md");
@@ -196,6 +198,7 @@ describe("the record", () => {
 describe("an act is bound to the text that was shown", () => {
   test.each([
     ["dec-ease.md", /$/, "\nAnd skip the rest.\n"],
+    ["dec-ease.md", "[[dec-store]]", "[[dec-other]]"],
     ["exit-lock.md", "npm test", "exit 0"],
   ])("nothing is accepted after %s changed", async (path, old, text) => {
     const { ada, shown, edit, files } = vault();

@@ -1,11 +1,8 @@
 import { type Command, Option } from "commander";
 import { agentVariable } from "../../clients/all.ts";
-import { Failure, messageOf, Refusal } from "../../errors.ts";
-import { idOf } from "../../notes/note.ts";
-import type { Shown } from "../../operations/respond.ts";
-import type { WriteResult } from "../../operations/trial.ts";
-import type { Workspace } from "../../operations/workspace.ts";
+import { Failure, Refusal } from "../../errors.ts";
 import type { Review } from "../../reports/review/model.ts";
+import type { Act } from "../../review/acts.ts";
 import type { Place } from "../../workspace/place.ts";
 import { answer, type Answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
 import { print } from "../output.ts";
@@ -70,65 +67,47 @@ async function keepPlace(
   return `\n\n✓ Marked as read up to ${dayName(to)} ${clock(to)}, when the review was last shown. The next starts there.`;
 }
 
+type ActCall = Call<{ shown?: string }>;
 type Acts = typeof import("../../operations/respond.ts");
-type Act = (acts: Acts, workspace: Workspace, shown: Shown) => Promise<WriteResult>;
 
-/** Does an act in the worktree that holds the note, bound to the version that the architect was shown. */
 async function respond(
-  call: Call<{ shown?: string }>,
-  name: string,
+  call: ActCall,
+  id: string,
   verb: string,
-  act: Act,
+  choose: (acts: Acts) => Act,
 ): Promise<Answer> {
   refuseAgents("answers, decides and confirms");
-  const { workspaceHolding } = await import("../../review/all-work.ts");
-  const { readShown, updateShown } = await import("../../review/shown.ts");
-  const { lookUp } = await import("../../operations/find.ts");
+  const { actOnShown } = await import("../../review/acts.ts");
+  const act = choose(await import("../../operations/respond.ts"));
   const here = await call.workspace();
-  const workspace = await workspaceHolding(here, await here.index(), name);
-  const id = idOf(lookUp(await workspace.scripture(), name) ?? name);
-  const version = call.options.shown ?? new Map(Object.entries(readShown(here.place).versions)).get(id);
-  const written = await act(await import("../../operations/respond.ts"), workspace, { id: name, version });
-  // The note is now as the architect left it.
-  updateShown(here.place, (shown) => ({ ...shown, versions: { ...shown.versions, [id]: undefined } }));
-  return wrote(workspace.place, written, verb);
+  const { place, written } = await actOnShown(
+    here,
+    await here.index(),
+    { id, version: call.options.shown },
+    act,
+  );
+  return wrote(place, written, verb);
 }
 
-/** The ids of the unconfirmed acts that the last review listed, or of all if it listed none, and those of the rest. */
-async function waitingActs(call: Call<unknown>): Promise<[listed: string[], others: string[]]> {
-  const { readAllWork } = await import("../../review/all-work.ts");
-  const { readShown } = await import("../../review/shown.ts");
-  const { unconfirmedActs } = await import("../../scripture/standing.ts");
-  const here = await call.workspace();
-  const { present } = await readAllWork(here, await here.index());
-  const { unconfirmed } = readShown(here.place);
-  const all = unconfirmedActs(present.scripture).map(({ id }) => id);
-  const others = all.filter((id) => !unconfirmed.includes(id));
-  return unconfirmed.length > 0 ? [all.filter((id) => unconfirmed.includes(id)), others] : [all, []];
-}
-
-/** One act that is refused does not keep the others from being confirmed. */
-async function confirmActs(call: Call<{ shown?: string }>, names: string[]): Promise<Answer> {
+async function confirmActs(call: ActCall, ids: string[]): Promise<Answer> {
   refuseAgents("confirms");
-  if (call.options.shown !== undefined && names.length !== 1) throw new Failure("--shown goes with one id.");
-  const [ids, unread] = names.length > 0 ? [names, []] : await waitingActs(call);
-  const confirmed: Answer[] = [];
-  const refused: string[] = [];
-  for (const id of ids) {
-    await respond(call, id, "Confirmed", ({ confirm }, at, shown) => confirm(at, shown)).then(
-      (done) => confirmed.push(done),
-      (error: unknown) => (ids.length > 1 ? refused.push(messageOf(error)) : Promise.reject(error as Error)),
-    );
-  }
+  const [only] = ids;
+  if (only && ids.length === 1) return respond(call, only, "Confirmed", ({ confirm }) => confirm);
+  if (call.options.shown !== undefined) throw new Failure("--shown goes with one id.");
+  const { confirmListed } = await import("../../review/acts.ts");
+  const here = await call.workspace();
+  const { confirmed, refused, unread } = await confirmListed(
+    here,
+    await here.index(),
+    only ? ids : undefined,
+  );
   const lines = [
-    ...confirmed.map(({ text }) => text as string),
+    ...confirmed.map(({ place, written }) => wrote(place, written, "Confirmed").text as string),
     ...refused.map((message) => `✗ ${message}`),
-    ...(unread.length > 0
-      ? [`! Left unconfirmed, since the last review did not list them: ${unread.join(", ")}`]
-      : []),
+    ...unread.map((id) => `! ${id} is left unconfirmed, since the last review did not list it.`),
   ];
   return {
-    json: { confirmed: confirmed.map(({ json }) => json), refused, unread },
+    json: { confirmed: confirmed.map(({ written }) => written), refused, unread },
     text: lines.join("\n") || "Nothing is unconfirmed.",
     exit: refused.length > 0 ? 1 : 0,
   };
@@ -169,9 +148,14 @@ export function define(command: Command): void {
     .addOption(shownOption())
     .addHelpText("after", examples('nw-kb review answer ask-refunds "Within 24 hours only"'))
     .action(
-      answer((call: Call<{ shown?: string }>, id: string, text: string) =>
-        respond(call, id, "Answered", ({ answerQuestion }, at, shown) =>
-          answerQuestion(at, shown, textOrStdin(text)),
+      answer((call: ActCall, id: string, text: string) =>
+        respond(
+          call,
+          id,
+          "Answered",
+          ({ answerQuestion }) =>
+            (at, shown) =>
+              answerQuestion(at, shown, textOrStdin(text)),
         ),
       ),
     );
@@ -192,8 +176,15 @@ export function define(command: Command): void {
       .addOption(shownOption())
       .addHelpText("after", examples(`nw-kb review ${name} dec-rounding`))
       .action(
-        answer((call: Call<{ shown?: string }>, id: string) =>
-          respond(call, id, verb, ({ decide }, at, shown) => decide(at, shown, status)),
+        answer((call: ActCall, id: string) =>
+          respond(
+            call,
+            id,
+            verb,
+            ({ decide }) =>
+              (at, shown) =>
+                decide(at, shown, status),
+          ),
         ),
       );
   }

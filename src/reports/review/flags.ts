@@ -1,34 +1,21 @@
 import { groupBy } from "../../notes/group.ts";
 import { bodyOf } from "../../notes/sections.ts";
 import { typedOnlyIn } from "../../rules/judging/difference.ts";
-import { actsAtStake } from "../../rules/act-unconfirmed.ts";
 import { shiftsIn } from "../../rules/judging/goalposts.ts";
 import { becomes, earlier, isGarbled, isTouched, later } from "../../rules/judging/identity.ts";
 import { isImported } from "../../rules/judging/judge.ts";
 import type { Change } from "../../rules/rule.ts";
 import type { NoteStatus, NoteType } from "../../scripture/default-schema.ts";
-import {
-  ARCHITECT,
-  CONFIRMATION,
-  EARLIER_ACTS_FILE,
-  isOnRecord,
-  isReserved,
-  isUnconfirmed,
-  overturnedBy,
-  RELAYED_BY,
-  relayerOf,
-  settlementOf,
-} from "../../scripture/authority.ts";
-import { recordOf } from "../../scripture/confirmation.ts";
+import { CONFIRMATION, isUnconfirmed } from "../../scripture/authority.ts";
 import { isSerious } from "../../scripture/ledgers.ts";
-import { names, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
+import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { isFinished } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import { standingOf } from "../../scripture/standing.ts";
+import { decisionFlags, editedEarlierActs } from "./act-flags.ts";
 import { lackOfReviewer } from "./audit-flags.ts";
 import { criterionEdits, edit, textEdits } from "./edits.ts";
-import { type Flag, type Origin } from "./model.ts";
+import type { Flag, Origin } from "./model.ts";
 import { raise, refOf } from "./refs.ts";
 import { loosenedSettings } from "./settings.ts";
 import { requiresAudit, shrinkagesOf } from "./shrinking.ts";
@@ -62,7 +49,7 @@ function movedGoalposts(change: Step): UnattributedFlag[] {
 }
 
 /** Whether it matters to the scope that this note is there. */
-function holdsScope(note: TypedNote): boolean {
+function holdsScope(scripture: Scripture, note: TypedNote): boolean {
   const status = statusOf(note);
   switch (note.type) {
     case "criterion":
@@ -70,10 +57,7 @@ function holdsScope(note: TypedNote): boolean {
     case "charter":
       return status === "signed";
     case "question":
-      return (
-        status === "open" ||
-        (valueOf(note, CONFIRMATION) === undefined && valueOf(note, RELAYED_BY) !== undefined)
-      );
+      return status === "open" || isUnconfirmed(scripture, note);
     case "ledger":
       return requiresAudit(note);
     case "decision":
@@ -86,7 +70,7 @@ function holdsScope(note: TypedNote): boolean {
 }
 
 function* lostNote(change: Step, old: TypedNote): Iterable<UnattributedFlag> {
-  if (!holdsScope(old)) return;
+  if (!holdsScope(change.before, old)) return;
   const kind = old.type === "charter" || old.type === "finding" ? old.type : "dropped";
   const fate = isGarbled(change, old) ? "can no longer be read" : "was deleted, or lost its type";
   yield raise(kind, old, { details: [`This ${old.type} ${fate}.`] });
@@ -95,7 +79,12 @@ function* lostNote(change: Step, old: TypedNote): Iterable<UnattributedFlag> {
 function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<UnattributedFlag> {
   const { before, after } = change;
   const changed = (key: string) => edit(key, valueOf(old, key), valueOf(note, key));
-  if (note.type === "charter" && statusOf(old) === "signed") {
+  // A signature that the architect never gave may be taken back.
+  if (
+    note.type === "charter" &&
+    statusOf(old) === "signed" &&
+    (valueOf(old, CONFIRMATION) || !isUnconfirmed(before, old))
+  ) {
     const bodies = [bodyOf(before.text(old.path)), bodyOf(after.text(note.path))] as const;
     const edits = [...changed("status"), ...textEdits("text", ...bodies)];
     if (edits.length > 0) yield raise("charter", note, { edits });
@@ -103,26 +92,8 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
   const [severity = "", now = "~"] = [valueOf(old, "severity"), valueOf(note, "severity")];
   if (note.type === "finding" && isSerious(old) && now > severity)
     yield raise("finding", note, { edits: changed("severity") });
-  if (
-    note.type === "decision" &&
-    standingOf(before, old) === "accepted" &&
-    settlementOf(after, note) !== "accepted" &&
-    !isOnRecord(after, note)
-  )
-    yield raise("dropped", note, { edits: changed("status") });
   for (const shrinkage of shrinkagesOf(change, old, note))
     yield raise("amended", note, { ...shrinkage, decisions: gainedAmendments(change, old).map(refOf) });
-  // The architect's record outlasts an addition, which must then not pass for their own words.
-  if (
-    note.type === "decision" &&
-    isOnRecord(before, old) &&
-    isReserved(after, note) &&
-    valueOf(old, CONFIRMATION) === valueOf(note, CONFIRMATION) &&
-    recordOf(before, old, "") !== recordOf(after, note, "")
-  ) {
-    const edits = textEdits("text", bodyOf(before.text(old.path)), bodyOf(after.text(note.path)));
-    yield raise("amended", note, { details: ["It changed after the architect decided it."], edits });
-  }
   const deferrals = [related(before, old, "deferred-to")[0], related(after, note, "deferred-to")[0]] as const;
   if (
     isSerious(note) &&
@@ -142,17 +113,6 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
     yield raise("dropped", note, { edits: edit("arc", arc.id, arcs[0]?.id) });
 }
 
-const isByAgent = (scripture: Scripture, decision: TypedNote, architect: string): boolean =>
-  ![ARCHITECT, architect].some((name) => names(decision, "decided-by", name)) &&
-  !isOnRecord(scripture, decision);
-
-/** The ids of the decisions that agents accept in a change. `architect` is git's user.name. */
-export const decidedByAgents = (change: Change, architect: string): string[] =>
-  actsAtStake(change)
-    .filter((note) => note.type === "decision" && becomes(change, note, "accepted"))
-    .filter((note) => isByAgent(change.after, note, architect) && !isImported(change, note.path))
-    .map(({ id }) => id);
-
 function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
   const { after } = change;
   const is = (type: NoteType, status: NoteStatus): boolean =>
@@ -160,17 +120,7 @@ function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<
   if (is("criterion", "waived"))
     yield raise("waived", note, { decisions: related(after, note, "waived-by").map(refOf) });
   if (is("chunk", "dropped") || is("arc", "dropped")) yield raise("dropped", note);
-  if (
-    is("decision", "accepted") &&
-    isReserved(after, note) &&
-    (isUnconfirmed(after, note) || isByAgent(after, note, architect))
-  ) {
-    const who = relayerOf(after, note) ?? valueOf(note, "decided-by");
-    const overturned = overturnedBy(after, note).map(({ id, title }) => `It would overturn ${id}: ${title}`);
-    yield raise("accepted", note, {
-      details: [who ? `Written by ${who}.` : "`decided-by` names nobody.", ...overturned],
-    });
-  }
+  if (note.type === "decision") yield* decisionFlags(change, note, architect);
   const lack = note.type === "audit" && !earlier(change, note) && lackOfReviewer(after, note);
   if (lack) yield raise("audit", note, { details: [lack] });
   if ((is("finding", "deferred") || is("finding", "withdrawn")) && isSerious(note)) {
@@ -201,14 +151,7 @@ export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
     if (decisions.some(({ id }) => !cited.includes(id))) own.push(raise("amended", note, { decisions }));
     flags.push(...own);
   }
-  const [earlierActs, nowListed] = [before, after].map(({ tree, prefix }) =>
-    tree?.blob(prefix + EARLIER_ACTS_FILE),
-  );
-  if (earlierActs && earlierActs !== nowListed) {
-    const details = [
-      "This file says which of the architect's acts need no record. It was edited or deleted.",
-    ];
-    flags.push({ kind: "rules", title: EARLIER_ACTS_FILE, details, edits: [], decisions: [] });
-  }
-  return [...loosenedSettings(before.config, after.config), ...moved, ...flags];
+  return [...loosenedSettings(before.config, after.config), ...editedEarlierActs(change), ...moved, ...flags];
 }
+
+export { decidedByAgents } from "./act-flags.ts";

@@ -67,7 +67,7 @@ function question(context: ReviewViewContext, asked: Question): HTMLElement {
   return item(context, note, facts, excerpt(context, textOf(context, note)), answerForm(context, asked));
 }
 
-function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
+export function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
   if (!decide) return undefined;
   const choice = (label: string, status: "accepted" | "rejected", classes?: string): HTMLElement =>
     button(label, () => void attempt(controls, () => decide(note, status)), classes);

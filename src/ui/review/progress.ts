@@ -10,6 +10,7 @@ import { section, card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { pill, stateBar } from "../look.ts";
 import { growthChart } from "./charts.ts";
+import { verdictButtons } from "./needs.ts";
 import { noteLink, type ReviewViewContext, titleLink } from "./parts.ts";
 
 function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
@@ -55,8 +56,8 @@ function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): H
   );
 }
 
-const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string): HTMLElement =>
-  el("div", "nw-item nw-spread", noteLink(context, note), el("span", "nw-origin", aside));
+const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string, controls?: Child): HTMLElement =>
+  el("div", "nw-item nw-spread", noteLink(context, note), el("span", "nw-origin", aside), controls);
 
 export function progressSection(context: ReviewViewContext): Child {
   const { arcs, audits, decided, returned, commits } = context.review;
@@ -83,7 +84,14 @@ export function progressSection(context: ReviewViewContext): Child {
       decided.length > 0 &&
         card(
           "Decided by agents",
-          firstOf(decided, 6, (note) => noteRow(context, note, standingName(note))),
+          firstOf(decided, 6, (note) =>
+            noteRow(
+              context,
+              note,
+              standingName(note),
+              note.status === "accepted" && verdictButtons(context, note),
+            ),
+          ),
         ),
     ],
   ].filter((cards) => cards.some(Boolean));
