@@ -52,6 +52,8 @@ function passwordOnly(text: string, secret: Secret): Secret[] {
   const url = /^([\w+:]+:\/\/([^:]+):)([^@]+)@(.*)/.exec(text.slice(secret.start, secret.end));
   if (!url) return [secret];
   const [, front = "", user, password = "", host = ""] = url;
+  // With a quote in it, the match has run on from a port into other text, such as the next string of JSON.
+  if (/["`]/.test(password)) return [];
   const isStandIn = password === user || /^(?:<.*>|\W+|pass)$|redacted/i.test(password);
   if (isStandIn || /^(?:localhost|127\.0\.0\.1)(?![\w.-])/.test(host)) return [];
   const start = secret.start + front.length;

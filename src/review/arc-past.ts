@@ -93,7 +93,7 @@ export function arcPasts(
       const last = files.get(prefix + path)?.at(-1);
       return (
         last !== undefined &&
-        last.at < (own[started]?.at ?? 0) &&
+        last.at <= (own[started]?.at ?? -1) &&
         last.blob === after.tree?.blob(prefix + path)
       );
     };
