@@ -8,6 +8,10 @@ export interface Secret extends Span {
   readonly kind: string;
 }
 
+const keyMark = (word: string): string => `-----${word} [A-Z ]{0,20}PRIVATE KEY-----`;
+const KEY_LINE = "[A-Za-z\\d+/]{40,}={0,2}";
+const KEY_END = `(?:[A-Za-z\\d+/=]+[\\s>]+)?${keyMark("END")}`;
+
 /** Kinds that secretlint lacks. Its own pattern for a private key needs both ends, and output is often cut. */
 const MORE_KINDS = {
   anthropic: /\bsk-ant-[a-z]+\d\d-[\w-]{40,}/g,
@@ -15,8 +19,10 @@ const MORE_KINDS = {
   stripe: /\b[rs]k_live_[A-Za-z\d]{20,}/g,
   google: /\bAIza[\w-]{35}(?![\w-])/g,
   jwt: /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}/g,
-  privatekey:
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\s>]+[A-Za-z\d+/]{40,}={0,2})+(?:[\s>]+(?:[A-Za-z\d+/=]+[\s>]+)?-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
+  privatekey: new RegExp(
+    `${keyMark("BEGIN")}(?:[\\s>]+${KEY_LINE})+(?:[\\s>]+${KEY_END})?|(?<!\\S)(?:${KEY_LINE}[\\s>]+){1,100}${KEY_END}`,
+    "g",
+  ),
 };
 
 /** secretlint's comments would let any text switch the scanner off, and an account's number is no secret. */

@@ -38,7 +38,8 @@ async function isRevert(repo: Repo, { change, parents, subject }: Step, path: st
 }
 
 function told({ kind, said, says = "", line }: Loss): Pick<UnattributedFlag, "details" | "edits"> {
-  if (kind === "code") return { details: [], edits: textEdits("code", said, says) };
+  if (kind === "code")
+    return { details: [`The code block at line ${line} changed.`], edits: textEdits("code", said, says) };
   if (kind === "redacted") return { details: [`Words were redacted at line ${line}.`], edits: [] };
   return { details: [], edits: edit("text", brief(said, 600)) };
 }

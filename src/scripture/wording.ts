@@ -46,11 +46,24 @@ export const wordingOf = (title: string): string =>
 export const targetsIn = (text: string): string[] =>
   [...text.matchAll(LINK)].map(([, target, , , url]) => (target ?? url ?? "").replace(/#.*/, ""));
 
+/** Signs in the middle of a line that count as words, since `>= 5` and `<= 5` ask for opposites. */
+const SIGN_NAMES: Readonly<Record<string, string>> = {
+  "<": "under",
+  ">": "over",
+  "=": "or just",
+  "≤": "under or just",
+  "≥": "over or just",
+};
+const COMPARISON = /[<>=≤≥](?<=[^\s>] *[<>]?.)(?==? *\d)/g;
+
 /** The first sentence or line of the old text that the new one no longer holds, in the same order. */
 export function firstLoss(old: string, current: string): string | undefined {
   if (current.startsWith(old) && old.endsWith("\n")) return undefined;
   const shown = (text: string): string =>
-    withoutComments(text, (comment) => (/(-->|%%)$/.test(comment) ? "\n" : comment));
+    withoutComments(text, (comment) => (/(-->|%%)$/.test(comment) ? "\n" : comment)).replace(
+      COMPARISON,
+      (sign) => ` ${SIGN_NAMES[sign] ?? ""} `,
+    );
   const remaining = ` ${wordsOf(asRead(shown(current))).join(" ")} `;
   const runs = withoutTargets(shown(old))
     .replace(/^[\s>]*?(?:[-*+]|\d+[.)]) +(?:\[.\] )?/gm, "")

@@ -64,3 +64,16 @@ test("the vault's first commit is searched for secrets too", () => {
   repo.write({ "vault/Staging.md": TOKEN });
   expect(repo.tryCommit()).toMatchObject(ended(1, /Staging.md:1 .*\(secret\)\n.*refused/));
 });
+
+test("ordinary text does not load the scanner", () => {
+  const repo = project({
+    "spy.cjs": `const fs = require("node:fs"), read = fs.readFileSync;
+      fs.readFileSync = (path, ...rest) => (/scanner/.test(path) && console.error("scanning"), read(path, ...rest));`,
+  });
+  repo.env.NODE_OPTIONS = `--require ${repo.path("spy.cjs")}`;
+  const entry = `Fixed src/auth/lockout-counter.ts in ${repo.git("rev-parse", "HEAD")}`;
+  expect(repo.try(["log", entry]).stderr).toBe("");
+  expect(repo.tryCommit().output).toBe("");
+  expect(session(repo).read("spy.cjs")).toBe("");
+  expect(repo.try(["log", TOKEN]).stderr).toContain("scanning");
+});

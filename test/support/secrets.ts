@@ -18,5 +18,6 @@ export const SECRETS = {
   "aws secret": ["SecretAccessKey: ", `${random(13)}/${random(13)}/${random(12)}`, ""],
   password: ["postgres://app:", "hunter22", "@db.example.net/shop"],
   "private key": ["", [BEGIN, KEY_LINES, END].join("\n"), ""],
+  "private key without its start": ["", [KEY_LINES, END].join("\n"), ""],
   "private key that is cut off": ["", [BEGIN, KEY_LINES.slice(0, -5)].join("\n"), ""],
 };
