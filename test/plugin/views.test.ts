@@ -65,7 +65,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     repo.replace(DECISION, "Redis", "Postgres");
     repo.replace(ARC, "active", "done");
     await app.sync();
-    await agrees("arc-unfinished", "record-rewritten");
+    await agrees("arc-unfinished", "act-unconfirmed", "record-rewritten");
   });
 
   test("the side panel shows relations both ways, what superseded a decision, and a ledger's history", async () => {
@@ -127,6 +127,18 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.says(".nw-head").toContain("since you last read");
     expect(repo.json("review").period.unread).toBe(true);
     expect(await app.page.locator("img, [href^=javascript], .nw-root script").count()).toBe(0);
+  });
+
+  test("the review asks for what an agent answered to be confirmed", async () => {
+    const repo = signIn();
+    const answered = ["new", "question", "Drop the table?", "status=answered", "answer=Yes"];
+    repo.try(answered, { env: { NW_AGENT: "ada" } });
+    const app = await inObsidian(newPage, repo);
+    await app.command("review");
+    await app.says(".nw-need").toMatch(/Drop the table[^]*answered by ada[^]*Answer: Yes/);
+    await app.press("Confirm");
+    await eventually(() => app.page.locator(".nw-need").count()).toBe(0);
+    expect(repo.json("show", "ask-drop-the-table").status).toBe("answered");
   });
 
   test("a fresh review keeps the reader's place, and never hands the keyboard to another decision", async () => {

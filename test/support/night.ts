@@ -20,13 +20,16 @@ const ref = (type, title, more = {}) => {
 export const quietNight = (to = new Date(2027, 0, 2, 22).getTime()): Review => ({
   project: "harbour",
   period: { from: to - 24 * HOUR, to, open: true },
-  needs: { questions: [], decisions: [], regressions: [], findings: [], predictions: [] },
+  needs: { questions: [], decisions: [], unconfirmed: [], regressions: [], findings: [], predictions: [] },
   closed: [],
   flags: [],
   entries: [],
   dayBefore: [],
   arcs: [],
   audits: [],
+  decided: [],
+  returned: [],
+  uncommitted: [],
   agents: [],
   commits: [],
   crew: [],
@@ -80,7 +83,21 @@ export function crowdedNight(): Review {
       questions: [
         { note: question, askedBy: "ada", options: ["End them all", "Keep this one"], blocks: [notes[9]] },
       ],
-      decisions: [{ note: notes[4], gist: "One file, in WAL mode.", amends: [notes[3]], supersedes: [] }],
+      decisions: [
+        { note: notes[4], gist: "One file, in WAL mode.", amends: [notes[3]], supersedes: [], overturns: [] },
+      ],
+      unconfirmed: [
+        {
+          note: second.notes[4],
+          act: "accepted",
+          relayedBy: "brook",
+          gist: "Keep it in memory.",
+          amends: [],
+          supersedes: [second.notes[5]],
+          overturns: [second.notes[5]],
+          blocks: [],
+        },
+      ],
       regressions: [{ note: second.notes[1], arc: second.arc, run: "npm run bench -- limiter" }],
       findings: [{ note: notes[6], severity: "P1", ledgers: [ledger] }],
       predictions: [{ note: ref("prediction", "The index stays under 1 GB"), due: "2027-01-01" }],
@@ -89,6 +106,8 @@ export function crowdedNight(): Review {
       {
         ...origin,
         note: arc,
+        audits: [{ note: ref("audit", "Round 0"), verdict: "clean", reviewer: "nw-kb-reviewer" }],
+        findings: [{ note: notes[7], severity: "P0", status: "fixed", why: "test/session/race.test.ts" }],
         criteria: [
           { ...line(notes[0], "met"), run: "npm test -- restart", decisions: [], edits: [] },
           { ...line(notes[2], "claimed"), evidence: "Tried by hand on staging", decisions: [], edits: [] },
@@ -112,6 +131,8 @@ export function crowdedNight(): Review {
       return { note: area.arc, criteria, met: having("met"), lost: having("failed") };
     }),
     audits: [{ ledger, rounds: [round("dirty", 3, 4), round("dirty", 1, 2), round("clean", 0, 1)] }],
+    decided: [{ ...areas[2].notes[4], status: "accepted", by: "cato" }],
+    returned: [{ note: notes[8], severity: "P2", ledgers: [ledger], deferredTo: notes[9] }],
     agents: AGENTS.map((name, lane) => ({
       name,
       handoff: ref("handoff", name),
