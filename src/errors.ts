@@ -8,3 +8,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** The `code` of a system or SQLite error, such as ENOENT. */
 export const errorCode = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
+
+/** For input that may be gone or damaged, where the cause is of no use to anyone. */
+export function tryOr<T>(fallback: T, work: () => T): T {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
-import { namesIn } from "../system/disk.ts";
+import { namesIn, readJson, statOf } from "../system/disk.ts";
 import { otherWorktrees, worktreeLine, type WorktreeLine } from "../workspace/lines/lines.ts";
-import { placeOf } from "../workspace/place.ts";
+import { isVault, placeOf } from "../workspace/place.ts";
 import { worktreesOf } from "../workspace/worktrees.ts";
-import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { fold } from "../scripture/schema.ts";
 import type { SignInRecord } from "./signals.ts";
 
@@ -16,17 +15,12 @@ export interface Member extends SignInRecord {
 
 export const isSame = (one: string, other: string): boolean => fold(one) === fold(other);
 
-export const hasVault = (vault: string): boolean => existsSync(join(vault, CONFIG_FILE));
-
 function signedIn(crewPlace: CrewPlace): Member[] {
   return namesIn(besideCrew(crewPlace, "seen")).flatMap((name) => {
     const file = besideCrew(crewPlace, "seen", name);
-    try {
-      return { ...(JSON.parse(readFileSync(file, "utf8")) as SignInRecord), seen: statSync(file).mtimeMs };
-    } catch {
-      // A power cut may have emptied the file. The agent's next hook writes it again.
-      return [];
-    }
+    // A power cut may have emptied the file. The agent's next hook writes it again.
+    const record = readJson(file) as SignInRecord | undefined;
+    return record ? { ...record, seen: statOf(file)?.mtimeMs } : [];
   });
 }
 
@@ -36,14 +30,14 @@ export function membersOf(crewPlace: CrewPlace): Member[] {
   const silent = worktreesOf(crewPlace.repo)
     .map(({ name, root }) => ({ name, vault: join(root, crewPlace.prefix, ".") }))
     .filter(({ name, vault }) => !seen.some((record) => record.vault === vault || isSame(record.name, name)));
-  return [...silent, ...seen].filter(({ vault }) => hasVault(vault));
+  return [...silent, ...seen].filter(({ vault }) => isVault(vault));
 }
 
 /** Every other worktree, and the other clones that share the crew. Starts no process. */
 export function otherLines(crewPlace: CrewPlace): WorktreeLine[] {
   const worktrees = otherWorktrees(crewPlace);
   const clones = [...new Set(signedIn(crewPlace).map(({ vault }) => vault))]
-    .filter((vault) => `${vault}/`.endsWith(`/${crewPlace.prefix}`) && hasVault(vault))
+    .filter((vault) => `${vault}/`.endsWith(`/${crewPlace.prefix}`) && isVault(vault))
     .filter((vault) => vault !== crewPlace.vault && !worktrees.some(({ place }) => place.vault === vault));
   return [...worktrees, ...clones.map((vault) => ({ ...worktreeLine(placeOf(vault)), tip: undefined }))];
 }

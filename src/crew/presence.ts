@@ -1,10 +1,11 @@
 // A presence shows that a process still lives: a named pipe that it holds open. The system closes it at any
 // death, so unlike a process id it is not fooled by zombies, reboots or sandboxes, and a child can inherit it.
-import { execFileSync } from "node:child_process";
-import { closeSync, constants, mkdirSync, openSync, rmSync, statSync, utimesSync } from "node:fs";
-import { errorCode } from "../errors.ts";
+import { closeSync, constants, mkdirSync, openSync, rmSync, utimesSync } from "node:fs";
+import { Failure } from "../errors.ts";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
-import { namesIn } from "../system/disk.ts";
+import { namesIn, statOf } from "../system/disk.ts";
+import { hasReader } from "../system/lock.ts";
+import { makePipe } from "../system/pipe.ts";
 
 export interface Presence {
   readonly id: string;
@@ -20,20 +21,12 @@ const pipeOf = (place: CrewPlace, id = ""): string => besideCrew(place, "alive",
 export const processOf = (id: string): number => Number.parseInt(id);
 
 /** Whether the process, or any child that it handed the descriptor to, is still there. */
-export function isPresent(place: CrewPlace, id: string | null): boolean {
-  if (!id) return false;
-  try {
-    closeSync(openSync(pipeOf(place, id), constants.O_WRONLY | constants.O_NONBLOCK));
-    return true;
-  } catch (error) {
-    if (errorCode(error) === "ENXIO" || errorCode(error) === "ENOENT") return false;
-    throw error;
-  }
-}
+export const isPresent = (place: CrewPlace, id: string | null): boolean =>
+  !!id && hasReader(pipeOf(place, id)) !== false;
 
 /** Whether the process itself was running just now: not suspended, and not outlived by its children. */
 export const isAwake = (place: CrewPlace, id: string): boolean =>
-  Date.now() - (statSync(pipeOf(place, id), { throwIfNoEntry: false })?.mtimeMs ?? 0) < LONGEST_SILENCE;
+  Date.now() - (statOf(pipeOf(place, id))?.mtimeMs ?? 0) < LONGEST_SILENCE;
 
 export function appear(place: CrewPlace): Presence {
   mkdirSync(pipeOf(place), { recursive: true });
@@ -42,11 +35,10 @@ export function appear(place: CrewPlace): Presence {
   }
   const id = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const pipe = pipeOf(place, id);
-  // Node cannot make one itself. Hooks and cron jobs may run with a bare PATH.
-  execFileSync("mkfifo", [pipe], { env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` }, stdio: "pipe" });
+  if (!makePipe(pipe)) throw new Failure(`Could not make the named pipe ${pipe}. Expected a local disk.`);
   const descriptor = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const beat = setInterval(() => {
-    if (statSync(pipe, { throwIfNoEntry: false })) utimesSync(pipe, new Date(), new Date());
+    if (statOf(pipe)) utimesSync(pipe, new Date(), new Date());
   }, BEAT).unref();
   return {
     id,

@@ -1,6 +1,6 @@
 import type { CrewPlace } from "../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { currentBranch } from "../git/reflog.ts";
+import { currentBranch } from "../git/history.ts";
 import { worktreeLine } from "../workspace/lines/lines.ts";
 import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import { placeOf } from "../workspace/place.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readIfPresent } from "../system/disk.ts";
-import { fields, forkPoint, git, PATHS_ONLY, requireCommit } from "./git.ts";
+import { fields, forkPoint, git, gitValue, PATHS_ONLY, requireCommit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { type GitStatus, uncommitted } from "./tree.ts";
 
@@ -112,3 +112,16 @@ export const historyOverrides = async ({ root, commonDir }: Repo): Promise<unkno
   ...["shallow", "info/grafts"].map((name) => readIfPresent(join(commonDir, name))),
   await git(root, ["for-each-ref", "refs/replace"]),
 ];
+
+/** The branch that a worktree is on. Undefined on a detached HEAD. */
+export const currentBranch = (root: string): Promise<string | undefined> =>
+  gitValue(root, ["branch", "--show-current"]);
+
+const MADE_A_COMMIT =
+  /^(\w+) (?:commit|cherry-pick|revert|[^:\n]*\((?:pick|reword|squash|fixup|continue)\)|.*: Merge made)/gm;
+
+/** The commits that were made in a worktree, as far as its reflog tells. */
+export async function commitsMadeIn(root: string): Promise<string[]> {
+  const log = await git(root, ["log", "--walk-reflogs", "--format=%H %gs", "--ignore-missing", "HEAD", "--"]);
+  return [...log.matchAll(MADE_A_COMMIT)].map(([, id = ""]) => id);
+}

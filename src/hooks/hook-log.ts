@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../errors.ts";
+import { messageOf, tryOr } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { hookLogFile } from "../workspace/paths.ts";
@@ -32,11 +32,5 @@ export function hookRecords(place: Place): HookRecord[] {
   const text = [`${hookLogFile(place)}.old`, hookLogFile(place)]
     .map((file) => readIfPresent(file) ?? "")
     .join("");
-  return text.split("\n").flatMap((line) => {
-    try {
-      return JSON.parse(line) as HookRecord;
-    } catch {
-      return [];
-    }
-  });
+  return text.split("\n").flatMap((line) => tryOr<HookRecord | []>([], () => JSON.parse(line) as HookRecord));
 }

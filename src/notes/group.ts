@@ -16,3 +16,20 @@ export function keyBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map
   items.forEach((item) => keyed.set(keyOf(item), item));
   return keyed;
 }
+
+/** A copy in rising order of a number, which is worked out once for each item. Equal ones keep their order. */
+export const sortBy = <T>(items: readonly T[], rankOf: (item: T) => number): T[] =>
+  items
+    .map((item) => ({ item, rank: rankOf(item) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+
+/** By bisection, the first number from `low` that passes a test which all later ones pass too. `high` if none does. */
+export function firstWhere(low: number, high: number, test: (at: number) => boolean): number {
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,5 +1,6 @@
 import type { Link } from "./note.ts";
 import type { Span } from "./source.ts";
+import { tryOr } from "../errors.ts";
 
 /** A link, and where its target and subpath are written. */
 export interface LinkSpan extends Span {
@@ -27,13 +28,7 @@ export function wikilinkAt(source: string, offset: number): LinkSpan | undefined
 }
 
 const decode = (url: string): string =>
-  url.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decodeURIComponent(escapes);
-    } catch {
-      return escapes;
-    }
-  });
+  url.replace(/(?:%[\da-f]{2})+/gi, (escapes) => tryOr(escapes, () => decodeURIComponent(escapes)));
 
 /** Reads the destination of a Markdown link. A URL is no link of the vault. */
 export function destinationAt(

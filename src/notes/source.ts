@@ -1,3 +1,6 @@
+import { firstWhere } from "./group.ts";
+import { once } from "./remember.ts";
+
 /** Offsets into a text; `end` is past the last character. */
 export interface Span {
   readonly start: number;
@@ -36,17 +39,8 @@ function lineStarts(text: string): number[] {
 
 /** Gives the line, from 1, of any offset. */
 export function lineFinder(text: string): (offset: number) => number {
-  let starts: number[] | undefined;
-  return (offset) => {
-    starts ??= lineStarts(text);
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
+  const starts = once(() => lineStarts(text));
+  return (offset) => firstWhere(1, starts().length, (line) => (starts()[line] ?? 0) > offset);
 }
 
 /** Applies edits. One that starts inside another is dropped. */

@@ -7,10 +7,9 @@ import { showDigest } from "./modals/digest.ts";
 import { Finder } from "./modals/finder.ts";
 import { askForEntry, askForNote } from "./modals/new-note.ts";
 import { type Settings, settingsFrom, SettingsTab } from "./settings.ts";
-import { drawStatus, ProblemsView } from "./views/problems.ts";
+import { drawStatus, NoteView, ProblemsView } from "./views/panels.ts";
 import { LiveVault } from "./vault/live.ts";
 import { DashboardView } from "./views/dashboard.ts";
-import { NoteView } from "./views/note.ts";
 import { ReviewView } from "./views/review.ts";
 import { LiveView } from "./views/view.ts";
 

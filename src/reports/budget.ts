@@ -1,3 +1,5 @@
+import { firstWhere } from "../notes/group.ts";
+
 /** A part of a report that may be cut short. */
 export interface Section {
   readonly heading?: string;
@@ -35,17 +37,13 @@ function share(sections: readonly Section[], room: number): string[] | undefined
   const grow = (part: (typeof parts)[number], allowance: number): void => {
     const { section } = part;
     const limit = part.text.length + Math.min(allowance, free);
-    let [low, high] = [part.kept, section.items.length];
+    const fits = (kept: number): boolean => render(section, kept).length <= limit;
+    const all = section.items.length;
     // A complete section needs no closing line that counts the rest, so it may fit where a shortened one does not.
-    if (render(section, high).length <= limit) low = high;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (render(section, middle).length <= limit) low = middle;
-      else high = middle;
-    }
-    const text = render(section, low);
+    const kept = fits(all) ? all : firstWhere(part.kept + 1, all, (more) => !fits(more)) - 1;
+    const text = render(section, kept);
     free -= text.length - part.text.length;
-    Object.assign(part, { kept: low, text });
+    Object.assign(part, { kept, text });
   };
 
   // What a short section does not need of its share is shared again, so no long one crowds out another.

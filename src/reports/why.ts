@@ -1,9 +1,9 @@
-import { groupBy } from "../notes/group.ts";
+import { addTo } from "../notes/group.ts";
 import { sectionText } from "../notes/sections.ts";
 import { findingsOn, ledgersNear, ledgersOwning, newestFirst } from "../scripture/ledgers.ts";
 import { brief, some } from "../scripture/phrases.ts";
 import { coveredBy } from "../scripture/proof.ts";
-import { valueOf, withStatus } from "../scripture/properties.ts";
+import { valueOf } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
 import { standingOf, withStanding } from "../scripture/standing.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
@@ -64,15 +64,10 @@ function ownersOf(scripture: TypedScripture, path: string): TypedNote[] {
 /** What governs these files or folders, given from the repository's root. They need not exist yet. */
 export function whyReport(scripture: TypedScripture, paths: readonly string[]): Why {
   const asked = [...new Set(paths)].map((path) => ({ path, owners: ownersOf(scripture, path) }));
-  const pairs = asked.flatMap(({ path, owners }) => owners.map((ledger) => ({ ledger, path })));
+  const owned = new Map<TypedNote, string[]>();
+  for (const { path, owners } of asked) for (const ledger of owners) addTo(owned, ledger, path);
   return {
-    ledgers: [...groupBy(pairs, ({ ledger }) => ledger)].map(([ledger, own]) =>
-      ledgerBrief(
-        scripture,
-        ledger,
-        own.map(({ path }) => path),
-      ),
-    ),
+    ledgers: [...owned].map(([ledger, files]) => ledgerBrief(scripture, ledger, files)),
     unowned: asked
       .filter(({ owners }) => owners.length === 0)
       .map(({ path }) => ({ path, nearest: ledgersNear(scripture, path).slice(0, MOST_NEAR).map(rowOf) })),

@@ -1,5 +1,5 @@
 // Loads every line of work whole, with its code, for the review.
-import { messageOf, Refusal } from "../errors.ts";
+import { messageOf, Refusal, tryOr } from "../errors.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
@@ -67,9 +67,7 @@ async function loadLine(
     if (!blob || !full.startsWith(prefix) || isHidden(path) || !(isNote(path) || path === CONFIG_FILE))
       continue;
     // A symbolic link that leads out of the vault is not followed.
-    const text = await Promise.resolve()
-      .then(() => readNote(place, path))
-      .catch(() => "");
+    const text = tryOr("", () => readNote(place, path));
     treeReader.texts.set(blob, text);
     if (isNote(path)) await treeReader.noteCache.learn({ path, blob }, text);
   }

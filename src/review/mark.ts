@@ -1,7 +1,7 @@
 import { Failure, Refusal } from "../errors.ts";
 import type { Period, Review } from "../reports/review/model.ts";
 import { clock, dayName } from "../reports/review/wording.ts";
-import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { readJson, writeAtomically } from "../system/disk.ts";
 import { reviewMarkFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 
@@ -17,12 +17,7 @@ export interface Mark {
 }
 
 export function readMark(place: Place): Mark | undefined {
-  let stored: Partial<Record<keyof Mark | "format", unknown>>;
-  try {
-    stored = { ...(JSON.parse(readIfPresent(reviewMarkFile(place)) ?? "{}") as object) };
-  } catch {
-    return undefined;
-  }
+  const stored = (readJson(reviewMarkFile(place)) ?? {}) as Partial<Record<keyof Mark | "format", unknown>>;
   const { format, time, tips, uncommitted } = stored;
   if (Number(format) > FORMAT)
     throw new Failure(`${reviewMarkFile(place)} was written by a newer nw-kb. Upgrade this one.`);

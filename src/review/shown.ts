@@ -1,7 +1,7 @@
 // What `nw-kb review` last showed the architect. Their next command is about that, whatever has happened since.
 import type { Review } from "../reports/review/model.ts";
 import { notesIn } from "../reports/review/refs.ts";
-import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { readJson, writeAtomically } from "../system/disk.ts";
 import { reviewShownFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 import { obstacleToMarking, readMark, type Reading } from "./mark.ts";
@@ -18,12 +18,7 @@ export interface LastShown {
 const NOTHING: LastShown = { versions: {}, unconfirmed: [] };
 
 export function readShown(place: Place): LastShown {
-  let shown: LastShown;
-  try {
-    shown = { ...NOTHING, ...(JSON.parse(readIfPresent(reviewShownFile(place)) ?? "{}") as object) };
-  } catch {
-    return NOTHING;
-  }
+  const shown = { ...NOTHING, ...(readJson(reviewShownFile(place)) as Partial<LastShown>) };
   // The plugin may have marked a later review.
   const isOvertaken = shown.reading && (readMark(place)?.time ?? 0) > shown.reading.period.to;
   return isOvertaken ? { ...shown, reading: undefined } : shown;

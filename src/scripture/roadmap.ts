@@ -4,6 +4,7 @@ import { names, statusOf, valueOf, withStatus } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { standingOf, withStanding } from "./standing.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "./scripture.ts";
+import { sortBy } from "../notes/group.ts";
 
 export const isOpenTo = (note: TypedNote, agent: string): boolean =>
   !valueOf(note, "owner") || names(note, "owner", agent);
@@ -80,13 +81,10 @@ export function readyChunks(scripture: BareScripture, agent?: string): TypedNote
     const arcs = related(scripture, chunk, "arc");
     return arcs.some((arc) => own.includes(arc)) ? 0 : arcs.some(withStatus("active")) ? 1 : 2;
   };
-  return waitingChunks(scripture)
-    .filter(
-      (chunk) => (agent === undefined || isOpenTo(chunk, agent)) && blockersOf(scripture, chunk).length === 0,
-    )
-    .map((chunk) => ({ chunk, rank: rank(chunk) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ chunk }) => chunk);
+  const ready = waitingChunks(scripture).filter(
+    (chunk) => (agent === undefined || isOpenTo(chunk, agent)) && blockersOf(scripture, chunk).length === 0,
+  );
+  return sortBy(ready, rank);
 }
 
 /** Pending predictions whose day has come. */

@@ -22,8 +22,8 @@ function installed(from: string, path: string): string | undefined {
 export function loadAddon(name: string, fileOf: (build: string) => string): unknown {
   const folder = installed(import.meta.dirname, name);
   let cause = "it is not installed";
-  for (const noteCache of LIBRARIES[process.platform] ?? []) {
-    const file = folder && installed(folder, fileOf(`${process.platform}-${process.arch}${noteCache}`));
+  for (const library of LIBRARIES[process.platform] ?? []) {
+    const file = folder && installed(folder, fileOf(`${process.platform}-${process.arch}${library}`));
     if (!file) continue;
     try {
       const loaded = { exports: {} };

@@ -1,9 +1,30 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "../errors.ts";
-import { sqlite, type SqlValue } from "./sqlite.ts";
+import { loadAddon } from "./addon.ts";
+import { once } from "../notes/remember.ts";
 
-export type { SqlValue };
+/** No boolean: binding one aborts the process. */
+type SqlValue = string | number | null | Uint8Array;
+
+type Handle<Kind> = { readonly handle: Kind };
+type Connection = Handle<"connection">;
+type Statement = Handle<"statement">;
+type Rows = Handle<"rows">;
+
+/** The part of libsql's addon that is used. It is not a public interface, so package.json pins the version. */
+interface Sqlite {
+  databaseOpen(path: string, token: "", cipher: "aes256cbc", key: "", wait: number, remote: ""): Connection;
+  databaseInTransaction(connection: Connection): boolean;
+  databaseExecSync(this: Connection, sql: string): void;
+  databasePrepareSync(this: Connection, sql: string): Statement;
+  databaseClose(this: Connection): void;
+  statementRun(this: Statement, values: SqlValue[]): { changes: number; lastInsertRowid: number };
+  statementRowsSync(this: Statement, values: SqlValue[]): Rows;
+  rowsNext(this: Rows, into: unknown[]): void;
+}
+
+const sqlite = once(() => loadAddon("libsql", (build) => `@libsql/${build}/index.node`) as Sqlite);
 
 /** A connection. Values are bound to `?` in order. Errors carry SQLite's `code`, such as SQLITE_FULL. */
 export interface Database {

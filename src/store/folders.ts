@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isHidden, isNote } from "../notes/note.ts";
-import { composedName } from "../system/disk.ts";
+import { composedName, statOf } from "../system/disk.ts";
 import { type Place, slashed } from "../workspace/place.ts";
-import { stampOf, statOf, UNSETTLED } from "./stamp.ts";
+import { stampOf, UNSETTLED } from "./stamp.ts";
 
 /** What one folder holds. Its path is from the vault's root and ends with a slash; the root's is "". */
 export interface Folder {

@@ -1,18 +1,7 @@
-import { type Stats, statSync } from "node:fs";
+import { statSync } from "node:fs";
 
 /** The stamp of a file that must be looked at again, whatever its stat data says. */
 export const UNSETTLED = 0;
-
-const MAY_BE_MISSING = { throwIfNoEntry: false };
-
-/** Undefined for a file that is gone, or that cannot be reached. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, MAY_BE_MISSING);
-  } catch {
-    return undefined;
-  }
-}
 
 interface FileSystemBinding {
   stat(path: string, bigint: false, callback: undefined, mustExist: false): Float64Array | undefined;

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../errors.ts";
+import { Failure, tryOr } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { namesIn } from "./disk.ts";
 
@@ -27,14 +27,11 @@ function entriesIn(path: string): Timed[] {
   return readFileSync(path, "utf8")
     .split("\n")
     .flatMap((line) => {
-      try {
-        const { format, ...entry } = JSON.parse(line) as Timed & { format: number };
-        if (format > FORMAT) throw new Failure(`${path} was written by a newer nw-kb. Upgrade this one.`);
-        return [entry];
-      } catch (error) {
-        if (error instanceof Failure) throw error;
-        return [];
-      }
+      const stored = tryOr(null, () => JSON.parse(line) as (Timed & { format: number }) | null);
+      if (!stored) return [];
+      const { format, ...entry } = stored;
+      if (format > FORMAT) throw new Failure(`${path} was written by a newer nw-kb. Upgrade this one.`);
+      return [entry];
     });
 }
 

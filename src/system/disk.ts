@@ -7,11 +7,12 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errorCode } from "../errors.ts";
+import { errorCode, tryOr } from "../errors.ts";
 
 export function bytesIfPresent(path: string): Buffer | undefined {
   try {
@@ -23,6 +24,16 @@ export function bytesIfPresent(path: string): Buffer | undefined {
 }
 
 export const readIfPresent = (path: string): string | undefined => bytesIfPresent(path)?.toString();
+
+/** What a file of nw-kb's own holds. Undefined if it is missing, or if a crash has damaged it. */
+export const readJson = (path: string): unknown =>
+  tryOr<unknown>(undefined, () => JSON.parse(readFileSync(path, "utf8")));
+
+const MAY_BE_MISSING = { throwIfNoEntry: false };
+
+/** Undefined for a file that is gone, or that cannot be reached, as in another user's worktree. */
+export const statOf = (path: string): Stats | undefined =>
+  tryOr(undefined, () => statSync(path, MAY_BE_MISSING));
 
 /** An absolute path with its symbolic links followed, as far as it exists. */
 export const realPath = (path: string): string =>

@@ -3,27 +3,21 @@
 // the kernel closes it when the holder dies, and any process that sees the folder can ask whether it is open.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { errorCode, Failure } from "../errors.ts";
+import { errorCode, Failure, tryOr } from "../errors.ts";
 import { makeFolder } from "./disk.ts";
 import { isAlive, sleep } from "./processes.ts";
 
 /** No holder needs this long. A ticket of which nothing else can be learnt is believed until then. */
 const LONGEST_HOLD = 30_000;
 
-function tag(read: () => string): string {
-  try {
-    return read().replace(/\W/g, "");
-  } catch {
-    return "";
-  }
-}
+const tag = (read: () => string): string => tryOr("", read).replace(/\W/g, "");
 
 /** A pipe connects only processes of one kernel, and a process id holds only in one namespace. Both are Linux's. */
 const thisKernel = (): string => tag(() => fs.readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
 const thisNamespace = (): string => tag(() => fs.readlinkSync("/proc/self/ns/pid"));
 
 /** Whether a named pipe has a reader. Undefined if it is no pipe, or may not be asked. */
-function hasReader(path: string): boolean | undefined {
+export function hasReader(path: string): boolean | undefined {
   try {
     if ((fs.statSync(path).mode & fs.constants.S_IFMT) !== fs.constants.S_IFIFO) return undefined;
     fs.closeSync(fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK));

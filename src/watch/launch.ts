@@ -9,6 +9,7 @@ import { LINES } from "./machine/words.ts";
 import { decide, driverOf } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
 import { processTree } from "./usage.ts";
+import { tryOr } from "../errors.ts";
 
 /** These describe the caller's terminal, or its place in the crew. */
 const CALLERS_OWN = /^(TERM(_PROGRAM.*)?|TMUX_PANE|PWD|OLDPWD|SHLVL|_|NW_AGENT|NW_KB_VAULT)$/;
@@ -30,11 +31,8 @@ function sessionName({ repo, agent }: GitPlace, socket?: string): string {
 function killClient(pane: Pane): void {
   const pid = viewPane(pane)?.pid;
   for (const doomed of pid ? processTree(pid) : []) {
-    try {
-      if (doomed.pid !== process.pid) process.kill(doomed.pid, "SIGKILL");
-    } catch {
-      // It has ended meanwhile.
-    }
+    // It may have ended meanwhile.
+    if (doomed.pid !== process.pid) tryOr(false, () => process.kill(doomed.pid, "SIGKILL"));
   }
 }
 

@@ -1,8 +1,7 @@
 // The one way to remember a computed value between commands. A value is stored under a key, which is the content of
 // all that it was computed from, and is given back only for an equal key and the same build of nw-kb.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../system/disk.ts";
+import { readJson, writeAtomically } from "../system/disk.ts";
 import { cacheFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 
@@ -18,13 +17,8 @@ type Entry<Value> = readonly [key: string, value: Value];
 export function openCache<Value>(place: Place, name: string, key: unknown, keysKept = 1): Cache<Value> {
   const file = join(cacheFolder(place), `${name}.json`);
   const wanted = JSON.stringify([BUILD_ID, key]);
-  function entries(): Entry<Value>[] {
-    try {
-      return (JSON.parse(readFileSync(file, "utf8")) as Entry<Value>[]).filter(Array.isArray);
-    } catch {
-      return [];
-    }
-  }
+  const entries = (): Entry<Value>[] =>
+    [readJson(file)].flat().filter(Array.isArray) as unknown as Entry<Value>[];
   return {
     read: () => entries().find(([stored]) => stored === wanted)?.[1],
     write(value) {

@@ -32,7 +32,7 @@ export const agentName = (name: string): string =>
     "",
   ) || "agent";
 
-const isVault = (folder: string): boolean => existsSync(join(folder, CONFIG_FILE));
+export const isVault = (folder: string): boolean => existsSync(join(folder, CONFIG_FILE));
 
 /** The place of a folder that is known to be the vault. */
 export function placeOf(folder: string): Place {

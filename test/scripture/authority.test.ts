@@ -1,6 +1,6 @@
 import { format } from "prettier";
 import { describe, expect, test } from "vitest";
-import { approvedBy } from "../../src/hooks/knowledge/approvals.ts";
+import { approvedBy } from "../../src/hooks/knowledge/questions.ts";
 import { parseAssignment } from "../../src/operations/assignments.ts";
 import { move } from "../../src/operations/move.ts";
 import { answerQuestion, approve, confirm, decide } from "../../src/operations/respond.ts";

@@ -4,13 +4,13 @@ import { Refusal } from "../../errors.ts";
 import { type CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
-import { placeOf } from "../../workspace/place.ts";
+import { isVault, placeOf } from "../../workspace/place.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
-import { hasVault, isSame } from "../members.ts";
+import { isSame } from "../members.ts";
 import { isPresent } from "../presence.ts";
 import { type Crew, existingCrew } from "../state.ts";
 import { wasGivenBack } from "./given-back.ts";
@@ -42,7 +42,7 @@ const claimOn = (crew: Crew, id: string): Claim | undefined =>
 /** Whether a claim keeps the chunk from this agent. */
 function stands(crew: Crew, config: Config, claim: Claim): boolean {
   if (isPresent(crew, claim.writer)) return true;
-  if (!hasVault(claim.vault)) return false;
+  if (!isVault(claim.vault)) return false;
   if (statusIn(config, claim) !== "todo") return true;
   // The claim is void if its process died before it wrote the note. If git undid the edit, only its owner may claim again.
   return claim.writer === null && !isOwn(crew, claim);
@@ -50,7 +50,7 @@ function stands(crew: Crew, config: Config, claim: Claim): boolean {
 
 async function hasEnded(config: Config, claim: Claim): Promise<boolean> {
   const isOld = claim.at < Date.now() - GRACE;
-  if (!hasVault(claim.vault)) return isOld;
+  if (!isVault(claim.vault)) return isOld;
   if (/^(done|dropped)$/.test(statusIn(config, claim))) return isOld;
   return !claim.writer && wasGivenBack(placeOf(claim.vault), config, claim.path, claim.at);
 }
@@ -58,7 +58,7 @@ async function hasEnded(config: Config, claim: Claim): Promise<boolean> {
 function deleteClaim(crew: Crew, claim: Claim): void {
   if (claimOn(crew, claim.chunk)?.at !== claim.at) return;
   crew.database.run("DELETE FROM claims WHERE chunk = ?", claim.chunk);
-  if (hasVault(claim.vault)) rmSync(lastWriteFile(placeOf(claim.vault), claim.path), { force: true });
+  if (isVault(claim.vault)) rmSync(lastWriteFile(placeOf(claim.vault), claim.path), { force: true });
 }
 
 /** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */

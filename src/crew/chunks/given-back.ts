@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../git/git.ts";
-import { commitsMadeIn } from "../../git/reflog.ts";
+import { commitsMadeIn } from "../../git/history.ts";
 import { conflictsIn } from "../../notes/source.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf } from "../../scripture/properties.ts";

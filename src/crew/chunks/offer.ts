@@ -7,7 +7,7 @@ import { blockersOf, isFinished, isOpenTo, readyChunks, waitingChunks } from "..
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { currentBranch } from "../../git/reflog.ts";
+import { currentBranch } from "../../git/history.ts";
 import { isMainWorktree, type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
 import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";

@@ -5,11 +5,34 @@ import type { Assignment } from "../../operations/assignments.ts";
 import { create } from "../../operations/create.ts";
 import { answerQuestion, approve } from "../../operations/respond.ts";
 import { brief } from "../../scripture/phrases.ts";
-import { names } from "../../scripture/properties.ts";
+import { names, withStatus } from "../../scripture/properties.ts";
 import { withStanding } from "../../scripture/standing.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
-import { approvedBy } from "./approvals.ts";
 import type { HookContext } from "./listener.ts";
+import { isUnconfirmed } from "../../scripture/authority.ts";
+import { fold } from "../../scripture/schema.ts";
+import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
+
+// These tell when an answer is a plain yes to a charter or a decision that the question names.
+const ASKS_FOR_APPROVAL = /\b(sign|accept|approve|confirm)\b|\b(right|correct)\?/i;
+const ASKS_OTHERWISE = /\b(not|reject|before|instead)\b|n['’]t\b/i;
+const YES = /^(yes|sign|accept|approve|confirm)/i;
+const RESERVATION = /\b(but|except|only|after|if|once|when|not|no|later|changes?|edits?)\b|n['’]t\b/i;
+
+/** The notes that wait for the architect, and that this answer says yes to. */
+export function approvedBy(scripture: BareScripture, question: string, answer: string): TypedNote[] {
+  if (!YES.test(answer) || RESERVATION.test(answer)) return [];
+  const words = question.match(/[\p{L}\p{N}]+(?:[-_][\p{L}\p{N}]+)*/gu) ?? [];
+  const named = [...new Set(words.flatMap((word) => scripture.withId(word) ?? []))];
+  // An id may hold any word, such as "not".
+  const asked = named.reduce((rest, { id }) => rest.replaceAll(fold(id), ""), fold(question));
+  if (!ASKS_FOR_APPROVAL.test(`${asked} ${answer}`) || ASKS_OTHERWISE.test(asked)) return [];
+  return named.filter(
+    (note) =>
+      (note.type === "charter" || note.type === "decision") &&
+      (withStatus("draft", "proposed")(note) || isUnconfirmed(scripture, note)),
+  );
+}
 
 /** Escapes links in what the agent or the user wrote, since the gate would refuse a broken one. */
 const inBody = (text: string): string => brief(maskSecrets(text), 4000).replace(/[\\[\]<>%#=]/g, "\\$&");

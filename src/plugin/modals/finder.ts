@@ -7,6 +7,7 @@ import { el, fill } from "../../ui/dom.ts";
 import { statePill, typeMark } from "../../ui/look.ts";
 import type { Host } from "../host.ts";
 import { filterTest, hintsFor, queryIn } from "../vault/matching.ts";
+import { sortBy } from "../../notes/group.ts";
 
 const KEYS = [
   { name: "title", weight: 2, getFn: titleOf },
@@ -43,8 +44,7 @@ export class Finder extends SuggestModal<Note> {
     const name = query.text.trim().slice(0, 64);
     if (!name) {
       const edited = ({ path }: Note): number => this.app.vault.getFileByPath(path)?.stat.mtime ?? 0;
-      const dated = notes.map((note) => ({ note, time: edited(note) })).sort((a, b) => b.time - a.time);
-      return dated.slice(0, limit).map(({ note }) => note);
+      return sortBy(notes, (note) => -edited(note)).slice(0, limit);
     }
     // Each word is matched by itself, so their order does not count.
     const words = name.split(/\s+/).map((word) => ({ $or: KEYS.map((key) => ({ [key.name]: word })) }));

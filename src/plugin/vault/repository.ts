@@ -8,7 +8,7 @@ import type { Workspace } from "../../operations/workspace.ts";
 import { git, ignoredByGit } from "../../git/git.ts";
 import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
 import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
-import { workspaceHolding } from "../../review/all-work.ts";
+import { readAllWork, workspaceHolding } from "../../review/all-work.ts";
 import { gatherReview } from "../../review/gather.ts";
 import { markRead } from "../../review/mark.ts";
 import { recordingWrites, withVaultLock } from "../../workspace/vault-files.ts";
@@ -16,11 +16,13 @@ import { type DiskWorkspace, openDiskWorkspace, type WorkingNotes } from "../../
 import { mainRootOf, worktreesOf } from "../../workspace/worktrees.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
-import { digestFor } from "./digest.ts";
 import type { VaultNotes } from "./notes.ts";
 import type { Pace } from "./pace.ts";
 import type { Reviews } from "./reviews.ts";
 import { notesUnder } from "./workspace.ts";
+import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
+import { noteRow } from "../../reports/note-context.ts";
+import { matching, queryIn } from "./matching.ts";
 
 /** The vault in its repository, at one moment. */
 export interface VaultInGit {
@@ -124,4 +126,37 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       };
     },
   };
+}
+
+/** An agent's digest, from its own worktree's notes and history. */
+async function digestFor(
+  here: DiskWorkspace,
+  noteCache: NoteCache,
+  agent: string,
+  budget: number,
+  pace: Pace,
+): Promise<string> {
+  const { lines } = await readAllWork(here, noteCache);
+  const { place, change } = lines.find(({ name }) => name === agent) ?? lines[0];
+  const { after } = change;
+  const workingNotes: WorkingNotes = {
+    ...noteCache,
+    refresh: () => Promise.resolve(),
+    files: () => [...after.files],
+    notes: () => [...after.notes],
+    typedNotes: () => workingNotes.notes(),
+  };
+  const workspace = openDiskWorkspace(
+    { ...place, agent },
+    after.config,
+    () => Promise.resolve(workingNotes),
+    here.parser,
+  );
+  // There is no index here to rank with, so these are matched as a code block's are.
+  const searches = await digestSearches(after.config, async (query, limit) => {
+    const inputs = { scripture: after, drifts: await workspace.drifts(), now: workspace.now() };
+    const found = await matching(inputs, queryIn(after, query), pace);
+    return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
+  });
+  return workspaceDigest(workspace, budget, searches);
 }

@@ -1,4 +1,5 @@
 import type { Config } from "./config.ts";
+import { tryOr } from "../../errors.ts";
 
 /** Where Obsidian's Templates and the Templater plugin keep the name of their folder. */
 export const TEMPLATE_SETTINGS = [
@@ -6,14 +7,9 @@ export const TEMPLATE_SETTINGS = [
   ".obsidian/plugins/templater-obsidian/data.json",
 ];
 
-function folderIn(settings = ""): string[] {
-  try {
-    const { folder, templates_folder: named = folder } = JSON.parse(settings) as Record<string, unknown>;
-    return typeof named === "string" ? [named.trim().replace(/^\.?\/+|\/+$/g, "")] : [];
-  } catch {
-    // Missing, or half saved.
-    return [];
-  }
+function folderIn(settings: string): string[] {
+  const { folder, templates_folder: named = folder } = JSON.parse(settings) as Record<string, unknown>;
+  return typeof named === "string" ? [named.trim().replace(/^\.?\/+|\/+$/g, "")] : [];
 }
 
 /** The settings, with the folders of templates ignored. `texts` are those of TEMPLATE_SETTINGS. */
@@ -21,8 +17,9 @@ export function ignoringTemplates(config: Config, texts: readonly (string | unde
   // Nobody reviews Obsidian's settings, so they cannot hide the folder of a type from the gate.
   const holdsNotes = (folder: string): boolean =>
     Object.values(config.schema).some((type) => `${type.folder}/`.startsWith(`${folder}/`));
+  // A file may be half saved.
   const folders = texts
-    .flatMap((text) => (text ? folderIn(text) : []))
+    .flatMap((text) => (text ? tryOr([], () => folderIn(text)) : []))
     .filter(
       (folder) => !/^\.?$|[*?{}]|^!/.test(folder) && !holdsNotes(folder) && !config.ignore.includes(folder),
     );

@@ -3,6 +3,7 @@ import { idOf, isCanvas, type Note, propertyOf, statedTitle, textsOf, type Value
 import { visibleLines } from "../../notes/sections.ts";
 import { bodyStart, LINE_END, lineFinder } from "../../notes/source.ts";
 import { definedIdentifiers, facet, searchable } from "../../scripture/query/words.ts";
+import { tryOr } from "../../errors.ts";
 
 /** A section, or a part of a long one. */
 export interface Passage {
@@ -22,12 +23,9 @@ export const FIRST_PASSAGE_ROW = 2;
 
 function cardPassages(text: string): Passage[] {
   const lineAt = lineFinder(text);
-  try {
-    return cardsOf(text).map(({ value, start }) => ({ heading: "", line: lineAt(start), lines: [value] }));
-  } catch {
-    // `check` reports a canvas that is not JSON.
-    return [];
-  }
+  // `check` reports a canvas that is not JSON.
+  const cards = tryOr([], () => cardsOf(text));
+  return cards.map(({ value, start }) => ({ heading: "", line: lineAt(start), lines: [value] }));
 }
 
 /** The frontmatter's lines, and the body's passages. */

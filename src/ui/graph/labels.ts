@@ -1,3 +1,5 @@
+import { firstWhere } from "../../notes/group.ts";
+
 export interface Label {
   readonly text: string;
   readonly left: number;
@@ -38,13 +40,8 @@ export function fit(text: string, room: number, measure: Measure): string | unde
   if (room < SHORTEST) return undefined;
   const parts = Array.from(letters.segment(text.slice(0, 200)), ({ segment }) => segment);
   const cut = (length: number): string => `${parts.slice(0, length).join("").trimEnd()}…`;
-  let [low, high] = [0, parts.length];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (measure(cut(middle)) <= room) low = middle;
-    else high = middle - 1;
-  }
-  return low > 0 ? cut(low) : undefined;
+  const length = firstWhere(0, parts.length, (shorter) => measure(cut(shorter + 1)) > room);
+  return length > 0 ? cut(length) : undefined;
 }
 
 /** Each label takes the free room to the right of its mark, or to the left where it would be cut less. */

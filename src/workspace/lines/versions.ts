@@ -1,5 +1,4 @@
 // Reads a note as other lines of work hold it, and decides which version counts.
-import { type Stats, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { readBlobs } from "../../git/git.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
@@ -7,7 +6,7 @@ import { isMarkdown, NO_FACTS } from "../../notes/note.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
-import { namesIn, readIfPresent } from "../../system/disk.ts";
+import { namesIn, readIfPresent, statOf } from "../../system/disk.ts";
 import { type Place, rootOf } from "../place.ts";
 import { forkOf, type LineOfWork, worktreeLine } from "./lines.ts";
 
@@ -26,17 +25,8 @@ export interface Base<Part extends BareScripture = BareScripture> {
   readonly scripture: Part;
 }
 
-function statIn(vault: string, path: string): Stats | undefined {
-  try {
-    return statSync(join(vault, path), { throwIfNoEntry: false });
-  } catch {
-    // Another user's worktree may be closed to this one.
-    return undefined;
-  }
-}
-
 export const textIn = (vault: string, path: string): string | undefined =>
-  statIn(vault, path)?.isFile() ? readIfPresent(join(vault, path)) : undefined;
+  statOf(join(vault, path))?.isFile() ? readIfPresent(join(vault, path)) : undefined;
 
 /** A note with its properties alone, which needs no Markdown parser. */
 export function propertiesOnly(config: Config, path: string, text = ""): TypedNote | undefined {
@@ -108,7 +98,7 @@ interface Contender extends NoteVersion {
 }
 
 const writtenAt = ({ line: { place }, path }: NoteVersion): number =>
-  (place && statIn(place.vault, path)?.mtimeMs) ?? 0;
+  (place && statOf(join(place.vault, path))?.mtimeMs) ?? 0;
 
 /** The version that got further wins, then the later one. Of two that are equal, the first written is the original. */
 function beats(one: Contender, other: Contender): boolean {

@@ -1,11 +1,51 @@
 import { groupBy } from "../../notes/group.ts";
 import type { HistoryRow, NoteContext, RelationRows } from "../../reports/note-context.ts";
-import type { Problem } from "../../rules/rule.ts";
+import { isError, type Problem } from "../../rules/rule.ts";
 import { count, some } from "../../scripture/phrases.ts";
-import { type Child, el, firstOf } from "../dom.ts";
-import { statePill, typeMark } from "../look.ts";
-import { problemLines } from "./problems.ts";
+import { type Child, el, firstOf, link } from "../dom.ts";
+import { hueOf, statePill, typeMark } from "../look.ts";
 import { capital, emptyState, heading, noteLine, type Open } from "./rows.ts";
+import { idOf } from "../../notes/note.ts";
+import { folderOf } from "../../notes/resolve.ts";
+import { problemCount } from "../../reports/problems.ts";
+import { withCode } from "../blocks.ts";
+
+function problemLine(problem: Problem, open: Open): HTMLElement {
+  const { severity, rule, line, message } = problem;
+  const label = [
+    el("span", "", withCode(message)),
+    el("span", "nw-origin", `${capital(severity)} · line ${line} · ${rule}`),
+  ];
+  return link(label, () => open(problem), `nw-problem nw-${hueOf(severity)}`);
+}
+
+const problemLines = (problems: readonly Problem[], open: Open): Child =>
+  firstOf(problems, 10, (problem) => problemLine(problem, open));
+
+/** By note, those with an error first. */
+export function problemList(problems: readonly Problem[], notes: number, open: Open): HTMLElement {
+  if (problems.length === 0)
+    return emptyState(
+      "No problems",
+      `${count(notes, "note")} checked as you type, by the rules of \`nw-kb check\`.`,
+    );
+  const byNote = [...groupBy(problems, ({ path }) => path)];
+  byNote.sort(([, a], [, b]) => Number(b.some(isError)) - Number(a.some(isError)));
+  return el(
+    "div",
+    "nw-panel",
+    el("h3", "", capital(problemCount(problems))),
+    el("p", "nw-detail", `In ${byNote.length} of ${count(notes, "note")}`),
+    firstOf(byNote, 25, ([path, own]) =>
+      el(
+        "section",
+        "",
+        el("h4", { class: "nw-file", title: path }, idOf(path), el("span", "nw-origin", folderOf(path))),
+        problemLines(own, open),
+      ),
+    ),
+  );
+}
 
 /** The built-in relations, as read from the other end. */
 const INVERSES = new Map([
