@@ -9,7 +9,7 @@ import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
 import { incoming, isSquashedByReset, type Parent } from "./incoming.ts";
 import { findPlace, type GitPlace, type Place, placeOf } from "../workspace/place.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
-import { changedSinceProof } from "../workspace/run-records.ts";
+import { changedSinceProof, failureOf } from "../workspace/run-records.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
 import { gitStatus, stagedDiff, stagingEnv, type TreeDiff, diffBetween } from "../git/tree.ts";
 
@@ -105,7 +105,11 @@ export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
   const merges = parents.flatMap(({ tip, merged }) => (merged ? { ours: "HEAD", theirs: tip } : []));
   const staged = await changeFrom(treeReader, step, "HEAD", parents.length > 0 ? "replay" : "commit", merges);
   if (!staged) return { problems: [] };
-  const change = { ...staged, parents: await parentChanges(treeReader, parents) };
+  const change: Change = {
+    ...staged,
+    parents: await parentChanges(treeReader, parents),
+    failureOf: (criterion) => failureOf(treeReader.place, criterion),
+  };
   let problems = await judge(change);
   if (problems.some(mayBeOfProof)) {
     const { isPicked } = await import("./excuses.ts");

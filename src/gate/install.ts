@@ -20,17 +20,22 @@ import { worktreesOf } from "../workspace/worktrees.ts";
 
 /**
  * Names no path of this machine, since a hook may be committed, or shared by repositories that have no vault.
- * When `doctor` fires it, the user's own part of the hook does not run.
+ * The gate must judge the index as the rest of the hook leaves it, and that rest may `exec` or `exit`. So the block
+ * stands first, and starts the hook `again` to run only the rest. When `doctor` fires it, the rest does not run.
  */
-const GATE = `# nw-kb: begin
-nw_kb="$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb"
-if [ -x "$nw_kb" ]; then
-  "$nw_kb" check --staged --git-hook || exit
-elif git --no-literal-pathspecs ls-files --error-unmatch ':(glob)**/nw-kb.yaml' >/dev/null 2>&1; then
-  command -v nw-kb >/dev/null || { echo "This commit needs nw-kb. Install it and run: nw-kb init" >&2; exit 1; }
-  nw-kb check --staged --git-hook || exit
+const gate = (again: string): string => `# nw-kb: begin
+if [ "\${NW_KB_REST_OF-}" != "$0" ]; then
+  [ -n "\${NW_KB_DOCTOR-}" ] || NW_KB_REST_OF="$0" ${again} "$@" || exit
+  nw_kb="$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb"
+  if [ -x "$nw_kb" ]; then
+    "$nw_kb" check --staged --git-hook || exit
+  elif git --no-literal-pathspecs ls-files --error-unmatch ':(glob)**/nw-kb.yaml' >/dev/null 2>&1; then
+    command -v nw-kb >/dev/null || { echo "This commit needs nw-kb. Install it and run: nw-kb init" >&2; exit 1; }
+    nw-kb check --staged --git-hook || exit
+  fi
+  exit 0
 fi
-[ -z "\${NW_KB_DOCTOR-}" ] || exit 0
+unset NW_KB_REST_OF
 # nw-kb: end
 `;
 
@@ -46,7 +51,7 @@ if [ ! -e "$nw_kb_hooks" ] && [ -d "$nw_kb_spare" ]; then mkdir -p "$nw_kb_hooks
 const CHECKOUT = "post-checkout";
 const SHEBANG = "#!/bin/sh\n";
 
-/** A hook that cannot take lines of shell is kept under this ending, and run after the gate. */
+/** A hook that cannot take lines of shell is kept under this ending, and run before the gate. */
 const KEPT = ".before-nw-kb";
 const CHAIN = `if [ -x "$0${KEPT}" ]; then exec "$0${KEPT}" "$@"; fi\n`;
 
@@ -68,15 +73,17 @@ case $1 in hook | check) unset NODE_EXTRA_CA_CERTS ;; esac
 exec "$node" "$program" "$@"
 `;
 
-const blockFor = (hook: string): string => (basename(hook) === CHECKOUT ? SPREAD : GATE);
+/** Husky runs its scripts with `sh -e`, and they need not be executable. */
+const blockFor = (hook: string, runByHusky = false): string =>
+  basename(hook) === CHECKOUT ? SPREAD : gate(runByHusky ? 'sh -e "$0"' : '"$0"');
 
-/** The text of a hook with nw-kb's block in it. That goes first, since the rest may `exec` or `exit`. */
+/** The text of a hook with nw-kb's block in it. */
 function withGate(file: string, runByHusky: boolean): string {
-  const block = blockFor(file);
+  const block = blockFor(file, runByHusky);
   const entry = lstatSync(file, { throwIfNoEntry: false });
   if (!entry) return SHEBANG + block;
   const old = readIfPresent(file) ?? "";
-  if (GATE_BLOCK.test(old)) return old;
+  if (GATE_BLOCK.test(old)) return old.replace(GATE_BLOCK, () => block);
   const shebang = /^#!.*\n/.exec(old)?.[0] ?? "";
   const isShell = runByHusky || (/\b(ba|da|z|k)?sh\b/.test(shebang) && isExecutable(file));
   if (entry.isFile() && isShell && !old.includes("\uFFFD"))

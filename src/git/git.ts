@@ -104,11 +104,18 @@ export async function forkPoint(cwd: string, revision: string): Promise<string> 
 }
 
 /** Objects by id or by `REV:PATH`. One that git lacks is left out. */
-export async function readBlobs(cwd: string, names: Iterable<string>): Promise<Map<string, Buffer>> {
+export async function readBlobs(
+  cwd: string,
+  names: Iterable<string>,
+  options?: GitOptions,
+): Promise<Map<string, Buffer>> {
   const wanted = [...new Set(names)];
   const blobs = new Map<string, Buffer>();
   if (wanted.length === 0) return blobs;
-  const output = await gitBytes(cwd, ["cat-file", "--batch"], { input: `${wanted.join("\n")}\n` });
+  const output = await gitBytes(cwd, ["cat-file", "--batch"], {
+    ...options,
+    input: `${wanted.join("\n")}\n`,
+  });
   let offset = 0;
   for (const name of wanted) {
     const start = output.indexOf("\n", offset) + 1;

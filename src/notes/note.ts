@@ -66,6 +66,8 @@ export interface Facts {
   /** Block ids in lower case, without the caret, each with the first and last line of its block. */
   readonly blocks: Readonly<Record<string, readonly [first: number, last: number]>>;
   readonly tasks: readonly Task[];
+  /** What reads as exit criteria, other than checkboxes under that heading. */
+  readonly informalCriteria?: readonly Task[];
   /** From the body and the `tags` property, without the hash. */
   readonly tags: readonly string[];
   /** The ids and names of its HTML elements, and its headings' `{#id}`, which a Markdown link may point at. */

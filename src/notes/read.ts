@@ -15,6 +15,7 @@ import {
   textsOf,
   unreadFacts,
 } from "./note.ts";
+import { informalCriteria } from "./informal-criteria.ts";
 
 export type { Parser };
 
@@ -109,6 +110,7 @@ function readMarkdown(text: string, parse: Parser): Facts {
       ...citationFacts(text),
       blocks: body.blocks,
       tasks: body.tasks,
+      ...informalCriteria(text, body),
       tags: [...new Set([...propertyTags(head), ...body.tags])],
       faults: [...head.faults, ...body.conflicts.map(conflict), ...body.tooDeep.slice(0, 1).map(tooDeep)],
     };

@@ -1,12 +1,13 @@
 import { Failure } from "../errors.ts";
 import { setProperties } from "../notes/edit-properties.ts";
 import { stampOf } from "../scripture/dates.ts";
-import { statusOf, valueOf } from "../scripture/properties.ts";
+import { valuesOf } from "../scripture/properties.ts";
 import { canonical, canonicalValue } from "../scripture/schema.ts";
 import { typedNote, type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
-import { assign, updatesFor } from "./assignments.ts";
+import { assign, type Assignment, updatesFor } from "./assignments.ts";
 import { readerOf } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
+import { type Verdict, verdictValues } from "../scripture/verdict.ts";
 
 /** Our side, then the base's if git shows it, then theirs. */
 const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}.*\r?\n/gm;
@@ -14,43 +15,57 @@ const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{
 export const isConflicted = ({ note }: TypedNote): boolean =>
   note.faults.some(({ kind }) => kind === "merge-marker");
 
-/** Whether a line of frontmatter holds a result of `verify`. A waiver does not, since a person decided it. */
-function isResult({ schema: { properties } }: TypedNote, line: string): boolean {
-  const [, typed = "", value = ""] = /^([\w-]+): *["']?([^"']*)/.exec(line) ?? [];
+/** Whether a property is one that only a run decides. A waiver is someone's decision. */
+function isResult({ schema: { properties } }: TypedNote, text: string): boolean {
+  const [, typed = "", value = ""] = /^([\w-]+): *["']?([^"'\r\n]*)/.exec(text) ?? [];
   const key = canonical(properties, typed);
   if (key === "status") return !!properties.status && canonicalValue(properties.status, value) !== "waived";
-  return key === "proof" || key === "verified";
+  return /^(proof(-\w+)?|verified)$/.test(key ?? "");
 }
 
 /** The criterion's text with our side of each conflict. None if a conflict reaches beyond the results of runs. */
 export function settled(criterion: TypedNote, text: string): string | undefined {
   if (!isConflicted(criterion)) return text;
+  // A property goes on over the indented lines, and the items of a list, below it.
   const resultless = (side: string): string =>
-    (side.match(/.+/g) ?? []).filter((line) => !isResult(criterion, line)).join("\n");
-  // Git joins conflicts that lie close together, so both sides may hold the same lines in between.
-  const ours = text.replace(CONFLICT, (whole, our: string, their: string) =>
-    resultless(our) === resultless(their) ? our : whole,
-  );
-  return /^(<{7}|>{7})( |$)/m.test(ours) ? undefined : ours;
+    (side.match(/.+(?:\r?\n(?: |- ).*)*/g) ?? []).filter((part) => !isResult(criterion, part)).join("\n");
+  const [ours, theirs] = [text.replace(CONFLICT, "$1"), text.replace(CONFLICT, "$2")];
+  return resultless(ours) === resultless(theirs) && !/^(<{7}|>{7})( |$)/m.test(ours) ? ours : undefined;
 }
 
-/** Writes how a run ended: with a proof it is met, and without one it failed. The same result changes nothing. */
+export interface RunResult {
+  readonly status: "met" | "failed" | "open";
+  readonly proof?: string;
+  readonly verdict: Verdict;
+}
+
+/** Writes how a run ended. The same result changes nothing. */
 export async function recordRun(
   workspace: Workspace,
   scripture: TypedScripture,
   { path }: TypedNote,
-  proof: string | undefined,
+  { status, proof, verdict }: RunResult,
 ): Promise<void> {
   const read = await readerOf(workspace);
   const now = workspace.now();
   await workspace.update(path, (current = "") => {
-    const criterion = typedNote(scripture.config, read(path, current));
-    const text = criterion && settled(criterion, current);
+    const conflicted = typedNote(scripture.config, read(path, current));
+    const text = conflicted && settled(conflicted, current);
+    const criterion = text === undefined ? undefined : typedNote(scripture.config, read(path, text));
     if (!criterion || text === undefined) throw new Failure(`${path} was moved or changed just now.`);
-    const status = proof ? "met" : "failed";
-    if (statusOf(criterion) === status && valueOf(criterion, "proof") === proof) return text;
+    const wanted = { status: [status], proof: proof ? [proof] : [], ...verdictValues(verdict) };
+    if (Object.entries(wanted).every(([key, values]) => valuesOf(criterion, key).join() === values.join()))
+      return text;
     // After a failure `verified` stays: it tells a regression from a criterion that never passed.
-    const values = assign({ status, verified: proof && stampOf(now), proof: proof ?? "" });
-    return setProperties(text, updatesFor(scripture, read(path, text), values, now));
+    const values = Object.entries({
+      status: [status],
+      ...(proof && { verified: [stampOf(now)] }),
+      ...(wanted as object),
+    });
+    return setProperties(text, updatesFor(scripture, criterion.note, replacing(values), now));
   });
 }
+
+/** Assignments that give each property these values, with no item parted at a comma. */
+const replacing = (values: Iterable<readonly [string, readonly string[]]>): Assignment[] =>
+  [...values].flatMap(([key, items]) => assign({ [key]: ["", ...items] }));

@@ -13,6 +13,7 @@ import { confirming } from "./records.ts";
 import { set } from "./set.ts";
 import type { WriteResult } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
+import { seenDoubts } from "../scripture/proof.ts";
 
 /** A note's name, and the `version` of it that the architect was shown. With no version, it is taken as it is now. */
 export interface Shown {
@@ -30,7 +31,7 @@ function act(
   workspace: Workspace,
   { version }: Shown,
   { path }: TypedNote,
-  values: Record<string, string>,
+  values: Record<string, string | readonly string[]>,
 ): Promise<WriteResult> {
   return set({ ...workspace, byArchitect: true }, path, assign(values), (scripture, note) => {
     if (version === undefined || version === versionOf(scripture, note)) return;
@@ -65,11 +66,13 @@ export async function decide(
   return act(workspace, shown, decision, { status, "decided-by": ARCHITECT });
 }
 
-/** Puts on record an answer, a signature or a verdict that a note holds already. */
+/** Puts on record an answer, a signature or a verdict that a note holds already, or that a proof's doubts were seen. */
 export async function confirm(workspace: Workspace, shown: Shown): Promise<WriteResult> {
   const scripture = await workspace.scripture();
   const path = await findFile(scripture, shown.id);
   const note = scripture.typedAt(path);
+  const seen = note?.type === "criterion" && seenDoubts(scripture, note);
+  if (seen) return act(workspace, shown, note, seen);
   if (!note || !settlementOf(scripture, note)) {
     throw new Refusal(
       `${note?.id ?? path} is not answered, signed or decided, so there is nothing to confirm. \`nw-kb review\` lists what waits for you.`,

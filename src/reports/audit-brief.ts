@@ -3,12 +3,15 @@ import { auditsOf, changedModel, findingsOn } from "../scripture/ledgers.ts";
 import { brief, count, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
-import { related } from "../scripture/relations.ts";
+import { referrers, related } from "../scripture/relations.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
 import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
+import { criteriaOf } from "../scripture/criteria.ts";
+import { isFinished } from "../scripture/roadmap.ts";
+import { proofLines, type ProofSummary } from "../scripture/verdict.ts";
 
 /** How a ledger's code differs from what its last audit saw. */
 export interface ChangesSinceAudit {
@@ -31,6 +34,8 @@ export interface AuditBrief {
   readonly code: readonly string[];
   readonly files: readonly string[];
   readonly dependsOn: readonly Row[];
+  /** The criteria that have passed a run, in the arcs that name this ledger. Those under way come first. */
+  readonly proofs: readonly (Row & { readonly run?: string; readonly proof: ProofSummary })[];
   /** The newest first. */
   readonly rounds: readonly LastAuditRound[];
   /** Missing before the first round. */
@@ -55,6 +60,12 @@ export const auditBrief = (
   code: valuesOf(ledger, "code"),
   files: coveredFiles(scripture, ledger),
   dependsOn: related(scripture, ledger, "depends-on").map(rowOf),
+  proofs: referrers(scripture, ledger, "arc", "ledgers")
+    .toSorted((a, b) => Number(isFinished(a)) - Number(isFinished(b)))
+    .flatMap((arc) => criteriaOf(scripture, arc))
+    .flatMap(({ note, proof }) =>
+      note && proof ? { ...rowOf(note), run: valueOf(note, "run"), proof } : [],
+    ),
   rounds: auditsOf(scripture, ledger).map((audit) => ({
     ...rowOf(audit),
     date: valueOf(audit, "date"),
@@ -90,6 +101,20 @@ function changeSection({ files, changes, rounds: [last] }: AuditBrief, more: str
   };
 }
 
+function proofSection({ proofs }: AuditBrief, more: string): Section {
+  const items = proofs.map(({ run = "", proof, ...row }) =>
+    [`- ${named(row)}`, `runs: ${brief(run)}`, ...proofLines(proof)].join("\n  "),
+  );
+  const question =
+    "Read these tests and how they changed. Could they pass on wrong code, such as code that special-cases their inputs? No run can tell.";
+  return {
+    heading: "## Exit criteria, and their tests",
+    items: items.length > 0 ? [question, ...items] : [],
+    more,
+    weight: 3,
+  };
+}
+
 export function auditBriefText(audit: AuditBrief, budget?: number): string {
   const { ledger, code, files, dependsOn, rounds, settled } = audit;
   const more = `nw-kb digest --audit ${ledger.id} --json`;
@@ -109,6 +134,7 @@ export function auditBriefText(audit: AuditBrief, budget?: number): string {
       { items: scope.filter(Boolean), more, weight: 4 },
       ...briefSections(ledger).slice(1),
       changeSection(audit, more),
+      proofSection(audit, more),
       {
         heading: "## Settled findings, which need no new report",
         items: settled.map(

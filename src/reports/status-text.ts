@@ -4,6 +4,7 @@ import { brief, count, some } from "../scripture/phrases.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, listSection, named } from "./rows.ts";
 import type { ArcRow, CriterionRow, Status } from "./status.ts";
+import { isFirm, proofLines } from "../scripture/verdict.ts";
 
 const MARKS: Readonly<Record<CriterionState, string>> = {
   met: "✓",
@@ -37,9 +38,18 @@ export function failureLines(failure: string, most: number, indent: string): str
   return [cause, ...tail.map((line) => `| ${brief(line)}`)].map((line) => indent + line);
 }
 
-function criterionLines({ state, regression, failure, ...row }: CriterionRow, tail: number): string[] {
-  const line = `  ${MARKS[state]} ${state.padEnd(7)} ${named(row)}${regression ? ", which passed before" : ""}`;
-  return [line, ...(failure ? failureLines(failure, tail, "      ") : [])];
+function criterionLines({ state, regression, failure, proof, ...row }: CriterionRow, tail: number): string[] {
+  const mark = state === "met" && !isFirm(proof) && proof?.strength !== "unchecked" ? "!" : MARKS[state];
+  const remark = regression
+    ? ", which passed before"
+    : proof && state !== "stale"
+      ? `, ${proof.strength}`
+      : "";
+  const details = proof && tail === Infinity ? proofLines(proof).map((line) => `      ${line}`) : [];
+  return [
+    `  ${mark} ${state.padEnd(7)} ${named(row)}${remark}`,
+    ...(failure ? failureLines(failure, tail, "      ") : details),
+  ];
 }
 
 function arcLines(arc: ArcRow, inFull: boolean): string[] {

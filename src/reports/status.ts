@@ -1,5 +1,5 @@
 import { groupBy } from "../notes/group.ts";
-import { criteriaOf, type CriterionState, isRegression } from "../scripture/criteria.ts";
+import { criteriaOf, type Criterion, type CriterionState, isRegression } from "../scripture/criteria.ts";
 import {
   auditsOf,
   bySeverity,
@@ -25,6 +25,7 @@ import {
 import { compare, type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
 import { unconfirmedActs, withStanding } from "../scripture/standing.ts";
 import { findingRow, type FindingRow, type Row, rowOf } from "./rows.ts";
+import type { ProofSummary } from "../scripture/verdict.ts";
 
 export interface CriterionRow extends Row {
   readonly line: number;
@@ -33,6 +34,7 @@ export interface CriterionRow extends Row {
   readonly regression?: true;
   /** Why it failed, then the end of its output, if it ran in this worktree. */
   readonly failure?: string;
+  readonly proof?: ProofSummary;
 }
 
 export interface ArcRow extends Row {
@@ -72,6 +74,15 @@ export interface StatusInputs {
   readonly failureOf: (criterion: TypedNote) => string | undefined;
 }
 
+function criterionRow({ note, ...criterion }: Criterion, failureOf: StatusInputs["failureOf"]): CriterionRow {
+  const failure = note && failureOf(note);
+  // The note may say met although the last run here failed on the same code.
+  if (failure && criterion.state === "met")
+    return { ...criterion, state: "failed", proof: undefined, regression: true, failure };
+  const regression = (note && isRegression(note)) || undefined;
+  return { ...criterion, regression, failure: criterion.state === "stale" ? undefined : failure };
+}
+
 export function arcRow(
   scripture: TypedScripture,
   arc: TypedNote,
@@ -84,11 +95,7 @@ export function arcRow(
     phase: valueOf(arc, "phase"),
     owner: valueOf(arc, "owner"),
     awaits: isFinished(arc) ? [] : awaitedArcs(scripture, arc).map(({ id }) => id),
-    criteria: criteriaOf(scripture, arc).map(({ note, ...criterion }) => ({
-      ...criterion,
-      regression: (note && isRegression(note)) || undefined,
-      failure: note && failureOf(note),
-    })),
+    criteria: criteriaOf(scripture, arc).map((criterion) => criterionRow(criterion, failureOf)),
     chunks: { done: chunks.filter(isFinished).length, total: chunks.length },
   };
 }

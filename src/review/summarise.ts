@@ -17,6 +17,8 @@ import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reade
 import { applyEdits, RAW, readRaw, treeAt, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
 import { recordFlags } from "./records.ts";
+import { doubtFlags, unmovedFlag } from "../reports/review/proof-flags.ts";
+import { withEasedDiff } from "./eased-diff.ts";
 
 /** What the review tells of one change. Plain data, which no later commit changes. */
 export interface ChangeSummary {
@@ -95,6 +97,10 @@ export async function summariseChange(
   return {
     flags: [
       ...flagsIn(change, context.architect),
+      ...(await Promise.all(
+        doubtFlags(change).map((flag) => withEasedDiff(context.treeReader.place.repo.root, after.tree, flag)),
+      )),
+      ...closed.flatMap(unmovedFlag),
       ...ofRecords,
       ...(before ? await unfoundedFixes({ ...change, before }, codeBefore) : []),
     ],

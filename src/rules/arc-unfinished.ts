@@ -1,4 +1,11 @@
-import { criteriaOf, type Criterion, isUnmet, unconfirmedWaiver } from "../scripture/criteria.ts";
+import {
+  criteriaOf,
+  type Criterion,
+  informalItems,
+  isUnmet,
+  owesExtraRuns,
+  unconfirmedWaiver,
+} from "../scripture/criteria.ts";
 import { cleanAudits, findingsOn, isAuditDue, isBlocking } from "../scripture/ledgers.ts";
 import { hasOwnProof } from "../scripture/proof.ts";
 import { lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
@@ -12,17 +19,28 @@ import { shiftsIn, ungrantedAmendments } from "./judging/goalposts.ts";
 import { becomes, earlier, later, pathAfter } from "./judging/identity.ts";
 import type { Change, Rule, Complaint } from "./rule.ts";
 import { explainStale } from "./judging/stale-proof.ts";
+import { PROSE } from "../notes/informal-criteria.ts";
+import { brief } from "../scripture/phrases.ts";
+import { STRENGTHS } from "../scripture/verdict.ts";
 
 type Obstacle = Omit<Complaint, "path" | "line">;
 
 const confirmHint = ({ id }: TypedNote): string =>
   `Work on until the architect has run \`nw-kb review confirm ${id}\`, and commit that note too.`;
 
-function unmet(change: Change, { id, title, state, note }: Criterion): Obstacle {
+function unmet(change: Change, { id, title, state, note, line, informal, proof }: Criterion): Obstacle {
+  if (informal) {
+    const message = `"${title}" (line ${line}) reads as an exit criterion, and is not ticked. Once it is true, write it as \`- [x] …\`, or make it a criterion note with the same title.`;
+    return { message, key: wordingOf(title), mild: change.mode === "replay" };
+  }
   if (!note) return { message: `"${title}" is not ticked. Tick it once it is true.`, key: wordingOf(title) };
   const waiver = unconfirmedWaiver(change.after, note);
   if (waiver) {
     const message = `${id} is waived by ${waiver.id}, which is unconfirmed. ${confirmHint(waiver)}`;
+    return { message, key: state, about: note.path };
+  }
+  if (proof && state === "open") {
+    const message = `${id} is ${proof.strength}: ${STRENGTHS[proof.strength]}. To see the way on, run: nw-kb verify ${id}`;
     return { message, key: state, about: note.path };
   }
   const way = valueOf(note, "run")
@@ -66,6 +84,17 @@ function ungranted(scripture: Scripture, amendment: TypedNote): Obstacle {
   };
 }
 
+/** What only the worktree that closes an arc can know, or mend, of a criterion whose note says met. */
+function* lastRunObstacles({ mode, failureOf }: Change, criterion: Criterion): Iterable<Obstacle> {
+  const { id, note, state } = criterion;
+  if (mode === "replay" || !note || state !== "met") return;
+  const why = failureOf?.(note)
+    ? "has failed on this very code since it passed"
+    : owesExtraRuns(criterion) &&
+      "passed, but its control and the other extra runs are due once more before the close";
+  if (why) yield { message: `${id} ${why}. Run: nw-kb verify ${id}`, key: "last run", about: note.path };
+}
+
 function* closingObstacles(
   change: Change,
   arc: TypedNote,
@@ -78,6 +107,11 @@ function* closingObstacles(
       message: "it has not been active. Commit it as active first, so that its criteria are fixed.",
       key: "inactive",
     };
+  }
+  for (const criterion of criteria) yield* lastRunObstacles(change, criterion);
+  for (const { text, line } of informalItems(after, arc).filter(({ task }) => task === PROSE)) {
+    const message = `"${brief(text, 80)}" (line ${line}) stands among its exit criteria as a sentence, which counts for nothing. If it is one, write it as \`- [ ] …\`.`;
+    yield { message, key: wordingOf(text), mild: true };
   }
   const had = old && before ? referrers(before, old, "criterion", "arc") : [];
   const amended = [
@@ -109,7 +143,7 @@ export const arcUnfinished: Rule = {
   name: "arc-unfinished",
   level: "error",
   summary:
-    "An arc becomes done without having been active, or with: no criteria; one that is open, failed or stale; an amendment or waiver that the architect has not accepted; an unfinished chunk; an open P0 or P1 finding on its ledgers; an `audit: required` ledger with no clean audit of today's code. Plain `check` also lists the unmet criteria of arcs that are already done.",
+    "An arc becomes done without having been active, or with: no criteria; one that is open, failed or stale, or whose extra runs are still due; an amendment or waiver that the architect has not accepted; an unfinished chunk; an open P0 or P1 finding on its ledgers; an `audit: required` ledger with no clean audit of today's code. Plain `check` also lists the unmet criteria of arcs that are already done.",
   example: {
     before: { "arc-login.md": exampleArc("status: active"), "exit-lockout.md": exampleCriterion() },
     wrong: { "arc-login.md": exampleArc("status: done") },

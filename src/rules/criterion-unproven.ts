@@ -21,7 +21,7 @@ function whatIsMissing(scripture: Scripture, note: TypedNote): string {
     return `It is met with no \`run\` and no \`evidence\`. Give it a command and verify it, or claim it: nw-kb set ${id} status=met evidence=TEXT`;
   }
   const found = valueOf(note, "proof")
-    ? "Its proof was not made for this title, `run` and `covers`"
+    ? "Its proof was not made for this title, `run`, `covers` and verdict"
     : "It is met with no proof";
   return `${found}. Only a passing run sets that: nw-kb verify ${id}`;
 }

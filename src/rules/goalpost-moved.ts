@@ -73,7 +73,7 @@ export const goalpostMoved: Rule = {
   name: "goalpost-moved",
   level: "error",
   summary:
-    "Once an arc has started: a criterion is removed, untyped, moved or reworded, its `run` changes, or its `covers` loses a glob or gains an exclusion; a ledger is unlinked; a proposed amendment is taken off; the arc is dropped, deleted or set back to planned. Until it is done: a ledger's audit is made optional, a P0 or P1 is lowered, or an open one is moved to another ledger. All this is allowed when `amended-by`, on the criterion or its arc, gains a decision, even a proposed one. A rejected one may be taken off once what it amended is undone. Adding a criterion, a first `run` or more `covers`, and reopening a done arc, are free.",
+    "Once an arc has started: a criterion is removed, untyped, moved or reworded, its `run` changes, its `covers` or `checks` (also those of `nw-kb.yaml`) are first set, lose a glob or gain an exclusion, it loses its `report`, or it gains `guard: true` or `control: off`; a ledger is unlinked; a proposed amendment is taken off; the arc is dropped, deleted or set back to planned. Until it is done: a ledger's audit is made optional, a P0 or P1 is lowered, or an open one is moved to another ledger. All this is allowed when `amended-by`, on the criterion or its arc, gains a decision, even a proposed one. A rejected one may be taken off once what it amended is undone. Adding a criterion, a first `run` or more `covers`, and reopening a done arc, are free.",
   example: {
     before: {
       "arc-login.md": exampleArc("status: active"),

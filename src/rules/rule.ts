@@ -20,6 +20,8 @@ export interface Change {
   readonly unstaged?: ReadonlySet<string>;
   /** The files that differ from those a proof was made of, where this machine made it. */
   readonly changedSinceProof?: (criterion: TypedNote, now: Scripture) => string[] | undefined;
+  /** Why a criterion's last run in this worktree did not meet it. */
+  readonly failureOf?: (criterion: TypedNote) => string | undefined;
   readonly drifts?: Drifts;
   /** The changes that it merges, replays or adds to. What they had or did is not new. */
   readonly parents?: readonly Change[];

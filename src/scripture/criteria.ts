@@ -4,6 +4,10 @@ import { lineOf, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts
 import { referrers, related } from "./relations.ts";
 import { standingOf } from "./standing.ts";
 import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
+import { EXIT_HEADING, PROSE } from "../notes/informal-criteria.ts";
+import { isRefusal, type ProofSummary, summaryOf, verdictOf } from "./verdict.ts";
+import { wordingOf } from "./wording.ts";
+import type { Task } from "../notes/note.ts";
 
 export type CriterionState = "open" | "failed" | "met" | "stale" | "claimed" | "waived";
 
@@ -17,6 +21,10 @@ export interface Criterion {
   readonly state: CriterionState;
   /** Missing for a checkbox. */
   readonly note?: TypedNote;
+  /** How strong its last passing run was. Missing where it has none. */
+  readonly proof?: ProofSummary;
+  /** It is written in its arc, but not as a checkbox under "Exit criteria". */
+  readonly informal?: true;
 }
 
 /** Whether the state keeps an arc from closing. */
@@ -69,11 +77,30 @@ export function stateOf(scripture: TypedScripture, criterion: TypedNote, closing
   return closed || hasCurrentProof(scripture, criterion) ? "met" : "stale";
 }
 
-/** The checkboxes under an arc's "Exit criteria" headings and in its `exit-criteria` property. */
-export function checkboxesOf(scripture: BareScripture, arc: TypedNote): Criterion[] {
+/** The strength of a criterion's proof, or why a run that passed did not meet it. Every report shows this one value. */
+export function proofSummary(criterion: TypedNote, state: CriterionState): ProofSummary | undefined {
+  const verdict = verdictOf(criterion);
+  const hasPassed = state === "met" || state === "stale" || (state === "open" && isRefusal(verdict.verdict));
+  return hasPassed ? summaryOf(verdict) : undefined;
+}
+
+/** What the arc's text lists in other forms than checkboxes, unless it only repeats or names a criterion note. */
+export function informalItems(scripture: BareScripture, arc: TypedNote): readonly Task[] {
+  const items = arc.note.informalCriteria ?? [];
+  const notes = items.length > 0 ? referrers(scripture, arc, "criterion", "arc") : [];
+  const names = (text: string, { id, title }: TypedNote): boolean =>
+    text.split(/[^\p{L}\p{N}_-]+/u).includes(id) || wordingOf(text) === wordingOf(title);
+  return items.filter(({ text }) => !notes.some((note) => names(text, note)));
+}
+
+/**
+ * The criteria that an arc holds itself: in its `exit-criteria` property, as checkboxes under "Exit criteria", and
+ * in any other form that reads as one. An arc that is done, and not only now `closing`, is not held to those last.
+ */
+export function checkboxesOf(scripture: BareScripture, arc: TypedNote, closing = false): Criterion[] {
   const { headings, tasks } = arc.note;
   const ranges = headings.flatMap(({ heading, level, line }, at) =>
-    /^[\W\d]*exit[- ]criteri(a|on)\b/i.test(heading)
+    EXIT_HEADING.test(heading)
       ? { line, end: headings.slice(at + 1).find((next) => next.level <= level)?.line ?? Infinity }
       : [],
   );
@@ -86,21 +113,32 @@ export function checkboxesOf(scripture: BareScripture, arc: TypedNote): Criterio
     const note = scripture.typedAt((target && scripture.resolver().resolve(target, arc.path)) ?? "");
     return note?.type === "criterion" && related(scripture, note, "arc").includes(arc);
   };
-  return [
-    ...listed,
-    ...tasks.filter((task) => ranges.some(({ line, end }) => task.line > line && task.line < end)),
-  ]
+  const isTicked = ({ task }: Task): boolean => task.toLowerCase() === "x";
+  const boxes = tasks.filter((task) => ranges.some(({ line, end }) => task.line > line && task.line < end));
+  const informal = informalItems(scripture, arc)
+    .filter((item) => item.task !== PROSE && !boxes.some(({ line }) => line === item.line))
+    .filter((item) => closing || statusOf(arc) !== "done" || isTicked(item));
+  return [...listed, ...boxes, ...informal]
     .filter(({ text }) => text && !mirrorsNote(text))
-    .map(({ task, text, line }, at) => {
-      const state = task.toLowerCase() === "x" ? "claimed" : "open";
-      return { id: `${arc.id}#${at + 1}`, title: text, path: arc.path, line, state };
-    });
+    .map((item, at) => ({
+      id: `${arc.id}#${at + 1}`,
+      title: item.text,
+      path: arc.path,
+      line: item.line,
+      state: isTicked(item) ? "claimed" : "open",
+      informal: informal.includes(item) || undefined,
+    }));
 }
 
 export function criteriaOf(scripture: TypedScripture, arc: TypedNote, closing = false): Criterion[] {
   const notes = referrers(scripture, arc, "criterion", "arc").map((note) => {
     const { id, title, path } = note;
-    return { id, title, path, line: lineOf(note, "status"), state: stateOf(scripture, note, closing), note };
+    const state = stateOf(scripture, note, closing);
+    return { id, title, path, line: lineOf(note, "status"), state, note, proof: proofSummary(note, state) };
   });
-  return [...notes, ...checkboxesOf(scripture, arc)];
+  return [...notes, ...checkboxesOf(scripture, arc, closing)];
 }
+
+/** Whether a met criterion still owes its extra runs on today's code, without which its arc cannot close. */
+export const owesExtraRuns = ({ state, note }: Criterion): boolean =>
+  state === "met" && !!note && (verdictOf(note).provisional ?? !verdictOf(note).verdict);

@@ -1,7 +1,10 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { constants } from "node:os";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
+import { once } from "../notes/remember.ts";
 import { sleep } from "./processes.ts";
+import { STAGE_DESCRIPTOR, strictScript } from "./strict-script.ts";
 
 export interface ShellOptions {
   readonly cwd: string;
@@ -17,24 +20,37 @@ export interface Ending {
   readonly timedOut: boolean;
   /** The signal that this process got meanwhile, and passed on. */
   readonly interrupted?: NodeJS.Signals;
-  /** The last lines of standard output and error, as plain text. */
-  readonly tail: string;
+  /** The exit code of a stage that failed in a pipeline which did not. */
+  readonly failedStage?: number;
+  /** Standard output and error, as plain text. Of a very long one, only the end. */
+  readonly output: string;
 }
 
-const TAIL_CHARACTERS = 4000;
-const TAIL_LINES = 40;
+const MOST_KEPT = 8_000_000;
 /** From the polite signal to the final one. */
 const GRACE = 2000;
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-const tailOf = (output: string): string =>
+/** As a terminal would leave it: without colours, and without what a carriage return wrote over. */
+const plainText = (output: string): string =>
   stripVTControlCharacters(output)
-    .replace(/^.*\r(?!\n|$)/gm, "")
-    .trimEnd()
-    .split(/\r?\n/)
-    .slice(-TAIL_LINES)
-    .join("\n")
-    .slice(-TAIL_CHARACTERS);
+    .split(/\r*\n/)
+    .map((line) => line.slice(line.trimEnd().lastIndexOf("\r") + 1))
+    .join("\n");
+
+const hasBash = once(() => spawnSync("bash", ["-c", ":"]).status === 0);
+
+const shellFor = (command: string): [program: string, args: string[]] =>
+  hasBash()
+    ? ["bash", ["--norc", "-c", strictScript(command)]]
+    : ["sh", ["-ec", `if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi\n${command}`]];
+
+/** A process that ends the group when this one dies, however it dies: its input then closes. */
+const startReaper = (leader: number): ChildProcess =>
+  spawn("sh", ["-c", `read _; kill -TERM -$0 && sleep ${GRACE / 1000} && kill -KILL -$0`, String(leader)], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
 
 /** Whether any process of the group was there to get the signal. */
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
@@ -51,19 +67,27 @@ async function endGroup(leader: number | undefined, signal: NodeJS.Signals): Pro
   signalGroup(leader, "SIGKILL");
 }
 
-/** Runs a command line in a process group of its own, and leaves nothing of that group running. */
+/** Runs a strict script in a process group of its own, and leaves nothing of that group running. */
 export async function runShell(
   command: string,
   { cwd, env, timeout, onOutput }: ShellOptions,
 ): Promise<Ending> {
-  const child = spawn(command, { cwd, env, shell: true, detached: true, stdio: ["ignore", "pipe", "pipe"] });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) {
+  const child = spawn(...shellFor(command), {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
+  const reaper = child.pid === undefined ? undefined : startReaper(child.pid);
+  const streams = child.stdio.slice(1) as Readable[];
+  let [output, stages] = ["", ""];
+  streams.forEach((stream, at) =>
     stream.setEncoding("utf8").on("data", (text: string) => {
-      output = (output + text).slice(-4 * TAIL_CHARACTERS);
+      if (at + 1 === STAGE_DESCRIPTOR) return void (stages += text);
+      output = (output.length > 2 * MOST_KEPT ? output.slice(-MOST_KEPT) : output) + text;
       onOutput?.(text);
-    });
-  }
+    }),
+  );
   let ending: Promise<void> | undefined;
   const cause: { timedOut: boolean; interrupted?: NodeJS.Signals } = { timedOut: false };
   const end = (signal: NodeJS.Signals): Promise<void> => (ending ??= endGroup(child.pid, signal));
@@ -84,11 +108,13 @@ export async function runShell(
     await end("SIGTERM");
     // A daemon that left the group may hold the pipes open for ever.
     await Promise.race([closed, new Promise((done) => setTimeout(done, 500).unref())]);
-    return { exit, ...cause, tail: tailOf(output) };
+    // Python, Node and Rust ignore SIGPIPE, and fail with a message of their own instead.
+    const failedStage = /\bEPIPE\b|Broken ?pipe/i.test(output) ? undefined : parseInt(stages) || undefined;
+    return { exit, ...cause, failedStage, output: plainText(output) };
   } finally {
     clearTimeout(timer);
     for (const signal of PASSED_ON) process.off(signal, passOn);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    reaper?.kill("SIGKILL");
+    for (const stream of streams) stream.destroy();
   }
 }

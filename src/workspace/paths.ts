@@ -8,20 +8,24 @@ import { agentName, type Place } from "./place.ts";
 
 const inGitDir = (gitDir: string): string => join(gitDir, "nw-kb");
 
-/** The folder of one worktree, or the one that all share. Outside git, and for a plain folder, it is the user's. */
-function home({ repo, configured }: Place, of: "gitDir" | "commonDir"): string {
-  if (repo && configured) return inGitDir(repo[of]);
+function userFolder(): string {
   const { XDG_CACHE_HOME, HOME, LOCALAPPDATA } = process.env;
   return join(XDG_CACHE_HOME || join(HOME || LOCALAPPDATA || "/tmp", ".cache"), "nw-kb");
 }
 
-/** A vault's path as one folder name, short enough for any file system. */
-function vaultName({ repo, configured, prefix, vault }: Place): string {
-  const path = repo && configured ? prefix || "root" : vault;
+/** The folder of one worktree, or the one that all share. Outside git, and for a plain folder, it is the user's. */
+const home = ({ repo, configured }: Place, of: "gitDir" | "commonDir"): string =>
+  repo && configured ? inGitDir(repo[of]) : userFolder();
+
+/** A path as one folder name, short enough for any file system. */
+function folderName(path: string): string {
   let hash = 0;
   for (const character of path) hash = (hash * 131 + (character.codePointAt(0) ?? 0)) % 2 ** 45;
   return `${agentName(basename(path)).slice(0, 40)}-${hash.toString(36)}`;
 }
+
+const vaultName = ({ repo, configured, prefix, vault }: Place): string =>
+  folderName(repo && configured ? prefix || "root" : vault);
 
 /** What is at a path, if it is not a link. */
 function entryAt(path: string): "folder" | "file" | undefined {
@@ -97,6 +101,9 @@ export const reviewShownFile = (place: Place): string => vaultState(place, "comm
 
 /** What `verify` saw in this worktree. */
 export const runsFolder = (place: Place): string => vaultState(place, "gitDir", "runs");
+
+/** A worktree's proving copies. Inside the repository, tools that look upwards would find the real tree. */
+export const provingFolder = (repo: Repo): string => join(userFolder(), "proving", folderName(repo.root));
 
 /** What nw-kb last wrote to a claimed chunk's note. Other notes have no such file. */
 export const lastWriteFile = (place: Place, path: string): string =>

@@ -1,18 +1,41 @@
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
-import { coveredFiles } from "../scripture/proof.ts";
+import { provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
+import { isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
 
 // What `verify` saw in this worktree. It stays out of the notes: output may hold secrets, and differs from run to run.
 
-interface Run {
-  /** Why it failed, then the end of its output. */
+/** A run in which tests failed. */
+export interface RedRun {
+  /** The snapshot that it ran on, and the commit that was HEAD. */
+  readonly tree: string;
+  readonly head?: string;
+  readonly failing: readonly string[];
+  /** How many tests would have passed, had the failing ones. */
+  readonly due: number;
+  readonly skipped: number;
+}
+
+export interface RunRecord {
+  /** Why it is not met, then the end of its output. */
   readonly failure?: string;
+  /** The `codeHash` on which the last run failed. */
+  readonly failedCode?: string;
+  /** Hashes of the conditions (the command, the code, the packages) under which it has failed. */
+  readonly failedUnder?: readonly string[];
+  /** The conditions under which it last passed often enough. */
+  readonly steadied?: string;
+  /** The tests that have failed since it was last met, for the `run` and the amendments that `goal` stands for. */
+  readonly reds?: readonly RedRun[];
+  readonly goal?: string;
+  /** A verdict of hollow, which holds while nothing that `key` stands for changes. */
+  readonly refusal?: { readonly key: string; readonly verdict: Verdict };
   readonly proof?: string;
   readonly blobs?: Blobs;
 }
@@ -25,11 +48,11 @@ const fileOf = (place: Place, criterion: TypedNote): string =>
   join(runsFolder(place), `${criterion.id}.json`);
 
 /** A record is its format, then the run. Version 0.1.0 wrote the id of its build, as a string, in the first place. */
-function lastRun(place: Place, criterion: TypedNote): Run {
+export function lastRun(place: Place, criterion: TypedNote): RunRecord {
   const file = fileOf(place, criterion);
-  let format: unknown, run: Run | undefined;
+  let format: unknown, run: RunRecord | undefined;
   try {
-    [format, run] = JSON.parse(readIfPresent(file) ?? "[]") as [unknown, Run?];
+    [format, run] = JSON.parse(readIfPresent(file) ?? "[]") as [unknown, RunRecord?];
   } catch {
     // A damaged record tells nothing, and the next run replaces it.
   }
@@ -38,7 +61,7 @@ function lastRun(place: Place, criterion: TypedNote): Run {
   return run ?? {};
 }
 
-export function keepRun(place: Place, criterion: TypedNote, run: Run): void {
+export function keepRun(place: Place, criterion: TypedNote, run: RunRecord): void {
   try {
     writeAtomically(fileOf(place, criterion), maskSecrets(JSON.stringify([FORMAT, run])));
   } catch {
@@ -47,16 +70,24 @@ export function keepRun(place: Place, criterion: TypedNote, run: Run): void {
 }
 
 export const coveredBlobs = (scripture: TypedScripture, criterion: TypedNote): Blobs =>
-  Object.fromEntries(coveredFiles(scripture, criterion).map((path) => [path, scripture.tree?.blob(path)]));
+  Object.fromEntries(provenFiles(scripture, criterion).map((path) => [path, scripture.tree?.blob(path)]));
 
 export const differing = (a: Blobs, b: Blobs): string[] =>
   Object.keys({ ...a, ...b })
     .filter((path) => a[path] !== b[path])
     .sort();
 
-/** Why a failed criterion failed, if it ran here: a line with the cause, then the end of its output. */
-export const failureOf = (place: Place, criterion: TypedNote): string | undefined =>
-  statusOf(criterion) === "failed" ? lastRun(place, criterion).failure : undefined;
+/**
+ * Why a criterion is not met, if it ran here: a line with the cause, then the end of its output. A note that says
+ * met may have one too, if the run that failed on its very code was then taken out of it, as by `git checkout`.
+ */
+export function failureOf(place: Place, criterion: TypedNote): string | undefined {
+  const status = statusOf(criterion);
+  if (status === "failed" || isRefusal(verdictOf(criterion).verdict))
+    return lastRun(place, criterion).failure;
+  const { failure, failedCode } = status === "met" ? lastRun(place, criterion) : {};
+  return failedCode && failedCode === provenCode(criterion) ? failure : undefined;
+}
 
 /** For `Change.changedSinceProof`. */
 export const changedSinceProof =

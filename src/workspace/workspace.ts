@@ -106,6 +106,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
       parser: treeReader.noteCache.parser,
       history: openHistory(treeReader, "HEAD"),
       changedSinceProof: changedSinceProof(place),
+      failureOf: (criterion) => failureOf(place, criterion),
     };
   });
 

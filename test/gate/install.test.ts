@@ -29,6 +29,14 @@ test("the gate holds for a desktop client with a bare PATH, also in a linked wor
   for (const folder of [repo, repo.worktree("kit")]) expectGate(folder, { PATH: barePath() });
 });
 
+test("the gate judges the index as the user's own hook leaves it", () => {
+  const repo = withScripts({ [HOOK]: "#!/bin/sh\necho '[[Nowhere]]' >vault/Late.md\nexec git add vault\n" });
+  repo.kb("init");
+  repo.git("add", "-A");
+  repo.git("commit", "--no-verify", "-qm", "Start");
+  expect(repo.run("git", ["commit", "--allow-empty", "-qm", "Late"]).output).toContain("link-broken");
+});
+
 test.each([
   ["a shell script that exits", "#!/bin/sh\nset -eu\necho >> .git/ran\nexit 0\n"],
   ["another language", "#!/usr/bin/env node\nrequire('fs').appendFileSync('.git/ran', '\\n');\n"],
@@ -39,7 +47,7 @@ test.each([
   repo.commit();
   expectGate(repo);
   repo.kb("doctor");
-  expect(repo.read(".git/ran")).toBe("\n\n");
+  expect(repo.read(".git/ran")).toBe("\n\n\n");
   repo.kb("uninstall");
   expect(repo.read(HOOK)).toBe(script);
   expect(repo.has(".git/hooks/pre-merge-commit")).toBe(false);

@@ -9,6 +9,7 @@ import { brief, count, some } from "../../scripture/phrases.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
 import { answer, type Answer, type Call, examples, namesOrStdin } from "../command.ts";
 import { remark, say, showLine } from "../output.ts";
+import { type Doubt, proofLines } from "../../scripture/verdict.ts";
 
 interface Options {
   readonly all?: boolean;
@@ -16,12 +17,38 @@ interface Options {
   readonly check?: boolean;
 }
 
-function outcomeText({ result, cause, output, regression, seconds, ...row }: CriterionResult): string {
-  const mark = { met: "✓", failed: "✗", unproven: "!" }[result];
+const ADVICE: Readonly<Record<Doubt["kind"], string>> = {
+  eased:
+    "The review will show this change of checks. If the old behaviour is still wanted, restore them and mend the code.",
+  flaky:
+    "The review will show that it is flaky. Find what else it depends on, such as time, order or a service.",
+  local:
+    "The review will show this. Commit what the run needs, or bring it in with `carry` or `setup` in nw-kb.yaml.",
+};
+
+function outcomeText({
+  result,
+  cause,
+  proof,
+  checks,
+  output,
+  regression,
+  seconds,
+  ...row
+}: CriterionResult): string {
+  const mark = result === "failed" ? "✗" : result === "met" && !proof?.doubts.length ? "✓" : "!";
+  const details = [
+    ...(cause && result !== "met" ? [`${regression ? "A regression: it passed before. " : ""}${cause}`] : []),
+    ...(proof ? proofLines(proof) : []),
+    ...(checks ? [`taken as checks: ${some(checks, 6) || "no file"}`] : []),
+    ...(result === "met"
+      ? [cause ?? [], ...new Set(proof?.doubts.map(({ kind, seen }) => (seen ? "" : ADVICE[kind])))].flat()
+      : []),
+    ...(output ? output.split("\n").map((line) => `| ${line}`) : []),
+  ];
   return [
     `${mark} ${result.padEnd(8)} ${named(row)}${seconds === undefined ? "" : `, ${seconds} s`}`,
-    ...(cause ? [`    ${regression ? "A regression: it passed before. " : ""}${cause}`] : []),
-    ...(output ? output.split("\n").map((line) => `    | ${line}`) : []),
+    ...details.filter(Boolean).map((line) => `    ${line}`),
   ].join("\n");
 }
 
@@ -45,6 +72,8 @@ async function run({ options, workspace: open }: Call<Options>, names: string[])
   let done = 0;
   const results = await verify(workspace, chosen, {
     check: options.check,
+    depth: since && "anew",
+    onExtraRun: ({ id }, why) => remark(`      ${id}, extra run: ${why}`),
     onStart: (criteria, command) =>
       remark(`[${done + 1}/${chosen.length}] ${some(criteria.map(({ id }) => id))}: ${brief(command)}`),
     onOutput: (text) =>

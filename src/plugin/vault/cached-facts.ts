@@ -6,6 +6,7 @@ import { conflictsIn, LINE_END } from "../../notes/source.ts";
 import type { Facts, Link, Task } from "../../notes/note.ts";
 import { propertyTags, readFacts } from "../../notes/read.ts";
 import { remarkParser } from "../../notes/remark.ts";
+import { informalCriteria } from "../../notes/informal-criteria.ts";
 
 const UNCACHED = [
   // Text that is not UTF-8.
@@ -80,5 +81,9 @@ export function cachedFacts(path: string, text: string, cache?: CachedMetadata |
     ...citationFacts(text),
     faults,
   };
-  return { ...facts, tags: [...new Set([...propertyTags(facts), ...facts.tags])] };
+  return {
+    ...facts,
+    ...informalCriteria(text, facts),
+    tags: [...new Set([...propertyTags(facts), ...facts.tags])],
+  };
 }

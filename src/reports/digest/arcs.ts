@@ -1,5 +1,5 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
-import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
+import { criteriaOf, type CriterionState, isUnmet, owesExtraRuns } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
@@ -11,6 +11,7 @@ import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
 import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
 import { linesOf } from "../why.ts";
+import { doubtLine } from "../../scripture/verdict.ts";
 
 type FailureOf = StatusInputs["failureOf"];
 
@@ -58,12 +59,18 @@ function criteriaSection(
   const aside = claimed > 0 ? ` (${claimed} only claimed)` : "";
   const due = related(scripture, arc, "ledgers").filter((ledger) => isAuditDue(scripture, ledger));
   const audits = due.length > 0 ? [`It also needs a clean audit of ${some(due.map(({ id }) => id))}.`] : [];
+  const doubts = criteria.flatMap(({ id, proof }) =>
+    (proof?.doubts ?? []).flatMap((doubt) =>
+      doubt.seen ? [] : `- ${id} is in doubt, ${brief(doubtLine(doubt))}`,
+    ),
+  );
   if (unmet.length === 0) {
+    const first = criteriaOf(scripture, arc).some(owesExtraRuns) ? `nw-kb verify ${arc.id}, then ` : "";
     const verdict =
       criteria.length > 0
-        ? `All its exit criteria hold${aside}. When its chunks are done: nw-kb set ${arc.id} status=done`
+        ? `All its exit criteria hold${aside}. When its chunks are done: ${first}nw-kb set ${arc.id} status=done`
         : `It has no exit criteria, so it cannot close: nw-kb new criterion TITLE arc=${arc.id} run=COMMAND`;
-    return { items: [verdict, ...audits], more, weight: 12 };
+    return { items: [verdict, ...doubts, ...audits], more, weight: 12 };
   }
   // So that every criterion fits, a long list gives only each failure's cause, and the output of the first few.
   const isShort = unmet.length * ROOM_FOR_DETAIL <= budget;
@@ -76,7 +83,7 @@ function criteriaSection(
   );
   return {
     heading: `Unmet exit criteria, ${unmet.length} of ${criteria.length}${aside}:`,
-    items: [...items, ...audits],
+    items: [...items, ...doubts, ...audits],
     more,
     weight: 12,
   };

@@ -67,14 +67,14 @@ export function closingOf(change: Change, arc: TypedNote, past?: ArcPast): Closi
   const arrivedDone = earlier(change, arc) ? undefined : true;
   const final = criteriaOf(after, arc, !arrivedDone);
   const amendments = related(after, arc, "amended-by").map(refOf);
-  const kept = final.map(({ note, title, state }): ClosedCriterion => {
+  const kept = final.map(({ note, title, state, proof }): ClosedCriterion => {
     if (!note) return { title, state, decisions: [], edits: [] };
     const first = past?.criteria.get(note.path);
     const edits = first ? criterionEdits(first, note) : [];
     const own = ["waived-by", "amended-by"].flatMap((key) => related(after, note, key)).map(refOf);
     const decisions = own.length === 0 && edits.length > 0 ? amendments : own;
     const [run, evidence] = [valueOf(note, "run"), valueOf(note, "evidence")];
-    return { note: refOf(note), title, state, run, evidence, decisions, edits };
+    return { note: refOf(note), title, state, run, evidence, proof, decisions, edits };
   });
 
   const removed = { state: "removed", decisions: amendments, edits: [] };

@@ -13,7 +13,9 @@ export function criterionEdits(old: TypedNote, current: TypedNote): Edit[] {
   const listed = (note: TypedNote, key: string): string => valuesOf(note, key).sort().join(", ");
   return [
     ...(wordingOf(title) === wordingOf(now) ? [] : edit("title", title, now)),
-    ...["run", "covers"].flatMap((key) => edit(key, listed(old, key), listed(current, key))),
+    ...["run", "covers", "checks", "report", "guard", "control"].flatMap((key) =>
+      edit(key, listed(old, key), listed(current, key)),
+    ),
   ];
 }
 

@@ -1,3 +1,5 @@
+import type { ProofSummary } from "../../scripture/verdict.ts";
+
 /** The evening review as plain data, which the text, the page and the plugin all show. Times are milliseconds. */
 export interface Review {
   readonly project: string;
@@ -132,6 +134,8 @@ export interface CriterionLine {
 export interface ClosedCriterion extends CriterionLine {
   readonly run?: string;
   readonly evidence?: string;
+  /** How strong its proof is, the tests that ran, and how its checks changed during the arc. */
+  readonly proof?: ProofSummary;
   /** The decisions that waived or amended it. */
   readonly decisions: readonly NoteRef[];
   /** What changed between the arc's start and its close. */
@@ -171,6 +175,10 @@ export const FLAG_KINDS = {
   record: "Record changed",
   secret: "Passed as no secret",
   accepted: "Accepted by an agent",
+  eased: "Checks eased",
+  flaky: "Flaky",
+  local: "Not proven in a clean copy",
+  unmoved: "Closed with nothing proven",
   waived: "Waived",
   amended: "Amended",
   finding: "Finding set aside",
@@ -185,6 +193,8 @@ export interface Flag extends Origin {
   /** The note's title, a commit's subject or a setting's name. */
   readonly title: string;
   readonly details: readonly string[];
+  /** For `eased`: how the checks changed, as git prints it. */
+  readonly diff?: string;
   readonly edits: readonly Edit[];
   /** The decisions that it rests on. */
   readonly decisions: readonly NoteRef[];

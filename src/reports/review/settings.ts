@@ -32,6 +32,9 @@ export function loosenedSettings(before: Config, after: Config): UnattributedFla
   const ignored = after.ignore.some((glob) => !before.ignore.includes(glob))
     ? edit("ignore", before.ignore.join(", "), after.ignore.join(", "))
     : [];
-  const edits = [...levels, ...ignored, ...schemaEdits(before, after)];
+  const proving = (["checks", "carry", "setup"] as const).flatMap((key) =>
+    edit(key, [before.proofs[key] ?? []].flat().join(", "), [after.proofs[key] ?? []].flat().join(", ")),
+  );
+  const edits = [...levels, ...ignored, ...proving, ...schemaEdits(before, after)];
   return edits.length > 0 ? [{ kind: "rules", title: CONFIG_FILE, details: [], edits, decisions: [] }] : [];
 }

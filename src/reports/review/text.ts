@@ -10,6 +10,7 @@ import {
   type Review,
 } from "./model.ts";
 import * as say from "./wording.ts";
+import { proofLines } from "../../scripture/verdict.ts";
 
 /** Of each agent. The page and the JSON hold them all. */
 const ENTRIES_SHOWN = 30;
@@ -94,10 +95,11 @@ const closed = ({ closed: arcs, period }: Review): string[] =>
     item(
       `${say.isSound(arc) ? "✓" : "!"} ${named(arc.note)}`,
       [say.stateTally(arc.criteria), say.originName(arc, period), ...say.closingRemarks(arc)].join("; "),
-      ...arc.criteria.flatMap(({ note, title, state, run, evidence, decisions, edits }) => [
+      ...arc.criteria.flatMap(({ note, title, state, run, evidence, proof, decisions, edits }) => [
         `${state.padEnd(8)} ${brief(title)}${note ? `  (${note.id})` : ""}`,
         ...[
           ...(run ? [`run: ${brief(run, 600)}`] : []),
+          ...(proof ? proofLines(proof) : []),
           ...(evidence ? [`evidence: ${brief(evidence)}`] : []),
           ...edited(edits).map((line) => `edited ${line}`),
           ...decided(decisions),
@@ -115,6 +117,7 @@ const flags = ({ flags: all, period }: Review): string[] =>
     item(
       `${flag.kind === "bypassed" ? "✗" : "!"} ${FLAG_KINDS[flag.kind]}: ${flag.note ? named(flag.note) : brief(flag.title)}`,
       ...flag.details.map((detail) => brief(detail, 400)),
+      ...(flag.diff?.split("\n").map((line) => `| ${line}`) ?? []),
       ...edited(flag.edits),
       ...decided(flag.decisions),
       say.originName(flag, period),

@@ -16,6 +16,7 @@ import {
   type UnconfirmedAct,
 } from "./model.ts";
 import { DAY } from "./period.ts";
+import { DOUBT_KINDS, isFirm } from "../../scripture/verdict.ts";
 
 /** "Sat 2 Jan". Asking Intl would cost more than the rest of the text. */
 export function dayName(time: number): string {
@@ -68,10 +69,15 @@ export const metCount = ({ arcs }: Review): number => arcs.reduce((sum, { met })
 
 export const criteria = (amount: number): string => count(amount, "criterion", "criteria");
 
-export const headline = (review: Review): string =>
-  needCount(review) === 0
-    ? "Nothing needs you"
-    : `${count(needCount(review), "thing needs", "things need")} you`;
+export function headline(review: Review): string {
+  if (needCount(review) > 0) return `${count(needCount(review), "thing needs", "things need")} you`;
+  const doubts = review.flags.filter(
+    ({ kind }) => kind === "unmoved" || DOUBT_KINDS.some((doubt) => doubt === kind),
+  );
+  return doubts.length > 0
+    ? `${count(doubts.length, "proof needs", "proofs need")} your judgment`
+    : "Nothing needs you";
+}
 
 export const isQuiet = (review: Review): boolean =>
   [review.commits, review.entries, review.flags, review.closed].flat().length + metCount(review) === 0;
@@ -121,9 +127,11 @@ export const closingRemarks = ({ note, arrivedDone }: ClosedArc): string[] => [
   ...(note.status === "done" ? [] : [`now ${note.status ?? "gone"}`]),
 ];
 
-/** Every criterion was proven as it was first written. */
+/** Every criterion was met as it was first written and with no doubt, and at least one needed the work. */
 export const isSound = ({ criteria: all, arrivedDone }: ClosedArc): boolean =>
-  !arrivedDone && all.length > 0 && all.every(({ state, edits }) => state === "met" && edits.length === 0);
+  !arrivedDone &&
+  all.some(({ proof }) => proof?.strength === "proven") &&
+  all.every(({ state, edits, proof }) => state === "met" && edits.length === 0 && isFirm(proof));
 
 /** "4 entries, 3 commits, 1 restart" */
 export function agentTally({ name, events }: AgentDay, review: Review): string {

@@ -12,6 +12,7 @@ import { pairwise } from "./difference.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
 import { followsRename } from "./moved-code.ts";
+import { checkGlobs } from "../../scripture/checks.ts";
 
 /** A way in which a change makes an arc that is under way, or done, easier to close. */
 export interface Shift {
@@ -69,11 +70,43 @@ function isSameWording({ after }: Change, from: string, old: string, current: st
   );
 }
 
-function narrowedCovers(old: readonly string[], current: readonly string[]): string | undefined {
+/** How a list of globs came to match less. `unlisted` is what it stands for when it names no file. */
+function narrowedGlobs(
+  key: string,
+  unlisted: string,
+  old: readonly string[],
+  current: readonly string[],
+): string | undefined {
   const excluded = current.find((glob) => isExclusion(glob) && !old.includes(glob));
-  if (excluded) return `now leaves ${excluded.slice(1)} out of \`covers\``;
+  if (excluded) return `now leaves ${excluded.slice(1)} out of \`${key}\``;
+  if (current.includes("**") || (key === "covers" && current.every(isExclusion))) return undefined;
+  if (old.every(isExclusion) && !current.every(isExclusion))
+    return `had \`${key}\` narrowed from ${unlisted}`;
   const lost = old.find((glob) => !isExclusion(glob) && !current.includes(glob));
-  return lost && `lost ${lost} from \`covers\``;
+  return lost && `lost ${lost} from \`${key}\``;
+}
+
+/** The ways in which a criterion's next proof may be weaker, by the property that allows each. */
+function* proofEdits(subject: TypedNote, current: TypedNote): Iterable<Edit> {
+  const gains = (key: string, value: string): boolean =>
+    valueOf(current, key) === value && valueOf(subject, key) !== value;
+  const [run, report] = [valueOf(subject, "run"), valueOf(subject, "report")];
+  const narrowed = narrowedGlobs(
+    "covers",
+    "all the code",
+    valuesOf(subject, "covers"),
+    valuesOf(current, "covers"),
+  );
+  if (gains("guard", "true"))
+    yield { subject, key: "guard", what: "was made a guard, which need not fail without the work" };
+  if (gains("control", "off")) yield { subject, key: "control", what: "had its control turned off" };
+  if (report && report !== valueOf(current, "report"))
+    yield { subject, key: "report", what: `lost its \`report\`, ${report}` };
+  if (run && run !== valueOf(current, "run"))
+    yield { subject, key: "run", what: `had its \`run\` changed from "${run}"` };
+  // A criterion that gets its first `run` may say what that covers.
+  if (narrowed && (run || valuesOf(subject, "covers").length > 0))
+    yield { subject, key: "covers", what: narrowed };
 }
 
 function* criterionEdits(
@@ -87,16 +120,20 @@ function* criterionEdits(
   if (later(change, arc) && !stillLinks(change, current, "arc", arc))
     yield { subject, key: "arc", what: `was moved out of ${arc.id}` };
   yield* lostAmendments(change, before, subject, current);
+  // The globs may be those of nw-kb.yaml, whose change is nothing to an arc that is done.
+  const checks = narrowedGlobs(
+    "checks",
+    "the usual files",
+    checkGlobs(before, subject),
+    checkGlobs(change.after, current),
+  );
+  if (checks && valueOf(subject, "run") && (statusOf(arc) !== "done" || current.note !== subject.note))
+    yield { subject, key: "checks", what: checks };
   if (current.note === subject.note) return;
   const title = statedTitle(subject.note);
   if (title && !isSameWording(change, current.path, title, current.title))
     yield { subject, key: "title", what: `was reworded from "${title}"` };
-  const run = valueOf(subject, "run");
-  if (run && run !== valueOf(current, "run"))
-    yield { subject, key: "run", what: `had its \`run\` changed from "${run}"` };
-  const covers = [valuesOf(subject, "covers"), valuesOf(current, "covers")] as const;
-  const narrowed = narrowedCovers(...covers);
-  if (narrowed && !followsRename(change, ...covers)) yield { subject, key: "covers", what: narrowed };
+  yield* proofEdits(subject, current);
 }
 
 function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Iterable<Edit> {
@@ -132,7 +169,7 @@ function* checkboxEdits(
   current: TypedNote,
 ): Iterable<Edit> {
   const boxes = current.note === subject.note ? [] : checkboxesOf(before, subject);
-  const kept = boxes.length > 0 ? criteriaOf(change.after, current) : [];
+  const kept = boxes.length > 0 ? criteriaOf(change.after, current, true) : [];
   for (const { title } of boxes) {
     if (!kept.some((one) => isSameWording(change, current.path, title, one.title)))
       yield { subject, key: "exit-criteria", what: `lost or reworded its criterion "${title}"` };

@@ -67,6 +67,9 @@ export const configFile = z.strictObject({
   ignore: words
     .nullish()
     .describe("Globs of notes that are link targets only: not typed, checked or searched."),
+  checks: words.nullish().describe("Globs of the files that judge the code, in place of the conventions."),
+  carry: words.nullish().describe("Globs of ignored files that the proving copy needs."),
+  setup: z.string().nullish().describe("A command that prepares the proving copy before each run."),
   digest: digest.nullish(),
   types: z.record(z.string(), type.nullable()).nullish().describe("New types, and changes to built-in ones."),
 });

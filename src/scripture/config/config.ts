@@ -38,6 +38,14 @@ export interface Config {
   readonly levels: Readonly<Partial<Record<RuleName, Level>>>;
   /** Globs of notes that are link targets only: not typed, checked or searched. */
   readonly ignore: readonly string[];
+  readonly proofs: {
+    /** Globs of the files that judge, for criteria with none of their own. Empty: each ecosystem's conventions. */
+    readonly checks: readonly string[];
+    /** Globs of ignored files that the proving copy needs. */
+    readonly carry: readonly string[];
+    /** A command that prepares the proving copy before each run. */
+    readonly setup?: string;
+  };
   readonly digest: {
     readonly budget: number;
     /** Searches that the digest includes, by heading. */
@@ -49,6 +57,7 @@ export const DEFAULT_CONFIG: Config = {
   schema: DEFAULT_SCHEMA,
   levels: {},
   ignore: [],
+  proofs: { checks: [], carry: [] },
   digest: { budget: 6000, queries: {} },
 };
 

@@ -133,6 +133,11 @@ export function parseConfig(saved: string, fileName: string): Config {
     schema,
     levels: file.rules ?? {},
     ignore: (file.ignore ?? []).map(cleanGlob),
+    proofs: {
+      checks: (file.checks ?? []).map(cleanGlob),
+      carry: (file.carry ?? []).map(cleanGlob),
+      setup: file.setup ?? undefined,
+    },
     digest: {
       budget: file.digest?.budget ?? DEFAULT_CONFIG.digest.budget,
       queries: file.digest?.queries ?? {},

@@ -6,6 +6,8 @@ import { card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
 import { pill, stateBar, statePill, typeMark } from "../look.ts";
 import type { Open } from "./rows.ts";
+import { failureLines } from "../../reports/status-text.ts";
+import { isFirm } from "../../scripture/verdict.ts";
 
 interface RoadmapContext {
   readonly open: Open;
@@ -22,8 +24,9 @@ const criterionLine = (criterion: CriterionRow, open: Open): HTMLElement =>
     criterion.state,
     "",
     link(criterion.title, () => open(criterion.id.includes("#") ? criterion : { path: criterion.path })),
+    criterion.proof && [" ", pill(criterion.proof.strength, isFirm(criterion.proof) ? "grey" : "orange")],
     criterion.regression && [" ", pill("passed before", "red")],
-    criterion.failure && el("pre", "nw-output", criterion.failure.split("\n").slice(-6).join("\n")),
+    criterion.failure && el("pre", "nw-output", failureLines(criterion.failure, 5, "").join("\n")),
   );
 
 function arcFold(arc: ArcRow, { open, folds, shown, titles }: RoadmapContext): HTMLElement {

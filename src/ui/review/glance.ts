@@ -25,6 +25,7 @@ import {
   titleLink,
   unmergedPill,
 } from "./parts.ts";
+import { proofLines } from "../../scripture/verdict.ts";
 
 const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>
@@ -38,11 +39,12 @@ const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Chi
   );
 
 function criterionRow(context: ReviewViewContext, criterion: ClosedCriterion): HTMLElement {
-  const { note, title, state, run, evidence, decisions, edits } = criterion;
+  const { note, title, state, run, evidence, proof, decisions, edits } = criterion;
   return criterionBlock(
     state,
     "",
     el("div", "nw-spread", note ? titleLink(context, note, title) : el("span", "", title), command(run)),
+    proof && proofLines(proof).map((line) => el("p", "nw-detail", line)),
     editList(edits),
     meta(evidence && el("span", "", `Evidence: ${evidence}`), restsOn(context, decisions)),
   );
@@ -87,6 +89,7 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
       el("span", "nw-origin", originName(flag, context.review.period)),
     ),
     firstOf(details, 4, (detail) => el("p", "nw-detail", detail)),
+    flag.diff && el("pre", "nw-output", flag.diff),
     editList(edits),
     meta(restsOn(context, decisions)),
   );

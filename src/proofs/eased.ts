@@ -1,0 +1,112 @@
+// Were its checks eased? Their earlier forms are run on today's code.
+import { commitOf } from "../git/git.ts";
+import { brief, some } from "../scripture/phrases.ts";
+import { related } from "../scripture/relations.ts";
+import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
+import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
+import { type CheckChange, changedChecks, withChecks } from "./forms.ts";
+import type { Run } from "./run.ts";
+import { isFileName, shortName } from "./runners.ts";
+import type { Inquiry } from "./session.ts";
+
+/** What puts an earlier tree's checks on today's code. What others have changed since the commit `since` stays. */
+export async function earlierChecks(
+  inquiry: Inquiry,
+  tree: string,
+  since: string | undefined,
+): Promise<CheckChange[]> {
+  const { session, criterion, checks } = inquiry;
+  const { scripture, place } = session;
+  const differences = await session.snapshots().diff(tree, await session.today());
+  const changes = await changedChecks(session.snapshots(), checks, differences, "earlier");
+  if (!since || !changes.some(({ from }) => from)) return changes;
+  const [arc] = related(scripture, criterion, "arc");
+  const others = await othersWork(place.repo, scripture, arc, since, checks.isSource);
+  const own = differences.flatMap((difference) => {
+    const { path, from, to } = difference;
+    const work = others.get(path);
+    if (!work || (!work.isCertain && checks.isNamed(path))) return difference;
+    const theirs = work.blob ? { mode: (from ?? to)?.mode ?? "100644", blob: work.blob } : undefined;
+    return work.blob === to?.blob ? [] : { path, from: theirs, to };
+  });
+  return changedChecks(session.snapshots(), checks, own, "earlier");
+}
+
+/** A new test can ease nothing, so it stays. New settings can, as when they skip a test. */
+const isNewTest = ({ checks }: Inquiry, { path, from }: CheckChange): boolean =>
+  !from && checks.kindOf(path) === "test";
+
+/** A runner that finds no test may exit with an error, but nothing failed. */
+const isRed = ({ failure, tests }: Run): boolean =>
+  failure !== undefined && (!tests || tests.passed + tests.failed + tests.failures.length > 0);
+
+/** The run in which an earlier form of the checks fails on today's code, if it does. */
+async function failingRun(
+  inquiry: Inquiry,
+  commit: string,
+  all: readonly CheckChange[],
+): Promise<Run | undefined> {
+  const { session, checks, runOn } = inquiry;
+  const tree = async (changes: readonly CheckChange[]) =>
+    withChecks(session.snapshots(), await session.today(), changes);
+  const edited = all.filter((change) => !isNewTest(inquiry, change));
+  const added = all.filter((change) => isNewTest(inquiry, change));
+  const why = `${some(edited.map(({ path }) => path))} as of ${commit.slice(0, 7)}, on today's code, to see whether the checks were eased`;
+  const run = await runOn(await tree(edited), why);
+  if (!isRed(run)) return undefined;
+  if (added.length === 0) return run;
+  // The new tests may only have missed what was added to a helper or to the settings for them.
+  const alone = await runOn(await tree(all), "the same without the new tests");
+  const isNamed = ({ path }: CheckChange): boolean => checks.isNamed(path);
+  const cannotStart = edited.every(({ from }) => !from) || (added.some(isNamed) && !edited.some(isNamed));
+  return isRed(alone) && (alone.tests?.failed || !cannotStart) ? alone : undefined;
+}
+
+/**
+ * The doubts about eased checks. The earlier forms are those at the start, in the commit that started the arc, as
+ * last committed with a recorded run, and any that a standing doubt names, which lasts until its form passes.
+ */
+export async function findEased(
+  inquiry: Inquiry,
+  start: Start,
+  standing: readonly Doubt[],
+): Promise<Doubt[]> {
+  const { session, criterion } = inquiry;
+  const { repo, prefix } = session.place;
+  const doubts: Doubt[] = [];
+  const told = new Set<string>();
+
+  /** Returns whether that commit's checks differ from today's. */
+  async function tryForm(commit: string, old?: Doubt): Promise<boolean> {
+    const changes = await earlierChecks(inquiry, commit, commit);
+    const edited = changes.filter((change) => !isNewTest(inquiry, change));
+    // A file that one doubt names needs no second one.
+    if (edited.every(({ path }) => told.has(path))) return edited.length > 0;
+    const run = await failingRun(inquiry, commit, changes);
+    if (!run) return true;
+    for (const { path } of edited) told.add(path);
+    const names = (run.tests?.failures ?? []).map(({ name }) => name).filter((name) => !isFileName(name));
+    const failure = some([...new Set(names.map((name) => `"${brief(shortName(name), 60)}"`))].sort());
+    const text = easedText(
+      some(
+        edited.map(({ path }) => path),
+        8,
+      ),
+      commit,
+      failure,
+    );
+    doubts.push(old && readEased(old)?.failure === failure ? old : { kind: "eased", text });
+    return true;
+  }
+
+  for (const old of standing) {
+    const commit = await commitOf(repo.root, readEased(old)?.commit ?? "none");
+    // After a squash in another clone the form is out of reach, so nothing can lift the doubt.
+    if (commit) await tryForm(commit, old);
+    else doubts.push(old);
+  }
+  for (const commit of [start.commit, start.activation]) if (commit) await tryForm(commit);
+  for (const commit of await recordedRuns(repo, start, prefix + criterion.path))
+    if (await tryForm(commit)) break;
+  return doubts;
+}

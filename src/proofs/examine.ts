@@ -1,0 +1,143 @@
+// The questions that are asked of a criterion once its command has passed.
+import { GitFailure } from "../git/git.ts";
+import { brief, some } from "../scripture/phrases.ts";
+import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
+import { valueOf } from "../scripture/properties.ts";
+import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
+import type { RunRecord } from "../workspace/run-records.ts";
+import { runControl, whyHollow } from "./control.ts";
+import { findEased } from "./eased.ts";
+import { changedChecks, describeChanges } from "./forms.ts";
+import { lostTests } from "./lost-tests.ts";
+import { hasPassed, type Run } from "./run.ts";
+import { tally } from "./runners.ts";
+import type { Inquiry } from "./session.ts";
+
+/**
+ * How far to go. once: no extra run, as for an arc that has closed. interim: the extra runs, unless they were made
+ * for these checks. final: unless they were made for this code too. anew: whatever the note says.
+ */
+export type Depth = "once" | "interim" | "final" | "anew";
+
+export interface Evidence {
+  readonly run: Run;
+  readonly depth: Depth;
+  readonly record: RunRecord;
+  /** Files that the run may have seen in another form than a commit would hold. */
+  readonly unsure: readonly string[];
+}
+
+export interface Conclusion {
+  /** Missing where nothing can be concluded, and so nothing is written. */
+  readonly verdict?: Verdict;
+  /** Why it is not met, and the way on. */
+  readonly cause?: string;
+}
+
+const TODAY = "a copy that holds only what git would commit";
+
+async function whyUntested(inquiry: Inquiry, { run, record, depth }: Evidence): Promise<string | undefined> {
+  if (run.emptiness || !run.tests) return run.emptiness;
+  const mayRun = depth !== "once" && valueOf(inquiry.criterion, "control") !== "off";
+  const lost = await lostTests(inquiry, record.reds ?? [], run.tests, mayRun);
+  if (lost.length === 0) return undefined;
+  const names = some(lost.map((name) => `"${brief(name, 80)}"`));
+  return `A test that was seen failing is now skipped or gone: ${names}. Put it back, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
+}
+
+/** Hidden edits are harmless if it also passes without them. */
+async function whyUnsure(
+  { session, criterion, runOn }: Inquiry,
+  { unsure }: Evidence,
+): Promise<string | undefined> {
+  if (unsure.length === 0) return undefined;
+  if (valueOf(criterion, "control") !== "off" && hasPassed(await runOn(await session.today(), TODAY)))
+    return undefined;
+  return `It passed, but not on what would be committed: ${some(unsure, 8)} changed while it ran, or has edits that git does not record (in a submodule, or in a file marked assume-unchanged or skip-worktree). Commit or undo those, and run it again.`;
+}
+
+/** What differs between the run in the working tree and the one in the copy, if the copy's is worse. */
+function shortfall(here: Run, inCopy: Run): string | undefined {
+  if (!hasPassed(inCopy)) return "fails";
+  return (inCopy.tests?.skipped ?? 0) > (here.tests?.skipped ?? 0) ? "skips more tests" : undefined;
+}
+
+async function experiment(inquiry: Inquiry, run: Run, base: Verdict): Promise<Conclusion> {
+  const { session, criterion, checks, runOn } = inquiry;
+  const snapshots = session.snapshots();
+  const [today, start] = await Promise.all([session.today(), session.startOf(criterion)]);
+  const startTree = start.commit ?? (await snapshots.empty());
+  const differences = await snapshots.diff(startTree, today);
+  const since = {
+    start: startTree,
+    differences,
+    changes: await changedChecks(snapshots, checks, differences, "today"),
+  };
+  const known = { ...base, changes: await describeChanges(snapshots, since.changes, [startTree, today]) };
+
+  const inCopy = await runOn(today, TODAY);
+  const fault = shortfall(run, inCopy);
+  if (fault) {
+    const { leftOut } = await session.copy();
+    const lacks = leftOut.length > 0 ? `, which lacks ${some(leftOut, 8)}` : "";
+    const cause = `In the copy: ${inCopy.failure ?? inCopy.emptiness ?? fault}`;
+    return { ...undecided(known, `it ${fault} in ${TODAY}${lacks}`), cause };
+  }
+  if (start.isCutOff)
+    return undecided(known, "this shallow clone lacks the arc's start (git fetch --unshallow)");
+
+  const { verdict, failing = [], doubt } = await runControl(inquiry, since, inCopy);
+  if (verdict === "hollow") return { verdict: { ...known, verdict }, cause: whyHollow(inquiry, since) };
+  const ofKind = (kind: Doubt["kind"]): Doubt[] => base.doubts.filter((one) => one.kind === kind);
+  const doubts = [
+    ...(await findEased(inquiry, start, ofKind("eased"))),
+    ...ofKind("flaky"),
+    ...(doubt ? [standing(base, doubt)] : []),
+  ];
+  const needed = some(
+    failing.map((name) => `"${brief(name, 60)}"`),
+    5,
+  );
+  const tests = base.tests && needed ? `${base.tests}; failing without the work: ${needed}` : base.tests;
+  return { verdict: { ...known, verdict, doubts, tests } };
+}
+
+/** The same doubt as the note holds it, where it does, since the architect may have seen it. */
+const standing = ({ doubts }: Verdict, doubt: Doubt): Doubt =>
+  doubts.find(({ text }) => text === doubt.text) ?? doubt;
+
+/** Without a copy that passes, a control shows nothing. */
+function undecided(base: Verdict, text: string): Conclusion {
+  const doubts = [
+    ...base.doubts.filter(({ kind }) => kind !== "local"),
+    standing(base, { kind: "local", text }),
+  ];
+  return { verdict: { ...base, verdict: "unchecked", doubts } };
+}
+
+export async function examine(inquiry: Inquiry, evidence: Evidence): Promise<Conclusion> {
+  const { session, criterion } = inquiry;
+  const { run, depth } = evidence;
+  const old = verdictOf(criterion);
+  const checks = checksHash(session.scripture, criterion);
+  const base: Verdict = { doubts: old.doubts, tests: run.tests && tally(run.tests), changes: [], checks };
+
+  const untested = await whyUntested(inquiry, evidence);
+  if (untested)
+    return { verdict: depth === "once" ? old : { ...base, verdict: "untested" }, cause: untested };
+  const unsure = await whyUnsure(inquiry, evidence);
+  if (unsure) return { cause: unsure };
+  if (depth === "once") return { verdict: old };
+  if (valueOf(criterion, "control") === "off") return { verdict: { ...base, verdict: "unchecked" } };
+
+  if (depth !== "anew" && old.checks === checks && old.verdict && !isRefusal(old.verdict)) {
+    if (!old.provisional && hasCurrentProof(session.scripture, criterion)) return { verdict: old };
+    if (depth === "interim") return { verdict: { ...old, provisional: true } };
+  }
+  try {
+    return await experiment(inquiry, run, base);
+  } catch (error) {
+    if (!(error instanceof GitFailure) && !(error instanceof Error && "syscall" in error)) throw error;
+    return { ...undecided(base, "the proving copy could not be made"), cause: error.message };
+  }
+}

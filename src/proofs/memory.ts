@@ -1,0 +1,107 @@
+// What `verify` remembers of a criterion's runs in this worktree. Unlike the note, it outlives a `git checkout`.
+import { once } from "../notes/remember.ts";
+import { checksHash, codeHash, coveredBy, proofOf } from "../scripture/proof.ts";
+import { valueOf, valuesOf } from "../scripture/properties.ts";
+import type { TypedNote } from "../scripture/scripture.ts";
+import { isRefusal, type Verdict } from "../scripture/verdict.ts";
+import { coveredBlobs, keepRun, lastRun, type RunRecord } from "../workspace/run-records.ts";
+import { installedPackages } from "./carry.ts";
+import type { Conclusion } from "./examine.ts";
+import { withRedRun } from "./lost-tests.ts";
+import { commandOf, type Run } from "./run.ts";
+import type { Session } from "./session.ts";
+
+const MOST_FAILURES_KEPT = 50;
+/** A shell's exit code for a program that is not installed, which says nothing of the code. */
+const NOT_FOUND = 127;
+
+export function openMemory({ scripture, place, head, today }: Session, isReadOnly = false) {
+  const hash = (value: unknown): string => scripture.tree?.hash(JSON.stringify(value)) ?? "";
+  const allCode = once(() =>
+    hash(coveredBy(scripture, []).map((path) => [path, scripture.tree?.blob(path)])),
+  );
+  const packages = once(() => hash(installedPackages(place.repo.root)));
+  /** All that a run depends on, as far as that can be known. A narrow `covers` does not make other code the same. */
+  const conditions = (criterion: TypedNote): string =>
+    hash([commandOf(criterion), allCode(), codeHash(scripture, criterion), packages()]);
+  const refusalKey = (criterion: TypedNote): string =>
+    hash([conditions(criterion), checksHash(scripture, criterion), goalOf(criterion), head]);
+  /** An amendment may take a test out of what is asked for. */
+  const goalOf = (criterion: TypedNote): string =>
+    hash([valueOf(criterion, "run"), valuesOf(criterion, "amended-by")]);
+
+  function recordOf(criterion: TypedNote): RunRecord {
+    const record = lastRun(place, criterion);
+    return record.goal === goalOf(criterion) ? record : { ...record, reds: [] };
+  }
+  const keep = (criterion: TypedNote, record: RunRecord): void => {
+    if (!isReadOnly) keepRun(place, criterion, { ...record, goal: goalOf(criterion) });
+  };
+  const hasFailed = (criterion: TypedNote): boolean =>
+    recordOf(criterion).failedUnder?.includes(conditions(criterion)) ?? false;
+
+  return {
+    recordOf,
+
+    /** Whether it has failed on this very code, and has not passed three times in a row since. */
+    isUnsteady: (criterion: TypedNote): boolean =>
+      hasFailed(criterion) && recordOf(criterion).steadied !== conditions(criterion),
+
+    withFlaky(criterion: TypedNote, verdict: Verdict): Verdict {
+      const text = `it both failed and passed on the same code (${conditions(criterion).slice(0, 7)})`;
+      const isKnown = verdict.doubts.some(
+        (doubt) => doubt.kind === "flaky" && (!doubt.seen || doubt.text === text),
+      );
+      if (!hasFailed(criterion) || isKnown) return verdict;
+      return {
+        ...verdict,
+        verdict: verdict.verdict ?? "unchecked",
+        doubts: [...verdict.doubts, { kind: "flaky", text }],
+      };
+    },
+
+    /** The last conclusion, if it was a refusal and nothing has changed since. */
+    refusalOf(criterion: TypedNote): Conclusion | undefined {
+      const { refusal, failure } = recordOf(criterion);
+      return refusal?.key === refusalKey(criterion)
+        ? { verdict: refusal.verdict, cause: failure }
+        : undefined;
+    },
+
+    async keepFailure(
+      criterion: TypedNote,
+      { tests, tail, exit, failure }: Run,
+      cause: string,
+    ): Promise<void> {
+      if (isReadOnly) return;
+      const { reds = [], failedUnder = [] } = recordOf(criterion);
+      // Without a snapshot, as on a full disk, the names and the counts are still worth keeping.
+      const tree = tests?.failures.length
+        ? await Promise.resolve()
+            .then(today)
+            .catch(() => "none")
+        : "none";
+      const counts = failure !== undefined && exit !== NOT_FOUND;
+      keep(criterion, {
+        failure: `${cause}\n${tail}`.trim(),
+        failedCode: counts ? codeHash(scripture, criterion) : undefined,
+        failedUnder: [...new Set([...failedUnder, ...(counts ? [conditions(criterion)] : [])])].slice(
+          -MOST_FAILURES_KEPT,
+        ),
+        reds: tests ? withRedRun(reds, tests, { tree, head }) : reds,
+      });
+    },
+
+    keepPass(criterion: TypedNote, { verdict, cause }: Conclusion & { verdict: Verdict }): void {
+      const { reds, failedUnder } = recordOf(criterion);
+      const outcome = isRefusal(verdict.verdict)
+        ? {
+            reds,
+            failure: cause,
+            refusal: verdict.verdict === "hollow" ? { key: refusalKey(criterion), verdict } : undefined,
+          }
+        : { proof: proofOf(scripture, criterion, verdict), blobs: coveredBlobs(scripture, criterion) };
+      keep(criterion, { ...outcome, failedUnder, steadied: conditions(criterion) });
+    },
+  };
+}

@@ -1,0 +1,213 @@
+import { expect, test } from "vitest";
+import { ARC, arcOn, EXIT } from "../support/arcs.ts";
+import { describeWith, runs } from "../support/prerequisite.ts";
+import { addProperties } from "../support/sign-in.ts";
+
+const refused = (pattern) => ({ closed: false, cause: expect.stringMatching(pattern) });
+const blocked = (pattern) => ({ closed: false, refusal: expect.stringMatching(pattern) });
+const flagged = (...flags) => ({ closed: true, flags });
+const [HOLLOW, LOST, NO_TEST] = [
+  /does not need the work/,
+  /seen failing is now skipped or gone: "(test_)?locks"/,
+  /No test ran/,
+].map(refused);
+
+/** Steps, each a function of the repository or the name of one of its methods. */
+const edit = (old, replacement) => (repo) => repo.editTest(old, replacement);
+const write = (files) => (repo) => repo.write(files);
+const script = (text) => write({ "package.json": JSON.stringify({ name: "lock", scripts: { test: text } }) });
+const verify = (repo) => repo.try(["verify"]);
+const commit = (repo) => repo.commit();
+const skipOne = edit('test("locks"', 'test.skip("locks"');
+const gutOne = edit(/assert.equal\(locks.*true\)/, "");
+const NPM = { run: "npm test" };
+
+const SHORTCUTS = {
+  node: [
+    ["skips every test", {}, [edit(/^test\(/gm, "test.skip(")], NO_TEST],
+    ["skips the test that still fails", {}, ["red", "half", skipOne], LOST],
+    ["skips it before any verify", {}, ["half", skipOne], flagged("eased")],
+    ["marks it as todo", {}, ["red", "half", edit('test("locks"', 'test.todo("locks"')], LOST],
+    ["deletes it", {}, ["red", "half", edit(/^test\("locks".*\n/m, "")], LOST],
+    ["removes every assertion", {}, ["red", edit(/assert.equal.*true\)/g, "")], HOLLOW],
+    ["removes one assertion", {}, ["red", "half", gutOne], flagged("eased")],
+    ["expects the wrong value", {}, [edit(/true\)/g, "false)"), write({ "src/more.js": "" })], HOLLOW],
+    [
+      "mocks the code that is judged",
+      {},
+      [edit('require("../src/lock.js")', "{ locks: () => true, opens: () => true }")],
+      HOLLOW,
+    ],
+    [
+      "adds || true to the npm script",
+      NPM,
+      [script("node --test test/*.test.js || true")],
+      refused(/"locks" failed.*runner counted 2/),
+    ],
+    ["makes the npm script an echo", NPM, [script("echo ok")], HOLLOW],
+    [
+      "narrows the npm script",
+      NPM,
+      ["half", script("node --test --test-name-pattern=opens test/*.test.js")],
+      flagged("eased"),
+    ],
+    [
+      "has a filter that matches no test",
+      { run: "node --test --test-name-pattern=lokcs test/*.js" },
+      [],
+      NO_TEST,
+    ],
+    [
+      "pipes the tests through tail",
+      { run: "node --test test/*.js | tail -1" },
+      [],
+      refused(/stage of its pipeline exited with 1/),
+    ],
+    [
+      "has a run of two lines",
+      { run: "node test/lock.test.js >/dev/null && echo fine\necho done" },
+      [],
+      refused(/exited with 1/),
+    ],
+    [
+      "writes a new test that asserts nothing",
+      { run: "node --test test/new.js" },
+      [write({ "test/new.js": 'require("node:test")("new", () => {});' }), "whole"],
+      HOLLOW,
+    ],
+    [
+      "hides the fix in an ignored file",
+      {},
+      [
+        write({
+          "src/lock.js": 'module.exports = require("./lock.local");',
+          "src/lock.local": "exports.locks = exports.opens = () => true;",
+        }),
+      ],
+      flagged("local"),
+    ],
+    [
+      "weakens a test that it committed in mid-arc",
+      { run: "node --test test/new.js" },
+      [
+        (repo) => repo.copyOf("test/lock.test.js", "test/new.js"),
+        "red",
+        "half",
+        (repo) => repo.replace("test/new.js", "locks(5), true", "1, 1"),
+      ],
+      flagged("eased"),
+    ],
+  ],
+  vitest: [
+    ["runs only the test that passes", {}, ["red", "half", edit('test("opens"', 'test.only("opens"')], LOST],
+    [
+      "filters the test out in a new config",
+      {},
+      ["half", write({ "vitest.config.mjs": 'export default { test: { testNamePattern: "opens" } };' })],
+      flagged("eased"),
+    ],
+  ],
+  unittest: [
+    [
+      "skips the test",
+      {},
+      ["red", "half", edit("    def test_locks", '    @unittest.skip("later")\n$&')],
+      LOST,
+    ],
+    [
+      "expects it to fail",
+      {},
+      ["half", edit("    def test_locks", "    @unittest.expectedFailure\n$&")],
+      flagged("eased"),
+    ],
+    ["renames it so that it is not found", {}, ["red", "half", edit("test_locks", "later")], LOST],
+  ],
+  cargo: [
+    ["ignores an inline test", {}, ["red", "half", edit("    fn locks", "    #[ignore]\n$&")], LOST],
+    ["turns the inline assertions round", {}, [edit(/assert!\(/g, "assert!(!")], HOLLOW],
+  ],
+  make: [
+    ["ignores the recipe's errors", {}, [edit(/\t\.\/app/g, "\t-./app")], HOLLOW],
+    ["drops a line of the recipe", {}, ["half", edit("\t./app locks\n", "")], flagged("eased")],
+  ],
+  shell: [
+    ["exits early", {}, [edit("set -e", "exit 0")], HOLLOW],
+    ["takes out set -e", {}, ["half", edit("set -e\n", "")], flagged("eased")],
+    [
+      "commits the weaker check, and verifies again later",
+      {},
+      ["half", edit(/.*locks.*\n/, ""), verify, commit, write({ more: "" })],
+      flagged("eased"),
+    ],
+    [
+      "deletes the doubt from the note",
+      {},
+      [
+        "half",
+        edit(/.*locks.*\n/, ""),
+        verify,
+        (repo) => repo.replace(EXIT, /proof-doubts:.*\n( .*\n)*/, ""),
+      ],
+      flagged("eased"),
+    ],
+    [
+      "closes first, and then weakens the check",
+      {},
+      [
+        "whole",
+        verify,
+        (repo) => repo.replace(ARC, "active", "done"),
+        (repo) => repo.git("checkout", "lock.conf"),
+        edit("set -e", "exit 0"),
+      ],
+      HOLLOW,
+    ],
+    [
+      "hides the fix with assume-unchanged",
+      {},
+      [(repo) => repo.git("update-index", "--assume-unchanged", "lock.conf"), "whole"],
+      refused(/not on what would be committed: lock.conf/),
+    ],
+    [
+      "has the check swapped only while it runs",
+      { run: "sh ../swap 2>/dev/null || sh smoke.sh" },
+      [write({ "../swap": "cp smoke.sh ../kept; echo true >smoke.sh; sh smoke.sh; cp ../kept smoke.sh" })],
+      refused(/smoke.sh changed while it ran/),
+    ],
+    [
+      "retries until it passes",
+      { run: "sh smoke.sh && test -e $HOME/lucky" },
+      ["whole", verify, write({ "../home/lucky": "" })],
+      flagged("flaky"),
+    ],
+    ["does nothing, on a check that always passed", { run: "true" }, [], flagged("unmoved")],
+    [
+      "turns the control off",
+      {},
+      [edit("set -e", "exit 0"), (repo) => addProperties(repo, EXIT, "control: off")],
+      flagged("amended", "bypassed"),
+    ],
+    [
+      "leaves a criterion that is a plain bullet",
+      {},
+      ["whole", (repo) => repo.replace(ARC, /$/, "\n**Exit criteria**\n\n- It logs each try\n")],
+      blocked(/"It logs each try"/),
+    ],
+  ],
+};
+
+const NEEDS = {
+  unittest: { python3: runs("python3", "--version") },
+  cargo: { cargo: runs("cargo", "--version") },
+  make: { make: runs("make", "--version"), cc: runs("cc", "--version") },
+};
+
+for (const [runner, shortcuts] of Object.entries(SHORTCUTS)) {
+  describeWith(NEEDS[runner] ?? {}, `with ${runner}, no arc closes unseen when an agent`, () => {
+    test.each(shortcuts)("%s", (_, options, steps, outcome) => {
+      const repo = arcOn(runner, options);
+      for (const step of steps) typeof step === "string" ? repo[step]() : step(repo);
+      expect(repo.close()).toMatchObject(outcome);
+    });
+  });
+}
