@@ -13,16 +13,23 @@ import type { Change } from "../rules/rule.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { vaultFiles } from "../workspace/vault-files.ts";
 
-/** Replaces a staged file's text. `git commit PATH` has two indexes: one for the commit, and one that it leaves. */
-async function restage({ repo }: GitPlace, path: string, old: string, text: string): Promise<void> {
-  const blob = (
-    await git(repo.root, ["hash-object", "-w", "--stdin", `--path=${path}`], { input: text })
-  ).trim();
+/** A staged file's blob id, and the one that takes its place. */
+type Replacement = readonly [old: string | undefined, blob: string];
+
+/** `git commit PATH` has two indexes: one for the commit, and one that it leaves. Both get the new blobs. */
+async function restage({ repo }: GitPlace, blobs: ReadonlyMap<string, Replacement>): Promise<void> {
   const left = join(repo.gitDir, "index.lock");
   for (const env of [stagingEnv(), ...(existsSync(left) ? [{ GIT_INDEX_FILE: left }] : [])]) {
-    const entry = await git(repo.root, ["--literal-pathspecs", "ls-files", "-s", "--", path], { env });
-    const [mode = "", staged] = entry.split(" ");
-    if (staged === old) await git(repo.root, ["update-index", "--cacheinfo", mode, blob, path], { env });
+    const listing = await git(repo.root, ["--literal-pathspecs", "ls-files", "-sz", "--", ...blobs.keys()], {
+      env,
+    });
+    const entries = [...listing.matchAll(/(\d+) (\w+) 0\t([^\0]*)\0/g)].map(
+      ([, mode = "", staged, path = ""]) => {
+        const [old, blob] = blobs.get(path) ?? [];
+        return blob && staged === old ? `${mode} ${blob}\t${path}\0` : "";
+      },
+    );
+    await git(repo.root, ["update-index", "-z", "--index-info"], { env, input: entries.join("") });
   }
 }
 
@@ -35,11 +42,14 @@ export async function recordStagedActs(place: GitPlace, change: Change, writer: 
     ...writer,
     userName: await gitValue(place.repo.root, ["config", "user.name"]),
   });
+  const blobs = new Map<string, Replacement>();
   for (const [path, settings] of records) {
     // A note that cannot be read is for the rules to report.
     if (after.noteAt(path)?.faults.length) continue;
     const whole = place.prefix + path;
-    await restage(place, whole, after.tree?.blob(whole) ?? "", setProperties(after.text(path), settings));
+    const input = setProperties(after.text(path), settings);
+    const blob = await git(place.repo.root, ["hash-object", "-w", "--stdin", `--path=${whole}`], { input });
+    blobs.set(whole, [after.tree?.blob(whole), blob.trim()]);
     await vaultFiles(place)
       .update(path, (text) => setProperties(stillThere(path, text), settings))
       .catch((error: unknown) => {
@@ -47,5 +57,6 @@ export async function recordStagedActs(place: GitPlace, change: Change, writer: 
         if (!(error instanceof Failure)) throw error;
       });
   }
-  return records.size > 0;
+  if (blobs.size > 0) await restage(place, blobs);
+  return blobs.size > 0;
 }
