@@ -1,7 +1,8 @@
 import { Failure, messageOf } from "../errors.ts";
 import { arcsClosedBy, type Closing, closingOf } from "../reports/review/closing.ts";
 import { unfoundedFixes } from "../reports/review/audit-flags.ts";
-import { decidedByAgents, flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
+import { decidedByAgents } from "../reports/review/act-flags.ts";
+import { flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
 import { type CriterionMove, movesIn } from "../reports/review/progress.ts";
 import { earlier } from "../rules/judging/identity.ts";
 import { type Change, isError } from "../rules/rule.ts";

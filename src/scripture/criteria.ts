@@ -1,8 +1,9 @@
 import { linkTarget } from "../notes/resolve.ts";
+import { settlementOf } from "./authority.ts";
 import { hasCurrentProof, hasOwnProof } from "./proof.ts";
-import { lineOf, statusOf, valueOf, valuesOf, withStatus } from "./properties.ts";
+import { lineOf, statusOf, valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
-import { standingOf } from "./standing.ts";
+import { standingOf, supersededBy } from "./standing.ts";
 import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
 import { EXIT_HEADING, PROSE } from "../notes/informal-criteria.ts";
 import { isRefusal, type ProofSummary, summaryOf, verdictOf } from "./verdict.ts";
@@ -63,11 +64,13 @@ export const unconfirmedWaiver = (scripture: Scripture, criterion: TypedNote): T
       standingOf(scripture, one) === "unconfirmed",
   );
 
-/** Says met or waived, with nothing behind it. */
+/** Says met or waived, with nothing behind it. A waiver that only lacks the architect's confirmation is not that. */
 export const isUnbacked = (scripture: Scripture, criterion: TypedNote): boolean =>
-  withStatus("met", "waived")(criterion) &&
-  backedState(scripture, criterion) === "open" &&
-  !unconfirmedWaiver(scripture, criterion);
+  statusOf(criterion) === "waived"
+    ? !related(scripture, criterion, "waived-by").some(
+        (one) => settlementOf(scripture, one) === "accepted" && supersededBy(scripture, one).length === 0,
+      )
+    : statusOf(criterion) === "met" && backedState(scripture, criterion) === "open";
 
 /** In a done arc a proof of earlier code still counts, unless the arc is only now `closing`. */
 export function stateOf(scripture: TypedScripture, criterion: TypedNote, closing = false): CriterionState {

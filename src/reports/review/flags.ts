@@ -153,5 +153,3 @@ export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
   }
   return [...loosenedSettings(before.config, after.config), ...editedEarlierActs(change), ...moved, ...flags];
 }
-
-export { decidedByAgents } from "./act-flags.ts";

@@ -179,8 +179,7 @@ function* checkboxEdits(
 function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Iterable<Edit> {
   const current = later(change, subject);
   // An arc that was dropped or set back on a mere proposal may not shed that proposal.
-  const isOnHold = related(before, subject, "amended-by").some(isUndecided(before));
-  if (!hasStarted(subject) && !isOnHold) return;
+  if (!hasStarted(subject) && !related(before, subject, "amended-by").some(isUndecided(before))) return;
   if (!current) return yield* vanished(change, subject);
   yield* lostAmendments(change, before, subject, current);
   if (!hasStarted(subject)) return;

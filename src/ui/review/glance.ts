@@ -50,6 +50,10 @@ function criterionRow(context: ReviewViewContext, criterion: ClosedCriterion): H
   );
 }
 
+/** An audit or a finding, in line with the arc's criteria. */
+const settledRow = (context: ReviewViewContext, state: string, note: NoteRef, how: string): HTMLElement =>
+  criterionBlock(state, "", noteLink(context, note), meta(el("span", "", how)));
+
 function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
   const { note, criteria } = arc;
   return el(
@@ -63,10 +67,8 @@ function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
       unmergedPill(note),
     ),
     criteria.map((criterion) => criterionRow(context, criterion)),
-    arc.audits.map((audit) => meta(noteLink(context, audit.note), el("span", "", auditName(audit)))),
-    arc.findings.map((finding) =>
-      meta(noteLink(context, finding.note), el("span", "", settlementName(finding))),
-    ),
+    arc.audits.map((audit) => settledRow(context, audit.verdict, audit.note, auditName(audit))),
+    arc.findings.map((finding) => settledRow(context, finding.status, finding.note, settlementName(finding))),
   );
 }
 
