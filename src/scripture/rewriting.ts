@@ -9,6 +9,7 @@ import { splice } from "../notes/source.ts";
 /** Stands where a secret was. Any short text may take its place, or none. */
 const GAP = "\uE003";
 const LONGEST_STAND_IN = 60;
+const LONGEST_REDACTION = 200;
 
 /** How people and nw-kb write that words were taken out. */
 const REDACTION = new RegExp(`^(?:${REDACTED}|[[<(](?:redacted|REDACTED|Redacted)[^\\]>)]{0,30}[\\]>)])`);
@@ -30,6 +31,8 @@ interface OldText {
   readonly text: string;
   /** The block that starts at each offset. */
   readonly starts: ReadonlyMap<number, Block>;
+  /** Whether words may be added at a block's end. */
+  readonly mayGrow: boolean;
 }
 
 /** One way to have read the old text up to `at` in the new blocks. */
@@ -40,20 +43,31 @@ interface Reading {
 }
 
 const isLinkMark = (character?: string): boolean => character === LINK_START || character === LINK_END;
+/** Chinese and Japanese need no space between words. */
+const breaksAnywhere = (character = ""): boolean => character > "\u3000";
 const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}]/u.test(character);
 
-/** Each reading that goes on from `from` through the new text. With `mayGrow`, words may follow an old block's end. */
-function* readOn(
+/** Where old words that were redacted from `at` on may end: within one word of any length, or a few of its block. */
+function* redactionEnds({ text, starts }: OldText, at: number): Iterable<number> {
+  const last = Math.max(text.indexOf(" ", at), at + LONGEST_REDACTION);
+  for (let end = at + 1; end <= last && !starts.has(end); end++) yield end;
+}
+
+/** A reading, and how far it has got in a new block. */
+type Branch = readonly [reading: Reading, next: number];
+
+/** Compares for as long as there is one way to go on. It yields the readings that it completes, and hands the other ways to `fork`. */
+function* follow(
   old: OldText,
-  from: Reading,
   text: string,
-  first: number,
-  mayGrow: boolean,
+  [from, first]: Branch,
+  fork: (branch: Branch) => void,
 ): Iterable<Reading> {
   let { at } = from;
   for (let next = first; ;) {
     const [was, is] = [old.text[at], text[next]];
-    if (mayGrow && next > 0 && old.starts.has(at + 1) && !isWordCharacter(is)) yield { ...from, at: at + 1 };
+    if (old.mayGrow && next > 0 && old.starts.has(at + 1) && !isWordCharacter(is))
+      yield { ...from, at: at + 1 };
     if (was === LINK_START && is === LINK_START) {
       at = old.text.indexOf(LINK_END, at) + 1 || at + 1;
       next = text.indexOf(LINK_END, next) + 1 || next + 1;
@@ -61,35 +75,45 @@ function* readOn(
     else if (isLinkMark(is)) next++;
     else if (was === GAP) {
       // With nothing in the secret's place, the spaces on its two sides have become one.
-      if (old.text[at + 1] === " ") yield* readOn(old, { ...from, at: at + 2 }, text, next, mayGrow);
+      if (old.text[at + 1] === " ") fork([{ ...from, at: at + 2 }, next]);
       for (let end = next; end <= Math.min(text.length, next + LONGEST_STAND_IN); end++)
-        yield* readOn(old, { ...from, at: at + 1 }, text, end, mayGrow);
+        fork([{ ...from, at: at + 1 }, end]);
       return;
     } else if (is === undefined) {
-      if (was === " ") return yield { ...from, at: at + (old.text.startsWith(`${GAP} `, at + 1) ? 3 : 1) };
-      // Chinese and Japanese may break anywhere.
-      return was !== undefined && was > "\u3000" ? yield { ...from, at } : undefined;
+      if (was === " ") yield { ...from, at: at + (old.text.startsWith(`${GAP} `, at + 1) ? 3 : 1) };
+      else if (breaksAnywhere(was)) yield { ...from, at };
+      return;
     } else {
       const mark = "R[<(".includes(is) ? REDACTION.exec(text.slice(next, next + 50))?.[0] : undefined;
       if (mark && !old.text.startsWith(mark, at)) {
-        const redacted = [...from.redacted, at];
-        for (let end = at + 1; end <= old.text.indexOf(" ", at); end++)
-          yield* readOn(old, { at: end, redacted }, text, next + mark.length, mayGrow);
+        for (const end of redactionEnds(old, at))
+          fork([{ at: end, redacted: [...from.redacted, at] }, next + mark.length]);
       }
       if (was === is) [at, next] = [at + 1, next + 1];
-      else if (was === " " && is > "\u3000" && old.starts.has(at + 1)) at++;
+      else if (was === " " && breaksAnywhere(is) && old.starts.has(at + 1)) at++;
       else return;
     }
   }
 }
 
+/** Each reading that goes on from `from` through all of a new block. */
+function* readOn(old: OldText, from: Reading, text: string): Iterable<Reading> {
+  // Each pair of offsets is tried once, or a list of secrets would take exponential time.
+  const branches = new Map<string, Branch>([["", [from, 0]]]);
+  const fork = (branch: Branch): void => {
+    const key = `${branch[0].at} ${branch[1]}`;
+    if (!branches.has(key)) branches.set(key, branch);
+  };
+  for (const branch of branches.values()) yield* follow(old, text, branch, fork);
+}
+
 /** The reading that gets furthest, where each new block either carries the old text on or is wholly new. */
-function bestReading(old: OldText, blocks: readonly Block[], mayGrow: boolean): Reading {
+function bestReading(old: OldText, blocks: readonly Block[]): Reading {
   let readings = new Map<number, Reading>([[0, { at: 0, redacted: [] }]]);
   const mayPause = ({ at }: Reading): boolean =>
     at === old.text.length || old.starts.has(at) || /[.!?。]/.test(old.text.slice(at - 2, at));
   for (const { text } of blocks) {
-    const found = [...readings.values()].flatMap((from) => [...readOn(old, from, text, 0, mayGrow)]);
+    const found = [...readings.values()].flatMap((from) => [...readOn(old, from, text)]);
     const all = [...found, ...[...readings.values()].filter(mayPause)];
     // Since any block may be new, nothing behind the furthest whole block can do better than it.
     const settled = Math.max(...all.map(({ at }) => (old.starts.has(at) ? at : 0)));
@@ -116,18 +140,18 @@ function changedCode(old: readonly Block[], current: readonly Block[]): Loss[] {
     .map(({ code, line }, at) => ({ kind: "code", line, said: plain(code), says: plain(added[at] ?? "") }));
 }
 
-function oldTextOf(blocks: readonly Block[]): OldText {
+function oldTextOf(blocks: readonly Block[], mayGrow = false): OldText {
   const starts = new Map<number, Block>();
   let text = "";
   for (const block of blocks) {
     starts.set(text.length, block);
     text += `${block.text} `;
   }
-  return { text, starts: starts.set(text.length, { text: "", line: 0 }) };
+  return { text, mayGrow, starts: starts.set(text.length, { text: "", line: 0 }) };
 }
 
 function isSameLine(old: string, text: string): boolean {
-  const { at } = bestReading(oldTextOf([{ text: old, line: 0 }]), [{ text, line: 0 }], false);
+  const { at } = bestReading(oldTextOf([{ text: old, line: 0 }]), [{ text, line: 0 }]);
   return at > old.length;
 }
 
@@ -146,8 +170,8 @@ export function lossesIn(oldNote: string, note: string, parse: Parser, mayGrow =
     .filter(({ text, code }) => (code ?? text).trim() !== GAP)
     .map((block) => ({ ...block, line: block.line + head }));
   const after = blocksOf(body, parse);
-  const old = oldTextOf(before);
-  const { at, redacted } = bestReading(old, after, mayGrow);
+  const old = oldTextOf(before, mayGrow);
+  const { at, redacted } = bestReading(old, after);
   const blockAt = (offset: number): Block =>
     [...old.starts].findLast(([start]) => start <= offset)?.[1] as Block;
   if (at < old.text.length) {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { plainFolder } from "../support/project.ts";
+import { TOKEN } from "../support/secrets.ts";
 import { note, signIn } from "../support/sign-in.ts";
 import { eventually, inObsidian } from "./vault.ts";
 
@@ -105,7 +106,7 @@ describeInBrowser("the plugin's commands", (newPage) => {
   test("entries go to the architect's journal, and settings are kept", async () => {
     const repo = signIn({ "vault/arcs/arc-later.md": note(["type: arc"]) });
     const app = await inObsidian(newPage, repo, { stored: { later: 1, countWarnings: "odd" } });
-    for (const entry of ["Looks good", "Ship it"]) {
+    for (const entry of ["Looks good", `Ship ${TOKEN}`]) {
       await app.command("journal");
       await app.page.keyboard.type(entry);
       await app.press("Add");
@@ -113,8 +114,9 @@ describeInBrowser("the plugin's commands", (newPage) => {
     }
     expect(repo.json("review").entries).toMatchObject([
       { agent: "architect", text: "Looks good" },
-      { agent: "architect", text: "Ship it" },
+      { agent: "architect", text: "Ship REDACTED" },
     ]);
+    await app.page.locator(".notice", { hasText: "Masked a secret" }).waitFor();
 
     await app.says(".status-bar").toBe("1 warning");
     await app.page.evaluate(() => {

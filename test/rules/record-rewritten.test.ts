@@ -41,6 +41,9 @@ test.each([
   ["error", `Use ${TOKEN} daily.`, `Use ${TOKEN} weekly.`],
   ["warning", "```js\nif (n >= 5) lock();\n```", "```js\nif (n <= 5) lock();\n```"],
   ["warning", "The password is swordfish, for now.", "The password is [redacted], for now."],
+  ["warning", "The phrase is correct horse battery.", "The phrase is REDACTED."],
+  ["error", "One.\n\nTwo.", "REDACTED"],
+  ["free", `${TOKEN}\n`.repeat(40), "REDACTED\n".repeat(40)],
   ["free", "It is *fast*, **safe** and 2 * 3.", "It is _fast_, ==safe== and\n2 \\* 3. ^fast"],
   [
     "free",

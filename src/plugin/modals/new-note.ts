@@ -1,3 +1,4 @@
+import { Notice } from "obsidian";
 import { Failure } from "../../errors.ts";
 import { type Note, titleOf } from "../../notes/note.ts";
 import { ownName } from "../../operations/assignments.ts";
@@ -8,9 +9,9 @@ import { type Choice, formRow, noteForm, type Picker } from "../../ui/dashboard/
 import { capital } from "../../ui/dashboard/rows.ts";
 import { el, fill } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
+import { showWarnings } from "../notices.ts";
 import { showForm } from "./dialog.ts";
 import { Finder } from "./finder.ts";
-import { Notice } from "obsidian";
 import { log } from "../../operations/log.ts";
 
 /** Asks for a note of any type, writes it as `nw-kb new` would, and opens it. */
@@ -59,7 +60,7 @@ export function askForNote(host: Host, scripture: Scripture, firstType = "decisi
       if (missing.length > 0) throw new Failure(`Still to fill in: ${missing.join(", ")}.`);
       const { workspace } = await live.open();
       const draft = { type: type.value, title: title.value, ...form?.draft() };
-      host.open({ path: (await create(workspace, draft)).path });
+      host.open({ path: showWarnings(await create(workspace, draft)).path });
     },
   });
 }
@@ -73,7 +74,7 @@ export function askForEntry(host: Host): void {
     verb: "Add",
     async submit() {
       const { workspace } = await host.live.open();
-      new Notice(`Added to ${(await log(workspace, text.value)).id}.`);
+      new Notice(`Added to ${showWarnings(await log(workspace, text.value)).id}.`);
     },
   });
 }

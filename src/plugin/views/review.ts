@@ -1,9 +1,11 @@
 import { messageOf } from "../../errors.ts";
 import { answerQuestion, confirm, decide } from "../../operations/respond.ts";
+import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
 import { renderReview, type ReviewActions } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
+import { showWarnings } from "../notices.ts";
 import { drawOver, drawUnread } from "../redraw.ts";
 import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
@@ -74,10 +76,13 @@ export class ReviewView extends LiveView {
     if (says === this.shown || this.isClosed) return;
     this.shown = says;
 
-    const write = async (note: NoteRef, act: (workspace: Workspace) => Promise<unknown>): Promise<void> => {
+    const write = async (
+      note: NoteRef,
+      act: (workspace: Workspace) => Promise<WriteResult>,
+    ): Promise<void> => {
       // The control that was used is disabled, and then gone: the keyboard must not be left outside the view.
       this.contentEl.focus({ preventScroll: true });
-      await act(await (await live.open()).reviews.holding(note));
+      showWarnings(await act(await (await live.open()).reviews.holding(note)));
       await this.reload();
     };
     const showPeriod = (period?: Period): Promise<void> => {
