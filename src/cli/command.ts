@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { agentVariable } from "../clients/all.ts";
@@ -12,7 +12,7 @@ import { realPath } from "../system/disk.ts";
 import { readDuration } from "../scripture/dates.ts";
 
 export interface CommandModule {
-  readonly define: (command: Command) => void;
+  readonly define: (command: CliCommand) => void;
 }
 
 /** What a command has to say, in both forms. Only the one that was asked for is built. */
@@ -63,6 +63,24 @@ export function answer<Options, Arguments extends unknown[]>(
 /** Help text for `addHelpText("after", …)`. */
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+/** Commander's command, with the two parts that each of nw-kb's has. */
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
+  }
+
+  examples(...lines: string[]): this {
+    return this.addHelpText("after", examples(...lines));
+  }
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it lets each command type its own
+  answer<Options, Arguments extends unknown[]>(
+    run: (call: Call<Options>, ...args: Arguments) => Promise<Answer | undefined>,
+  ): this {
+    return this.action(answer(run));
+  }
+}
 
 let isStdinRead = false;
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { type CommandModule, examples } from "./command.ts";
+import { CliCommand, type CommandModule } from "./command.ts";
 import { fail, print, remark } from "./output.ts";
 
 /** Each has a file in commands/, which is loaded only when it is called or listed. */
@@ -13,7 +13,7 @@ const GROUPS = {
 };
 
 /** Text such as "- a list" or "--force was a mistake" is an argument: no option's name holds a space. */
-function acceptDashedText(command: Command): Command {
+function acceptDashedText(command: CliCommand): CliCommand {
   const parseOptions = command.parseOptions.bind(command);
   command.parseOptions = (args) => {
     const { operands, unknown } = parseOptions(args);
@@ -32,7 +32,7 @@ function addCommonOptions(command: Command): void {
 
 /** The command line's grammar: one command's if `only` names it, else all. */
 export async function buildProgram(only?: string): Promise<Command> {
-  const program = new Command("nw-kb")
+  const program = new CliCommand("nw-kb")
     .description(description)
     .version(version, "-V, --version", "print the version")
     .enablePositionalOptions()
@@ -51,10 +51,7 @@ export async function buildProgram(only?: string): Promise<Command> {
     define(acceptDashedText(program.command(name).helpGroup(group)));
   }
   program.commandsGroup("Set up:").helpCommand("help [command]", "show a command's options and examples");
-  program.addHelpText(
-    "after",
-    examples("nw-kb init", 'nw-kb query "why do sessions expire?"', "nw-kb help verify"),
-  );
+  program.examples("nw-kb init", 'nw-kb query "why do sessions expire?"', "nw-kb help verify");
   addCommonOptions(program);
   return program;
 }

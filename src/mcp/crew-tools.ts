@@ -7,7 +7,7 @@ import { offerFor } from "../crew/chunks/offer.ts";
 import { hold, leaseLine, leaseRow } from "../crew/leases/queue.ts";
 import { send, sentText } from "../crew/mail/send.ts";
 import { joinCrew } from "../crew/state.ts";
-import { BUDGET, type Tool, tool, writing } from "./tool.ts";
+import { BUDGET, type Tool, tool, writingTool } from "./tool.ts";
 import { currentRoster } from "../watch/roster.ts";
 
 const WIDTH = 160;
@@ -22,43 +22,35 @@ export const CREW_TOOLS: Readonly<Record<string, Tool>> = {
         .map(panelText)
         .join("\n\n"),
   ),
-  next: writing(
-    tool(
-      "The chunks that are ready; with claim, take the first.",
-      { claim: z.boolean().optional() },
-      async (workspace, { claim }) => outcomeText(await (claim ? claimNext : offerFor)(workspace)),
-    ),
+  next: writingTool(
+    "The chunks that are ready; with claim, take the first.",
+    { claim: z.boolean().optional() },
+    async (workspace, { claim }) => outcomeText(await (claim ? claimNext : offerFor)(workspace)),
   ),
-  send: writing(
-    tool(
-      "Send a message to an agent, or to @all.",
-      { to: z.string(), text: z.string() },
-      async (workspace, letter) => sentText(send(await joinCrew(workspace.place), letter)),
-    ),
+  send: writingTool(
+    "Send a message to an agent, or to @all.",
+    { to: z.string(), text: z.string() },
+    async (workspace, letter) => sentText(send(await joinCrew(workspace.place), letter)),
   ),
-  inbox: writing(
-    tool("Your unread messages.", {}, async (workspace) => {
-      const { text, left, confirm } = await openInbox(workspace.place, BUDGET);
-      confirm();
-      return left > 0 ? `${text}\n\n…and ${left} more: call inbox again.` : text;
-    }),
-  ),
-  lease: writing(
-    tool(
-      "Hold a shared resource for some minutes, or release it.",
-      {
-        action: z.enum(["hold", "release"]),
-        name: z.string(),
-        reason: z.string().optional(),
-        minutes: z.number().positive().max(10_000).optional(),
-      },
-      async (workspace, { action, reason = "", minutes, ...given }) => {
-        const crew = await joinCrew(workspace.place);
-        const name = leaseName(given.name);
-        if (action === "release") return release(crew, name) ? `Released ${name}.` : `Nobody holds ${name}.`;
-        const wish = { name, reason, time: minutes ? minutes * 60_000 : DEFAULT_HOLD };
-        return leaseLine(leaseRow(crew, await hold(crew, wish, { timeout: 0 })));
-      },
-    ),
+  inbox: writingTool("Your unread messages.", {}, async (workspace) => {
+    const { text, left, confirm } = await openInbox(workspace.place, BUDGET);
+    confirm();
+    return left > 0 ? `${text}\n\n…and ${left} more: call inbox again.` : text;
+  }),
+  lease: writingTool(
+    "Hold a shared resource for some minutes, or release it.",
+    {
+      action: z.enum(["hold", "release"]),
+      name: z.string(),
+      reason: z.string().optional(),
+      minutes: z.number().positive().max(10_000).optional(),
+    },
+    async (workspace, { action, reason = "", minutes, ...given }) => {
+      const crew = await joinCrew(workspace.place);
+      const name = leaseName(given.name);
+      if (action === "release") return release(crew, name) ? `Released ${name}.` : `Nobody holds ${name}.`;
+      const wish = { name, reason, time: minutes ? minutes * 60_000 : DEFAULT_HOLD };
+      return leaseLine(leaseRow(crew, await hold(crew, wish, { timeout: 0 })));
+    },
   ),
 };

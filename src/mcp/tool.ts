@@ -18,4 +18,4 @@ export const tool = <Shape extends z.ZodRawShape>(
   run: (workspace: IndexedWorkspace, args: z.infer<z.ZodObject<Shape>>) => Promise<string>,
 ): Tool => ({ description, input: z.strictObject(shape), run: run as Tool["run"] });
 
-export const writing = (given: Tool): Tool => ({ ...given, writes: true });
+export const writingTool: typeof tool = (...parts) => ({ ...tool(...parts), writes: true });

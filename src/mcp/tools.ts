@@ -20,7 +20,7 @@ import { DEFAULT_LIMIT, search } from "../store/search/search.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { digestOf } from "../hooks/digest.ts";
 import { CREW_TOOLS } from "./crew-tools.ts";
-import { BUDGET, type Tool, tool, writing } from "./tool.ts";
+import { BUDGET, type Tool, tool, writingTool } from "./tool.ts";
 
 const budget = z.int().min(1).max(50_000).optional().describe("The most characters");
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
@@ -96,51 +96,43 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       return statusText(statusReport(scripture, surroundings), budget);
     },
   ),
-  new: writing(
-    tool(
-      "Write a new note: a decision, finding, question, lesson, ledger, arc, chunk, criterion or other type.",
-      {
-        type: z.string(),
-        title: z.string(),
-        body: z.string().optional(),
-        properties: properties.optional(),
-        id: z.string().optional(),
-      },
-      async (workspace, { properties, ...draft }) =>
-        wrote(
-          workspace,
-          "Created",
-          await create(workspace, { ...draft, assignments: assignmentsOf(properties) }),
-        ),
-    ),
+  new: writingTool(
+    "Write a new note: a decision, finding, question, lesson, ledger, arc, chunk, criterion or other type.",
+    {
+      type: z.string(),
+      title: z.string(),
+      body: z.string().optional(),
+      properties: properties.optional(),
+      id: z.string().optional(),
+    },
+    async (workspace, { properties, ...draft }) =>
+      wrote(
+        workspace,
+        "Created",
+        await create(workspace, { ...draft, assignments: assignmentsOf(properties) }),
+      ),
   ),
-  set: writing(
-    tool(
-      "Change a note's properties, unless the commit gate would refuse that.",
-      { id: z.string(), properties },
-      async (workspace, { id, properties }) =>
-        wrote(workspace, "Updated", await set(workspace, id, assignmentsOf(properties))),
-    ),
+  set: writingTool(
+    "Change a note's properties, unless the commit gate would refuse that.",
+    { id: z.string(), properties },
+    async (workspace, { id, properties }) =>
+      wrote(workspace, "Updated", await set(workspace, id, assignmentsOf(properties))),
   ),
-  log: writing(
-    tool("Add an entry to today's journal.", { text: z.string() }, async (workspace, { text }) =>
-      wrote(workspace, "Logged in", await log(workspace, text)),
-    ),
+  log: writingTool("Add an entry to today's journal.", { text: z.string() }, async (workspace, { text }) =>
+    wrote(workspace, "Logged in", await log(workspace, text)),
   ),
-  handoff: writing(
-    tool(
-      "Write what your next context must know: where the work stands (now), what is next, what to keep in mind. With no arguments, read it.",
-      { now: z.string().optional(), next: z.string().optional(), keep: z.string().optional() },
-      async (workspace, parts) => {
-        if (Object.keys(parts).length > 0)
-          return wrote(workspace, "Handed off in", await handOff(workspace, parts));
-        const { text } = handoffReport(
-          await workspace.scripture({ typedOnly: true, noCode: true }),
-          workspace.agent,
-        );
-        return fitSections([{ items: text.split("\n"), more: "nw-kb handoff" }], 2 * BUDGET);
-      },
-    ),
+  handoff: writingTool(
+    "Write what your next context must know: where the work stands (now), what is next, what to keep in mind. With no arguments, read it.",
+    { now: z.string().optional(), next: z.string().optional(), keep: z.string().optional() },
+    async (workspace, parts) => {
+      if (Object.keys(parts).length > 0)
+        return wrote(workspace, "Handed off in", await handOff(workspace, parts));
+      const { text } = handoffReport(
+        await workspace.scripture({ typedOnly: true, noCode: true }),
+        workspace.agent,
+      );
+      return fitSections([{ items: text.split("\n"), more: "nw-kb handoff" }], 2 * BUDGET);
+    },
   ),
   ...CREW_TOOLS,
 };

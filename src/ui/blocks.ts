@@ -1,6 +1,6 @@
 // The pieces that the dashboard, the review and the plugin's dialogs share.
 import { messageOf } from "../errors.ts";
-import { type Child, el } from "./dom.ts";
+import { type Attributes, button, type Child, el } from "./dom.ts";
 import { statePill } from "./look.ts";
 
 export const section = (title: string, aside: Child, ...children: Child[]): HTMLElement =>
@@ -24,6 +24,16 @@ export async function attempt(controls: HTMLFieldSetElement, act: () => unknown)
   } finally {
     controls.disabled = false;
   }
+}
+
+/** A button whose action is attempted with the fieldset around it. */
+export function actionButton(label: Child, act: () => unknown, attributes?: Attributes): HTMLElement {
+  const made = button(
+    label,
+    () => void attempt(made.closest("fieldset") as HTMLFieldSetElement, act),
+    attributes,
+  );
+  return made;
 }
 
 /** A message, with what it puts between backticks as code. */

@@ -1,28 +1,23 @@
-import type { Command } from "commander";
-import { answer, examples } from "../command.ts";
+import type { CliCommand } from "../command.ts";
 import { columns, isTerminal } from "../output.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show agents, questions, leases and calls; live in a terminal")
-    .addHelpText(
-      "after",
-      `\nKeys: ↑ ↓ choose an agent, p pauses or resumes its watch, q quits.\n${examples("nw-kb board")}`,
-    )
-    .action(
-      answer(async (call) => {
-        const { currentRoster, toggleWatch } = await import("../../watch/roster.ts");
-        const workspace = await call.workspace();
-        if (!call.options.json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb") {
-          const { showSwitchboard } = await import("../switchboard.ts");
-          await showSwitchboard({
-            look: () => currentRoster(workspace),
-            toggle: toggleWatch,
-          });
-        }
-        const { panelsOf, panelText } = await import("../../crew/board.ts");
-        const roster = await currentRoster(workspace);
-        return { json: roster, text: () => panelsOf(roster, columns()).map(panelText).join("\n\n") };
-      }),
-    );
+    .addHelpText("after", "\nKeys: ↑ ↓ choose an agent, p pauses or resumes its watch, q quits.")
+    .examples("nw-kb board")
+    .answer(async (call) => {
+      const { currentRoster, toggleWatch } = await import("../../watch/roster.ts");
+      const workspace = await call.workspace();
+      if (!call.options.json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb") {
+        const { showSwitchboard } = await import("../switchboard.ts");
+        await showSwitchboard({
+          look: () => currentRoster(workspace),
+          toggle: toggleWatch,
+        });
+      }
+      const { panelsOf, panelText } = await import("../../crew/board.ts");
+      const roster = await currentRoster(workspace);
+      return { json: roster, text: () => panelsOf(roster, columns()).map(panelText).join("\n\n") };
+    });
 }

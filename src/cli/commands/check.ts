@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { agentVariable } from "../../clients/all.ts";
 import { Failure } from "../../errors.ts";
 import { isMarkdown } from "../../notes/note.ts";
@@ -8,7 +8,7 @@ import { type Place, requireGit } from "../../workspace/place.ts";
 import { githubLine, problemCount, problemLine } from "../../reports/problems.ts";
 import { isError } from "../../rules/rule.ts";
 import { count } from "../../scripture/phrases.ts";
-import { answer, type Answer, type Call, examples, fromHere } from "../command.ts";
+import { type Answer, type Call, type CliCommand, fromHere } from "../command.ts";
 
 interface Options {
   readonly staged?: boolean;
@@ -84,7 +84,7 @@ async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
   );
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("judge the vault by the rules: all of it, or what a commit or a branch brings")
     .addOption(new Option("--staged", "judge git's index against HEAD").conflicts("since"))
@@ -96,17 +96,12 @@ export function define(command: Command): void {
         .default("text"),
     )
     .addOption(new Option("--git-hook").implies({ staged: true }).hideHelp())
-    .addHelpText(
-      "after",
-      examples(
-        "nw-kb check --fix",
-        "nw-kb check --since origin/main --format github",
-        "nw-kb check --vault docs",
-      ),
+    .examples(
+      "nw-kb check --fix",
+      "nw-kb check --since origin/main --format github",
+      "nw-kb check --vault docs",
     )
-    .action(
-      answer((call: Call<Options>) =>
-        call.options.staged || call.options.since !== undefined ? checkHistory(call) : checkWorkingTree(call),
-      ),
+    .answer((call: Call<Options>) =>
+      call.options.staged || call.options.since !== undefined ? checkHistory(call) : checkWorkingTree(call),
     );
 }

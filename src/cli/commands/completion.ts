@@ -1,5 +1,5 @@
-import { Argument, type Command } from "commander";
-import { answer, type Call, examples, textOrStdin } from "../command.ts";
+import { Argument } from "commander";
+import { type Call, type CliCommand, textOrStdin } from "../command.ts";
 import { print } from "../output.ts";
 
 // Each hands the line so far to `--complete` on standard input, and takes the answer as text, never as shell code.
@@ -34,26 +34,21 @@ complete -c nw-kb -f -a '(__nw_kb)'
 `,
 };
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("print a script that completes commands, options, ids and properties")
     .addArgument(new Argument("<shell>", "the shell that will load it").choices(Object.keys(SCRIPTS)))
     .option("--complete", "read a command line on standard input, and list what may come next")
-    .addHelpText(
-      "after",
-      examples(
-        "nw-kb completion bash >> ~/.bashrc",
-        "nw-kb completion zsh >> ~/.zshrc",
-        "nw-kb completion fish > ~/.config/fish/completions/nw-kb.fish",
-      ),
+    .examples(
+      "nw-kb completion bash >> ~/.bashrc",
+      "nw-kb completion zsh >> ~/.zshrc",
+      "nw-kb completion fish > ~/.config/fish/completions/nw-kb.fish",
     )
-    .action(
-      answer(async (call: Call<{ complete?: boolean }>, shell: keyof typeof SCRIPTS) => {
-        if (!call.options.complete) return { json: { script: SCRIPTS[shell] }, text: SCRIPTS[shell] };
-        const { complete } = await import("../complete.ts");
-        const choices = await complete(textOrStdin("-").replace(/\n$/, ""));
-        print(choices.flatMap((choice) => (/\p{Cc}/u.test(choice) ? [] : `${choice}\n`)).join(""));
-        return undefined;
-      }),
-    );
+    .answer(async (call: Call<{ complete?: boolean }>, shell: keyof typeof SCRIPTS) => {
+      if (!call.options.complete) return { json: { script: SCRIPTS[shell] }, text: SCRIPTS[shell] };
+      const { complete } = await import("../complete.ts");
+      const choices = await complete(textOrStdin("-").replace(/\n$/, ""));
+      print(choices.flatMap((choice) => (/\p{Cc}/u.test(choice) ? [] : `${choice}\n`)).join(""));
+      return undefined;
+    });
 }

@@ -1,17 +1,14 @@
-import type { Command } from "commander";
-import { answer, examples } from "../command.ts";
+import type { CliCommand } from "../command.ts";
 import { columns } from "../output.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show who is here, on which branch and chunk, with which ledgers, and when last seen")
-    .addHelpText("after", examples("nw-kb crew"))
-    .action(
-      answer(async (call) => {
-        const { currentRoster } = await import("../../watch/roster.ts");
-        const { agentsPanel, panelText } = await import("../../crew/board.ts");
-        const { agents } = await currentRoster(await call.workspace());
-        return { json: { agents }, text: () => panelText(agentsPanel(agents, columns())) };
-      }),
-    );
+    .examples("nw-kb crew")
+    .answer(async (call) => {
+      const { currentRoster } = await import("../../watch/roster.ts");
+      const { agentsPanel, panelText } = await import("../../crew/board.ts");
+      const { agents } = await currentRoster(await call.workspace());
+      return { json: { agents }, text: () => panelText(agentsPanel(agents, columns())) };
+    });
 }

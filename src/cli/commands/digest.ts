@@ -1,6 +1,5 @@
-import type { Command } from "commander";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
-import { answer, type Answer, budgetOption, type Call, examples, nameOrStdin } from "../command.ts";
+import { type Answer, budgetOption, type Call, type CliCommand, nameOrStdin } from "../command.ts";
 
 async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget = 20_000): Promise<Answer> {
   const { findTyped } = await import("../../operations/find.ts");
@@ -12,19 +11,17 @@ async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget =
   return { json: audit, text: () => auditBriefText(audit, budget) };
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("print what an agent must know now, or an auditor's brief")
     .addOption(budgetOption(" (default: 6000; 20000 for an audit)"))
     .option("--audit <ledger>", "print the brief for one round of review of this ledger's code", nameOrStdin)
-    .addHelpText("after", examples("nw-kb digest --budget 2000", "nw-kb digest --audit ledger-auth"))
-    .action(
-      answer(async (call: Call<{ budget?: number; audit?: string }>) => {
-        const workspace = await call.workspace();
-        const { budget, audit } = call.options;
-        if (audit !== undefined) return auditorsBrief(workspace, audit, budget);
-        const text = await (await import("../../hooks/digest.ts")).digestOf(workspace, budget);
-        return { json: { agent: workspace.agent, text }, text };
-      }),
-    );
+    .examples("nw-kb digest --budget 2000", "nw-kb digest --audit ledger-auth")
+    .answer(async (call: Call<{ budget?: number; audit?: string }>) => {
+      const workspace = await call.workspace();
+      const { budget, audit } = call.options;
+      if (audit !== undefined) return auditorsBrief(workspace, audit, budget);
+      const text = await (await import("../../hooks/digest.ts")).digestOf(workspace, budget);
+      return { json: { agent: workspace.agent, text }, text };
+    });
 }

@@ -1,8 +1,7 @@
-import type { Command } from "commander";
 import { requireGit } from "../../workspace/place.ts";
-import { answer, budgetOption, type Call, examples, nameOrStdin, rootToHere } from "../command.ts";
+import { budgetOption, type Call, type CliCommand, nameOrStdin, rootToHere } from "../command.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show what a diff touches: ledgers, their dependants, decisions, criteria and audits due")
     .argument(
@@ -11,22 +10,20 @@ export function define(command: Command): void {
       nameOrStdin,
     )
     .addOption(budgetOption())
-    .addHelpText("after", examples("nw-kb impact", "nw-kb impact main", "nw-kb impact v1.2..v1.3"))
-    .action(
-      answer(async (call: Call<{ budget?: number }>, revision?: string) => {
-        const workspace = await call.workspace();
-        const { repo } = requireGit(workspace.place);
-        const { pathsChanged } = await import("../../git/history.ts");
-        const { impactReport, impactText } = await import("../../reports/impact.ts");
-        const [scripture, paths] = await Promise.all([
-          workspace.scripture({ typedOnly: true }),
-          workspace.status().then((status) => pathsChanged(repo, status, revision)),
-        ]);
-        const impact = impactReport(scripture, paths);
-        return {
-          json: impact,
-          text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),
-        };
-      }),
-    );
+    .examples("nw-kb impact", "nw-kb impact main", "nw-kb impact v1.2..v1.3")
+    .answer(async (call: Call<{ budget?: number }>, revision?: string) => {
+      const workspace = await call.workspace();
+      const { repo } = requireGit(workspace.place);
+      const { pathsChanged } = await import("../../git/history.ts");
+      const { impactReport, impactText } = await import("../../reports/impact.ts");
+      const [scripture, paths] = await Promise.all([
+        workspace.scripture({ typedOnly: true }),
+        workspace.status().then((status) => pathsChanged(repo, status, revision)),
+      ]);
+      const impact = impactReport(scripture, paths);
+      return {
+        json: impact,
+        text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),
+      };
+    });
 }

@@ -1,9 +1,8 @@
 import { constants } from "node:os";
-import { type Command } from "commander";
 import { DEFAULT_HOLD, leaseName, release, steal } from "../../crew/leases/leases.ts";
 import { heldLeases, hold, leaseLine, leaseRow } from "../../crew/leases/queue.ts";
 import { joinCrew } from "../../crew/state.ts";
-import { answer, type Call, durationOption, examples } from "../command.ts";
+import { type Answer, type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {
@@ -17,12 +16,12 @@ const forOption = () => durationOption("--for", "how long to hold it", `${DEFAUL
 const timeoutOption = () => durationOption("--timeout", "stop waiting after this long, with exit 1");
 const onWait = (obstacle: string): void => remark(`Waiting: ${obstacle}`);
 
-const list = answer(async (call) => {
+async function list(call: Call<unknown>): Promise<Answer> {
   const leases = heldLeases(await joinCrew(await call.place()));
   return { json: { leases }, text: leases.map(leaseLine).join("\n") || "No lease is held." };
-});
+}
 
-const holdLease = answer(async (call: Call<Options>, name: string) => {
+async function holdLease(call: Call<Options>, name: string): Promise<Answer> {
   const { for: time, reason = "", wait, timeout = wait ? Infinity : 0 } = call.options;
   const crew = await joinCrew(await call.place());
   const row = leaseRow(crew, await hold(crew, { name: leaseName(name), reason, time }, { timeout, onWait }));
@@ -30,24 +29,24 @@ const holdLease = answer(async (call: Call<Options>, name: string) => {
     json: row,
     text: `You hold ${row.name} (${row.term}). When done: nw-kb lease release ${row.name}`,
   };
-});
+}
 
-const releaseLease = answer(async (call, typed: string) => {
+async function releaseLease(call: Call<unknown>, typed: string): Promise<Answer> {
   const name = leaseName(typed);
   const released = release(await joinCrew(await call.place()), name);
   return { json: { name, released }, text: released ? `Released ${name}.` : `Nobody holds ${name}.` };
-});
+}
 
-const stealLease = answer(async (call: Call<Options>, name: string) => {
+async function stealLease(call: Call<Options>, name: string): Promise<Answer> {
   const { for: time, reason = "" } = call.options;
   const crew = await joinCrew(await call.place());
   const { isDead } = await import("../../watch/roster.ts");
   const { lease, from } = steal(crew, { name: leaseName(name), reason, time }, isDead);
   const row = leaseRow(crew, lease);
   return { json: { ...row, from }, text: `Took ${row.name} from ${from}, on the record (${row.term}).` };
-});
+}
 
-const run = answer(async (call: Call<Options>, name: string, words: string[]) => {
+async function run(call: Call<Options>, name: string, words: string[]): Promise<undefined> {
   const { reason = words.join(" "), timeout = Infinity } = call.options;
   const { runLeased } = await import("../../crew/leases/run.ts");
   const crew = await joinCrew(await call.place());
@@ -58,30 +57,26 @@ const run = answer(async (call: Call<Options>, name: string, words: string[]) =>
   process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 2);
   // A shell stops its script only if the child itself died of the signal. The others would dump Node's core.
   if (signal && /^SIG(INT|TERM|HUP|KILL)$/.test(signal)) process.kill(process.pid, signal);
-  return undefined;
-});
+}
 
-export function define(command: Command): void {
-  const named = (name: string, description: string, example: string): Command =>
+export function define(command: CliCommand): void {
+  const named = (name: string, description: string, example: string): CliCommand =>
     command
       .command(name)
       .description(description)
       .argument("<name>", "any word that the crew agrees on")
-      .addHelpText("after", examples(`nw-kb lease ${name} ${example}`));
+      .examples(`nw-kb lease ${name} ${example}`);
   command
     .description("take turns on something shared, such as the main branch, a port or a device")
-    .addHelpText(
-      "after",
-      examples(
-        "nw-kb lease run merge -- sh -c 'git rebase main && git -C ../main merge --ff-only ada'",
-        'nw-kb lease hold staging-db --for 30m --reason "trying a migration" --wait',
-      ),
+    .examples(
+      "nw-kb lease run merge -- sh -c 'git rebase main && git -C ../main merge --ff-only ada'",
+      'nw-kb lease hold staging-db --for 30m --reason "trying a migration" --wait',
     );
   command
     .command("list")
     .description("show who holds what, and who waits")
-    .addHelpText("after", examples("nw-kb lease list"))
-    .action(list);
+    .examples("nw-kb lease list")
+    .answer(list);
   named(
     "hold",
     "take or renew a lease; exit 1 if another agent has it",
@@ -91,8 +86,8 @@ export function define(command: Command): void {
     .option("--reason <text>", "what others are told")
     .option("--wait", "queue for it")
     .addOption(timeoutOption())
-    .action(holdLease);
-  named("release", "give up your lease", "staging-db").action(releaseLease);
+    .answer(holdLease);
+  named("release", "give up your lease", "staging-db").answer(releaseLease);
   named(
     "steal",
     "take a lease whose holder has expired or gone, ahead of the queue; it is recorded",
@@ -100,7 +95,7 @@ export function define(command: Command): void {
   )
     .requiredOption("--reason <text>", "for the holder and the review")
     .addOption(forOption())
-    .action(stealLease);
+    .answer(stealLease);
   named(
     "run",
     "wait your turn, hold while a command runs, and pass on its exit code and signals",
@@ -110,5 +105,5 @@ export function define(command: Command): void {
     .argument("<command...>", "a program and its arguments; no shell reads them")
     .option("--reason <text>", "what others are told (default: the command)")
     .addOption(timeoutOption())
-    .action(run);
+    .answer(run);
 }

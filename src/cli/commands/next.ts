@@ -1,7 +1,7 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import type { NextResult } from "../../crew/chunks/next.ts";
 import { offerFor, offerText } from "../../crew/chunks/offer.ts";
-import { answer, type Call, durationOption, examples } from "../command.ts";
+import { type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {
@@ -11,7 +11,7 @@ interface Options {
   release?: string;
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("list the chunks that can be started now, or claim one")
     .option("--claim", "take the first one, so that no other agent gets it")
@@ -20,27 +20,25 @@ export function define(command: Command): void {
       durationOption("--timeout", "stop waiting after this long, with exit 1").implies({ wait: true }),
     )
     .addOption(new Option("--release <chunk>", "give a claimed chunk back").conflicts(["claim", "wait"]))
-    .addHelpText("after", examples("nw-kb next", "nw-kb next --claim --wait --timeout 9m"))
-    .action(
-      answer(async (call: Call<Options>) => {
-        const { claim, wait, timeout = Infinity, release } = call.options;
-        const workspace = await call.workspace();
-        if (!claim && !wait && release === undefined) {
-          const offer = await offerFor(workspace);
-          return { json: offer, text: () => offerText(offer) };
-        }
-        const { awaitNext, claimNext, outcomeText, releaseChunk } = await import("../../crew/chunks/next.ts");
-        if (release !== undefined) {
-          const id = await releaseChunk(workspace, release);
-          return { json: { released: id }, text: `Gave ${id} back.` };
-        }
-        const look = claim ? claimNext : offerFor;
-        const outcome: NextResult = await (wait
-          ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
-          : look(workspace));
-        // That no chunk is ready is an answer, like a search with no hits. A wait that ends without one has failed.
-        const hasFailed = outcome.chunks.length === 0 && (wait ?? outcome.needs);
-        return { json: outcome, text: outcomeText(outcome), exit: hasFailed ? 1 : 0 };
-      }),
-    );
+    .examples("nw-kb next", "nw-kb next --claim --wait --timeout 9m")
+    .answer(async (call: Call<Options>) => {
+      const { claim, wait, timeout = Infinity, release } = call.options;
+      const workspace = await call.workspace();
+      if (!claim && !wait && release === undefined) {
+        const offer = await offerFor(workspace);
+        return { json: offer, text: () => offerText(offer) };
+      }
+      const { awaitNext, claimNext, outcomeText, releaseChunk } = await import("../../crew/chunks/next.ts");
+      if (release !== undefined) {
+        const id = await releaseChunk(workspace, release);
+        return { json: { released: id }, text: `Gave ${id} back.` };
+      }
+      const look = claim ? claimNext : offerFor;
+      const outcome: NextResult = await (wait
+        ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
+        : look(workspace));
+      // That no chunk is ready is an answer, like a search with no hits. A wait that ends without one has failed.
+      const hasFailed = outcome.chunks.length === 0 && (wait ?? outcome.needs);
+      return { json: outcome, text: outcomeText(outcome), exit: hasFailed ? 1 : 0 };
+    });
 }

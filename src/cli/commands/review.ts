@@ -1,10 +1,10 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { agentVariable } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
 import type { Review } from "../../reports/review/model.ts";
 import type { Act } from "../../review/acts.ts";
 import type { Place } from "../../workspace/place.ts";
-import { answer, type Answer, type Call, examples, textOrStdin, wrote } from "../command.ts";
+import { type Answer, type Call, type CliCommand, textOrStdin, wrote } from "../command.ts";
 import { print } from "../output.ts";
 
 interface Options {
@@ -119,7 +119,7 @@ const shownOption = (): Option =>
     "refuse unless the note still has this `version` (default: as in the last review)",
   );
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show the evening review: what needs you, what closed, and what every agent did")
     .option("--since <when>", "a length (12h, 3d), a day or a time (default: the last read, else 24h)")
@@ -131,32 +131,27 @@ export function define(command: Command): void {
     .addOption(
       new Option("--mark-read", "start the next review where the one last shown ends").conflicts("until"),
     )
-    .addHelpText(
-      "after",
-      examples(
-        "nw-kb review --mark-read",
-        "nw-kb review --since friday --html weekend.html",
-        'nw-kb review answer ask-refunds "Within 24 hours only"',
-      ),
+    .examples(
+      "nw-kb review --mark-read",
+      "nw-kb review --since friday --html weekend.html",
+      'nw-kb review answer ask-refunds "Within 24 hours only"',
     )
-    .action(answer(review));
+    .answer(review);
   command
     .command("answer")
     .description("answer a question, in the worktree that holds it")
     .argument("<id>", "the question")
     .argument("<text>", "your answer; - reads standard input")
     .addOption(shownOption())
-    .addHelpText("after", examples('nw-kb review answer ask-refunds "Within 24 hours only"'))
-    .action(
-      answer((call: ActCall, id: string, text: string) =>
-        respond(
-          call,
-          id,
-          "Answered",
-          ({ answerQuestion }) =>
-            (at, shown) =>
-              answerQuestion(at, shown, textOrStdin(text)),
-        ),
+    .examples('nw-kb review answer ask-refunds "Within 24 hours only"')
+    .answer((call: ActCall, id: string, text: string) =>
+      respond(
+        call,
+        id,
+        "Answered",
+        ({ answerQuestion }) =>
+          (at, shown) =>
+            answerQuestion(at, shown, textOrStdin(text)),
       ),
     );
   command
@@ -164,8 +159,8 @@ export function define(command: Command): void {
     .description("confirm answers, signatures and acceptances that were written without you")
     .argument("[ids...]", "the notes (default: all that the last review listed as unconfirmed)")
     .addOption(shownOption())
-    .addHelpText("after", examples("nw-kb review confirm", "nw-kb review confirm Vision dec-rounding"))
-    .action(answer(confirmActs));
+    .examples("nw-kb review confirm", "nw-kb review confirm Vision dec-rounding")
+    .answer(confirmActs);
   for (const name of ["accept", "reject"] as const) {
     const status = `${name}ed` as const;
     const verb = name === "accept" ? "Accepted" : "Rejected";
@@ -174,17 +169,15 @@ export function define(command: Command): void {
       .description(`${name} a decision as the architect, in the worktree that holds it`)
       .argument("<id>", "the decision")
       .addOption(shownOption())
-      .addHelpText("after", examples(`nw-kb review ${name} dec-rounding`))
-      .action(
-        answer((call: ActCall, id: string) =>
-          respond(
-            call,
-            id,
-            verb,
-            ({ decide }) =>
-              (at, shown) =>
-                decide(at, shown, status),
-          ),
+      .examples(`nw-kb review ${name} dec-rounding`)
+      .answer((call: ActCall, id: string) =>
+        respond(
+          call,
+          id,
+          verb,
+          ({ decide }) =>
+            (at, shown) =>
+              decide(at, shown, status),
         ),
       );
   }

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
 import { groupBy } from "../../notes/group.ts";
 import { loadConfig } from "../../workspace/config.ts";
@@ -8,7 +7,7 @@ import { findRepo } from "../../git/repo.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../../scripture/config/config.ts";
 import { count } from "../../scripture/phrases.ts";
 import { canonical } from "../../scripture/schema.ts";
-import { answer, type Answer, type Call, examples, fromHere } from "../command.ts";
+import { type Answer, type Call, type CliCommand, fromHere } from "../command.ts";
 import { showProgress } from "../output.ts";
 
 interface Options {
@@ -61,18 +60,16 @@ async function print(call: Call<Options>, typed: readonly string[]): Promise<Ans
   return { json: { types, rules: levels, digest }, text: () => schemaText(config, names) };
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("print what notes may say, with a diagram, or infer it from a vault's own notes")
     .argument("[types...]", "print only these types")
     .option("--infer", "describe the notes' own types in nw-kb.yaml, which is made or added to")
     .option("--dry-run", "with --infer: print the file, and write nothing")
-    .addHelpText("after", examples("nw-kb schema criterion", "nw-kb schema --infer --vault notes --dry-run"))
-    .action(
-      answer((call: Call<Options>, typed: string[]) => {
-        if (!call.options.infer) return print(call, typed);
-        if (typed.length === 0) return infer(call);
-        throw new Failure(`--infer takes no types. To name the folder: --vault ${typed.join(" ")}`);
-      }),
-    );
+    .examples("nw-kb schema criterion", "nw-kb schema --infer --vault notes --dry-run")
+    .answer((call: Call<Options>, typed: string[]) => {
+      if (!call.options.infer) return print(call, typed);
+      if (typed.length === 0) return infer(call);
+      throw new Failure(`--infer takes no types. To name the folder: --vault ${typed.join(" ")}`);
+    });
 }

@@ -1,5 +1,5 @@
-import { type Command, Option } from "commander";
-import { answer, type Answer, type Call, durationOption, examples, textOrStdin } from "../command.ts";
+import { Option } from "commander";
+import { type Answer, type Call, type CliCommand, durationOption, textOrStdin, wrote } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {
@@ -19,7 +19,6 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   const letter = { to, text: textOrStdin(words.join(" ")), untrusted };
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
-    const { wrote } = await import("../command.ts");
     const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
     return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`);
   }
@@ -36,7 +35,7 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   return { json: { messages: [], timedOut: true }, text, exit: 1 };
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("send a message to another agent, which hears it at its next hook")
     .argument("<agent>", "a name from `nw-kb crew`, or @all")
@@ -56,14 +55,11 @@ export function define(command: Command): void {
         dispute: true,
       }),
     )
-    .addHelpText(
-      "after",
-      examples(
-        'nw-kb send ada "May I rename Session.token?" --wait',
-        'nw-kb send @all "main is red: do not rebase yet"',
-        "fetch-mail | nw-kb send ada - --untrusted",
-        'nw-kb send ada "Tokens must rotate" --dispute --title "Rotate tokens?"',
-      ),
+    .examples(
+      'nw-kb send ada "May I rename Session.token?" --wait',
+      'nw-kb send @all "main is red: do not rebase yet"',
+      "fetch-mail | nw-kb send ada - --untrusted",
+      'nw-kb send ada "Tokens must rotate" --dispute --title "Rotate tokens?"',
     )
-    .action(answer(run));
+    .answer(run);
 }

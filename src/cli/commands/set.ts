@@ -1,7 +1,6 @@
-import type { Command } from "commander";
-import { answer, examples, nameOrStdin, namesOrStdin, textOrStdin, wrote } from "../command.ts";
+import { type CliCommand, nameOrStdin, namesOrStdin, textOrStdin, wrote } from "../command.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("change a note's properties, unless the gate would refuse that")
     .argument("<id>", "the note", nameOrStdin)
@@ -10,22 +9,17 @@ export function define(command: Command): void {
       "KEY=VALUE sets, KEY= removes, KEY+=VALUE and KEY-=VALUE change a list; KEY=- reads standard input",
       namesOrStdin,
     )
-    .addHelpText(
-      "after",
-      examples(
-        "nw-kb set arc-sign-in status=active owner=kim",
-        "nw-kb set exit-lockout amended-by+=dec-five-tries",
-      ),
+    .examples(
+      "nw-kb set arc-sign-in status=active owner=kim",
+      "nw-kb set exit-lockout amended-by+=dec-five-tries",
     )
-    .action(
-      answer(async (call, id: string, properties: string[]) => {
-        const { set } = await import("../../operations/set.ts");
-        const { parseAssignment } = await import("../../operations/assignments.ts");
-        const assignments = properties
-          .map(parseAssignment)
-          .map((one) => (one.value === "-" ? { ...one, value: textOrStdin("-").trimEnd() } : one));
-        const workspace = await call.workspace();
-        return wrote(workspace.place, await set(workspace, id, assignments), "Updated");
-      }),
-    );
+    .answer(async (call, id: string, properties: string[]) => {
+      const { set } = await import("../../operations/set.ts");
+      const { parseAssignment } = await import("../../operations/assignments.ts");
+      const assignments = properties
+        .map(parseAssignment)
+        .map((one) => (one.value === "-" ? { ...one, value: textOrStdin("-").trimEnd() } : one));
+      const workspace = await call.workspace();
+      return wrote(workspace.place, await set(workspace, id, assignments), "Updated");
+    });
 }

@@ -1,26 +1,20 @@
-import type { Command } from "commander";
-import { answer, budgetOption, type Call, examples, fromHere, nameOrStdin, noteName } from "../command.ts";
+import { budgetOption, type Call, type CliCommand, fromHere, nameOrStdin, noteName } from "../command.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("print a note or a section, with its embeds filled in and its relations both ways")
     .argument("<id>", "ID, ID#HEADING or ID#^BLOCK; a path will do for the id", nameOrStdin)
     .addOption(budgetOption())
-    .addHelpText(
-      "after",
-      examples("nw-kb show arc-sign-in", 'nw-kb show "ledger-auth#Invariants" --budget 2000'),
-    )
-    .action(
-      answer(async (call: Call<{ readonly budget?: number }>, id: string) => {
-        const { show } = await import("../../operations/show.ts");
-        const { showText, withinBudget } = await import("../../reports/show.ts");
-        const workspace = await call.workspace();
-        const { budget } = call.options;
-        const shown = await show(workspace, noteName(workspace.place, id));
-        return {
-          json: withinBudget(shown, budget),
-          text: () => showText(shown, budget, fromHere(workspace.place)),
-        };
-      }),
-    );
+    .examples("nw-kb show arc-sign-in", 'nw-kb show "ledger-auth#Invariants" --budget 2000')
+    .answer(async (call: Call<{ readonly budget?: number }>, id: string) => {
+      const { show } = await import("../../operations/show.ts");
+      const { showText, withinBudget } = await import("../../reports/show.ts");
+      const workspace = await call.workspace();
+      const { budget } = call.options;
+      const shown = await show(workspace, noteName(workspace.place, id));
+      return {
+        json: withinBudget(shown, budget),
+        text: () => showText(shown, budget, fromHere(workspace.place)),
+      };
+    });
 }

@@ -1,31 +1,28 @@
-import type { Command } from "commander";
-import { answer, budgetOption, type Call, examples, namesOrStdin } from "../command.ts";
+import { budgetOption, type Call, type CliCommand, namesOrStdin } from "../command.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show the roadmap at a glance, and all that waits for someone")
     .argument("[arcs...]", "only these arcs, with every criterion and its failure in full", namesOrStdin)
     .addOption(budgetOption())
-    .addHelpText("after", examples("nw-kb status", "nw-kb status arc-sign-in"))
-    .action(
-      answer(async (call: Call<{ budget?: number }>, names: string[]) => {
-        const workspace = await call.workspace();
-        const scripture = await workspace.scripture({ typedOnly: true });
-        const { arcRow, statusReport } = await import("../../reports/status.ts");
-        const { arcsText, statusText } = await import("../../reports/status-text.ts");
-        const { failureOf } = workspace;
-        if (names.length > 0) {
-          const { findTyped } = await import("../../operations/find.ts");
-          const named = await Promise.all(names.map((name) => findTyped(scripture, name, "arc")));
-          const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
-          return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
-        }
-        const status = statusReport(scripture, {
-          now: workspace.now(),
-          drifts: await workspace.drifts(),
-          failureOf,
-        });
-        return { json: status, text: () => statusText(status, call.options.budget) };
-      }),
-    );
+    .examples("nw-kb status", "nw-kb status arc-sign-in")
+    .answer(async (call: Call<{ budget?: number }>, names: string[]) => {
+      const workspace = await call.workspace();
+      const scripture = await workspace.scripture({ typedOnly: true });
+      const { arcRow, statusReport } = await import("../../reports/status.ts");
+      const { arcsText, statusText } = await import("../../reports/status-text.ts");
+      const { failureOf } = workspace;
+      if (names.length > 0) {
+        const { findTyped } = await import("../../operations/find.ts");
+        const named = await Promise.all(names.map((name) => findTyped(scripture, name, "arc")));
+        const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
+        return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
+      }
+      const status = statusReport(scripture, {
+        now: workspace.now(),
+        drifts: await workspace.drifts(),
+        failureOf,
+      });
+      return { json: status, text: () => statusText(status, call.options.budget) };
+    });
 }

@@ -1,7 +1,6 @@
-import type { Command } from "commander";
 import { Failure } from "../../errors.ts";
 import { type GitPlace, requireGit } from "../../workspace/place.ts";
-import { answer, type Answer, type Call, durationOption, examples } from "../command.ts";
+import { type Answer, type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
 
 type WatchCall = Call<{ all?: boolean }>;
@@ -42,15 +41,15 @@ async function forEach(call: WatchCall, name: string | undefined, act: (place: G
   return listed(places);
 }
 
-const forAgents = (watch: Command, name: string, description: string): Command =>
+const forAgents = (watch: CliCommand, name: string, description: string): CliCommand =>
   watch
     .command(name)
     .description(description)
     .argument("[name]", "the agent (default: this one)")
     .option("--all", "every watched agent")
-    .addHelpText("after", examples(`nw-kb watch ${name} ada`, `nw-kb watch ${name} --all`));
+    .examples(`nw-kb watch ${name} ada`, `nw-kb watch ${name} --all`);
 
-function defineStart(watch: Command): void {
+function defineStart(watch: CliCommand): void {
   type Options = Partial<Record<"client" | "waterline" | "notify", string>> & { wait: number };
   watch
     .command("start")
@@ -64,106 +63,84 @@ function defineStart(watch: Command): void {
       "how full the context may get (default: git config nw-kb.waterline, else 60)",
     )
     .addOption(durationOption("--wait", "how long to wait for the first reply", "3m"))
-    .addHelpText(
-      "after",
-      examples("nw-kb watch start ada", "nw-kb watch start ada -- --permission-mode auto"),
-    )
-    .action(
-      answer(async (call: Call<Options>, name: string, args: string[]) => {
-        const { start } = await import("../../watch/start.ts");
-        const flags = Object.fromEntries(
-          Object.entries(call.options).filter(([key]) => /^(client|waterline|notify)$/.test(key)),
-        ) as Record<string, string>;
-        const { wait } = call.options;
-        const started = await start(await here(call), name, { flags, args, wait, tell: remark });
-        const { problem, worktree, session } = started;
-        const state = problem ? `${problem}\n${name} stays under watch` : `${name} is at work`;
-        const text = `${state} in ${worktree}.\nTo look in: tmux attach -t ${session}`;
-        return { json: started, text, exit: problem ? 1 : 0 };
-      }),
-    );
+    .examples("nw-kb watch start ada", "nw-kb watch start ada -- --permission-mode auto")
+    .answer(async (call: Call<Options>, name: string, args: string[]) => {
+      const { start } = await import("../../watch/start.ts");
+      const flags = Object.fromEntries(
+        Object.entries(call.options).filter(([key]) => /^(client|waterline|notify)$/.test(key)),
+      ) as Record<string, string>;
+      const { wait } = call.options;
+      const started = await start(await here(call), name, { flags, args, wait, tell: remark });
+      const { problem, worktree, session } = started;
+      const state = problem ? `${problem}\n${name} stays under watch` : `${name} is at work`;
+      const text = `${state} in ${worktree}.\nTo look in: tmux attach -t ${session}`;
+      return { json: started, text, exit: problem ? 1 : 0 };
+    });
 }
 
-function defineChecks(watch: Command): void {
+function defineChecks(watch: CliCommand): void {
   watch
     .command("check")
     .description("run one tick of the watchdog, and print nothing if all is well")
-    .addHelpText("after", examples("nw-kb watch check", "nw-kb watch check ada --json"))
+    .examples("nw-kb watch check", "nw-kb watch check ada --json")
     .argument("[name]", "the agent (default: all)")
-    .action(
-      answer(async (call: WatchCall, name: string | undefined) => {
-        for (const place of await chosen(call, name, name === undefined))
-          await (await control()).check(place);
-        const { watchStatuses, statusLine } = await statuses();
-        const agents = watchStatuses((await here(call)).repo).filter(
-          ({ agent, state }) => agent === (name ?? agent) || state === "unwatched",
-        );
-        const ill = agents.filter(({ ok }) => !ok);
-        return { json: { agents }, text: ill.map(statusLine).join("\n"), exit: ill.length > 0 ? 1 : 0 };
-      }),
-    );
+    .answer(async (call: WatchCall, name: string | undefined) => {
+      for (const place of await chosen(call, name, name === undefined)) await (await control()).check(place);
+      const { watchStatuses, statusLine } = await statuses();
+      const agents = watchStatuses((await here(call)).repo).filter(
+        ({ agent, state }) => agent === (name ?? agent) || state === "unwatched",
+      );
+      const ill = agents.filter(({ ok }) => !ok);
+      return { json: { agents }, text: ill.map(statusLine).join("\n"), exit: ill.length > 0 ? 1 : 0 };
+    });
   watch
     .command("drill")
     .description("raise each alarm for a made-up agent, and send it to the notify command")
-    .addHelpText("after", examples("nw-kb watch drill"))
-    .action(
-      answer(async (call: Call<object>) => {
-        const drilled = await (await import("../../watch/drill.ts")).drill((await here(call)).repo);
-        const { alarms, notify } = drilled;
-        const lines = alarms.map(
-          ({ alarm, text, problem }) =>
-            `${problem ? "✗" : "✓"} ${alarm.padEnd(18)}  ${problem ?? text ?? ""}`,
-        );
-        if (!notify) lines.push("! None was sent. To get alerts: git config nw-kb.notify COMMAND");
-        return { json: drilled, text: lines.join("\n"), exit: alarms.every(({ sent }) => sent) ? 0 : 1 };
-      }),
-    );
+    .examples("nw-kb watch drill")
+    .answer(async (call: Call<object>) => {
+      const drilled = await (await import("../../watch/drill.ts")).drill((await here(call)).repo);
+      const { alarms, notify } = drilled;
+      const lines = alarms.map(
+        ({ alarm, text, problem }) => `${problem ? "✗" : "✓"} ${alarm.padEnd(18)}  ${problem ?? text ?? ""}`,
+      );
+      if (!notify) lines.push("! None was sent. To get alerts: git config nw-kb.notify COMMAND");
+      return { json: drilled, text: lines.join("\n"), exit: alarms.every(({ sent }) => sent) ? 0 : 1 };
+    });
 }
 
-export function define(watch: Command): void {
+export function define(watch: CliCommand): void {
   watch
     .description("keep agents working through the night: guard their stops, compact them, revive them")
     .enablePositionalOptions()
-    .addHelpText(
-      "after",
-      examples("nw-kb watch start ada", "nw-kb watch pause --all", "nw-kb watch stop ada"),
-    );
+    .examples("nw-kb watch start ada", "nw-kb watch pause --all", "nw-kb watch stop ada");
   defineStart(watch);
   watch
     .command("status", { isDefault: true })
     .description("show each watched agent's state")
-    .addHelpText("after", examples("nw-kb watch status"))
+    .examples("nw-kb watch status")
     .argument("[name]", "the agent (default: all)")
-    .action(
-      answer(async (call: WatchCall, name: string | undefined) =>
-        listed(await chosen(call, name, name === undefined)),
-      ),
+    .answer(async (call: WatchCall, name: string | undefined) =>
+      listed(await chosen(call, name, name === undefined)),
     );
-  forAgents(watch, "pause", "silence the watch, for a normal conversation").action(
-    answer((call: WatchCall, name: string | undefined) =>
+  forAgents(watch, "pause", "silence the watch, for a normal conversation").answer(
+    (call: WatchCall, name: string | undefined) =>
       forEach(call, name, async ({ repo, agent }) => (await control()).pause(repo, agent)),
-    ),
   );
-  forAgents(watch, "resume", "turn the watch on: after a pause, or for a client that you started").action(
-    answer((call: WatchCall, name: string | undefined) =>
+  forAgents(watch, "resume", "turn the watch on: after a pause, or for a client that you started").answer(
+    (call: WatchCall, name: string | undefined) =>
       forEach(call, name, async (place) => (await control()).resume(place, place.agent)),
-    ),
   );
   forAgents(watch, "stop", "give the agent time to hand off, then turn the watch off")
     .addOption(durationOption("--grace", "how long it has", "5m"))
     .option("--now", "give no notice")
-    .action(
-      answer(async (call: Call<{ grace: number; now?: boolean }> & WatchCall, name: string | undefined) => {
-        const { grace, now } = call.options;
-        const { stop, stopNow } = await control();
-        return forEach(call, name, (place) => (now ? stopNow(place) : stop(place, grace, remark)));
-      }),
-    );
+    .answer(async (call: Call<{ grace: number; now?: boolean }> & WatchCall, name: string | undefined) => {
+      const { grace, now } = call.options;
+      const { stop, stopNow } = await control();
+      return forEach(call, name, (place) => (now ? stopNow(place) : stop(place, grace, remark)));
+    });
   defineChecks(watch);
-  watch.command("dog <name>", { hidden: true }).action(
-    answer(async (call: Call<object>, agent: string) => {
-      await (await import("../../watch/watchdog.ts")).runWatchdog({ ...(await here(call)), agent });
-      return undefined;
-    }),
-  );
+  watch.command("dog <name>", { hidden: true }).answer(async (call: Call<object>, agent: string) => {
+    await (await import("../../watch/watchdog.ts")).runWatchdog({ ...(await here(call)), agent });
+    return undefined;
+  });
 }

@@ -1,8 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Command } from "commander";
 import { fromRoot, type Place, projectRoot } from "../../workspace/place.ts";
-import { answer, budgetOption, type Call, examples, namesOrStdin, rootToHere } from "../command.ts";
+import { budgetOption, type Call, type CliCommand, namesOrStdin, rootToHere } from "../command.ts";
 import { ignoringCode } from "../../scripture/scripture.ts";
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -15,7 +14,7 @@ function locate(place: Place, typed: string): string {
   return isFromHere ? typed : resolve(root, typed);
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("show what governs this code: its ledger's invariants, decisions, lessons and open findings")
     .argument(
@@ -24,20 +23,18 @@ export function define(command: Command): void {
       namesOrStdin,
     )
     .addOption(budgetOption())
-    .addHelpText("after", examples("nw-kb why src/auth/lock.ts", "git diff --name-only | nw-kb why -"))
-    .action(
-      answer(async (call: Call<{ budget?: number }>, given: string[]) => {
-        const workspace = await call.workspace();
-        const typed = given.map((path) =>
-          locate(workspace.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
-        );
-        const paths = typed.map((path) => fromRoot(workspace.place, path));
-        const scripture = typed.some(isFolder)
-          ? await workspace.scripture({ typedOnly: true })
-          : ignoringCode(await workspace.scripture({ typedOnly: true, noCode: true }));
-        const { whyReport, whyText } = await import("../../reports/why.ts");
-        const why = whyReport(scripture, paths);
-        return { json: why, text: () => whyText(why, call.options.budget, rootToHere(workspace.place)) };
-      }),
-    );
+    .examples("nw-kb why src/auth/lock.ts", "git diff --name-only | nw-kb why -")
+    .answer(async (call: Call<{ budget?: number }>, given: string[]) => {
+      const workspace = await call.workspace();
+      const typed = given.map((path) =>
+        locate(workspace.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
+      );
+      const paths = typed.map((path) => fromRoot(workspace.place, path));
+      const scripture = typed.some(isFolder)
+        ? await workspace.scripture({ typedOnly: true })
+        : ignoringCode(await workspace.scripture({ typedOnly: true, noCode: true }));
+      const { whyReport, whyText } = await import("../../reports/why.ts");
+      const why = whyReport(scripture, paths);
+      return { json: why, text: () => whyText(why, call.options.budget, rootToHere(workspace.place)) };
+    });
 }

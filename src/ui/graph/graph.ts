@@ -99,7 +99,7 @@ export function journalGraph(
     element: el(
       "div",
       "nw-card nw-graph",
-      el("div", "nw-graph-tools", filters, tools),
+      el("div", "nw-spread nw-graph-tools", filters, tools),
       graph.element,
       nothing,
     ),

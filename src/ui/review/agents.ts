@@ -38,39 +38,24 @@ function agentRow(context: ReviewViewContext, agent: AgentDay): HTMLElement {
   const own = (made: { agent: string }): boolean => made.agent === name;
   const summary = el(
     "div",
-    "nw-agent",
+    "nw-spread nw-agent",
     el("div", "", el("h3", "", name), meta(agentTally(agent, context.review))),
     watchCurves(agent),
   );
-  return fold(context.folds, `agent ${name}`, summary, () =>
-    el(
+  return fold(context.folds, `agent ${name}`, summary, () => {
+    const journal = firstOf(entries.filter(own), 30, (it) => entryRow(context, it));
+    const watched = firstOf(events, 10, ({ time, kind, reason }) =>
+      timed(context, time, pill(kind, kind === "compaction" ? "grey" : "orange"), " ", reason),
+    );
+    const made = firstOf(commits.filter(own), 15, (it) => commitRow(context, it));
+    const handedOff = handoff ? [prose(context, textOf(context, handoff))] : [];
+    return el(
       "div",
       "nw-columns nw-agent-day",
-      el(
-        "div",
-        "nw-stack",
-        part(
-          "Journal",
-          firstOf(entries.filter(own), 30, (it) => entryRow(context, it)),
-        ),
-      ),
-      el(
-        "div",
-        "nw-stack",
-        handoff && part("Handoff", [prose(context, textOf(context, handoff))]),
-        part(
-          "Watch",
-          firstOf(events, 10, ({ time, kind, reason }) =>
-            timed(context, time, pill(kind, kind === "compaction" ? "grey" : "orange"), " ", reason),
-          ),
-        ),
-        part(
-          "Commits",
-          firstOf(commits.filter(own), 15, (it) => commitRow(context, it)),
-        ),
-      ),
-    ),
-  );
+      el("div", "nw-stack", part("Journal", journal)),
+      el("div", "nw-stack", part("Handoff", handedOff), part("Watch", watched), part("Commits", made)),
+    );
+  });
 }
 
 export function agentsSection(context: ReviewViewContext): Child {

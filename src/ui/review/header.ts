@@ -2,7 +2,7 @@ import type { Period } from "../../reports/review/model.ts";
 import { dayAround, midnight, periodOf } from "../../reports/review/period.ts";
 import { headline, periodName, summary } from "../../reports/review/wording.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
-import { withCode, attempt } from "../blocks.ts";
+import { actionButton, attempt, withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
 import type { ReviewViewContext } from "./parts.ts";
 
@@ -33,18 +33,17 @@ function periodControls({
   actions: { showPeriod, showLatest, markRead },
 }: ReviewViewContext): Child {
   if (!showPeriod && !markRead) return undefined;
-  const run = (act: () => unknown) => (): void => void attempt(controls, act);
   const step = (label: string, name: string, time: number, disabled = false): HTMLElement =>
-    button(
-      label,
-      run(() => showPeriod?.(dayAround(time, Date.now()))),
-      { class: "nw-button", "aria-label": name, disabled },
-    );
+    actionButton(label, () => showPeriod?.(dayAround(time, Date.now())), {
+      class: "nw-button",
+      "aria-label": name,
+      disabled,
+    });
   const controls = el(
     "fieldset",
     "nw-row nw-period",
     showPeriod && [
-      dayRange(period, (days) => run(() => showPeriod(days))()),
+      dayRange(period, (days) => void attempt(controls, () => showPeriod(days))),
       el(
         "span",
         "nw-joined",
@@ -52,8 +51,8 @@ function periodControls({
         step("›", "Next day", period.to, period.open),
       ),
     ],
-    showLatest && button("Latest", run(showLatest)),
-    markRead && period.open && button("Mark as read", run(markRead), "nw-button nw-primary"),
+    showLatest && actionButton("Latest", showLatest),
+    markRead && period.open && actionButton("Mark as read", markRead, "nw-button nw-primary"),
   );
   return controls;
 }

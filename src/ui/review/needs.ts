@@ -1,6 +1,6 @@
 import type { NoteRef, Proposal, Question, UnconfirmedAct } from "../../reports/review/model.ts";
 import { actName, needCount } from "../../reports/review/wording.ts";
-import { section, attempt, meta } from "../blocks.ts";
+import { actionButton, attempt, meta, section } from "../blocks.ts";
 import { button, type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
 import { command, prose, related, type ReviewViewContext, textOf, titleLink, unmergedPill } from "./parts.ts";
@@ -67,18 +67,14 @@ function question(context: ReviewViewContext, asked: Question): HTMLElement {
   return item(context, note, facts, excerpt(context, textOf(context, note)), answerForm(context, asked));
 }
 
-export function verdictButtons({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child {
-  if (!decide) return undefined;
-  const choice = (label: string, status: "accepted" | "rejected", classes?: string): HTMLElement =>
-    button(label, () => void attempt(controls, () => decide(note, status)), classes);
-  const controls = el(
+export const verdictButtons = ({ actions: { decide } }: ReviewViewContext, note: NoteRef): Child =>
+  decide &&
+  el(
     "fieldset",
     "nw-row",
-    choice("Accept", "accepted", "nw-button nw-primary"),
-    choice("Reject", "rejected"),
+    actionButton("Accept", () => decide(note, "accepted"), "nw-button nw-primary"),
+    actionButton("Reject", () => decide(note, "rejected")),
   );
-  return controls;
-}
 
 const effects = (context: ReviewViewContext, { amends, supersedes, overturns }: Proposal): Child => [
   related(context, "Amends", amends),
@@ -93,24 +89,14 @@ const effects = (context: ReviewViewContext, { amends, supersedes, overturns }: 
 function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLElement {
   const { note, gist, answer, blocks } = act;
   const { confirm, decide } = context.actions;
-  const run = (write: () => unknown) => (): void => void attempt(controls, write);
   const controls = el(
     "fieldset",
     "nw-row",
-    confirm
-      ? button(
-          "Confirm",
-          run(() => confirm(note)),
-          "nw-button nw-primary",
-        )
-      : hint("confirm", note),
+    confirm ? actionButton("Confirm", () => confirm(note), "nw-button nw-primary") : hint("confirm", note),
     decide &&
       note.type === "decision" &&
       act.act !== "rejected" &&
-      button(
-        "Reject",
-        run(() => decide(note, "rejected")),
-      ),
+      actionButton("Reject", () => decide(note, "rejected")),
   );
   return item(
     context,
@@ -131,13 +117,8 @@ function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLEl
 function proposal(context: ReviewViewContext, proposed: Proposal): HTMLElement {
   const { note, gist } = proposed;
   const facts = [el("span", "", "Proposed decision"), effects(context, proposed)];
-  return item(
-    context,
-    note,
-    facts,
-    excerpt(context, gist),
-    verdictButtons(context, note) ?? el("div", "nw-row", hint("accept", note)),
-  );
+  const controls = verdictButtons(context, note) ?? el("div", "nw-row", hint("accept", note));
+  return item(context, note, facts, excerpt(context, gist), controls);
 }
 
 export function needsSection(context: ReviewViewContext): Child {

@@ -59,28 +59,23 @@ function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): H
 const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string, controls?: Child): HTMLElement =>
   el("div", "nw-item nw-spread", noteLink(context, note), el("span", "nw-origin", aside), controls);
 
+const listCard = <Item>(
+  title: string,
+  items: readonly Item[],
+  most: number,
+  draw: (item: Item) => Node,
+): Child => items.length > 0 && card(title, firstOf(items, most, draw));
+
 export function progressSection(context: ReviewViewContext): Child {
   const { arcs, audits, decided, returned, commits } = context.review;
   const columns = [
-    [
-      arcs.length > 0 &&
-        card(
-          "Exit criteria by arc",
-          firstOf(arcs, 8, (arc) => arcRow(context, arc)),
-        ),
-    ],
+    [listCard("Exit criteria by arc", arcs, 8, (arc) => arcRow(context, arc))],
     [
       commits.length > 0 && card("Lines gained", growthChart(commits)),
-      audits.length > 0 &&
-        card(
-          "Audit rounds",
-          firstOf(audits, 6, (trail) => auditRow(context, trail)),
-        ),
-      returned.length > 0 &&
-        card(
-          "Deferred findings that are open again",
-          firstOf(returned, 6, ({ note, severity }) => noteRow(context, note, severity)),
-        ),
+      listCard("Audit rounds", audits, 6, (trail) => auditRow(context, trail)),
+      listCard("Deferred findings that are open again", returned, 6, ({ note, severity }) =>
+        noteRow(context, note, severity),
+      ),
       decided.length > 0 &&
         card(
           "Decided by agents",

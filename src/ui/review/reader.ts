@@ -41,7 +41,7 @@ export function showInReader(
   const open = context.actions.opener?.(note);
   const sheet = el(
     "aside",
-    { class: "nw-reader", role: "dialog", "aria-label": note.title, tabindex: -1 },
+    { class: "nw-card nw-reader", role: "dialog", "aria-label": note.title, tabindex: -1 },
     el(
       "header",
       "nw-row",
