@@ -12,7 +12,7 @@ import {
   isExecutable,
   launcherOf,
 } from "../workspace/gate-hooks.ts";
-import { shellQuote } from "../system/quote.ts";
+import { shellQuote } from "../system/processes.ts";
 import { shipped } from "../system/package.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";

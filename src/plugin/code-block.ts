@@ -2,8 +2,7 @@ import { type MarkdownPostProcessorContext, MarkdownRenderChild } from "obsidian
 import { idOf } from "../notes/note.ts";
 import { noteRow } from "../reports/note-context.ts";
 import { count } from "../scripture/phrases.ts";
-import { withCode } from "../ui/blocks.ts";
-import { emptyState, noteLine } from "../ui/dashboard/rows.ts";
+import { emptyState, noteLine, withCode } from "../ui/blocks.ts";
 import { el, firstOf } from "../ui/dom.ts";
 import type { Host } from "./host.ts";
 import { drawUnread, redraw } from "./redraw.ts";

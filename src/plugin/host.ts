@@ -1,5 +1,5 @@
 import type { App, Modal } from "obsidian";
-import type { Open } from "../ui/dashboard/rows.ts";
+import type { Open } from "../ui/blocks.ts";
 import type { LiveVault } from "./vault/live.ts";
 
 export const VIEWS = {

@@ -1,6 +1,6 @@
 import { Keymap, type Modal, Notice, Plugin } from "obsidian";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { NoteLocation } from "../ui/dashboard/rows.ts";
+import type { NoteLocation } from "../ui/blocks.ts";
 import { noteList } from "./code-block.ts";
 import { type Host, type ViewName, VIEWS } from "./host.ts";
 import { showDigest } from "./modals/digest.ts";

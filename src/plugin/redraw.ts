@@ -1,4 +1,4 @@
-import { emptyState } from "../ui/dashboard/rows.ts";
+import { emptyState } from "../ui/blocks.ts";
 import { el, fill } from "../ui/dom.ts";
 
 export const FOCUSABLE = "button, summary, [tabindex='0']";

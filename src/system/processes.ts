@@ -28,3 +28,6 @@ export async function poll<Result>(
     await sleep(Math.min(left, interval, (interval * round) / 10));
   }
 }
+
+/** One word for a shell, whatever it holds. */
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import { once } from "../notes/remember.ts";
 import { sleep } from "./processes.ts";
 import { STAGE_DESCRIPTOR, strictScript } from "./strict-script.ts";
+import { tryOr } from "../errors.ts";
 
 export interface ShellOptions {
   readonly cwd: string;
@@ -53,13 +54,8 @@ const startReaper = (leader: number): ChildProcess =>
   });
 
 /** Whether any process of the group was there to get the signal. */
-function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return leader !== undefined && process.kill(-leader, signal);
-  } catch {
-    return false;
-  }
-}
+const signalGroup = (leader: number | undefined, signal: NodeJS.Signals | 0): boolean =>
+  leader !== undefined && tryOr(false, () => process.kill(-leader, signal));
 
 async function endGroup(leader: number | undefined, signal: NodeJS.Signals): Promise<void> {
   if (!signalGroup(leader, signal)) return;

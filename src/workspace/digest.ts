@@ -1,5 +1,5 @@
 import { fields, git } from "../git/git.ts";
-import { shellQuote } from "../system/quote.ts";
+import { shellQuote } from "../system/processes.ts";
 import type { Place } from "./place.ts";
 import { type GitStatus, uncommitted } from "../git/tree.ts";
 import { digestText, isAnswered, type Search, type DigestInputs } from "../reports/digest/digest.ts";

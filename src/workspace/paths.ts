@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import type { Repo } from "../git/repo.ts";
 import { makeFolder, namesIn } from "../system/disk.ts";
 import { agentName, type Place } from "./place.ts";
+import { tryOr } from "../errors.ts";
 
 const inGitDir = (gitDir: string): string => join(gitDir, "nw-kb");
 
@@ -29,12 +30,8 @@ const vaultName = ({ repo, configured, prefix, vault }: Place): string =>
 
 /** What is at a path, if it is not a link. */
 function entryAt(path: string): "folder" | "file" | undefined {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = tryOr(undefined, () => lstatSync(path, { throwIfNoEntry: false }));
+  return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
 }
 
 /** Both places are filled if 0.1.0 ran again after an upgrade. Then logs are joined, and its other files are newer. */

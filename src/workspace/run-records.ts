@@ -4,7 +4,7 @@ import { maskSecrets } from "../notes/secrets.ts";
 import { provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
-import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { readJson, writeAtomically } from "../system/disk.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
@@ -50,12 +50,8 @@ const fileOf = (place: Place, criterion: TypedNote): string =>
 /** A record is its format, then the run. Version 0.1.0 wrote the id of its build, as a string, in the first place. */
 export function lastRun(place: Place, criterion: TypedNote): RunRecord {
   const file = fileOf(place, criterion);
-  let format: unknown, run: RunRecord | undefined;
-  try {
-    [format, run] = JSON.parse(readIfPresent(file) ?? "[]") as [unknown, RunRecord?];
-  } catch {
-    // A damaged record tells nothing, and the next run replaces it.
-  }
+  // A damaged record tells nothing, and the next run replaces it.
+  const [format, run] = [readJson(file)].flat() as [unknown, RunRecord?];
   if (typeof format === "number" && format > FORMAT)
     throw new Failure(`${file} was written by a newer nw-kb. Upgrade this one.`);
   return run ?? {};

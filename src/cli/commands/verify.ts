@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import { groupBy } from "../../notes/group.ts";
 import { requireGit } from "../../workspace/place.ts";
 import type { CriterionResult } from "../../proofs/verify.ts";
@@ -7,7 +6,7 @@ import type { Change } from "../../rules/rule.ts";
 import { stateOf } from "../../scripture/criteria.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
-import { answer, type Answer, type Call, examples, namesOrStdin } from "../command.ts";
+import { type Answer, type Call, type CliCommand, namesOrStdin } from "../command.ts";
 import { remark, say, showLine } from "../output.ts";
 import { type Doubt, proofLines } from "../../scripture/verdict.ts";
 
@@ -110,7 +109,7 @@ async function run({ options, workspace: open }: Call<Options>, names: string[])
   return { json: { results, skipped }, text: lines.join("\n"), exit };
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("run exit criteria, and record a proof for each that passes")
     .argument(
@@ -121,9 +120,6 @@ export function define(command: Command): void {
     .option("--all", "run those of every arc that has begun, the finished too, to find regressions")
     .option("--since <rev>", "run those that HEAD has met or closed since its merge base with this revision")
     .option("--check", "write nothing")
-    .addHelpText(
-      "after",
-      examples("nw-kb verify", "nw-kb verify exit-lockout", "nw-kb verify --check --since origin/main"),
-    )
-    .action(answer(run));
+    .examples("nw-kb verify", "nw-kb verify exit-lockout", "nw-kb verify --check --since origin/main")
+    .answer(run);
 }

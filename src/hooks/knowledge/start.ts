@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { Failure } from "../../errors.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { launcherOf } from "../../workspace/gate-hooks.ts";
-import { shellQuote } from "../../system/quote.ts";
+import { shellQuote } from "../../system/processes.ts";
 import type { Place } from "../../workspace/place.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { digestOf } from "../digest.ts";

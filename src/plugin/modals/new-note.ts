@@ -6,7 +6,7 @@ import { create, typeNamed } from "../../operations/create.ts";
 import { linkTo } from "../../operations/find.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import { type Choice, formRow, noteForm, type Picker } from "../../ui/dashboard/note-form.ts";
-import { capital } from "../../ui/dashboard/rows.ts";
+import { capital } from "../../ui/blocks.ts";
 import { el, fill } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
 import { showWarnings } from "../notices.ts";

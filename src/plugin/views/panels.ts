@@ -1,6 +1,6 @@
 import { noteContext } from "../../reports/note-context.ts";
 import { notePanel, problemList } from "../../ui/dashboard/panels.ts";
-import { capital, emptyState } from "../../ui/dashboard/rows.ts";
+import { capital, emptyState } from "../../ui/blocks.ts";
 import type { ViewName } from "../host.ts";
 import { redraw } from "../redraw.ts";
 import type { LiveVault, VaultState } from "../vault/live.ts";

@@ -1,6 +1,6 @@
 import { ItemView, type WorkspaceLeaf } from "obsidian";
 import { messageOf } from "../../errors.ts";
-import { commands, emptyState } from "../../ui/dashboard/rows.ts";
+import { commands, emptyState } from "../../ui/blocks.ts";
 import { button } from "../../ui/dom.ts";
 import { type Host, type ViewName, VIEWS } from "../host.ts";
 import { drawUnread, FOCUSABLE, redraw } from "../redraw.ts";

@@ -2,11 +2,10 @@ import type { Row } from "../../reports/rows.ts";
 import type { Status } from "../../reports/status.ts";
 import { isUnmet } from "../../scripture/criteria.ts";
 import { count } from "../../scripture/phrases.ts";
-import { withCode } from "../blocks.ts";
+import { commands, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
 import { button, type Child, el, firstOf, type Folds, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 import { roadmap } from "./roadmap.ts";
-import { commands, emptyState, heading, noteLine, type Open } from "./rows.ts";
 
 export interface Dashboard {
   readonly project: string;

@@ -3,7 +3,7 @@ import type { NewNote } from "../../operations/create.ts";
 import { defaultValue, holdsList, type PropertySchema, type TypeSchema } from "../../scripture/schema.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { typeMark } from "../look.ts";
-import { capital } from "./rows.ts";
+import { capital } from "../blocks.ts";
 
 /** A note that a relation may name. */
 export interface Choice {

@@ -4,11 +4,10 @@ import { isError, type Problem } from "../../rules/rule.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { hueOf, statePill, typeMark } from "../look.ts";
-import { capital, emptyState, heading, noteLine, type Open } from "./rows.ts";
+import { capital, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
 import { idOf } from "../../notes/note.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { problemCount } from "../../reports/problems.ts";
-import { withCode } from "../blocks.ts";
 
 function problemLine(problem: Problem, open: Open): HTMLElement {
   const { severity, rule, line, message } = problem;

@@ -2,10 +2,9 @@ import { groupBy } from "../../notes/group.ts";
 import { byState, stateTally } from "../../reports/review/wording.ts";
 import type { ArcRow, CriterionRow } from "../../reports/status.ts";
 import { count, some } from "../../scripture/phrases.ts";
-import { card, meta, criterionBlock } from "../blocks.ts";
+import { card, criterionBlock, meta, type Open } from "../blocks.ts";
 import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
 import { pill, stateBar, statePill, typeMark } from "../look.ts";
-import type { Open } from "./rows.ts";
 import { failureLines } from "../../reports/status-text.ts";
 import { isFirm } from "../../scripture/verdict.ts";
 
