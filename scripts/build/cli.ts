@@ -46,19 +46,24 @@ const standIns: Plugin = {
   },
 };
 
-/**
- * Makes the first scan for secrets load the scanner from `file`: masking is synchronous, so `import()` will not do.
- * With no file, the scanner is left out.
- */
-export const lateScanner = (file?: string): Plugin => ({
-  name: "late-scanner",
+/** Puts in place of a module's one function a stand-in that loads `file` when first called, or else gives `[]`. */
+const loadedLate = (module: string, name: string, file?: string): Plugin => ({
+  name: `late-${module}`,
   setup(build) {
-    const scan = file ? `require("${file}").scanForSecrets(text)` : "[]";
-    const contents = `export const scanForSecrets = (text) => ${scan};`;
-    build.onResolve({ filter: /^\.\/secret-scanner\.ts$/ }, ({ path }) => ({ path, namespace: "late" }));
-    build.onLoad({ filter: /./, namespace: "late" }, () => ({ contents, resolveDir: "." }));
+    const contents = `export const ${name} = (...args) => ${file ? `require("${file}").${name}(...args)` : "[]"};`;
+    build.onResolve({ filter: new RegExp(`^\\./${module}\\.ts$`) }, ({ path }) => ({
+      path,
+      namespace: module,
+    }));
+    build.onLoad({ filter: /./, namespace: module }, () => ({ contents, resolveDir: "." }));
   },
 });
+
+/** Masking is synchronous, so `import()` will not do. With no file, the scanner is left out. */
+export const lateScanner = (file?: string): Plugin => loadedLate("secret-scanner", "scanForSecrets", file);
+
+/** Nearly all frontmatter is plain, and reading that needs neither gray-matter nor yaml. */
+const lateYaml = loadedLate("full-yaml", "readFullYaml", "./full-yaml.cjs");
 
 /**
  * A command should load only what it needs, and Node starts CommonJS faster than ES modules. esbuild splits
@@ -79,6 +84,7 @@ export async function buildCli(): Promise<void> {
       main: "src/cli/main.ts",
       reader: "src/store/reader.ts",
       scanner: "src/notes/secret-scanner.ts",
+      "full-yaml": "src/notes/full-yaml.ts",
     },
     chunkNames: "[name]-[hash]",
     outdir: "dist",
@@ -86,8 +92,8 @@ export async function buildCli(): Promise<void> {
     splitting: true,
     format: "esm",
     mainFields: ["module", "main"],
-    external: ["./scanner.cjs"],
-    plugins: [noteLibraries, standIns, lateScanner("./scanner.cjs")],
+    external: ["./scanner.cjs", "./full-yaml.cjs"],
+    plugins: [noteLibraries, standIns, lateScanner("./scanner.cjs"), lateYaml],
     sourcemap: "external",
     sourcesContent: false,
     write: false,

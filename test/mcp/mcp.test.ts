@@ -124,6 +124,18 @@ test("two agents share chunks, mail and a lease through the crew's tools", async
   expect(await kit("lease", lease("hold"))).not.toMatch(/^ERROR/);
 });
 
+test("a chunk that is set back through the server is free for another agent to claim", async () => {
+  const repo = signIn();
+  repo.kb("new", "chunk", "First", "arc=arc-login");
+  repo.commit();
+  const [main, kit] = [(await connect(repo)).call, (await connect(repo.worktree("kit"))).call];
+  expect(await main("next", { claim: true })).toContain("Claimed chunk-first");
+  expect(await kit("next", { claim: true })).not.toContain("Claimed");
+  await main("set", { id: "chunk-first", properties: { status: "todo", owner: "" } });
+  expect(await kit("next", { claim: true })).toContain("Claimed chunk-first");
+  expect(await main("next", { claim: true })).not.toContain("Claimed");
+});
+
 test("with no vault it says so, and works once there is one", async () => {
   const repo = repository();
   const { call } = await connect(repo);
