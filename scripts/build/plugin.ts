@@ -1,7 +1,18 @@
 import { copyFileSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { buildId, lateScanner } from "./cli.ts";
 import { noteLibraries } from "./notices.ts";
+
+/** secretlint needs Node only to name a key file, which it is never given. Without that it also runs where there is none. */
+const secretlintWithoutNode: Plugin = {
+  name: "secretlint-without-node",
+  setup(build) {
+    build.onResolve({ filter: /^node:path$/ }, ({ path, importer }) =>
+      importer.includes("@secretlint") ? { path, namespace: "absent" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "absent" }, () => ({ contents: "export default {};" }));
+  },
+};
 
 /** The three files that Obsidian loads. */
 export async function buildPlugin(): Promise<void> {
@@ -17,7 +28,7 @@ export async function buildPlugin(): Promise<void> {
     banner: { js: '"use strict"; var Buffer = globalThis.Buffer ?? { from: String };' },
     // The plugin reads none of the files that ship beside the command.
     define: { BUILD_ID: JSON.stringify(buildId()), "import.meta.dirname": '""' },
-    plugins: [noteLibraries, lateScanner("./src/notes/secret-scanner.ts")],
+    plugins: [noteLibraries, secretlintWithoutNode, lateScanner("./src/notes/secret-scanner.ts")],
   });
   await build({ entryPoints: ["styles.css"], outfile: "dist/styles.css", bundle: true });
   copyFileSync("manifest.json", "dist/manifest.json");

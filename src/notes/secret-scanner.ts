@@ -73,8 +73,10 @@ const ESCAPE = /(?:\x1b|\\u001b)\[[\d;]*m|\\[nrt]/g;
 /** In order, and without overlaps. */
 export function scanForSecrets(given: string): Secret[] {
   const text = given.replace(ESCAPE, (escape) => " ".repeat(escape.length));
+  // The pattern for the end of a key is slow on any other base64.
+  const hasKey = text.includes("PRIVATE KEY-----");
   const more = Object.entries(MORE_KINDS).flatMap(([kind, pattern]) =>
-    [...text.matchAll(pattern)].map(({ 0: value, index }) => ({
+    [...(kind !== "privatekey" || hasKey ? text.matchAll(pattern) : [])].map(({ 0: value, index }) => ({
       kind,
       start: index,
       end: index + value.length,

@@ -50,7 +50,7 @@ const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}]/u.test(charac
 /** Where old words that were redacted from `at` on may end: within one word of any length, or a few of its block. */
 function* redactionEnds({ text, starts }: OldText, at: number): Iterable<number> {
   const last = Math.max(text.indexOf(" ", at), at + LONGEST_REDACTION);
-  for (let end = at + 1; end <= last && !starts.has(end); end++) yield end;
+  for (let end = at + 1; end <= last && !starts.has(end) && text[end - 1] !== GAP; end++) yield end;
 }
 
 /** A reading, and how far it has got in a new block. */
@@ -85,7 +85,7 @@ function* follow(
       return;
     } else {
       const mark = "R[<(".includes(is) ? REDACTION.exec(text.slice(next, next + 50))?.[0] : undefined;
-      if (mark && !old.text.startsWith(mark, at)) {
+      if (mark && was !== " " && !old.text.startsWith(mark, at)) {
         for (const end of redactionEnds(old, at))
           fork([{ at: end, redacted: [...from.redacted, at] }, next + mark.length]);
       }

@@ -72,11 +72,13 @@ function isSameWording({ after }: Change, from: string, old: string, current: st
 
 /** How a list of globs came to match less. `unlisted` is what it stands for when it names no file. */
 function narrowedGlobs(
+  change: Change,
   key: string,
   unlisted: string,
   old: readonly string[],
   current: readonly string[],
 ): string | undefined {
+  if (followsRename(change, old, current)) return undefined;
   const excluded = current.find((glob) => isExclusion(glob) && !old.includes(glob));
   if (excluded) return `now leaves ${excluded.slice(1)} out of \`${key}\``;
   if (current.includes("**") || (key === "covers" && current.every(isExclusion))) return undefined;
@@ -87,11 +89,12 @@ function narrowedGlobs(
 }
 
 /** The ways in which a criterion's next proof may be weaker, by the property that allows each. */
-function* proofEdits(subject: TypedNote, current: TypedNote): Iterable<Edit> {
+function* proofEdits(change: Change, subject: TypedNote, current: TypedNote): Iterable<Edit> {
   const gains = (key: string, value: string): boolean =>
     valueOf(current, key) === value && valueOf(subject, key) !== value;
   const [run, report] = [valueOf(subject, "run"), valueOf(subject, "report")];
   const narrowed = narrowedGlobs(
+    change,
     "covers",
     "all the code",
     valuesOf(subject, "covers"),
@@ -122,6 +125,7 @@ function* criterionEdits(
   yield* lostAmendments(change, before, subject, current);
   // The globs may be those of nw-kb.yaml, whose change is nothing to an arc that is done.
   const checks = narrowedGlobs(
+    change,
     "checks",
     "the usual files",
     checkGlobs(before, subject),
@@ -133,7 +137,7 @@ function* criterionEdits(
   const title = statedTitle(subject.note);
   if (title && !isSameWording(change, current.path, title, current.title))
     yield { subject, key: "title", what: `was reworded from "${title}"` };
-  yield* proofEdits(subject, current);
+  yield* proofEdits(change, subject, current);
 }
 
 function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Iterable<Edit> {
