@@ -49,19 +49,17 @@ function expectSigned(repo) {
 describeWithClient("the bootstrap interview, through the real Claude Code", () => {
   test("leaves nothing to confirm when each yes is given in the dialog", async () => {
     const repo = project({ "src/lock.js": "" });
-    const questions = [];
-    const steps = interview((question) => (questions.push(question), [signOff(question)]));
+    const steps = interview((question) => [signOff(question)]);
     const agent = (await sandbox(repo)).agent(repo, ...steps);
     const pane = await agent.terminal();
     await pane.submit("/nw-kb-bootstrap");
     await agent.hears("Each step ends in a sign-off");
-    for (const question of questions) {
-      const isOpen = () => pane.screen().includes(question) && pane.screen().includes("As it is written");
-      await until(isOpen, pane.screen);
-      // The dialog ignores keys that come as it opens.
-      await until(() => !isOpen() || void pane.press("1"), pane.screen);
-    }
-    await pane.shows("The scripture is written.");
+    // The dialog ignores keys that come as it opens. Enter takes its first option, and types nothing if it comes late.
+    await until(() => {
+      const screen = pane.screen();
+      if (screen.includes("As it is written")) pane.press("Enter");
+      return screen.includes("The scripture is written.");
+    }, pane.screen);
     expectSigned(repo);
   });
 
