@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { CHILD } from "./example/code.ts";
 import { deskAt, PROJECT } from "./example/desk.ts";
 import { found } from "./example/founding.ts";
 import { SHIFTS } from "./example/night.ts";
@@ -14,6 +15,9 @@ const paint = (code: number, text: string): string =>
 const chapter = (title: string, text: string): void => console.log(`\n${paint(1, title)}\n${text}`);
 const show = (typed: string, output: string): void =>
   console.log(`\n  ${paint(36, `$ ${typed}`)}\n${output.replace(/^(?=.)/gm, "  ")}`);
+
+/** What `verify` concluded, without its progress and the runner's own lines. */
+const withoutOutput = (text: string): string => text.replace(/\n1 criterion[^]*|\n +\|.*/g, "");
 
 function scratchFolder(given?: string): string {
   if (given === undefined) return realpathSync(mkdtempSync(join(tmpdir(), "nw-kb-example-")));
@@ -44,16 +48,28 @@ chapter(
 found(main.at(lastNight("16:00")));
 show("nw-kb status", main.ask("status"));
 
-chapter("2. The gate", "An eager agent marks an arc as done, and commits.");
+chapter(
+  "2. The proof",
+  "An eager agent finds a test failing, and skips it. Then it bends the test to fit the code.",
+);
+const childTest = "test/fares/child.js";
+show("nw-kb verify exit-child", withoutOutput(main.write(CHILD).ask("verify exit-child", 1)));
+main.replace(childTest, "test(", "test.skip(");
+show("nw-kb verify exit-child   # with test.skip(…)", withoutOutput(main.ask("verify exit-child", 1)));
+main.write(CHILD).replace(childTest, "925", "1850");
+show("nw-kb verify exit-child   # expecting the adult fare", withoutOutput(main.ask("verify exit-child", 1)));
+main.git(`clean -fq ${childTest}`);
+
+chapter("3. The gate", "It marks the arc as done all the same, and commits.");
 main.replace("vault/arcs/arc-fares.md", "status: active", "status: done");
 show('git commit -am "Fares are done"', main.git('commit -am "Fares are done"', 1));
 main.git("checkout -q -- vault");
 
-chapter("3. Search", "Why are things as they are?");
+chapter("4. Search", "Why are things as they are?");
 const query = 'query "why hold a seat before payment" --limit 2';
 show(`nw-kb ${query}`, main.ask(query));
 
-chapter("4. The digest", "Four agents get a worktree each. As ada's session starts, a hook tells her this.");
+chapter("5. The digest", "Four agents get a worktree each. As ada's session starts, a hook tells her this.");
 const beats = Object.entries(SHIFTS).flatMap(([name, shift], lane) => {
   main.git(`worktree add -qb ${name} ../${name}`);
   const desk = deskAt(top, name)
@@ -69,7 +85,7 @@ const heard = JSON.parse(ada.ask("hook", 0, JSON.stringify(event))) as {
 };
 show("nw-kb hook < session-start.json", heard.hookSpecificOutput.additionalContext);
 
-chapter("5. The night", "The agents are scripted. Their commands, tests and commits are real.\n");
+chapter("6. The night", "The agents are scripted. Their commands, tests and commits are real.\n");
 for (const { desk, act, time } of beats.sort((a, b) => a.time.getTime() - b.time.getTime())) {
   const before = desk.git("rev-parse HEAD");
   act(desk.at(time));
@@ -80,7 +96,7 @@ for (const { desk, act, time } of beats.sort((a, b) => a.time.getTime() - b.time
 pretendWatched(main.root, Object.keys(SHIFTS), lastNight("21:00").getTime(), lastNight("05:55").getTime());
 
 chapter(
-  "6. The review",
+  "7. The review",
   "What needs the architect, what closed and on what proof, and what went round the gate.",
 );
 const page = join(top, "review.html");

@@ -7,7 +7,7 @@ export const START = {
   "package.json": '{ "name": "harbour", "type": "module", "private": true }\n',
   "README.md": "# Harbour\n\nBookings for the island ferries.\n",
   "src/seats/holds.js": "export const holds = new Map();\n",
-  "src/refunds/refund.js": "export const refund = (paid) => paid;\n",
+  "src/refunds/refund.js": "export const refund = () => 0;\n",
   "src/timetable/feed.js": "export const parse = () => [];\n",
   "src/fares/fare.js": `export const ADULT = 1850;
 
@@ -59,7 +59,11 @@ assert.equal(won.length, 120);`,
 };
 
 export const CHILD = {
-  "test/fares/child.js": check("fare", "fares/fare", "assert.equal(fare({ age: 9 }), 925);"),
+  "test/fares/child.js": `import { test } from "node:test";\n${check(
+    "fare",
+    "fares/fare",
+    'test("a child pays half", () => assert.equal(fare({ age: 9 }), 925));',
+  )}`,
 };
 
 export const RETURN = {

@@ -123,7 +123,12 @@ export async function othersWork(
       note.type === "criterion"
         ? !!valueOf(note, "verified")
         : note.type === "chunk" && statusOf(note) === "done";
-    return notes.some(isOurs) ? "this" : notes.some(isProgress) ? "other" : undefined;
+    // Planning another arc is not working on it, unless the whole arc arrives in one commit.
+    const isWorkedOn = (note: TypedNote): boolean =>
+      files.some(({ path, old }) => old && path === scripture.prefix + note.path) ||
+      related(scripture, note, "arc").some((one) => statusOf(one) === "done");
+    if (notes.some(isOurs)) return "this";
+    return notes.some((note) => isProgress(note) && isWorkedOn(note)) ? "other" : undefined;
   });
   const landed = commits.map(isLanded);
   commits.forEach((commit, at) => {

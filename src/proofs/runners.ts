@@ -66,7 +66,7 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
     summary: /^# tests \d+\n(?:# (?:suites|pass|fail|cancelled|skipped|todo) +\d+(?:\n|$))+/gm,
     count: countNode,
     pass: /^ *ok \d+ (?:- )?(?!.* # (?:SKIP|TODO))(?<name>.*)/gm,
-    fail: /^ *not ok \d+ (?:- )?(?!.* # (?:SKIP|TODO))(?<name>.*)(?:\n +---(?:\n {2,}(?!error:|\.\.\.).*){0,12}\n(?<indent> +)error: (?:\|-?)?(?<message>.*(?:\n\k<indent> .*){0,6}))?/gm,
+    fail: /^ *not ok \d+ (?:- )?(?!.* # (?:SKIP|TODO))(?<name>.*)(?:\n +---(?:\n {2}(?! *(?:error:|\.\.\.)).*){0,12}\n(?<indent> +)error: (?:\|-?)?(?<message>.*(?:\n\k<indent> .*){0,6}))?/gm,
     skip: /^ *(?:not )?ok \d+ (?:- )?(?<name>.*) # (?:SKIP|TODO)/gm,
   },
   "node:test": {
@@ -86,7 +86,7 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   },
   mocha: {
     summary: /^ {2}\d+ passing \(\w+\)(?:\n {2}\d+ (?:pending|failing))*$/gm,
-    fail: /^ {2}\d+\) (?:.*\n {7,})*(?<name>.*):\n+(?<message>.*)/gm,
+    fail: /^ {2}\d+\) (?:.*\n(?= {7})){0,20} *(?<name>\S.*):\n+(?<message>.*)/gm,
   },
   pytest: {
     summary:
@@ -157,7 +157,9 @@ function readRunner({ summary, count = countWords, ...tests }: Runner, output: s
 
 /** What the runners that a command started say in its output. Undefined if none that is known here ran. */
 export function readTests(output: string, command: string): Tests | undefined {
-  const tests = joinTests(Object.values(RUNNERS).flatMap((runner) => readRunner(runner, output)));
+  // No runner prints a name this long, and the patterns would be slow on a line of megabytes.
+  const text = output.replace(/^(.{1000}).+/gm, "$1");
+  const tests = joinTests(Object.values(RUNNERS).flatMap((runner) => readRunner(runner, text)));
   if (!tests || !/--test-(name-pattern|skip-pattern|only)/.test(command)) return tests;
   // From version 22, Node counts a file in which a filter matched nothing as one test that passed.
   const passes = tests.passes.filter((name) => !isFileName(name));

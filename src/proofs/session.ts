@@ -1,4 +1,5 @@
 // What the criteria of one `verify` share: today's snapshot, the proving copy, and the runs made in it.
+import { join } from "node:path";
 import { outsideHook } from "../git/git.ts";
 import { uncommitted } from "../git/tree.ts";
 import { once } from "../notes/remember.ts";
@@ -8,16 +9,15 @@ import { statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import type { TypedScripture, TypedNote } from "../scripture/scripture.ts";
 import { readIfPresent } from "../system/disk.ts";
-import { provingFolder } from "../workspace/paths.ts";
 import { type GitPlace, requireGit } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { findStart, type Start } from "./arc-history.ts";
 import { openCopy, type ProvingCopy } from "./copy.ts";
+import { openProvingFolder } from "./folder.ts";
 import { type Checks, findChecks } from "./forms.ts";
 import { type Command, hasPassed, type Run, runCommand } from "./run.ts";
 import { openSnapshots, type Snapshots } from "./snapshots.ts";
 import { checkGlobs } from "../scripture/checks.ts";
-import { join } from "node:path";
 
 export interface Progress {
   readonly onOutput?: (text: string) => void;
@@ -67,7 +67,7 @@ export async function openSession(workspace: DiskWorkspace, { onOutput }: Progre
   const { head } = status ?? {};
   const { carry, setup } = scripture.config.proofs;
   const env = { ...outsideHook(), NW_KB_VERIFYING: place.vault };
-  const folder = once(() => provingFolder(repo));
+  const folder = once(() => openProvingFolder(repo));
   const snapshots = once(() => openSnapshots(repo, folder()));
   let opened: Promise<ProvingCopy> | undefined;
   const copy = (): Promise<ProvingCopy> =>

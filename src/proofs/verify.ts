@@ -12,7 +12,7 @@ import { chunksOf } from "../scripture/roadmap.ts";
 import type { TypedScripture, TypedNote } from "../scripture/scripture.ts";
 import { isRefusal, type ProofSummary, summaryOf, type Verdict, verdictOf } from "../scripture/verdict.ts";
 import { requireGit } from "../workspace/place.ts";
-import { coveredBlobs, differing } from "../workspace/run-records.ts";
+import { coveredBlobs, differing, lastRun } from "../workspace/run-records.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Depth, examine } from "./examine.ts";
 import { hiddenEdits, watchFiles } from "./hidden-edits.ts";
@@ -92,13 +92,14 @@ function whyOutdated(
 
 /** Whether the arc has work ahead that will change its code, so that its last extra runs can wait. */
 function isFarFromClosing(
-  scripture: TypedScripture,
+  { scripture, place }: Session,
   criterion: TypedNote,
   runs: readonly FirstRun[],
 ): boolean {
   const isRed = (note: TypedNote): boolean => {
     const first = runs.find((one) => one.criterion === note);
-    return first ? first.run.failure !== undefined : statusOf(note) === "failed";
+    if (first) return first.run.failure !== undefined;
+    return statusOf(note) === "failed" && lastRun(place, note).failedCode === codeHash(scripture, note);
   };
   return related(scripture, criterion, "arc").some(
     (arc) =>
@@ -227,7 +228,7 @@ export async function verify(
     for (const first of passes) {
       const { criterion, run, touched } = first;
       const cause = whyOutdated(scripture, after, criterion);
-      const usual = isFarFromClosing(scripture, criterion, runs) ? "interim" : "final";
+      const usual = isFarFromClosing(session, criterion, runs) ? "interim" : "final";
       const depth = options.depth ?? ((await session.isClosed(criterion)) ? "once" : usual);
       const unsure = [...touched, ...hidden.filter(isCoveredBy(scripture, criterion))];
       report(

@@ -144,7 +144,7 @@ describe("a closed arc", () => {
     main.commit("Close");
     const review = main.review();
     expect(review.closed).toMatchObject([{ commit: main.git("rev-parse", "HEAD"), criteria }]);
-    expect(review.flags).toEqual([]);
+    expect(review.flags).toMatchObject([{ kind: "unmoved" }]);
     expect(main.kb("review")).toContain("edited run: grep -q five src/lock.js → exit 0");
   });
 
