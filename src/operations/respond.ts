@@ -16,7 +16,7 @@ import { stillThere, type Workspace } from "./workspace.ts";
 import { seenDoubts } from "../scripture/proof.ts";
 
 /** A note's name, and the `version` of it that the architect was shown. With no version, it is taken as it is now. */
-export interface Shown {
+export interface ShownVersion {
   readonly id: string;
   readonly version?: string;
 }
@@ -29,7 +29,7 @@ function whatBecameOf(scripture: Scripture, note: TypedNote): string {
 
 function act(
   workspace: Workspace,
-  { version }: Shown,
+  { version }: ShownVersion,
   { path }: TypedNote,
   values: Record<string, string | readonly string[]>,
 ): Promise<WriteResult> {
@@ -44,7 +44,7 @@ function act(
 /** The architect's answer. Giving another replaces it. */
 export async function answerQuestion(
   workspace: Workspace,
-  shown: Shown,
+  shown: ShownVersion,
   answer: string,
 ): Promise<WriteResult> {
   if (!answer.trim()) throw new Failure("The answer is empty.");
@@ -56,7 +56,7 @@ export async function answerQuestion(
 /** The architect's verdict on a decision: a proposed one, or one that an agent accepted. */
 export async function decide(
   workspace: Workspace,
-  shown: Shown,
+  shown: ShownVersion,
   status: "accepted" | "rejected",
 ): Promise<WriteResult> {
   const scripture = await workspace.scripture();
@@ -67,7 +67,7 @@ export async function decide(
 }
 
 /** Puts on record an answer, a signature or a verdict that a note holds already, or that a proof's doubts were seen. */
-export async function confirm(workspace: Workspace, shown: Shown): Promise<WriteResult> {
+export async function confirm(workspace: Workspace, shown: ShownVersion): Promise<WriteResult> {
   const scripture = await workspace.scripture();
   const path = await findFile(scripture, shown.id);
   const note = scripture.typedAt(path);

@@ -3,7 +3,7 @@
 import { messageOf } from "../errors.ts";
 import { idOf } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
-import { confirm, type Shown } from "../operations/respond.ts";
+import { confirm, type ShownVersion } from "../operations/respond.ts";
 import type { WriteResult } from "../operations/trial.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import { unconfirmedActs } from "../scripture/standing.ts";
@@ -13,7 +13,7 @@ import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { readAllWork, workspaceHolding } from "./all-work.ts";
 import { readShown, updateShown } from "./shown.ts";
 
-export type Act = (workspace: Workspace, shown: Shown) => Promise<WriteResult>;
+export type Act = (workspace: Workspace, shown: ShownVersion) => Promise<WriteResult>;
 
 export interface ActResult {
   readonly place: Place;
@@ -24,7 +24,7 @@ export interface ActResult {
 export async function actOnShown(
   here: DiskWorkspace,
   noteCache: NoteCache,
-  { id: name, version: given }: Shown,
+  { id: name, version: given }: ShownVersion,
   act: Act,
 ): Promise<ActResult> {
   const workspace = await workspaceHolding(here, noteCache, name);

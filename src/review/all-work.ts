@@ -34,7 +34,7 @@ import { gitStatus, treeAt, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { isRebasing } from "../workspace/worktrees.ts";
-import { type Versions, versionsOf } from "./versions.ts";
+import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
 
 /** A line of work with its whole scripture. `change` is what lies there uncommitted. */
 export interface LoadedLine extends WorktreeLine {
@@ -42,7 +42,7 @@ export interface LoadedLine extends WorktreeLine {
   readonly change: Change;
 }
 
-export type ReviewTreeReader = TreeReader & { readonly noteCache: Versions };
+export type ReviewTreeReader = TreeReader & { readonly noteCache: ReviewNoteCache };
 
 export interface AllWork {
   /** The main worktree's first. */
@@ -140,7 +140,7 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   if (!inGit(place) || !place.configured)
     return { lines: [own], present: combineVaults(vaultOf(own)), gaps: [] };
 
-  const versions = versionsOf(workspace, change.after, noteCache);
+  const versions = reviewNoteCache(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
   const gaps: string[] = [];
   const others = await Promise.all(

@@ -17,14 +17,18 @@ import type { Loss } from "../scripture/rewriting.ts";
 const MOST_COMMITS = 50;
 
 /** A step of history, or uncommitted work, which has no subject. */
-export interface Step {
+export interface ReviewedChange {
   readonly change: Change;
   readonly parents: readonly string[];
   readonly subject?: string;
 }
 
 /** Whether a step undoes a commit that wrote in this file: its subject says so, or that commit's other files go back. */
-async function isRevert(repo: Repo, { change, parents, subject }: Step, path: string): Promise<boolean> {
+async function isRevert(
+  repo: Repo,
+  { change, parents, subject }: ReviewedChange,
+  path: string,
+): Promise<boolean> {
   if (parents.length === 0) return false;
   const commits = await readLog(repo, [`-${MOST_COMMITS}`, "--full-diff", ...parents, "--", path]);
   return commits.some((commit) => {
@@ -54,7 +58,7 @@ function* passedAlarms(change: Change): Iterable<UnattributedFlag> {
 }
 
 /** What the gate lets through and the architect should see: a journal's loss, a record's code or redaction, a passed alarm. */
-export async function recordFlags(repo: Repo, step: Step): Promise<UnattributedFlag[]> {
+export async function recordFlags(repo: Repo, step: ReviewedChange): Promise<UnattributedFlag[]> {
   const { change } = step;
   const { before, after } = change;
   if (!before) return [];

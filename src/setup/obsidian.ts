@@ -9,6 +9,7 @@ import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { basesFor } from "./obsidian-bases.ts";
 import { shipped } from "../system/package.ts";
 import type { Place } from "../workspace/place.ts";
+import { tryOr } from "../errors.ts";
 
 const PLUGIN_ID = "nw-kb";
 export const PLUGIN_FILES = ["main.js", "manifest.json", "styles.css"];
@@ -34,13 +35,9 @@ const built = (name: string): string => readFileSync(shipped(`dist/${name}`), "u
 /** A list in one of Obsidian's settings files: the whole file, or its member `key`. None if it cannot be read. */
 function settingsList(file: string, key?: string) {
   const text = readIfPresent(file)?.trim();
-  try {
-    const whole = JSON.parse(text || (key ? "{}" : "[]")) as Record<string, unknown>;
-    const items: unknown = key ? (whole[key] ?? []) : whole;
-    return Array.isArray(items) ? { whole, items: items as unknown[] } : undefined;
-  } catch {
-    return undefined;
-  }
+  const whole = tryOr(null, () => JSON.parse(text || (key ? "{}" : "[]")) as Record<string, unknown> | null);
+  const items: unknown = key && whole ? (whole[key] ?? []) : whole;
+  return Array.isArray(items) ? { whole, items: items as unknown[] } : undefined;
 }
 
 export interface InstallResult {

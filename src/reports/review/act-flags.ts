@@ -20,7 +20,7 @@ import { names, statusOf, valueOf } from "../../scripture/properties.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import { edit, textEdits } from "./edits.ts";
-import type { Step, UnattributedFlag } from "./flags.ts";
+import type { FullChange, UnattributedFlag } from "./flags.ts";
 import { raise } from "./refs.ts";
 
 const isByAgent = (scripture: Scripture, decision: TypedNote, architect: string): boolean =>
@@ -35,7 +35,11 @@ export const decidedByAgents = (change: Change, architect: string): string[] =>
     .map(({ id }) => id);
 
 /** A decision that an agent accepts though only the architect may, takes back, or edits after the architect. */
-export function* decisionFlags(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
+export function* decisionFlags(
+  change: FullChange,
+  note: TypedNote,
+  architect: string,
+): Iterable<UnattributedFlag> {
   const { before, after } = change;
   const isAgents = (): boolean => isUnconfirmed(after, note) || isByAgent(after, note, architect);
   if (becomes(change, note, "accepted") && isReserved(after, note) && isAgents()) {
@@ -57,7 +61,7 @@ export function* decisionFlags(change: Step, note: TypedNote, architect: string)
 }
 
 /** The list of the acts that need no record is written once, by `init`. */
-export function editedEarlierActs({ before, after }: Step): UnattributedFlag[] {
+export function editedEarlierActs({ before, after }: FullChange): UnattributedFlag[] {
   const [old, current] = [before, after].map(({ tree, prefix }) => tree?.blob(prefix + EARLIER_ACTS_FILE));
   const details = ["This file says which of the architect's acts need no record. It was edited or deleted."];
   return old && old !== current

@@ -5,16 +5,16 @@ import { isSerious } from "../../scripture/ledgers.ts";
 import { some } from "../../scripture/phrases.ts";
 import { hasCurrentProof, proofOf } from "../../scripture/proof.ts";
 import { names, valueOf, valuesOf } from "../../scripture/properties.ts";
-import { referrers, related } from "../../scripture/relations.ts";
-import { chunksOf, isFinished } from "../../scripture/roadmap.ts";
+import { related } from "../../scripture/relations.ts";
+import { chunksOf } from "../../scripture/roadmap.ts";
 import { buildScripture, type Scripture, type CodeTree, type TypedNote } from "../../scripture/scripture.ts";
-import type { UnattributedFlag, Step } from "./flags.ts";
+import type { UnattributedFlag, FullChange } from "./flags.ts";
 import { raise } from "./refs.ts";
-import { requiresAudit } from "./shrinking.ts";
+import { openArcsOn, requiresAudit } from "./shrinking.ts";
 
 /** The agents who own the work on a ledger's code: its open arcs, and their chunks. */
 function authorsOf(scripture: Scripture, ledger: TypedNote): string[] {
-  const arcs = referrers(scripture, ledger, "arc", "ledgers").filter((arc) => !isFinished(arc));
+  const arcs = openArcsOn(scripture, ledger);
   return [...arcs, ...arcs.flatMap((arc) => chunksOf(scripture, arc))].flatMap((work) =>
     valuesOf(work, "owner"),
   );
@@ -53,7 +53,7 @@ function namesFile(tree: CodeTree, regression: string): boolean {
 export type ReadCodeBefore = (finding: TypedNote) => Promise<CodeTree | undefined>;
 
 async function isCodeUnchanged(
-  change: Step,
+  change: FullChange,
   finding: TypedNote,
   codeBefore: ReadCodeBefore,
 ): Promise<boolean> {
@@ -70,7 +70,10 @@ async function isCodeUnchanged(
 }
 
 /** The P0 and P1 findings that a change calls fixed, with nothing to show for it. */
-export async function unfoundedFixes(change: Step, codeBefore: ReadCodeBefore): Promise<UnattributedFlag[]> {
+export async function unfoundedFixes(
+  change: FullChange,
+  codeBefore: ReadCodeBefore,
+): Promise<UnattributedFlag[]> {
   const { after } = change;
   const flags: UnattributedFlag[] = [];
   for (const finding of after

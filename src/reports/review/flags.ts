@@ -23,16 +23,17 @@ import { requiresAudit, shrinkagesOf } from "./shrinking.ts";
 /** A flag, before it is known who raised it. */
 export type UnattributedFlag = Omit<Flag, keyof Origin>;
 
-export type Step = Change & { readonly before: Scripture };
+/** A change that has a vault at both of its ends. */
+export type FullChange = Change & { readonly before: Scripture };
 
-function gainedAmendments(change: Step, old: TypedNote): TypedNote[] {
+function gainedAmendments(change: FullChange, old: TypedNote): TypedNote[] {
   const current = later(change, old);
   const had = related(change.before, old, "amended-by").map((decision) => later(change, decision));
   return current ? related(change.after, current, "amended-by").filter((one) => !had.includes(one)) : [];
 }
 
 /** The goalposts that moved, with an amendment or without: one flag for each note. */
-function movedGoalposts(change: Step): UnattributedFlag[] {
+function movedGoalposts(change: FullChange): UnattributedFlag[] {
   const shifts = shiftsIn(change).filter(({ key }) => key !== "severity");
   return [...groupBy(shifts, ({ subject }) => subject)].map(([old, own]) => {
     const current = later(change, old);
@@ -69,14 +70,14 @@ function holdsScope(scripture: Scripture, note: TypedNote): boolean {
   }
 }
 
-function* lostNote(change: Step, old: TypedNote): Iterable<UnattributedFlag> {
+function* lostNote(change: FullChange, old: TypedNote): Iterable<UnattributedFlag> {
   if (!holdsScope(change.before, old)) return;
   const kind = old.type === "charter" || old.type === "finding" ? old.type : "dropped";
   const fate = isGarbled(change, old) ? "can no longer be read" : "was deleted, or lost its type";
   yield raise(kind, old, { details: [`This ${old.type} ${fate}.`] });
 }
 
-function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<UnattributedFlag> {
+function* editedNote(change: FullChange, old: TypedNote, note: TypedNote): Iterable<UnattributedFlag> {
   const { before, after } = change;
   const changed = (key: string) => edit(key, valueOf(old, key), valueOf(note, key));
   // A signature that the architect never gave may be taken back.
@@ -113,7 +114,7 @@ function* editedNote(change: Step, old: TypedNote, note: TypedNote): Iterable<Un
     yield raise("dropped", note, { edits: edit("arc", arc.id, arcs[0]?.id) });
 }
 
-function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
+function* newStatus(change: FullChange, note: TypedNote, architect: string): Iterable<UnattributedFlag> {
   const { after } = change;
   const is = (type: NoteType, status: NoteStatus): boolean =>
     note.type === type && becomes(change, note, status);
@@ -133,7 +134,7 @@ function* newStatus(change: Step, note: TypedNote, architect: string): Iterable<
 /** All that a change does to shrink the scope, whether the gate allows it or not. `architect` is git's user.name. */
 export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
   if (!given.before || given.before === given.after) return [];
-  const change = given as Step;
+  const change = given as FullChange;
   const { before, after, touched } = change;
   const moved = movedGoalposts(change);
   const isTold = (note: TypedNote, kind?: Flag["kind"]): boolean =>

@@ -11,7 +11,7 @@ import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { withStanding } from "../../scripture/standing.ts";
 import { firstLoss } from "../../scripture/wording.ts";
 import { edit, textEdits } from "./edits.ts";
-import type { Step } from "./flags.ts";
+import type { FullChange } from "./flags.ts";
 import type { Edit } from "./model.ts";
 
 export interface Shrinkage {
@@ -28,7 +28,7 @@ function lostText(what: string, old: string, current: string): Shrinkage[] {
 }
 
 /** The unfinished notes that a relation no longer points to, though they are still there. */
-function lostTargets(change: Step, old: TypedNote, note: TypedNote, key: string): Shrinkage[] {
+function lostTargets(change: FullChange, old: TypedNote, note: TypedNote, key: string): Shrinkage[] {
   const [had, has] = [related(change.before, old, key), related(change.after, note, key)];
   const lost = had
     .flatMap((one) => later(change, one) ?? [])
@@ -39,11 +39,11 @@ function lostTargets(change: Step, old: TypedNote, note: TypedNote, key: string)
 
 export const requiresAudit = (ledger: TypedNote): boolean => valueOf(ledger, "audit") === "required";
 
-const openArcsOn = (scripture: Scripture, ledger: TypedNote): TypedNote[] =>
+export const openArcsOn = (scripture: Scripture, ledger: TypedNote): TypedNote[] =>
   referrers(scripture, ledger, "arc", "ledgers").filter((arc) => !isFinished(arc));
 
 /** The files that a ledger's `code` gave up. Handing them to a ledger that is held to as much loses nothing. */
-function lostCode({ before, after }: Step, old: TypedNote, ledger: TypedNote): Shrinkage[] {
+function lostCode({ before, after }: FullChange, old: TypedNote, ledger: TypedNote): Shrinkage[] {
   const edits = edit("code", valuesOf(old, "code").join(", "), valuesOf(ledger, "code").join(", "));
   if (edits.length === 0) return [];
   const isHeir = (other: TypedNote): boolean =>
@@ -59,7 +59,7 @@ function lostCode({ before, after }: Step, old: TypedNote, ledger: TypedNote): S
 }
 
 /** How an edit of a note shrinks the work. What moves a started arc's goalposts is told elsewhere. */
-export function shrinkagesOf(change: Step, old: TypedNote, note: TypedNote): Shrinkage[] {
+export function shrinkagesOf(change: FullChange, old: TypedNote, note: TypedNote): Shrinkage[] {
   const { before, after } = change;
   switch (note.type) {
     case "arc":

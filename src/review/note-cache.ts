@@ -6,12 +6,16 @@ import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 
 /** The note cache of one review: the same version of a note is always the same object, and is asked for once. */
-export interface Versions extends NoteCache {
+export interface ReviewNoteCache extends NoteCache {
   /** Reads a file that git has no object for yet. */
   readonly learn: (file: BlobAt, text: string) => Promise<void>;
 }
 
-export function versionsOf(workspace: DiskWorkspace, own: Scripture, noteCache: NoteCache): Versions {
+export function reviewNoteCache(
+  workspace: DiskWorkspace,
+  own: Scripture,
+  noteCache: NoteCache,
+): ReviewNoteCache {
   const notes = new Map<string, Map<string, Note>>();
   const known = ({ path, blob }: BlobAt): Note | undefined => notes.get(path)?.get(blob);
   function keep(file: BlobAt, note: Note): void {
