@@ -1,10 +1,13 @@
+import { codeFactsOf } from "../../src/code/facts.ts";
+import { type FileVersion, openSourceReader } from "../../src/code/files.ts";
+import { sourceOf } from "../../src/code/source.ts";
 import { isNote } from "../../src/notes/note.ts";
 import { readFacts } from "../../src/notes/read.ts";
 import { remarkParser } from "../../src/notes/remark.ts";
 import { treeOf } from "../../src/git/tree.ts";
 import type { Change, Files } from "../../src/rules/rule.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
-import { buildScripture, type Scripture } from "../../src/scripture/scripture.ts";
+import { buildScripture, type CodeTree, type Scripture } from "../../src/scripture/scripture.ts";
 
 /** A repository whose root is the vault, with no git and no disk. A file's text stands for its blob id. */
 export function scriptureOf(given: Files, config = DEFAULT_CONFIG): Scripture {
@@ -24,9 +27,16 @@ export function scriptureOf(given: Files, config = DEFAULT_CONFIG): Scripture {
   });
 }
 
-export const changeBetween = (before: Files, edits: Files): Change => ({
-  before: scriptureOf(before),
-  after: scriptureOf({ ...before, ...edits }),
-  mode: "commit",
-  touched: new Set(Object.keys(edits)),
-});
+const fromMemory = (files: readonly FileVersion[]) =>
+  Promise.resolve(files.map(({ path, blob }) => sourceOf(path, blob)));
+
+export function changeBetween(files: Files, edits: Files): Change {
+  const [before, after] = [scriptureOf(files), scriptureOf({ ...files, ...edits })];
+  const step = {
+    from: before.tree as CodeTree,
+    to: after.tree as CodeTree,
+    touched: new Set(Object.keys(edits)),
+  };
+  const code = codeFactsOf({ step, reader: openSourceReader(fromMemory) });
+  return { before, after, mode: "commit", touched: step.touched, code };
+}

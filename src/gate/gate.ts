@@ -3,6 +3,7 @@ import { Failure } from "../errors.ts";
 import { judge } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
+import { openCode } from "../workspace/code.ts";
 import { ledgerDrifts } from "../workspace/drift.ts";
 import { commitOf, fields, forkPoint, git, gitValue, mergeBase, requireCommit } from "../git/git.ts";
 import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
@@ -69,7 +70,11 @@ async function parentChanges(treeReader: TreeReader, parents: readonly Parent[])
   for (const { tip, base = tip } of parents) {
     const step = await diffBetween(treeReader.place.repo, base, tip);
     const change = await changeOf(treeReader, step, "replay", DEFAULT_CONFIG);
-    changes.push({ ...change, history: openHistory(treeReader, base) });
+    changes.push({
+      ...change,
+      code: openCode(treeReader.place, step),
+      history: openHistory(treeReader, base),
+    });
   }
   return changes;
 }
@@ -107,6 +112,7 @@ export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
   if (!staged) return { problems: [] };
   const change: Change = {
     ...staged,
+    code: openCode(treeReader.place, step),
     parents: await parentChanges(treeReader, parents),
     failureOf: (criterion) => failureOf(treeReader.place, criterion),
   };
@@ -154,7 +160,7 @@ export async function changeSince(
   }
   const change = await changeFrom(treeReader, step, from, "replay", await mergesSince(place.repo.root, from));
   if (!change) throw vaultGone(configPath(place));
-  return { from, change };
+  return { from, change: { ...change, code: openCode(place, step, { change: ["HEAD", `^${from}`] }) } };
 }
 
 export async function judgeSince(treeReader: TreeReader, revision: string): Promise<Verdict> {

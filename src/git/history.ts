@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { readIfPresent } from "../system/disk.ts";
-import { fields, forkPoint, git, gitValue, PATHS_ONLY, requireCommit } from "./git.ts";
+import { forkPoint, git, gitValue, mergeBase, requireCommit } from "./git.ts";
 import type { Repo } from "./repo.ts";
-import { type GitStatus, uncommitted } from "./tree.ts";
+import { applyEdits, diffBetween, type GitStatus, type TreeDiff, uncommitted, workingDiff } from "./tree.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -87,21 +87,20 @@ export async function changedSince(
   return [...new Set(untold.length > 0 ? untold : changes.flat())];
 }
 
-/** The paths that a range changes, or that differ in the working tree since the merge base with a revision. */
-export async function pathsChanged(
-  repo: Repo,
-  status: GitStatus | undefined,
-  revision?: string,
-): Promise<string[]> {
-  const loose = status ? uncommitted(status) : [];
-  if (revision === undefined) return loose;
-  const diff = async (...commits: string[]): Promise<string[]> =>
-    fields(await git(repo.root, ["diff", ...PATHS_ONLY, ...commits, "--"]));
+/** What a range changes, or what differs in the working tree since the merge base with a revision. */
+export async function stepOf(repo: Repo, known: TreeDiff | undefined, revision?: string): Promise<TreeDiff> {
+  const working = known ?? (await workingDiff(repo));
+  if (revision === undefined) return working;
   const [from = "", dots, to] = revision.split(/(\.{2,3})/);
-  if (!dots)
-    return [...new Set([...(await diff(await forkPoint(repo.root, revision), "HEAD")), ...loose])].sort();
-  const ends = await Promise.all([from, to].map((end) => requireCommit(repo.root, end || "HEAD")));
-  return diff(ends.join("..."));
+  if (dots) {
+    const [start = "", end = ""] = await Promise.all(
+      [from, to].map((one) => requireCommit(repo.root, one || "HEAD")),
+    );
+    return diffBetween(repo, (await mergeBase(repo.root, start, end)) ?? start, end);
+  }
+  const committed = await diffBetween(repo, await forkPoint(repo.root, revision), "HEAD");
+  const paths = [...committed.touched, ...working.touched];
+  return applyEdits(committed.from, new Map(paths.map((path) => [path, working.to.blob(path)])));
 }
 
 /**

@@ -15,7 +15,8 @@ import { searchText } from "../reports/search.ts";
 import { showText } from "../reports/show.ts";
 import { arcsText, statusText } from "../reports/status-text.ts";
 import { arcRow, statusReport } from "../reports/status.ts";
-import { whyReport, whyText } from "../reports/why.ts";
+import { askedFor, why } from "../operations/why.ts";
+import { whyText } from "../reports/why.ts";
 import { DEFAULT_LIMIT, search } from "../store/search/search.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { digestOf } from "../hooks/digest.ts";
@@ -73,10 +74,16 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   ),
   why: tool(
     "What governs this code: invariants, decisions, lessons and open findings.",
-    { paths: z.array(z.string()).min(1).describe("Files or folders, from the repository's root"), budget },
+    {
+      paths: z.array(z.string()).min(1).describe("Files, folders or FILE#SYMBOL, from the repository's root"),
+      budget,
+    },
     async (workspace, { paths, budget = BUDGET }) => {
-      const inRepository = paths.map((path) => fromRoot(workspace.place, path, projectRoot(workspace.place)));
-      return whyText(whyReport(await workspace.scripture({ typedOnly: true }), inRepository), budget);
+      const { place } = workspace;
+      const asked = paths
+        .map(askedFor)
+        .map((one) => ({ ...one, path: fromRoot(place, one.path, projectRoot(place)) }));
+      return whyText(await why(workspace, asked), budget);
     },
   ),
   digest: tool(

@@ -74,9 +74,7 @@ export function claimsOf(span: string): Claim[] {
   const isCall = /^[^/#:]*\(.*\)$/.test(span);
   const claim = (isCall ? undefined : pathClaim(span)) ?? constantClaim(span) ?? symbolClaim(span);
   if (claim) return [claim];
-  return span
-    .split(" ")
-    .flatMap((word) => (word.includes("/") && FILE_NAME.test(word) && pathClaim(word)) || []);
+  return span.split(" ").flatMap((word) => (word.includes("/") && pathClaim(word)) || []);
 }
 
 function spanCitations(source: string, line: number): Citation[] {

@@ -93,3 +93,6 @@ export function keepOurSide(yaml: string): string {
   if (conflictsIn(yaml).length === 0) return yaml;
   return yaml.replace(NOT_OURS, (lines) => lines.replace(/./g, " "));
 }
+
+/** A pattern that matches exactly this text. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -3,6 +3,7 @@ import { isReadable, type Link } from "../notes/note.ts";
 import { type Repair, repairOf, shown } from "../scripture/links/link-repairs.ts";
 import { destinationOf, mayDangle } from "../scripture/links/links.ts";
 import { compare } from "../scripture/scripture.ts";
+import { fixCitations } from "./fix-citations.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
 export interface LinkFix {
@@ -11,10 +12,10 @@ export interface LinkFix {
   readonly message: string;
 }
 
-/** Repairs the links that can have only one meaning, and reports each repair. */
+/** Repairs the links and citations that can have only one meaning, and reports each repair. */
 export async function fix(workspace: Workspace): Promise<LinkFix[]> {
+  const mends = await fixCitations(workspace);
   const scripture = await workspace.scripture({ noCode: true });
-  const mends: LinkFix[] = [];
   for (const { path, links } of scripture.notes.filter(isReadable)) {
     const sureRepair = (link: Link): Repair | undefined => {
       const repair =

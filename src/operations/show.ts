@@ -9,6 +9,7 @@ import { checkboxesOf } from "../scripture/criteria.ts";
 import { some } from "../scripture/phrases.ts";
 import { type CodelessScripture, ignoringCode } from "../scripture/scripture.ts";
 import { findFile, lookUp } from "./find.ts";
+import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
 async function linesAt(scripture: CodelessScripture, note: Note, subpath: string): Promise<Lines> {
@@ -48,5 +49,8 @@ export async function show(workspace: Workspace, name: string): Promise<Shown> {
   const { relations, links, backlinks } = shown;
   const near = [shown, ...relations.outgoing, ...relations.incoming, ...links, ...backlinks];
   const needsCode = near.some(({ type }) => type === "criterion");
-  return needsCode ? shownNote(await workspace.scripture(), note, lines) : shown;
+  const { stale, falseCitations } = (await trustIn(workspace, notes, [path]))(path);
+  const own = falseCitations?.filter(({ line }) => !lines || (line >= lines.first && line <= lines.last));
+  const whatIsShown = needsCode ? shownNote(await workspace.scripture(), note, lines) : shown;
+  return { ...whatIsShown, stale, falseCitations: own };
 }

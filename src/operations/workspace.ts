@@ -2,6 +2,8 @@ import { Failure } from "../errors.ts";
 import type { Parser } from "../notes/read.ts";
 import type { Change } from "../rules/rule.ts";
 import type { BareScripture, CodelessScripture, Scripture, TypedScripture } from "../scripture/scripture.ts";
+import type { CodeFacts } from "../scripture/citations.ts";
+import type { Drifts } from "../scripture/ledgers.ts";
 
 /** Leaving out what a caller does not need makes reading faster. */
 export interface LoadOptions {
@@ -37,6 +39,9 @@ export interface Workspace {
   readonly update: (path: string, edit: (text: string | undefined) => string) => Promise<void>;
   /** Renames a file within the vault. Refuses to overwrite. */
   readonly move: (from: string, to: string) => Promise<void>;
+  /** The stale ledgers, as of HEAD. Like `code`, it is missing where git cannot be asked. */
+  readonly drifts?: () => Promise<Drifts>;
+  readonly code?: () => Promise<CodeFacts | undefined>;
   /** HEAD's commit id. */
   readonly head: () => Promise<string | undefined>;
   /** Paths from the repository's root that are uncommitted, or were committed here since a journal's last entry. */

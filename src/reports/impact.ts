@@ -7,11 +7,15 @@ import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { fitSections } from "./budget.ts";
 import { bullet, type Row, rowOf } from "./rows.ts";
 import { briefSections, ledgerBrief, type LedgerBrief } from "./why.ts";
+import { type CitingNote, citingText } from "./citing-notes.ts";
+import type { TrustIn } from "./trust.ts";
 
 export interface Impact {
   /** The code that changed, from the repository's root. */
   readonly files: readonly string[];
   readonly ledgers: readonly LedgerBrief[];
+  /** The notes of the present that cite a changed file or symbol, best first. */
+  readonly citing: readonly CitingNote[];
   /** The ledgers that depend on those, however indirectly. */
   readonly dependants: readonly (Row & { readonly on: string })[];
   /** Those whose proof is of earlier code that the diff touches. In a done arc they are still met. */
@@ -30,7 +34,12 @@ function dependantsOf(scripture: TypedScripture, ledgers: readonly TypedNote[]):
 }
 
 /** What a change to these paths touches. */
-export function impactReport(scripture: TypedScripture, paths: readonly string[]): Impact {
+export function impactReport(
+  scripture: TypedScripture,
+  paths: readonly string[],
+  trust: TrustIn,
+  citing: Impact["citing"],
+): Impact {
   const touched = ledgersTouched(scripture, paths);
   const owned = new Set([...touched.values()].flat());
   const inOwnFolder = (path: string): boolean => scripture.prefix !== "" && path.startsWith(scripture.prefix);
@@ -38,7 +47,8 @@ export function impactReport(scripture: TypedScripture, paths: readonly string[]
   const ledgers = [...touched.keys()];
   return {
     files,
-    ledgers: [...touched].map(([ledger, own]) => ledgerBrief(scripture, ledger, own)),
+    ledgers: [...touched].map(([ledger, own]) => ledgerBrief(scripture, ledger, own, trust(ledger.path))),
+    citing,
     dependants: dependantsOf(scripture, ledgers),
     criteria: scripture.ofType("criterion").flatMap((criterion) => {
       if (!paths.some(isCoveredBy(scripture, criterion))) return [];
@@ -57,7 +67,7 @@ export function impactText(
   budget: number | undefined,
   show: (path: string) => string,
 ): string {
-  const { files, ledgers, dependants, criteria, auditsDue, unowned } = impact;
+  const { files, ledgers, citing, dependants, criteria, auditsDue, unowned } = impact;
   const more = "nw-kb impact --json";
   const inState = (wanted: CriterionState): string[] =>
     criteria.filter(({ state }) => state === wanted).map(bullet);
@@ -79,6 +89,7 @@ export function impactText(
         items: auditsDue.map((row) => `${bullet(row)}: nw-kb digest --audit ${row.id}`),
         more,
       },
+      { heading: "## Notes that cite what changed", items: citing.map(citingText), more, weight: 2 },
       { heading: "## Dependants", items: dependants.map((row) => `${bullet(row)}, on ${row.on}`), more },
       ...ledgers.flatMap((ledger) => briefSections(ledger, show)),
     ],

@@ -1,6 +1,7 @@
 import { brief, count } from "../scripture/phrases.ts";
+import { marked, type Trust } from "./trust.ts";
 
-export interface SearchResult {
+export interface SearchResult extends Trust {
   readonly id: string;
   readonly path: string;
   readonly type: string | null;
@@ -38,10 +39,19 @@ export interface SearchTextOptions {
 export function resultLines(result: SearchResult, locate = (path: string) => path): string[] {
   const { path, line, type, status, supersededBy, history, title, heading, snippet } = result;
   const standing = supersededBy ? `superseded by ${supersededBy.join(", ")}` : status;
-  const kind = [type, standing, history && !status && "history"].filter(Boolean);
+  const lag =
+    result.stale && `${status === "stale" ? "" : "stale, "}${count(result.stale.commits, "commit")} behind`;
+  const kind = [type, standing, history && !status && "history", lag].filter(Boolean);
   const name = brief(title, 120) + (heading && heading !== title ? ` › ${brief(heading, 80)}` : "");
   const head = `${locate(path)}:${line}  ${name}${kind.length > 0 ? `  (${brief(kind.join(", "))})` : ""}`;
-  return snippet ? [head, ...snippet.split("\n").map((text) => `  ${text}`)] : [head];
+  return snippet
+    ? [
+        head,
+        ...marked(snippet, result)
+          .split("\n")
+          .map((text) => `  ${text}`),
+      ]
+    : [head];
 }
 
 /** As many results as fit, each whole, and what was left out if that fits too. Nothing for no match. */

@@ -9,6 +9,7 @@ import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { withEmbeds } from "./embeds.ts";
 import type { ShowPath } from "./problems.ts";
+import { marked, type Trust, warnings } from "./trust.ts";
 
 export interface Neighbour {
   readonly id: string;
@@ -24,7 +25,7 @@ export interface Relative extends Neighbour {
   readonly property: string;
 }
 
-export interface Shown extends Neighbour {
+export interface Shown extends Neighbour, Trust {
   /** The section's heading, and the first line shown. */
   readonly heading: string | null;
   readonly line: number;
@@ -120,6 +121,7 @@ export function showText(shown: Shown, budget = Infinity, locate: ShowPath = (pa
   const head = [
     `${locate(path)}:${line}  ${kind.length > 0 ? `(${kind.join(", ")})  ` : ""}${brief(title)}`,
     ...faults.map((fault) => `! ${fault}`),
+    ...warnings(shown, shown.text),
     ...Object.entries(properties)
       .filter(([key]) => !/^title$/i.test(key) && !(type && /^type$/i.test(key)))
       .map(([key, value]) => `${key}: ${valueText(value)}`.trimEnd()),
@@ -127,7 +129,11 @@ export function showText(shown: Shown, budget = Infinity, locate: ShowPath = (pa
   const [more, ties] = ["raise the budget", tieLines(shown)];
   const within = (most: number): string =>
     fitSections(
-      [{ items: head, more, weight: 3 }, textSection(shown, most), { items: ties, more }],
+      [
+        { items: head, more, weight: 3 },
+        textSection({ ...shown, text: marked(shown.text, shown) }, most),
+        { items: ties, more },
+      ],
       most,
       more,
     );

@@ -26,6 +26,11 @@ export async function gatherReview(
   const { lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
   const calls = await readCrewLog(place, period.from, period.to);
+  const { after, code } = await workspace.pending();
+  const [drifts, falseCitations] = await Promise.all([
+    workspace.drifts(),
+    code?.falseCitations(after, after.notes, "ever") ?? [],
+  ]);
   const gaps = [
     !place.configured &&
       `This folder has no ${CONFIG_FILE}, so there is nothing to review. Run \`nw-kb init\`.`,
@@ -41,6 +46,7 @@ export async function gatherReview(
     now,
     present,
     past,
+    code: { drifts, falseCitations },
     read: period.unread && mark?.uncommitted,
     watch: treeReader && readWatchLogs(treeReader.place.repo, period.from, period.to),
     crew: calls.map(({ at, kind, text }) => ({ time: at, kind, text })),

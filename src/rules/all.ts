@@ -2,6 +2,8 @@ import { actUnconfirmed } from "./act-unconfirmed.ts";
 import { anchorBroken } from "./anchor-broken.ts";
 import { arcPremature } from "./arc-premature.ts";
 import { arcUnfinished } from "./arc-unfinished.ts";
+import { citationBroken } from "./citation-broken.ts";
+import { citationOutdated } from "./citation-outdated.ts";
 import { codeMissing } from "./code-missing.ts";
 import { criterionUnproven } from "./criterion-unproven.ts";
 import { frontmatterInvalid } from "./frontmatter-invalid.ts";
@@ -39,4 +41,6 @@ export const RULES: readonly Rule[] = [
   actUnconfirmed,
   ledgerStale,
   codeMissing,
+  citationBroken,
+  citationOutdated,
 ];

@@ -1,33 +1,69 @@
-import { isExclusion } from "../scripture/globs.ts";
-import { keysOfKind, lineOf, valuesOf, withStatus } from "../scripture/properties.ts";
+import { globBase, hasMatch, isExclusion } from "../scripture/globs.ts";
+import { keysOfKind, lineOf, statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
 import { type NoteFinder, related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { eachTypedNote } from "./judging/narrowing.ts";
 import { ledger } from "./examples.ts";
-import type { Rule } from "./rule.ts";
+import type { Complaint, Rule } from "./rule.ts";
 
-/** The criteria of an arc that has not started describe code that is yet to be written. */
-const isAhead = (notes: NoteFinder, note: TypedNote): boolean =>
-  note.type === "criterion" && related(notes, note, "arc").some(withStatus("planned", "dropped"));
+type Notes = NoteFinder & { ofType(type: "arc" | "chunk" | "criterion"): readonly TypedNote[] };
+
+const isUnfinished = withStatus("planned", "active");
+
+/** Whether an arc has yet to write what a glob names: a criterion's own arc, or one that works on the ledger. */
+function isAhead(notes: Notes, note: TypedNote, glob: string): boolean {
+  const isOfOpenArc = (part: TypedNote): boolean => related(notes, part, "arc").some(isUnfinished);
+  const isUnproven = (criterion: TypedNote): boolean =>
+    statusOf(criterion) !== "met" && isOfOpenArc(criterion);
+  if (note.type === "criterion")
+    return isUnproven(note) || related(notes, note, "arc").some(withStatus("planned", "dropped"));
+  const worksOnIt = (work: TypedNote): boolean =>
+    related(notes, work, "ledgers").some(({ id }) => id === note.id);
+  const coversIt = (criterion: TypedNote): boolean =>
+    valuesOf(criterion, "covers").some((covered) => globBase(covered).startsWith(globBase(glob) || glob));
+  return (
+    notes.ofType("arc").some((arc) => isUnfinished(arc) && worksOnIt(arc)) ||
+    notes
+      .ofType("chunk")
+      .some((chunk) => statusOf(chunk) !== "done" && worksOnIt(chunk) && isOfOpenArc(chunk)) ||
+    notes.ofType("criterion").some((criterion) => coversIt(criterion) && isUnproven(criterion))
+  );
+}
+
+function* missing(note: TypedNote, isMissing: (glob: string) => boolean): Iterable<Complaint> {
+  for (const key of keysOfKind(note.schema, "globs")) {
+    for (const glob of valuesOf(note, key)) {
+      if (isExclusion(glob) || !isMissing(glob)) continue;
+      const message = `\`${key}\` has ${glob}, which matches no file. Globs start at the repository's root.`;
+      yield { path: note.path, line: lineOf(note, key), message, key: glob };
+    }
+  }
+}
 
 export const codeMissing: Rule = {
   name: "code-missing",
   level: "warn",
-  summary: "A glob, such as one of a ledger's `code` or of a started arc's `covers`, matches no file.",
+  summary:
+    "A glob, such as one of a ledger's `code` or of a criterion's `covers`, matches no file. It is silent on code that a planned or active arc has yet to write: that of its unmet criteria, and of the ledgers that it or its chunks list.",
   example: {
     before: { "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "ledger-auth.md": ledger("auth/**") },
     right: { "ledger-auth.md": ledger("src/auth/**") },
   },
   checks: [
-    eachTypedNote(["paths", "files", "properties"], function* (note, view) {
-      for (const key of keysOfKind(note.schema, "globs")) {
-        for (const glob of valuesOf(note, key)) {
-          if (isExclusion(glob) || view.hasMatch(glob) !== false || isAhead(view, note)) continue;
-          const message = `\`${key}\` has ${glob}, which matches no file. Globs start at the repository's root.`;
-          yield { path: note.path, line: lineOf(note, key), message, key: glob };
-        }
-      }
-    }),
+    eachTypedNote(["paths", "files", "properties"], (note, view) =>
+      missing(note, (glob) => view.hasMatch(glob) === false && !isAhead(view, note, glob)),
+    ),
   ],
+  // Code that a change takes away was written already, whatever an arc has left to do.
+  *change({ before, after, touched }) {
+    const [old, now] = [before?.tree, after.tree];
+    const deleted = [...touched].filter((path) => old?.blob(path) && !now?.blob(path)).sort();
+    if (!now || deleted.length === 0) return;
+    for (const note of after.typed)
+      yield* missing(
+        note,
+        (glob) => hasMatch(deleted, glob) && !hasMatch(now.paths(), glob) && isAhead(after, note, glob),
+      );
+  },
 };

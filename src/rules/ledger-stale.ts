@@ -1,7 +1,10 @@
-import { type Drift, ledgersTouched } from "../scripture/ledgers.ts";
+import { addTo } from "../notes/group.ts";
+import { derived } from "../notes/remember.ts";
+import { ledgersOwning } from "../scripture/ledgers.ts";
 import { count, some } from "../scripture/phrases.ts";
 import { lineOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
+import { ledgersLeftBehind, WHOLE_FILE } from "../scripture/staleness.ts";
 import { substanceOf } from "../scripture/wording.ts";
 import { ledger as exampleLedger } from "./examples.ts";
 import { earlier, isTouched } from "./judging/identity.ts";
@@ -20,7 +23,7 @@ export const ledgerStale: Rule = {
   name: "ledger-stale",
   level: "warn",
   summary:
-    "Code changed, and its ledger did not. An edit of the ledger clears it, or a `Ledger-checked: ID` trailer in that commit or a later one; a new date does not. Give the trailer with `-m`, `--trailer` or `-F FILE`, since git runs the gate before it opens an editor.",
+    "Code changed, and its ledger did not. Comments and layout do not count, and an entry such as `src/oven.c#heat_up` owns that symbol alone. An edit of the ledger clears it, or a `Ledger-checked: ID` trailer in that commit or a later one; a new date does not. Give the trailer with `-m`, `--trailer` or `-F FILE`, since git runs the gate before it opens an editor.",
   example: {
     before: { "ledger-auth.md": exampleLedger("src/auth/**"), "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "src/auth/lock.ts": "const tries = 3;\n" },
@@ -29,15 +32,27 @@ export const ledgerStale: Rule = {
       "ledger-auth.md": exampleLedger("src/auth/**", "- Three failures lock an account.\n"),
     },
   },
-  *change(change) {
-    const { after, mode, drifts } = change;
+  async *change(change) {
+    const { after, mode, drifts, code } = change;
+    const isUpdated = derived((ledger: TypedNote) => mode !== "replay" && isEdited(change, ledger));
     // Where history is replayed, only history knows what was checked on the way.
-    const touched = ledgersTouched(after, mode === "replay" ? [] : change.touched);
+    const paths = new Set(
+      [...(mode === "replay" ? [] : change.touched)].filter(
+        (path) => !ledgersOwning(after, path).every(isUpdated),
+      ),
+    );
+    const edits = paths.size > 0 ? await code?.edits(after, (path) => paths.has(path)) : undefined;
+    const pending = new Map<TypedNote, string[]>();
+    for (const path of paths) {
+      const edit = edits ? edits.get(path) : WHOLE_FILE;
+      for (const [ledger, told] of edit ? ledgersLeftBehind(after, path, edit, isUpdated) : [])
+        addTo(pending, ledger, told);
+    }
     for (const ledger of after.ofType("ledger")) {
-      const drift: Drift | undefined = drifts?.[ledger.path];
-      const files = [...new Set([...(touched.get(ledger) ?? []), ...(drift?.files ?? [])])];
-      if (files.length === 0 || (mode !== "replay" && isEdited(change, ledger))) continue;
-      const message = `Its code changed without it${drift ? ` in ${count(drift.commits, "commit")}` : ""}: ${some(files)}. Bring it up to date, or, if it still holds, add the commit trailer "Ledger-checked: ${ledger.id}".`;
+      const drift = drifts?.[ledger.path];
+      const changes = [...new Set([...(pending.get(ledger) ?? []), ...(drift?.changes ?? [])])];
+      if (changes.length === 0 || isUpdated(ledger)) continue;
+      const message = `Its code changed without it${drift ? ` in ${count(drift.commits, "commit")}` : ""}: ${some(changes)}. Bring it up to date, or, if it still holds, add the commit trailer "Ledger-checked: ${ledger.id}".`;
       yield { path: ledger.path, line: lineOf(ledger, "code"), message, key: "" };
     }
   },

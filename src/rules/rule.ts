@@ -1,4 +1,5 @@
 import type { Parser } from "../notes/read.ts";
+import type { CodeFacts } from "../scripture/citations.ts";
 import type { Level, RuleName } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -23,6 +24,8 @@ export interface Change {
   /** Why a criterion's last run in this worktree did not meet it. */
   readonly failureOf?: (criterion: TypedNote) => string | undefined;
   readonly drifts?: Drifts;
+  /** Without it no citation is false, and any change to a file changes its code. */
+  readonly code?: CodeFacts;
   /** The changes that it merges, replays or adds to. What they had or did is not new. */
   readonly parents?: readonly Change[];
   /** The parser that read the notes, for a rule that must see more than their facts. */

@@ -1,12 +1,14 @@
 import picomatch from "picomatch";
+import { addTo } from "../notes/group.ts";
+import { derived } from "../notes/remember.ts";
 
 const WILDCARD = /[*?[\]{}()!\\]/;
 
-/** A glob as people type it, such as `./src/`, `src/a.c (lock_init)` or `src/a.c:120`, in its plain form. */
+/** A glob as people type it, such as `./src/`, `src/a.c#lock_init` or `src/a.c:120`, in its plain form. */
 export const cleanGlob = (glob: string): string =>
   glob
     .replace(/\s+\(.*\)$/, "")
-    .replace(/(?<=\.\w+)(?::\d[\d-]*|::\S+|\s+[—–]\s.*)$/, "")
+    .replace(/(?<=\.\w+)(?::\d[\d-]*|(?:::|#)\S+|\s+[—–]\s.*)$/, "")
     .replace(/^`(.*)`$/, "$1")
     .replace(/^(!?)\.?\/+/, "$1")
     .replace(/\/+$/, "")
@@ -23,10 +25,35 @@ const foldersBefore = (glob: string, at: number): string =>
 /** The leading folders that every match of a glob starts with, once it is composed. */
 export const globBase = (glob: string): string => composed(foldersBefore(glob, glob.search(WILDCARD)));
 
+/** A path's runs of letters and digits. */
+export const wordsOfPath = (path: string): string[] => path.match(/[a-z\d]+/gi) ?? [];
+
+/** Words that every match of a glob has, so that one which starts with a wildcard need not be tried on every path. */
+export const wordsOfGlob = (glob: string): string[] =>
+  BEYOND_ASCII.test(glob) || glob.includes("\\")
+    ? []
+    : (glob.replace(/[@+!]?[([{].*[)\]}]|\?/g, "*").match(/(?<![a-z\d*])[a-z\d]+(?![a-z\d*])/gi) ?? []);
+
+const pathsByWord = derived((sorted: readonly string[]) => {
+  const paths = new Map<string, string[]>();
+  for (const path of sorted)
+    for (const word of new Set(wordsOfPath(composed(path)))) addTo(paths, word, path);
+  return paths;
+});
+
+/** Making the index of words costs about as much as trying all paths this many times. */
+const PASSES_WITHOUT_INDEX = 8;
+const triedIn = derived<readonly string[], { paths: number }>(() => ({ paths: 0 }));
+
 /** Of sorted paths, those that a glob may match in any spelling. */
 function candidatesFor(sorted: readonly string[], glob: string): readonly string[] {
   const base = globBase(glob);
-  return pathsUnder(sorted, foldersBefore(base, base.search(BEYOND_ASCII)));
+  const tried = triedIn(sorted);
+  const under = pathsUnder(sorted, foldersBefore(base, base.search(BEYOND_ASCII)));
+  if ((tried.paths += under.length) <= PASSES_WITHOUT_INDEX * sorted.length) return under;
+  return wordsOfGlob(glob)
+    .map((word): readonly string[] => pathsByWord(sorted).get(word) ?? [])
+    .reduce((fewest, paths) => (paths.length < fewest.length ? paths : fewest), under);
 }
 
 const compiled = new Map<string, (path: string) => boolean>();

@@ -1,6 +1,6 @@
 import { groupBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
-import { composed, globBase, globMatcher, isExclusion } from "./globs.ts";
+import { composed, globBase, globMatcher, isExclusion, wordsOfGlob, wordsOfPath } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
@@ -11,8 +11,12 @@ import { standingOf } from "./standing.ts";
 /** Code that changed in commits which no edit of its ledger has seen. */
 export interface Drift {
   readonly commits: number;
+  /** The id of the newest. */
+  readonly latest: string;
   /** The newest few. */
   readonly files: readonly string[];
+  /** The same files, each with the symbols that changed in it: `src/oven.c (heat_up)`. */
+  readonly changes: readonly string[];
 }
 
 /** By the ledger's path. */
@@ -25,16 +29,30 @@ export const basesOf = (ledger: TypedNote): string[] =>
 
 const withoutSlash = (path: string): string => path.replace(/\/$/, "");
 
-/** Ledgers by the folder or file that a glob starts from, so that a path is tried only against its own folders'. */
-const byBase = derived((scripture: TypedScripture) =>
-  groupBy(
-    scripture.ofType("ledger").flatMap((ledger) => {
-      const owns = globMatcher(valuesOf(ledger, "code"));
-      return basesOf(ledger).map((base) => ({ ledger, owns, base: withoutSlash(base) }));
-    }),
-    ({ base }) => base,
-  ),
-);
+/**
+ * Each glob of a ledger, under what all of its matches have, so that a path is tried against few of them. That is the
+ * folder or file that it starts from, or where several globs share that, the rarest of its words.
+ */
+const globIndex = derived((scripture: TypedScripture) => {
+  const globs = scripture.ofType("ledger").flatMap((ledger, order) => {
+    const all = valuesOf(ledger, "code");
+    const owns = globMatcher(all);
+    return all
+      .filter((glob) => !isExclusion(glob))
+      .map((glob) => {
+        const base = withoutSlash(globBase(glob));
+        return { ledger, order, owns, base, keys: [`/${base}`, ...wordsOfGlob(glob)] };
+      });
+  });
+  const uses = groupBy(
+    globs.flatMap(({ keys }) => keys),
+    (key) => key,
+  );
+  const usesOf = (key: string): number => uses.get(key)?.length ?? 0;
+  return groupBy(globs, ({ keys }) =>
+    keys.reduce((rarest, key) => (usesOf(key) < usesOf(rarest) ? key : rarest)),
+  );
+});
 
 /** A path, then each folder above it, down to "". */
 const lineage = (path: string): string[] => {
@@ -45,8 +63,12 @@ const lineage = (path: string): string[] => {
 /** The ledgers whose `code` matches a path from the repository's root, the most specific first. */
 export function ledgersOwning(scripture: TypedScripture, path: string): TypedNote[] {
   if (!isCode(scripture, path)) return [];
-  const candidates = lineage(path).flatMap((base) => byBase(scripture).get(base) ?? []);
-  return [...new Set(candidates.filter(({ owns }) => owns(path)).map(({ ledger }) => ledger))];
+  const bases = lineage(path);
+  const owning = [...bases.map((base) => `/${base}`), ...wordsOfPath(composed(path))]
+    .flatMap((key) => globIndex(scripture).get(key) ?? [])
+    .filter(({ base, owns }) => bases.includes(base) && owns(path))
+    .sort((a, b) => b.base.length - a.base.length || a.order - b.order);
+  return [...new Set(owning.map(({ ledger }) => ledger))];
 }
 
 /** The ledgers whose code lies in the deepest folder at or above a path that has any. */

@@ -1,12 +1,13 @@
 import { idOf } from "../notes/note.ts";
 import { basesOf, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
-import { valuesOf } from "../scripture/properties.ts";
+import { writtenValues } from "../scripture/properties.ts";
 import { fold } from "../scripture/schema.ts";
-import type { Scripture } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
+import { ledgersLeftBehind, namesCitedBy } from "../scripture/staleness.ts";
 import { substanceOf } from "../scripture/wording.ts";
 import { openCache } from "./cache.ts";
 import { git, readBlobs } from "../git/git.ts";
-import { type Commit, historyOverrides, pathsOf, readLog } from "../git/history.ts";
+import { type Commit, type FileChange, historyOverrides, readLog } from "../git/history.ts";
 import type { GitPlace } from "./place.ts";
 
 // A commit is accounted for in a ledger if an edit of the ledger, or a `Ledger-checked` trailer, is in that commit or
@@ -14,6 +15,10 @@ import type { GitPlace } from "./place.ts";
 
 const FILES_KEPT = 10;
 const PAGE = 1000;
+const FILES_AT_ONCE = 200;
+
+/** Once a ledger is this many commits behind, older commits to its files are counted without reading them. */
+const COMMITS_READ = 50;
 
 interface Walk {
   readonly drifts: Drifts;
@@ -23,21 +28,68 @@ interface Walk {
   readonly renamed: boolean;
 }
 
-const add = (
-  drifts: Record<string, Drift>,
-  ledger: string,
-  commits: number,
-  files: readonly string[],
-): void => {
+function add(drifts: Record<string, Drift>, ledger: string, more: Drift): void {
   const known = drifts[ledger];
-  const all = [...new Set([...(known?.files ?? []), ...files])];
-  drifts[ledger] = { commits: commits + (known?.commits ?? 0), files: all.slice(0, FILES_KEPT) };
-};
+  const joined = (key: "files" | "changes"): string[] =>
+    [...new Set([...(known?.[key] ?? []), ...more[key]])].slice(0, FILES_KEPT);
+  drifts[ledger] = {
+    commits: more.commits + (known?.commits ?? 0),
+    latest: (known ?? more).latest,
+    files: joined("files"),
+    changes: joined("changes"),
+  };
+}
 
-const bitsOf = (scripture: Scripture): Map<string, bigint> =>
+/** A commit, and the ledgers that account for it. */
+interface Step {
+  readonly commit: Commit;
+  readonly isUpdated: (ledger: TypedNote) => boolean;
+}
+
+/** Adds to `drifts` what these commits changed, beyond comments and layout, in ledgers that do not account for them. */
+async function addMissed(
+  place: GitPlace,
+  scripture: TypedScripture,
+  steps: readonly Step[],
+  drifts: Record<string, Drift>,
+) {
+  const behind = (path: string, { isUpdated }: Step): TypedNote[] =>
+    ledgersOwning(scripture, path).filter((ledger) => !isUpdated(ledger));
+  const all = steps.flatMap((step) =>
+    step.commit.files
+      .flatMap((file): FileChange[] => (file.from ? [{ path: file.from }, { path: file.path }] : [file]))
+      .flatMap((file) => (behind(file.path, step).length > 0 ? { step, file } : [])),
+  );
+  const counted = new Set<string>();
+  const isFarBehind = ({ path }: TypedNote): boolean => (drifts[path]?.commits ?? 0) >= COMMITS_READ;
+  for (let at = 0; at < all.length; at += FILES_AT_ONCE) {
+    const batch = all.slice(at, at + FILES_AT_ONCE);
+    const files = batch.map(({ step, file }) =>
+      behind(file.path, step).every(isFarBehind) ? { path: file.path } : file,
+    );
+    const edits = await (await import("./code.ts")).committedEdits(place, scripture, files);
+    batch.forEach(({ step, file }, index) => {
+      const edit = edits[index];
+      for (const [{ path }, told] of edit
+        ? ledgersLeftBehind(scripture, file.path, edit, step.isUpdated)
+        : []) {
+        const key = step.commit.id + path;
+        add(drifts, path, {
+          commits: Number(!counted.has(key)),
+          latest: step.commit.id,
+          files: [file.path],
+          changes: [told],
+        });
+        counted.add(key);
+      }
+    });
+  }
+}
+
+const bitsOf = (scripture: TypedScripture): Map<string, bigint> =>
   new Map(scripture.ofType("ledger").map(({ path }, at) => [path, 1n << BigInt(at)]));
 
-async function walk(place: GitPlace, scripture: Scripture, head: string, base?: string): Promise<Walk> {
+async function walk(place: GitPlace, scripture: TypedScripture, head: string, base?: string): Promise<Walk> {
   const { root } = place.repo;
   const bits = bitsOf(scripture);
   const everyLedger = (1n << BigInt(bits.size)) - 1n;
@@ -96,6 +148,7 @@ async function walk(place: GitPlace, scripture: Scripture, head: string, base?: 
     at < ids.length && [...frontier.values()].some((known) => known !== everyLedger);
     at += PAGE
   ) {
+    const steps: Step[] = [];
     for (const { commit, edited } of await readPage(ids.slice(at, at + PAGE))) {
       const checked = commit.checked.map(
         (id) => bits.get(scripture.withId(id)?.path ?? "") ?? formerIds.get(fold(id)) ?? 0n,
@@ -103,15 +156,9 @@ async function walk(place: GitPlace, scripture: Scripture, head: string, base?: 
       const accounted = edited(checked.reduce((all, bit) => all | bit, frontier.get(commit.id) ?? 0n));
       frontier.delete(commit.id);
       for (const parent of commit.parents) frontier.set(parent, (frontier.get(parent) ?? 0n) | accounted);
-      const missed = new Map<string, string[]>();
-      for (const file of pathsOf(commit)) {
-        for (const { path } of ledgersOwning(scripture, file)) {
-          if (accounted & (bits.get(path) ?? 0n)) continue;
-          missed.set(path, [...(missed.get(path) ?? []), file].slice(0, FILES_KEPT));
-        }
-      }
-      for (const [ledger, files] of missed) add(drifts, ledger, 1, files);
+      steps.push({ commit, isUpdated: ({ path }) => (accounted & (bits.get(path) ?? 0n)) !== 0n });
     }
+    await addMissed(place, scripture, steps, drifts);
   }
   return { drifts, boundary: frontier, renamed: formerIds.size > 0 };
 }
@@ -124,7 +171,7 @@ interface Known {
 /** What is known of an earlier HEAD, with only the commits since then read. None if those do not settle it. */
 async function advance(
   place: GitPlace,
-  scripture: Scripture,
+  scripture: TypedScripture,
   head: string,
   known: Known,
 ): Promise<Drifts | undefined> {
@@ -134,11 +181,14 @@ async function advance(
   if (!recent || recent.renamed || accounted === undefined) return undefined;
   const bits = bitsOf(scripture);
   const drifts = { ...recent.drifts };
-  for (const [ledger, { commits, files }] of Object.entries(known.drifts)) {
+  for (const [ledger, drift] of Object.entries(known.drifts)) {
     const bit = bits.get(ledger) ?? 0n;
     if (accounted & bit) continue;
+    // An update of another owner of its files may have spared it.
+    const others = drift.files.flatMap((file) => ledgersOwning(scripture, file));
+    if (others.some(({ path }) => known.drifts[path] && accounted & (bits.get(path) ?? 0n))) return undefined;
     if ([...recent.boundary.values()].some((partly) => partly & bit)) return undefined;
-    add(drifts, ledger, commits, files);
+    add(drifts, ledger, drift);
   }
   return drifts;
 }
@@ -146,13 +196,15 @@ async function advance(
 /** The code that each ledger has not kept up with, in the history of `head`, or only since `base`. */
 export async function ledgerDrifts(
   place: GitPlace,
-  scripture: Scripture,
+  scripture: TypedScripture,
   head: string,
   base?: string,
 ): Promise<Drifts> {
   if (scripture.ofType("ledger").length === 0) return {};
   if (base) return (await walk(place, scripture, head, base)).drifts;
-  const ledgers = scripture.ofType("ledger").map((ledger) => [ledger.path, valuesOf(ledger, "code")]);
+  const ledgers = scripture
+    .ofType("ledger")
+    .map((ledger) => [ledger.path, writtenValues(ledger, "code"), namesCitedBy(scripture, ledger)]);
   // A typed note is not code, even where a ledger's globs reach into the vault.
   const bases = [...new Set(scripture.ofType("ledger").flatMap(basesOf))];
   const notCode = scripture.typed

@@ -8,6 +8,7 @@ import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import { existsIn, withAbsentNotes } from "./absent-files.ts";
+import type { WorkingCode } from "./code.ts";
 import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
@@ -36,6 +37,8 @@ export interface DiskWorkspace extends Workspace {
   readonly step: () => Promise<TreeDiff | undefined>;
   /** The stale ledgers, as of HEAD. */
   readonly drifts: () => Promise<Drifts>;
+  /** What the code says of the working tree, also for a plain folder. Undefined outside git. */
+  readonly code: () => Promise<WorkingCode | undefined>;
   /** Whether a commit here would pass by the gate. */
   readonly isGateMissing: () => Promise<boolean>;
   readonly failureOf: (criterion: TypedNote) => string | undefined;
@@ -91,9 +94,18 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     return inGit(place) && head?.head ? (await import("./drift.ts")).ledgerDrifts(place, any, head.head) : {};
   });
 
+  const workingCode = once(async () => {
+    if (!inGit(place)) return undefined;
+    const { openWorkingCode } = await import("./code.ts");
+    const [own, known] = await Promise.all([step(), status()]);
+    return openWorkingCode(place, own && { step: own, head: known?.head });
+  });
+
   const pending = once(async (): Promise<Change> => {
     const [after, code] = await Promise.all([scripture(), step()]);
-    if (!code || !inGit(place)) return { after, mode: "whole", touched: new Set() };
+    // A plain folder's repository is looked at only if its notes cite code.
+    const facts = code || after.notes.some(({ citations }) => citations) ? await workingCode() : undefined;
+    if (!code || !inGit(place)) return { after, mode: "whole", touched: new Set(), code: facts };
     const { committedScripture, openTreeReader } = await import("./tree-reader.ts");
     const { openHistory } = await import("./history.ts");
     const treeReader = openTreeReader(place, await workingNotes());
@@ -103,6 +115,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
       after,
       mode: "whole",
       touched: code.touched,
+      code: facts,
       parser: treeReader.noteCache.parser,
       history: openHistory(treeReader, "HEAD"),
       changedSinceProof: changedSinceProof(place),
@@ -110,7 +123,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     };
   });
 
-  return { status, step, scripture, drifts, pending, isGateMissing };
+  return { status, step, scripture, drifts, code: workingCode, pending, isGateMissing };
 }
 
 export function openDiskWorkspace(
@@ -144,6 +157,7 @@ export function openDiskWorkspace(
     status: () => seen.status(),
     step: () => seen.step(),
     drifts: () => seen.drifts(),
+    code: () => seen.code(),
     isGateMissing: () => seen.isGateMissing(),
     failureOf: (criterion) => failureOf(place, criterion),
     update: (path, edit) => files.update(path, edit).finally(forget),

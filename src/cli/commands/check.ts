@@ -9,6 +9,8 @@ import { githubLine, problemCount, problemLine } from "../../reports/problems.ts
 import { isError } from "../../rules/rule.ts";
 import { count } from "../../scripture/phrases.ts";
 import { type Answer, type Call, type CliCommand, fromHere } from "../command.ts";
+import { citationsOf } from "../../scripture/citations.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
 
 interface Options {
   readonly staged?: boolean;
@@ -23,7 +25,7 @@ const notesIn = (change: Verdict["change"]): number =>
 
 function report(
   place: Place,
-  { change, problems }: Verdict,
+  { change, problems, limit }: Verdict & { readonly limit?: string },
   options: Options,
   fixed?: readonly LinkFix[],
 ): Answer {
@@ -46,9 +48,9 @@ function report(
     const ending =
       options.gitHook && refused ? " nw-kb refused the commit: mend this, stage it, and commit again." : "";
     const mends = (fixed ?? []).map(({ path, line, message }) => `${show(path)}:${line}  fixed  ${message}`);
-    return [...mends, ...lines, summary + ending].join("\n");
+    return [...mends, ...lines, ...(limit ? [limit] : []), summary + ending].join("\n");
   };
-  return { json: { notes, problems, fixed }, text, exit: refused ? 1 : 0 };
+  return { json: { notes, problems, fixed, limit }, text, exit: refused ? 1 : 0 };
 }
 
 async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
@@ -71,14 +73,22 @@ async function checkHistory(call: Call<Options>): Promise<Answer | undefined> {
   return report(place, verdict, call.options);
 }
 
+/** Citations are judged by history, which other commands read only a little at a time. Returns what limits it. */
+async function readHistory(workspace: DiskWorkspace): Promise<string | undefined> {
+  const { after } = await workspace.pending();
+  const isCited = after.notes.some((note) => citationsOf(after, note).length > 0);
+  return isCited ? (await workspace.code())?.readHistory() : undefined;
+}
+
 async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
   const workspace = await call.workspace();
+  const limit = await readHistory(workspace);
   const fixed = call.options.fix ? await (await import("../../operations/fix.ts")).fix(workspace) : undefined;
   const { judge } = await import("../../rules/judging/judge.ts");
   const [change, drifts] = await Promise.all([workspace.pending(), workspace.drifts()]);
   return report(
     workspace.place,
-    { change, problems: await judge({ ...change, drifts }) },
+    { change, problems: await judge({ ...change, drifts }), limit },
     call.options,
     fixed,
   );

@@ -3,7 +3,7 @@ import { budgetOption, type Call, type CliCommand, nameOrStdin, rootToHere } fro
 
 export function define(command: CliCommand): void {
   command
-    .description("show what a diff touches: ledgers, their dependants, decisions, criteria and audits due")
+    .description("show what a diff touches: ledgers, notes that cite it, dependants, criteria and audits due")
     .argument(
       "[rev]",
       "all work since the merge base with this revision, or a range (default: what is uncommitted)",
@@ -13,14 +13,13 @@ export function define(command: CliCommand): void {
     .examples("nw-kb impact", "nw-kb impact main", "nw-kb impact v1.2..v1.3")
     .answer(async (call: Call<{ budget?: number }>, revision?: string) => {
       const workspace = await call.workspace();
-      const { repo } = requireGit(workspace.place);
-      const { pathsChanged } = await import("../../git/history.ts");
-      const { impactReport, impactText } = await import("../../reports/impact.ts");
-      const [scripture, paths] = await Promise.all([
-        workspace.scripture({ typedOnly: true }),
-        workspace.status().then((status) => pathsChanged(repo, status, revision)),
-      ]);
-      const impact = impactReport(scripture, paths);
+      const place = requireGit(workspace.place);
+      const { stepOf } = await import("../../git/history.ts");
+      const { openCode } = await import("../../workspace/code.ts");
+      const { impactText } = await import("../../reports/impact.ts");
+      const operation = await import("../../operations/impact.ts");
+      const step = await stepOf(place.repo, await workspace.step(), revision);
+      const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step));
       return {
         json: impact,
         text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),

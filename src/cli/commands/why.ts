@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fromRoot, type Place, projectRoot } from "../../workspace/place.ts";
 import { budgetOption, type Call, type CliCommand, namesOrStdin, rootToHere } from "../command.ts";
-import { ignoringCode } from "../../scripture/scripture.ts";
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
@@ -16,25 +15,31 @@ function locate(place: Place, typed: string): string {
 
 export function define(command: CliCommand): void {
   command
-    .description("show what governs this code: its ledger's invariants, decisions, lessons and open findings")
+    .description("show what governs this code: its ledger, decisions and findings, or the notes that cite it")
     .argument(
       "<paths...>",
-      "files or folders, which need not exist yet; - reads them from standard input",
+      "files, folders or FILE#SYMBOL, which need not exist yet; - reads them from standard input",
       namesOrStdin,
     )
     .addOption(budgetOption())
-    .examples("nw-kb why src/auth/lock.ts", "git diff --name-only | nw-kb why -")
+    .examples(
+      "nw-kb why src/auth/lock.ts",
+      "nw-kb why src/auth/lock.ts#unlock",
+      "git diff --name-only | nw-kb why -",
+    )
     .answer(async (call: Call<{ budget?: number }>, given: string[]) => {
       const workspace = await call.workspace();
-      const typed = given.map((path) =>
-        locate(workspace.place, path.replace(/(:\d+){1,2}$|#L\d+(-L?\d+)?$/, "")),
+      const operation = await import("../../operations/why.ts");
+      const { whyText } = await import("../../reports/why.ts");
+      const typed = given
+        .map(operation.askedFor)
+        .map((one) => ({ ...one, path: locate(workspace.place, one.path) }));
+      const asked = typed.map((one) => ({ ...one, path: fromRoot(workspace.place, one.path) }));
+      const why = await operation.why(
+        workspace,
+        asked,
+        typed.some(({ path }) => isFolder(path)),
       );
-      const paths = typed.map((path) => fromRoot(workspace.place, path));
-      const scripture = typed.some(isFolder)
-        ? await workspace.scripture({ typedOnly: true })
-        : ignoringCode(await workspace.scripture({ typedOnly: true, noCode: true }));
-      const { whyReport, whyText } = await import("../../reports/why.ts");
-      const why = whyReport(scripture, paths);
       return { json: why, text: () => whyText(why, call.options.budget, rootToHere(workspace.place)) };
     });
 }

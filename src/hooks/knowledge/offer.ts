@@ -5,6 +5,7 @@ import { fitSections } from "../../reports/budget.ts";
 import { resultLines } from "../../reports/search.ts";
 import { showText } from "../../reports/show.ts";
 import { relevantTo } from "../../store/search/relevant.ts";
+import { withTrust } from "../../store/search/results.ts";
 import type { HookContext } from "./listener.ts";
 
 const MOST_NOTES = 3;
@@ -39,6 +40,7 @@ export async function offerNotes(
     .filter(({ path }) => !memory.has(`note ${path}`))
     .slice(0, MOST_NOTES - named.length)
     .filter(({ path }) => memory.claim(`note ${path}`));
+  const results = offered.length > 0 ? await withTrust(await opened.index(), offered) : [];
   return fitSections(
     [
       {
@@ -50,7 +52,7 @@ export async function offerNotes(
       },
       {
         heading: "From nw-kb, notes that bear on this prompt:",
-        items: offered.map((result) => resultLines(result, locate).join("\n")),
+        items: results.map((result) => resultLines(result, locate).join("\n")),
         more: 'nw-kb query "WORDS"',
       },
     ],

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { isNote } from "../../notes/note.ts";
 import type { FileUse } from "../../clients/events.ts";
 import { stampFiles } from "../../crew/file-stamps.ts";
-import { whyReport, whyText } from "../../reports/why.ts";
+import { trustIn } from "../../operations/trust.ts";
+import { ledgerBrief, whyText } from "../../reports/why.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import { basesOf, ledgersOwning } from "../../scripture/ledgers.ts";
 import { brief } from "../../scripture/phrases.ts";
@@ -47,8 +48,7 @@ export async function explain(
     ...index.folders(),
     ...(notes.length <= MOST_WATCHED ? notes : all.map((ledger) => ledger.path)),
   ];
-  const { ledgers } = whyReport(scripture, [path]);
-  const untold = ledgers.filter((ledger) => memory.claim(ledgerKey(ledger.path)));
+  const untold = ledgersOwning(scripture, path).filter((ledger) => memory.claim(ledgerKey(ledger.path)));
   for (const ledger of untold) memory.claim(`note ${ledger.path}`);
   rememberOwners(place, memory, use, {
     bases: all.flatMap((ledger) =>
@@ -64,8 +64,14 @@ export async function explain(
     .map(ownerNotice)
     .join("");
   const heading = "From nw-kb, what governs this file:\n\n";
+  const trust = await trustIn(
+    opened,
+    scripture,
+    untold.map((ledger) => ledger.path),
+  );
+  const ledgers = untold.map((ledger) => ledgerBrief(scripture, ledger, [path], trust(ledger.path)));
   const text = whyText(
-    { ledgers: untold, unowned: [] },
+    { ledgers, citing: [], unowned: [] },
     Math.min(room - notice.length - heading.length, BUDGET),
   );
   return (notice + (text && heading + text)).trimEnd();

@@ -8,27 +8,34 @@ import type { HookContext } from "./listener.ts";
 
 const BUDGET = 2000;
 
-/** The problems that HEAD does not have: in this note, and those that it causes in others, as when a linked heading is removed. */
-async function problemsFrom({ workspace }: HookContext, path: string): Promise<Problem[]> {
+async function problemsNotInHead({ workspace }: HookContext): Promise<Problem[]> {
   const change = await (await workspace()).pending();
-  const problems = await judge(change.before ? { ...change, mode: "commit" } : change);
-  return problems.filter(
-    (one) => one.path === path || path === CONFIG_FILE || (isError(one) && one.about === path),
-  );
+  return judge(change.before ? { ...change, mode: "commit" } : change);
 }
 
-/** The problems that a note has just been given. One that was mended and comes back is new again. */
+/** The problems that a note has just been given, and those that it causes in others, as when a linked heading is removed. */
 export async function newProblemsOf(context: HookContext, path: string): Promise<string> {
-  const { place, memory, room } = context;
   let problems: Problem[];
   try {
-    problems = await problemsFrom(context, path);
+    problems = await problemsNotInHead(context);
   } catch (error) {
     if (path === CONFIG_FILE && error instanceof Failure)
       return `nw-kb cannot read its settings: ${error.message}`;
     throw error;
   }
-  const about = `problem ${path} `;
+  const isOwn = (one: Problem): boolean =>
+    one.path === path || path === CONFIG_FILE || (isError(one) && one.about === path);
+  return tell(context, `problem ${path} `, problems.filter(isOwn));
+}
+
+/** The citations that the uncommitted changes to the code make false. */
+export async function newFalseCitations(context: HookContext): Promise<string> {
+  const problems = (await problemsNotInHead(context)).filter(({ rule }) => rule.startsWith("citation-"));
+  return tell(context, "false citation ", problems);
+}
+
+/** Tells each problem once. One that was mended and comes back is new again. */
+function tell({ place, memory, room }: HookContext, about: string, problems: readonly Problem[]): string {
   const keyOf = (one: Problem): string => about + JSON.stringify([one.path, one.rule, one.message]);
   const present = new Set(problems.map(keyOf));
   memory.release((key) => key.startsWith(about) && !present.has(key));

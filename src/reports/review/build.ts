@@ -20,6 +20,7 @@ import {
   type Review,
 } from "./model.ts";
 import { needsOf, openFindings, textOf } from "./needs.ts";
+import { type CodeVerdict, outdatedNotes } from "./outdated.ts";
 import { DAY } from "./period.ts";
 import type { CombinedVault } from "./present.ts";
 import { arcsOf, auditTrails, lineOf, type CriterionMove, passes } from "./progress.ts";
@@ -42,6 +43,7 @@ export interface ReviewInputs
   readonly past?: Past;
   /** The keys of what was uncommitted in the review that was last marked as read. */
   readonly read?: readonly string[];
+  readonly code?: CodeVerdict;
   readonly watch?: readonly WatchLog[];
 }
 
@@ -151,6 +153,7 @@ export function buildReview(gathered: ReviewInputs): Review {
         .filter((one) => !actOf(scripture, one))
         .map(refOf),
       returned: openFindings(scripture, (finding) => !isSerious(finding) && hasComeBack(scripture, finding)),
+      outdated: gathered.code ? outdatedNotes(scripture, gathered.code, commits) : [],
       entries,
       dayBefore: around.filter(({ time }) => time < start),
       arcs,

@@ -1,4 +1,5 @@
 import type { ProofSummary } from "../../scripture/verdict.ts";
+import type { Trust } from "../trust.ts";
 
 /** The evening review as plain data, which the text, the page and the plugin all show. Times are milliseconds. */
 export interface Review {
@@ -16,6 +17,8 @@ export interface Review {
   readonly decided: readonly NoteRef[];
   /** P2 and P3 findings that are open again, since the chunk that they were deferred to has ended. */
   readonly returned: readonly OpenFinding[];
+  /** The ledgers that went stale in the period, and the notes whose citations broke. */
+  readonly outdated: readonly OutdatedNote[];
   readonly agents: readonly AgentDay[];
   readonly commits: readonly Commit[];
   readonly crew: readonly CrewEvent[];
@@ -27,6 +30,12 @@ export interface Review {
   readonly tips: readonly string[];
   /** Keys of the flags and closed arcs that are not committed yet. Marking the review as read remembers them too. */
   readonly uncommitted: readonly string[];
+}
+
+export interface OutdatedNote extends Trust {
+  readonly note: NoteRef;
+  /** A sentence for its lag, and one for each false citation. */
+  readonly details: readonly string[];
 }
 
 export interface Period {

@@ -142,6 +142,9 @@ const progress = ({ arcs, audits, decided: everyday, returned, commits }: Review
     : []),
 ];
 
+const outdated = ({ outdated: notes }: Review): string[] =>
+  notes.flatMap(({ note, details }) => item(named(note), ...details));
+
 function agents(review: Review): string[] {
   const { period, texts } = review;
   return review.agents.flatMap((agent) => {
@@ -185,6 +188,7 @@ export function reviewText(review: Review): string {
     "Closed arcs": closed,
     "Scope and gate": flags,
     Progress: progress,
+    "Notes that the code has left behind": outdated,
     Agents: agents,
     "Between agents": crew,
   }).flatMap(([title, linesOf]) => {

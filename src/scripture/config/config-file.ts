@@ -57,6 +57,12 @@ const digest = z.strictObject({
   queries: z.record(z.string(), word).nullish().describe("Searches to include, by heading."),
 });
 
+const why = z.strictObject({
+  sections: words
+    .nullish()
+    .describe("A ledger's headings to show, besides its invariants, caveats and pitfalls."),
+});
+
 /** The shape of nw-kb.yaml, which is also published as a JSON Schema. */
 export const configFile = z.strictObject({
   version: z
@@ -71,6 +77,7 @@ export const configFile = z.strictObject({
   carry: words.nullish().describe("Globs of ignored files that the proving copy needs."),
   setup: z.string().nullish().describe("A command that prepares the proving copy before each run."),
   digest: digest.nullish(),
+  why: why.nullish(),
   types: z.record(z.string(), type.nullable()).nullish().describe("New types, and changes to built-in ones."),
 });
 
@@ -79,6 +86,7 @@ export const KEYS = {
   file: Object.keys(configFile.shape),
   rules: RULE_NAMES,
   digest: Object.keys(digest.shape),
+  why: Object.keys(why.shape),
   type: Object.keys(type.shape),
   property: Object.keys(property.shape),
 };

@@ -24,6 +24,8 @@ export const RULE_NAMES = [
   "act-unconfirmed",
   "ledger-stale",
   "code-missing",
+  "citation-broken",
+  "citation-outdated",
 ] as const;
 export type RuleName = (typeof RULE_NAMES)[number];
 
@@ -46,6 +48,8 @@ export interface Config {
     /** A command that prepares the proving copy before each run. */
     readonly setup?: string;
   };
+  /** `sections`: the headings of a ledger that `why` shows, besides its invariants and warnings. */
+  readonly why: { readonly sections: readonly string[] };
   readonly digest: {
     readonly budget: number;
     /** Searches that the digest includes, by heading. */
@@ -58,6 +62,7 @@ export const DEFAULT_CONFIG: Config = {
   levels: {},
   ignore: [],
   proofs: { checks: [], carry: [] },
+  why: { sections: [] },
   digest: { budget: 6000, queries: {} },
 };
 

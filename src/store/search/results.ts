@@ -66,3 +66,20 @@ export function resultsOf(
     };
   });
 }
+
+/** Adds each ledger's lag, and the false citations of a note whose snippet cites code. Others need no look at git. */
+export async function withTrust(index: NoteIndex, results: readonly SearchResult[]): Promise<SearchResult[]> {
+  const inDoubt = results.filter(({ type, snippet }) => type === "ledger" || /`|\w[(=]|\w = /.test(snippet));
+  if (inDoubt.length === 0 || !index.place.repo) return [...results];
+  const { trustIn } = await import("../../operations/trust.ts");
+  const workspace = (await import("../workspace.ts")).workspaceOver(index);
+  const scripture = inDoubt.every(({ type }) => type && index.config.schema[type])
+    ? await workspace.scripture({ typedOnly: true, noCode: true })
+    : await workspace.scripture({ noCode: true });
+  const trust = await trustIn(
+    workspace,
+    scripture,
+    inDoubt.map(({ path }) => path),
+  );
+  return results.map((result) => ({ ...result, ...trust(result.path) }));
+}

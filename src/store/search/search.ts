@@ -20,7 +20,7 @@ import { withFullText } from "./full-text.ts";
 import { presentFirst, take } from "./present-first.ts";
 import { isWord, queryTermsOf } from "./query-terms.ts";
 import { KEYWORDS, rank } from "./rank.ts";
-import { type SearchContext, resultsOf } from "./results.ts";
+import { type SearchContext, resultsOf, withTrust } from "./results.ts";
 import { type NumberedNotes, numberedNotesOf } from "./numbered-notes.ts";
 
 export const DEFAULT_LIMIT = 10;
@@ -182,5 +182,10 @@ export async function search(
   const suggestions = mistyped
     ? (await import("./suggestions.ts")).suggestionsFor(index.notes(), mistyped)
     : [];
-  return { results, more, suggestions, hints: hints.length > 0 ? hints : undefined };
+  return {
+    results: await withTrust(index, results),
+    more,
+    suggestions,
+    hints: hints.length > 0 ? hints : undefined,
+  };
 }

@@ -67,9 +67,19 @@ const listCard = <Item>(
 ): Child => items.length > 0 && card(title, firstOf(items, most, draw));
 
 export function progressSection(context: ReviewViewContext): Child {
-  const { arcs, audits, decided, returned, commits } = context.review;
+  const { arcs, audits, decided, returned, outdated, commits } = context.review;
   const columns = [
-    [listCard("Exit criteria by arc", arcs, 8, (arc) => arcRow(context, arc))],
+    [
+      listCard("Exit criteria by arc", arcs, 8, (arc) => arcRow(context, arc)),
+      listCard("Notes that the code has left behind", outdated, 6, ({ note, details }) =>
+        el(
+          "div",
+          "nw-item",
+          el("h3", "", noteLink(context, note)),
+          details.map((line) => el("p", "nw-detail", line)),
+        ),
+      ),
+    ],
     [
       commits.length > 0 && card("Lines gained", growthChart(commits)),
       listCard("Audit rounds", audits, 6, (trail) => auditRow(context, trail)),

@@ -1,0 +1,114 @@
+import type { Citation } from "../notes/note.ts";
+import { folderOf, nameOf, relativePath } from "../notes/resolve.ts";
+import { citedInFull, filesCited } from "../scripture/cited-files.ts";
+import { pathsUnder } from "../scripture/globs.ts";
+import { count } from "../scripture/phrases.ts";
+import { type Doubt, type Evidence, MOST_VERSIONS, NO_SEARCH, type Verdict } from "./doubt.ts";
+import { isTestOrExample, languageOf } from "./languages.ts";
+import type { Removal } from "./removals.ts";
+import { lineCount } from "./source.ts";
+
+/** Where a file is today, after any number of moves. */
+function homeOf(path: string, evidence: Evidence): string | undefined {
+  const visited = new Set([path]);
+  for (const at of visited) {
+    if (evidence.tree.blob(at)) return at;
+    const next = evidence.ofPath(at).find(({ blob, movedTo }) => !blob || movedTo)?.movedTo;
+    if (next) visited.add(next);
+  }
+  return undefined;
+}
+
+/** Where a file or a folder went. A folder has moved if most of it went to one place, and none to another. */
+function destinationOf(gone: string, evidence: Evidence): string | undefined {
+  const files = pathsUnder(evidence.gonePaths, gone);
+  const places = files.flatMap((file) => {
+    const [home, inside] = [homeOf(file, evidence), file.slice(gone.length)];
+    return home?.endsWith(inside) ? home.slice(0, home.length - inside.length) : [];
+  });
+  return new Set(places).size === 1 && places.length * 2 >= files.length ? places[0] : undefined;
+}
+
+/** The new path, written as the old one was: from the same folder, or as a bare name. */
+function rewritten(written: string, gone: string, now: string, from: string): string {
+  const [path, slash] = written.endsWith("/") ? [written.slice(0, -1), "/"] : [written, ""];
+  if (path.startsWith("../")) return relativePath(now, from) + slash;
+  if (!path.includes("/") && gone !== path) return nameOf(now) + slash;
+  const start = gone.endsWith(path) ? gone.slice(0, -path.length) : "";
+  return (now.startsWith(start) ? now.slice(start.length) : now) + slash;
+}
+
+/** Whether a folder above the path has become a submodule or a symbolic link, whose files git does not list. */
+const isBehindLink = (path: string, evidence: Evidence): boolean =>
+  path.includes("/") &&
+  [folderOf(path).slice(0, -1)].some((up) => evidence.tree.blob(up) ?? isBehindLink(up, evidence));
+
+/** A path that is given by its end alone could mean anyone's file, unless that was a source file of the product. */
+function isMeant(written: string, gone: string): boolean {
+  if (isTestOrExample(gone) && !isTestOrExample(written)) return false;
+  const language = languageOf(gone);
+  return /\/./.test(written) || (!!language && !language.data && !written.endsWith("/"));
+}
+
+/** A link that leads nowhere is for `link-broken`, and a ledger's `code` for `code-missing`. */
+export function doubtOfPath(citation: Citation, from: string, evidence: Evidence): Doubt | undefined {
+  const { path, text, form } = citation;
+  const { tree, gonePaths } = evidence;
+  if (!path || gonePaths.length === 0 || form === "link" || form === "property") return undefined;
+  const inFull = citedInFull(citation, from, gonePaths);
+  const named = inFull ? [inFull] : filesCited(citation, from, gonePaths).filter((one) => isMeant(path, one));
+  const [gone] = named;
+  if (!gone || citedInFull(citation, from, tree.paths()) || isBehindLink(gone, evidence)) return undefined;
+  // A path that was given in full must still be right in full.
+  if (!(inFull && /\/./.test(path)) && filesCited(citation, from, tree.paths()).length > 0) return undefined;
+  const now = named.length === 1 ? destinationOf(gone, evidence) : undefined;
+  const verdict: Verdict = {
+    kind: "broken",
+    reason: "is gone from the repository",
+    removal: evidence.ofPath(pathsUnder(gonePaths, gone)[0] ?? "")[0] as Removal,
+    ...(now && {
+      instead: { text: text.replace(path, () => rewritten(path, gone, now, from)), certain: true },
+    }),
+  };
+  // A file of data that the code still names may be one that the product reads or writes when it runs.
+  const isData = !now && /.\.\w+$/.test(nameOf(gone)) && (languageOf(gone)?.data ?? !languageOf(gone));
+  const questions = isData ? [{ verb: "mentions", name: nameOf(gone), inTests: false } as const] : [];
+  return {
+    questions,
+    remains: (answerTo) => !questions.some(answerTo),
+    files: () => [],
+    decide: () => verdict,
+  };
+}
+
+/** The one file that a citation names, if it is there today and has lost anything. */
+export function changedFileOf(citation: Citation, from: string, evidence: Evidence): string | undefined {
+  if (!citation.path || filesCited(citation, from, evidence.changedPaths()).length === 0) return undefined;
+  const files = filesCited(citation, from, evidence.tree.paths());
+  return files.length === 1 ? files[0] : undefined;
+}
+
+export function doubtOfLine(citation: Citation, from: string, evidence: Evidence): Doubt[] {
+  const { codeLine } = citation;
+  const path = codeLine && changedFileOf(citation, from, evidence);
+  const cuts = path
+    ? evidence
+        .ofPath(path)
+        .filter(({ shortened }) => shortened)
+        .slice(0, MOST_VERSIONS)
+    : [];
+  if (!path || cuts.length === 0) return [];
+  const blob = evidence.tree.blob(path);
+  const decide: Doubt["decide"] = (find) => {
+    const now = find(path, blob);
+    if (!now || lineCount(now) >= codeLine) return undefined;
+    const removal = cuts.find(({ old }) =>
+      [find(path, old)].some((then) => then && lineCount(then) >= codeLine),
+    );
+    const reason = `is past the end of the file, which has ${count(lineCount(now), "line")}`;
+    return removal && { kind: "outdated", reason, removal };
+  };
+  return [
+    { ...NO_SEARCH, files: () => [{ path, blob }, ...cuts.map(({ old }) => ({ path, blob: old }))], decide },
+  ];
+}

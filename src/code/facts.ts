@@ -1,0 +1,68 @@
+import type { FileChange } from "../git/history.ts";
+import type { TreeDiff } from "../git/tree.ts";
+import type { Note } from "../notes/note.ts";
+import { derived, once } from "../notes/remember.ts";
+import { citationsOf, type CodeFacts } from "../scripture/citations.ts";
+import type { TypedScripture } from "../scripture/scripture.ts";
+import { symbolsOwnedIn } from "../scripture/staleness.ts";
+import type { CodeNow } from "./false-citations.ts";
+import type { SourceReader } from "./files.ts";
+import { type Removal, removalsIn } from "./removals.ts";
+
+/** All that the facts about a change's code are made from. */
+export interface CodeInputs extends Pick<CodeNow, "answers"> {
+  readonly step: TreeDiff;
+  readonly reader: SourceReader;
+  /** What commits took from the code: all before the change, or those that it spans. */
+  readonly past?: (scope: "change" | "ever") => Promise<readonly Removal[]>;
+  /** Which of these paths git ignores. Such a file may be there, although git has stopped tracking it. */
+  readonly ignored?: (paths: readonly string[]) => Promise<readonly string[]>;
+}
+
+/** What the code says of a change. Each answer is worked out when it is first asked for. */
+export function codeFactsOf({ step, reader, past, ignored, answers }: CodeInputs): CodeFacts {
+  const { from, to: tree, touched } = step;
+  const changes = [...touched].map((path): FileChange => ({
+    path,
+    old: from.blob(path),
+    blob: tree.blob(path),
+  }));
+  const removedByStep = once(() => removalsIn(reader, changes));
+
+  async function find(scripture: TypedScripture, scope: "change" | "ever", notes: readonly Note[]) {
+    const isIdle =
+      scope === "change" && (await removedByStep()).length === 0 && !(await past?.(scope))?.length;
+    if (isIdle || !notes.some((note) => citationsOf(scripture, note).length > 0)) return [];
+    const removals = (await Promise.all([removedByStep(), past?.(scope) ?? []])).flat();
+    const { findFalseCitations } = await import("./false-citations.ts");
+    const found = await findFalseCitations(scripture, notes, { tree, removals, touched, reader, answers });
+    const untracked = found.filter(({ text, cause }) => !tree.blob(cause) && /[./]/.test(text));
+    const stillThere = untracked.length > 0 ? await ignored?.(untracked.map(({ cause }) => cause)) : [];
+    return found.filter((one) => !(untracked.includes(one) && stillThere?.includes(one.cause)));
+  }
+
+  const ofNotes = derived((notes: readonly Note[]) =>
+    derived((scripture: TypedScripture) => ({
+      change: once(() => find(scripture, "change", notes)),
+      ever: once(() => find(scripture, "ever", notes)),
+    })),
+  );
+
+  return {
+    falseCitations: (scripture, notes, scope) => ofNotes(notes)(scripture)[scope](),
+    files: tree.paths,
+    async symbolsIn(path) {
+      const blob = tree.blob(path);
+      const definitions = (await reader.load([{ path, blob }]))(path, blob)?.definitions() ?? [];
+      return definitions
+        .filter(({ major, name }) => major || /^[A-Z\d_]+$/.test(name))
+        .map(({ name }) => name);
+    },
+    async edits(scripture, isWanted) {
+      const owned = changes.filter(({ path }) => isWanted(path));
+      const { codeEdits } = await import("./edits.ts");
+      const edits = await codeEdits(reader, owned, (path) => symbolsOwnedIn(scripture, path));
+      return new Map(owned.flatMap(({ path }, at) => (edits[at] ? [[path, edits[at]]] : [])));
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { addTo, groupBy } from "../notes/group.ts";
+import type { Citation, Note } from "../notes/note.ts";
+import { once } from "../notes/remember.ts";
+import { citationsOf, describesThePresent, type FalseCitation } from "../scripture/citations.ts";
+import type { CodeTree, TypedScripture } from "../scripture/scripture.ts";
+import { doubtsOfName } from "./cited-names.ts";
+import { doubtOfLine, doubtOfPath } from "./cited-paths.ts";
+import type { Doubt, Evidence } from "./doubt.ts";
+import type { SourceReader } from "./files.ts";
+import type { Removal } from "./removals.ts";
+import { type Answers, keyOf, NO_ANSWERS, type Question, search } from "./search.ts";
+
+export interface CodeNow {
+  readonly tree: CodeTree;
+  /** The newest first. */
+  readonly removals: readonly Removal[];
+  /** The files that a change at hand touches. What it took from one is most often in another. */
+  readonly touched: ReadonlySet<string>;
+  readonly reader: SourceReader;
+  readonly answers?: { read(): Answers | undefined; write(answers: Answers): void };
+}
+
+function evidenceOf({ tree, removals }: CodeNow): Evidence {
+  const byName = new Map<string, Removal[]>();
+  for (const removal of removals) for (const name of removal.names) addTo(byName, name, removal);
+  const byPath = groupBy(removals, ({ path }) => path);
+  const gone = removals.filter(({ path, blob, movedTo }) => (!blob || movedTo) && !tree.blob(path));
+  return {
+    tree,
+    ofName: (name) => byName.get(name) ?? [],
+    ofPath: (path) => byPath.get(path) ?? [],
+    gonePaths: [...new Set(gone.map(({ path }) => path))].sort(),
+    changedPaths: once(() => [...byPath.keys()].sort()),
+  };
+}
+
+function doubtsOf(citation: Citation, from: string, evidence: Evidence): Doubt[] {
+  const ofPath = doubtOfPath(citation, from, evidence);
+  if (ofPath) return [ofPath];
+  return [...doubtOfLine(citation, from, evidence), ...doubtsOfName(citation, from, evidence)];
+}
+
+/** The citations in these notes that the removals have made false. */
+export async function findFalseCitations(
+  scripture: TypedScripture,
+  notes: readonly Note[],
+  code: CodeNow,
+): Promise<FalseCitation[]> {
+  const { tree, reader, removals, touched } = code;
+  if (removals.length === 0) return [];
+  const evidence = evidenceOf(code);
+  const doubts = notes.flatMap((note) => {
+    const own = citationsOf(scripture, note).flatMap((citation) =>
+      doubtsOf(citation, scripture.prefix + note.path, evidence).map((doubt) => ({
+        note,
+        citation,
+        ...doubt,
+      })),
+    );
+    return own.length > 0 && describesThePresent(scripture, note) ? own : [];
+  });
+  const questions = doubts.flatMap((doubt) => doubt.questions);
+  const earlier = (questions.length > 0 && code.answers?.read()) || NO_ANSWERS;
+  const answers = await search(reader, tree, questions, touched, earlier);
+  if (answers && answers !== earlier) code.answers?.write(answers);
+  const answerTo = (question: Question) => answers?.found[keyOf(question)];
+  const open = doubts.filter((doubt) => (answers ?? doubt.questions.length === 0) && doubt.remains(answerTo));
+  const find = await reader.load(open.flatMap((doubt) => doubt.files(answerTo)));
+  const found = new Map<string, FalseCitation>();
+  for (const { note, citation, decide } of open) {
+    const { line, text } = citation;
+    const key = `${note.path}:${line}:${text}`;
+    const verdict = found.has(key) ? undefined : decide(find, answerTo);
+    if (!verdict) continue;
+    const { removal, ...rest } = verdict;
+    found.set(key, { path: note.path, line, text, cause: removal.path, commit: removal.commit, ...rest });
+  }
+  return [...found.values()];
+}
