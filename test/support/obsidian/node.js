@@ -80,6 +80,6 @@ export function nodeModules(env) {
         update: (text) => ({ digest: (form) => remembered("crypto.hash", name, text, form) }),
       }),
     },
-    "node:child_process": { spawn, ...remote("child_process", call, "execFileSync") },
+    "node:child_process": { spawn, ...remote("child_process", call, "execFileSync spawnSync") },
   };
 }
