@@ -30,7 +30,7 @@ export const secret: Rule = {
   example: {
     before: { "Staging.md": "" },
     // In two parts, so that no scanner takes this file for a leak.
-    wrong: { "Staging.md": ["Connect to postgres://app", "hunter22@db.example.com/shop\n"].join(":") },
+    wrong: { "Staging.md": ["Connect to postgres://app", "MADE-UP@db.example.com/shop\n"].join(":") },
     right: { "Staging.md": "Connect to postgres://app:$DB_PASSWORD@db.example.com/shop\n" },
   },
   alwaysJudged: true,
