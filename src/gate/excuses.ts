@@ -1,4 +1,4 @@
-import { commitOf, gitValue } from "../git/git.ts";
+import { commitOf, git } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import { stagedDiff } from "../git/tree.ts";
 import { judge } from "../rules/judging/judge.ts";
@@ -6,25 +6,62 @@ import type { Change, Problem } from "../rules/rule.ts";
 import { fold } from "../scripture/schema.ts";
 import { changeOf, type TreeReader } from "../workspace/tree-reader.ts";
 import { isAmending, messageSoFar } from "./commit-command.ts";
+import { readLog } from "../git/history.ts";
+import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { replaysFile } from "../workspace/paths.ts";
+import { type GitPlace } from "../workspace/place.ts";
+import { tryOr } from "../errors.ts";
 
 // Honest commits that git's index alone would not show to be honest. This is loaded only when there is a problem.
 
-/** Whether each note is just as a commit of another branch wrote it. `git cherry-pick -n` leaves no other trace. */
-export async function isPicked(
+/** Whether, of the commits that `revisions` select, some wrote each of these problems' notes just as it is now. */
+async function areWrittenIn(
   repo: Repo,
+  revisions: readonly string[],
   { after }: Change,
   problems: readonly Problem[],
+  notOn?: string,
 ): Promise<boolean> {
-  for (const path of new Set(problems.map((problem) => after.prefix + problem.path))) {
-    const blob = after.tree?.blob(path);
-    const elsewhere = ["--branches", "--remotes", "--not", "HEAD", "--", `:(literal)${path}`];
-    if (
-      !blob ||
-      !(await gitValue(repo.root, ["log", "-1", "--format=%H", `--find-object=${blob}`, ...elsewhere]))
-    )
-      return false;
-  }
-  return true;
+  const paths = [...new Set(problems.map(({ path }) => after.prefix + path))];
+  const commits = await readLog(repo, [...revisions, "--full-history", "--", ...paths]);
+  const files = commits.flatMap(({ parents, files }) => (notOn && parents[0] === notOn ? [] : files));
+  return paths.every((path) => files.some(({ blob }) => blob && blob === after.tree?.blob(path)));
+}
+
+/** Whether the notes come from commits of another branch. `git cherry-pick -n` leaves no other trace. */
+export const isPicked = (repo: Repo, change: Change, problems: readonly Problem[]): Promise<boolean> =>
+  areWrittenIn(repo, ["--branches", "--remotes", "--not", "HEAD"], change, problems);
+
+/** Remembers that a squash or a pick is being committed on HEAD, since its branch may be gone before the review. */
+export async function rememberReplay(place: GitPlace): Promise<void> {
+  const [file, head = ""] = [replaysFile(place), await commitOf(place.repo.root, "HEAD")];
+  // On a disk that cannot be written, nothing can be committed either.
+  tryOr(undefined, () => writeAtomically(file, `${readIfPresent(file) ?? ""}${head}\n`));
+}
+
+/**
+ * Whether a commit is surely an ordinary one: the reflog says that `git commit` made it here, and neither the gate
+ * nor another commit tells of a squash or a pick. An earlier try on the same parent is no such commit.
+ */
+export async function isOrdinary(
+  place: GitPlace,
+  { id, parent }: { id: string; parent: string },
+  change: Change,
+  problems: readonly Problem[],
+): Promise<boolean> {
+  const { repo } = place;
+  if (readIfPresent(replaysFile(place))?.includes(parent)) return false;
+  const made = await git(repo.root, [
+    "log",
+    "--walk-reflogs",
+    "--all",
+    "--grep-reflog=^commit: ",
+    "--format=%H",
+  ]);
+  return (
+    made.includes(id) &&
+    !(await areWrittenIn(repo, ["--all", "--reflog", "--not", id], change, problems, parent))
+  );
 }
 
 const isRewrite = ({ rule }: Problem): boolean => rule === "record-rewritten";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../errors.ts";
-import { judge } from "../rules/judging/judge.ts";
+import { judge, type JudgeOptions } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { openCode } from "../workspace/code.ts";
@@ -13,6 +13,12 @@ import { findRepo, type Repo } from "../git/repo.ts";
 import { changedSinceProof, failureOf } from "../workspace/run-records.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
 import { gitStatus, stagedDiff, stagingEnv, type TreeDiff, diffBetween } from "../git/tree.ts";
+import { becomes } from "../rules/judging/identity.ts";
+import { type Commit } from "../git/history.ts";
+import { valueOf } from "../scripture/properties.ts";
+import { referrers } from "../scripture/relations.ts";
+import { type TypedNote } from "../scripture/scripture.ts";
+import { verdictOf } from "../scripture/verdict.ts";
 
 export interface Verdict {
   /** Missing where there is no vault to judge yet. */
@@ -60,62 +66,65 @@ const vaultGone = (path: string): Failure =>
 
 const configPath = (place: GitPlace): string => place.prefix + CONFIG_FILE;
 
-/** Whether the vault starts with this step, or has yet to. Its first state is the baseline, and is not judged. */
-const predatesVault = async (place: GitPlace, step: TreeDiff, from: string): Promise<boolean> =>
-  prefixBefore(step, place.prefix) === undefined &&
+/** Whether the vault starts with this diff, or has yet to. Its first state is the baseline, and is not judged. */
+const predatesVault = async (place: GitPlace, diff: TreeDiff, from: string): Promise<boolean> =>
+  prefixBefore(diff, place.prefix) === undefined &&
   !(await everHeld(place.repo, from, `:(literal)${configPath(place)}`));
 
 async function parentChanges(treeReader: TreeReader, parents: readonly Parent[]): Promise<Change[]> {
   const changes: Change[] = [];
   for (const { tip, base = tip } of parents) {
-    const step = await diffBetween(treeReader.place.repo, base, tip);
-    const change = await changeOf(treeReader, step, "replay", DEFAULT_CONFIG);
+    const diff = await diffBetween(treeReader.place.repo, base, tip);
+    const change = await changeOf(treeReader, diff, "replay", DEFAULT_CONFIG);
     changes.push({
       ...change,
-      code: openCode(treeReader.place, step),
+      code: openCode(treeReader.place, diff),
       history: openHistory(treeReader, base),
     });
   }
   return changes;
 }
 
-/** A step from a commit as the rules see it, with its history. None where there is no vault yet. */
+/** A diff from a commit as the rules see it, with its history. None where there is no vault yet. */
 async function changeFrom(
   treeReader: TreeReader,
-  step: TreeDiff,
+  diff: TreeDiff,
   from: string,
   mode: Change["mode"],
   merges: readonly Merge[],
 ): Promise<Change | undefined> {
   const { place } = treeReader;
-  const isBaseline = await predatesVault(place, step, from);
-  if (!step.to.blob(configPath(place))) {
+  const isBaseline = await predatesVault(place, diff, from);
+  if (!diff.to.blob(configPath(place))) {
     if (isBaseline) return undefined;
     throw vaultGone(configPath(place));
   }
-  const change = await changeOf(treeReader, step, mode);
+  const change = await changeOf(treeReader, diff, mode);
   return isBaseline
     ? { ...change, before: undefined }
     : { ...change, history: openHistory(treeReader, from, merges) };
 }
 
+/** These rules are milder where history is replayed. */
+const isOfProof = ({ rule }: Problem): boolean => rule === "criterion-unproven" || rule === "arc-unfinished";
+
 /** A refusal that unstaged code may explain, or a squash or a pick by hand excuse. */
-const mayBeOfProof = (problem: Problem): boolean =>
-  isError(problem) && (problem.rule === "criterion-unproven" || problem.rule === "arc-unfinished");
+const mayBeOfProof = (problem: Problem): boolean => isError(problem) && isOfProof(problem);
 
 /** Git's index against HEAD. The working tree is looked at only to explain a refusal. */
 export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
   const { repo } = treeReader.place;
-  const [step, parents] = await Promise.all([stagedDiff(repo), incoming(repo)]);
+  const [diff, parents] = await Promise.all([stagedDiff(repo), incoming(repo)]);
   const merges = parents.flatMap(({ tip, merged }) => (merged ? { ours: "HEAD", theirs: tip } : []));
-  const staged = await changeFrom(treeReader, step, "HEAD", parents.length > 0 ? "replay" : "commit", merges);
+  const staged = await changeFrom(treeReader, diff, "HEAD", parents.length > 0 ? "replay" : "commit", merges);
   if (!staged) return { problems: [] };
   const change: Change = {
     ...staged,
-    code: openCode(treeReader.place, step),
+    code: openCode(treeReader.place, diff),
     parents: await parentChanges(treeReader, parents),
     failureOf: (criterion) => failureOf(treeReader.place, criterion),
   };
+  let { mode } = change;
   let problems = await judge(change);
   if (problems.some(mayBeOfProof)) {
     const { isPicked } = await import("./excuses.ts");
@@ -128,15 +137,38 @@ export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
       unstaged: new Set(status.unstaged),
       changedSinceProof: changedSinceProof(treeReader.place),
     };
-    problems = await judge({
-      ...change,
-      ...explained,
-      mode: replays.includes(true) ? "replay" : change.mode,
-    });
+    if (replays.includes(true)) mode = "replay";
+    problems = await judge({ ...change, ...explained, mode });
   }
+  if (mode === "replay" && merges.length === 0)
+    await (await import("./excuses.ts")).rememberReplay(treeReader.place);
   if (problems.length > 0)
     problems = await (await import("./excuses.ts")).unexcused(treeReader, change, problems);
   return { change, problems };
+}
+
+/**
+ * The gate's verdict on a commit that has one parent. It is judged as replayed history, unless it is surely no rebase,
+ * squash or pick.
+ */
+async function judgeMade(
+  { place }: TreeReader,
+  commit: { id: string; parent: string },
+  change: Change,
+  options?: JudgeOptions,
+): Promise<Problem[]> {
+  const problems = await judge(change, options);
+  const { after } = change;
+  const closed = after.ofType("arc").filter((arc) => becomes(change, arc, "done"));
+  if (closed.length === 0 && !problems.some(isOfProof)) return problems;
+  // A proof with no verdict was made by version 0.1.0, whose gate asked less of a close.
+  const isOld = (note: TypedNote): boolean => !!valueOf(note, "proof") && !verdictOf(note).verdict;
+  if (closed.some((arc) => referrers(after, arc, "criterion", "arc").some(isOld))) return problems;
+  const strict = await judge({ ...change, mode: "commit", drifts: undefined }, options);
+  const refusals = strict.filter(mayBeOfProof);
+  const isStrict =
+    refusals.length > 0 && (await (await import("./excuses.ts")).isOrdinary(place, commit, change, refusals));
+  return isStrict ? strict : problems;
 }
 
 /** HEAD against its merge base with a revision, or against the vault's baseline if that came later. */
@@ -146,8 +178,8 @@ export async function changeSince(
 ): Promise<{ from: string; change: Change }> {
   const { place } = treeReader;
   let from = await forkPoint(place.repo.root, revision);
-  let step = await diffBetween(place.repo, from, "HEAD");
-  if (await predatesVault(place, step, from)) {
+  let diff = await diffBetween(place.repo, from, "HEAD");
+  if (await predatesVault(place, diff, from)) {
     const history = await gitValue(place.repo.root, [
       "rev-list",
       "HEAD",
@@ -156,32 +188,41 @@ export async function changeSince(
     ]);
     if (!history) throw new Failure(`HEAD has no ${configPath(place)}. Commit the vault first.`);
     from = history.slice(history.lastIndexOf("\n") + 1);
-    step = await diffBetween(place.repo, from, "HEAD");
+    diff = await diffBetween(place.repo, from, "HEAD");
   }
-  const change = await changeFrom(treeReader, step, from, "replay", await mergesSince(place.repo.root, from));
+  const change = await changeFrom(treeReader, diff, from, "replay", await mergesSince(place.repo.root, from));
   if (!change) throw vaultGone(configPath(place));
-  return { from, change: { ...change, code: openCode(place, step, { change: ["HEAD", `^${from}`] }) } };
+  return { from, change: { ...change, code: openCode(place, diff, { change: ["HEAD", `^${from}`] }) } };
 }
 
 export async function judgeSince(treeReader: TreeReader, revision: string): Promise<Verdict> {
   const { place } = treeReader;
   const { from, change } = await changeSince(treeReader, revision);
-  const drifts = await ledgerDrifts(place, change.after, await requireCommit(place.repo.root, "HEAD"), from);
-  return { change, problems: await judge({ ...change, drifts }, { levels: change.after.config.levels }) };
+  const head = await requireCommit(place.repo.root, "HEAD");
+  const drifts = await ledgerDrifts(place, change.after, head, from);
+  const [judged, options] = [{ ...change, drifts }, { levels: change.after.config.levels }];
+  const isOneCommit = (await git(place.repo.root, ["rev-parse", `${head}^@`])).trim() === from;
+  const problems = isOneCommit
+    ? judgeMade(treeReader, { id: head, parent: from }, judged, options)
+    : judge(judged, options);
+  return { change, problems: await problems };
 }
 
-/** A commit against its parents, as the gate would have judged it. `step` leads to it from the first parent. */
+/** A commit against its parents, as the gate would have judged it. `diff` leads to it from the first parent. */
 export async function judgeCommit(
   treeReader: TreeReader,
-  step: TreeDiff,
-  [first, ...others]: readonly string[],
+  diff: TreeDiff,
+  { id, parents: [first, ...others] }: Pick<Commit, "id" | "parents">,
 ): Promise<Verdict> {
   if (!first) return { problems: [] };
   const merges = others.map((theirs) => ({ ours: first, theirs }));
-  const change = await changeFrom(treeReader, step, first, "replay", merges);
-  const problems = change ? await judge(change) : [];
+  const change = await changeFrom(treeReader, diff, first, "replay", merges);
+  if (!change) return { problems: [] };
+  if (others.length === 0)
+    return { change, problems: await judgeMade(treeReader, { id, parent: first }, change) };
+  const problems = await judge(change);
   // The other parents can only excuse, and reading them is costly.
-  if (!change || others.length === 0 || !problems.some(isError)) return { change, problems };
+  if (!problems.some(isError)) return { change, problems };
   const { root } = treeReader.place.repo;
   const parents = await Promise.all(
     others.map(async (tip) => ({ tip, base: await mergeBase(root, first, tip) })),

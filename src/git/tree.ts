@@ -84,7 +84,7 @@ export const RAW = [
   "--ignore-submodules=none",
 ];
 
-export function readRaw(output: string): Edits {
+function readRaw(output: string): Edits {
   const edits = new Map<string, string | undefined>();
   for (const [, blob = "", status, path = ""] of output.matchAll(/:\d+ \d+ \w+ (\w+) (\w)\0([^\0]*)\0/g)) {
     if (status === "U")
@@ -101,6 +101,10 @@ export async function diffBetween(repo: Repo, from: string, to: string): Promise
   ]);
   return applyEdits(tree, readRaw(diff));
 }
+
+/** What `theirs` has changed since its merge base with `ours`. Nothing for unrelated histories, which have none. */
+export const editsSinceFork = async ({ root }: Repo, ours: string, theirs: string): Promise<Edits> =>
+  readRaw(await git(root, ["diff", ...RAW, `${ours}...${theirs}`, "--"]).catch(() => ""));
 
 /** `commit -a` and `commit PATH` stage into another index, which git names to its hooks. */
 export const stagingEnv = (): Record<string, string> =>

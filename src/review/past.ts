@@ -45,10 +45,10 @@ async function judgeAll(
     readGrowth(place, ids),
   ]);
   let rested = Date.now();
-  for await (const [commit, step] of replay(treeReader, commits)) {
+  for await (const [commit, diff] of replay(treeReader, commits)) {
     const { id, subject, author } = commit;
     judged.set(id, {
-      ...(await summariseCommit(context, commit, step)),
+      ...(await summariseCommit(context, commit, diff)),
       subject,
       author,
       growth: grown.get(id) ?? NO_GROWTH,

@@ -16,14 +16,14 @@ import type { Loss } from "../scripture/rewriting.ts";
 /** A revert nearly always undoes one of the last commits that wrote in a journal. */
 const MOST_COMMITS = 50;
 
-/** A step of history, or uncommitted work, which has no subject. */
+/** A diff of history, or uncommitted work, which has no subject. */
 export interface ReviewedChange {
   readonly change: Change;
   readonly parents: readonly string[];
   readonly subject?: string;
 }
 
-/** Whether a step undoes a commit that wrote in this file: its subject says so, or that commit's other files go back. */
+/** Whether a diff undoes a commit that wrote in this file: its subject says so, or that commit's other files go back. */
 async function isRevert(
   repo: Repo,
   { change, parents, subject }: ReviewedChange,
@@ -58,8 +58,8 @@ function* passedAlarms(change: Change): Iterable<UnattributedFlag> {
 }
 
 /** What the gate lets through and the architect should see: a journal's loss, a record's code or redaction, a passed alarm. */
-export async function recordFlags(repo: Repo, step: ReviewedChange): Promise<UnattributedFlag[]> {
-  const { change } = step;
+export async function recordFlags(repo: Repo, diff: ReviewedChange): Promise<UnattributedFlag[]> {
+  const { change } = diff;
   const { before, after } = change;
   if (!before) return [];
   const flags = [...passedAlarms(change)];
@@ -72,7 +72,7 @@ export async function recordFlags(repo: Repo, step: ReviewedChange): Promise<Una
       losses?.filter(({ kind }) => isJournal || kind !== "text").map(told) ?? (isJournal ? [gone] : []);
     const [details, edits] = [parts.flatMap((part) => part.details), parts.flatMap((part) => part.edits)];
     if (details.length + edits.length === 0) continue;
-    if (isJournal && (await isRevert(repo, step, before.prefix + old.path))) continue;
+    if (isJournal && (await isRevert(repo, diff, before.prefix + old.path))) continue;
     flags.push({ kind: "record", note: refOf(old), title: old.title, details, edits, decisions: [] });
   }
   return flags;

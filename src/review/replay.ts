@@ -34,8 +34,8 @@ function layered(parent: Layers, own: Edits): Layers {
 }
 
 /**
- * Each commit with the step from its first parent, with no call to git for each. `commits` come parents first. A
- * step starts from the very tree in which the last one ended, so all that was derived from that tree serves again.
+ * Each commit with the diff from its first parent, with no call to git for each. `commits` come parents first. A
+ * diff starts from the very tree in which the last one ended, so all that was derived from that tree serves again.
  */
 export async function* replay(
   treeReader: TreeReader,

@@ -15,7 +15,7 @@ import type { Commit } from "../git/history.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
-import { applyEdits, RAW, readRaw, treeAt, type TreeDiff } from "../git/tree.ts";
+import { applyEdits, editsSinceFork, treeAt, type TreeDiff } from "../git/tree.ts";
 import type { ReadArcPast } from "./arc-past.ts";
 import { recordFlags } from "./records.ts";
 import { doubtFlags, unmovedFlag } from "../reports/review/proof-flags.ts";
@@ -118,60 +118,55 @@ const withoutAdvice = (message: string): string =>
   message.replace(/("[^"]*"|\[\[.*?\]\])|(?<=\.) [A-Z][^]*/g, "$1");
 
 /** Why the gate would have refused a commit, if it would. */
-async function refusals(treeReader: TreeReader, commit: Commit, step: TreeDiff): Promise<string[]> {
+async function refusals(treeReader: TreeReader, commit: Commit, diff: TreeDiff): Promise<string[]> {
   try {
-    const { problems } = await judgeCommit(treeReader, step, commit.parents);
+    const { problems } = await judgeCommit(treeReader, diff, commit);
     return problems
       .filter(isError)
       .map(({ rule, path, line, message }) => `${rule}, ${path}:${line}: ${withoutAdvice(message)}`);
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof GitFailure) throw error;
     // Settings that are gone or broken are held against the commit that made them so, and no later one.
-    return step.touched.has(treeReader.place.prefix + CONFIG_FILE) ? [messageOf(error)] : [];
+    return diff.touched.has(treeReader.place.prefix + CONFIG_FILE) ? [messageOf(error)] : [];
   }
 }
 
 /** What a merge did beyond taking each side's work: it may have added to that, or left some out. */
 async function ownPart(
   { place }: TreeReader,
-  step: TreeDiff,
+  diff: TreeDiff,
   [first = "", ...others]: readonly string[],
 ): Promise<TreeDiff> {
-  const sides = await Promise.all(
-    others.map((other) =>
-      // Unrelated histories have no merge base.
-      git(place.repo.root, ["diff", ...RAW, `${first}...${other}`, "--"]).catch(() => ""),
-    ),
-  );
-  const brought = new Map(sides.flatMap((side) => [...readRaw(side)]));
-  const paths = [...step.touched, ...brought.keys()];
+  const sides = await Promise.all(others.map((other) => editsSinceFork(place.repo, first, other)));
+  const brought = new Map(sides.flatMap((side) => [...side]));
+  const paths = [...diff.touched, ...brought.keys()];
   return applyEdits(
-    applyEdits(step.from, brought).to,
-    new Map(paths.map((path) => [path, step.to.blob(path)])),
+    applyEdits(diff.from, brought).to,
+    new Map(paths.map((path) => [path, diff.to.blob(path)])),
   );
 }
 
 /** A diff as the rules see it. The vault's first commit has no `before`, and settings that were lost are the defaults. */
-export async function wholeChange(treeReader: TreeReader, step: TreeDiff): Promise<Change | undefined> {
+export async function wholeChange(treeReader: TreeReader, diff: TreeDiff): Promise<Change | undefined> {
   const { prefix } = treeReader.place;
-  const hadVault = prefixBefore(step, prefix) !== undefined;
-  if (!hadVault && !step.to.blob(prefix + CONFIG_FILE)) return undefined;
-  const change = await changeOf(treeReader, step, "replay", DEFAULT_CONFIG);
+  const hadVault = prefixBefore(diff, prefix) !== undefined;
+  if (!hadVault && !diff.to.blob(prefix + CONFIG_FILE)) return undefined;
+  const change = await changeOf(treeReader, diff, "replay", DEFAULT_CONFIG);
   return hadVault ? change : { ...change, before: undefined };
 }
 
 export async function summariseCommit(
   given: ReviewContext,
   commit: Commit,
-  step: TreeDiff,
+  diff: TreeDiff,
 ): Promise<ChangeSummary> {
-  const context = await contextFor(given, step);
+  const context = await contextFor(given, diff);
   const { treeReader } = context;
   const isMerge = commit.parents.length > 1;
-  const own = isMerge ? await ownPart(treeReader, step, commit.parents) : step;
+  const own = isMerge ? await ownPart(treeReader, diff, commit.parents) : diff;
   const change = own.touched.size > 0 && (await wholeChange(treeReader, own));
   const summary = change ? await summariseChange(context, change, commit.parents, commit.subject) : {};
-  const details = await refusals(treeReader, commit, step);
+  const details = await refusals(treeReader, commit, diff);
   const bypassed: UnattributedFlag = {
     kind: "bypassed",
     title: commit.subject,

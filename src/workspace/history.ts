@@ -1,5 +1,5 @@
 import { commitOf, git, gitValue, mergeBase } from "../git/git.ts";
-import { diffBetween, RAW, readRaw } from "../git/tree.ts";
+import { diffBetween, editsSinceFork } from "../git/tree.ts";
 import type { Change, History, MergedSide } from "../rules/rule.ts";
 import { changeOf, type TreeReader } from "./tree-reader.ts";
 
@@ -41,10 +41,9 @@ export function openHistory(treeReader: TreeReader, start: string, merges: reado
       const { prefix, tree, config } = change.after;
       const sides: MergedSide[] = [];
       for (const { ours, theirs } of merges) {
-        // Unrelated histories have no merge base.
-        const made = await git(repo.root, ["diff", ...RAW, `${ours}...${theirs}`, "--"]).catch(() => "");
+        const made = await editsSinceFork(repo, ours, theirs);
         // Nearly always the result holds each note that the other side wrote just as it was written.
-        const isAltered = [...readRaw(made)].some(
+        const isAltered = [...made].some(
           ([path, blob]) => path.startsWith(prefix) && blob !== tree?.blob(path),
         );
         const base = isAltered && (await mergeBase(repo.root, ours, theirs));

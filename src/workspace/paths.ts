@@ -96,6 +96,9 @@ export const reviewMarkFile = (place: Place): string => vaultState(place, "commo
 /** What the review last showed the architect, for all worktrees. */
 export const reviewShownFile = (place: Place): string => vaultState(place, "commonDir", "review-shown.json");
 
+/** The commits on which the gate saw a squash or a pick being committed, for all worktrees. */
+export const replaysFile = (place: Place): string => vaultState(place, "commonDir", "replays");
+
 /** What `verify` saw in this worktree. */
 export const runsFolder = (place: Place): string => vaultState(place, "gitDir", "runs");
 

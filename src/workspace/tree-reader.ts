@@ -60,7 +60,7 @@ const codeIn = (tree: CodeTree, prefix: string) => ({
   exists: (path: string) => existsIn(tree, prefix, path),
 });
 
-/** Vaults that were read with their own settings, so that one step can start from where the last one ended. */
+/** Vaults that were read with their own settings, so that one diff can start from where the last one ended. */
 const vaultsRead = new WeakMap<CodeTree, Scripture>();
 
 /** The vault in a tree. Its settings are its own, or `fallback` where it has none that can be read. */
@@ -95,14 +95,14 @@ export async function scriptureAt(
   return scripture;
 }
 
-/** Where the vault lay before a step, which may have moved it. */
+/** Where the vault lay before a diff, which may have moved it. */
 export function prefixBefore({ from, to, touched }: TreeDiff, prefix: string): string | undefined {
   if (from.blob(prefix + CONFIG_FILE)) return prefix;
   const moved = [...touched].find((path) => posix.basename(path) === CONFIG_FILE && !to.blob(path));
   return moved?.slice(0, -CONFIG_FILE.length);
 }
 
-/** The blobs that the rules will read as text: the settings, and the notes that a step touches. */
+/** The blobs that the rules will read as text: the settings, and the notes that a diff touches. */
 export const blobsToRead = (tree: CodeTree, prefix: string, touched: TreeDiff["touched"]): StoredFile[] =>
   [prefix + CONFIG_FILE, ...[...touched].filter((path) => path.startsWith(prefix) && isNote(path))].flatMap(
     (path) => {
@@ -111,16 +111,16 @@ export const blobsToRead = (tree: CodeTree, prefix: string, touched: TreeDiff["t
     },
   );
 
-/** A step between two trees that git holds, as the rules see it. */
+/** A diff between two trees that git holds, as the rules see it. */
 export async function changeOf(
   treeReader: TreeReader,
-  step: TreeDiff,
+  diff: TreeDiff,
   mode: Change["mode"],
   fallback?: Config,
 ): Promise<Change> {
-  const { from, to, touched } = step;
+  const { from, to, touched } = diff;
   const { prefix } = treeReader.place;
-  const oldPrefix = prefixBefore(step, prefix) ?? prefix;
+  const oldPrefix = prefixBefore(diff, prefix) ?? prefix;
   await prefetch(treeReader, [...blobsToRead(from, oldPrefix, touched), ...blobsToRead(to, prefix, touched)]);
   const start = vaultsRead.get(from);
   if (
@@ -136,17 +136,17 @@ export async function changeOf(
   return { before, after, mode, touched, parser: treeReader.noteCache.parser };
 }
 
-/** The vault at the start of a step that ends in the working tree. None before the vault's first commit. */
+/** The vault at the start of a diff that ends in the working tree. None before the vault's first commit. */
 export async function committedScripture(
   treeReader: TreeReader,
-  step: TreeDiff,
+  diff: TreeDiff,
   working: Scripture,
 ): Promise<Scripture | undefined> {
-  const prefix = prefixBefore(step, working.prefix);
+  const prefix = prefixBefore(diff, working.prefix);
   if (prefix === undefined) return undefined;
-  if (step.touched.size === 0) return working;
-  if (![...step.touched].some((path) => path.startsWith(working.prefix)))
-    return { ...working, ...codeIn(step.from, prefix) };
-  await prefetch(treeReader, blobsToRead(step.from, prefix, step.touched));
-  return scriptureAt(treeReader, step.from, { ...working.config, levels: {} }, prefix);
+  if (diff.touched.size === 0) return working;
+  if (![...diff.touched].some((path) => path.startsWith(working.prefix)))
+    return { ...working, ...codeIn(diff.from, prefix) };
+  await prefetch(treeReader, blobsToRead(diff.from, prefix, diff.touched));
+  return scriptureAt(treeReader, diff.from, { ...working.config, levels: {} }, prefix);
 }

@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { ended } from "../../support/project.ts";
-import { addProperties, ARC, DECISION, EXIT, expectRefused, note, signIn } from "../../support/sign-in.ts";
+import {
+  addProperties,
+  ARC,
+  DECISION,
+  EXIT,
+  expectRefused,
+  LOCK,
+  note,
+  signIn,
+} from "../../support/sign-in.ts";
 
 // Shortcuts of several commits: each step but the last is allowed, and an honest ending always is.
 
@@ -40,6 +49,50 @@ test("a rejected amendment comes off only once what it amended is undone", () =>
   repo.write({ [EXIT]: original });
   repo.commit();
 });
+
+test("a forced close gets the gate's verdict: straight from planned, or on a stale proof", () => {
+  const repo = signIn({
+    "vault/arcs/arc-later.md": note(["type: arc", "status: planned"], `## Goal\n${BOXES}`),
+  });
+  repo.replace("vault/arcs/arc-later.md", "planned", "done");
+  expectRefusedByAll(repo, "it has not been active");
+  repo.git("reset", "-q", "--hard");
+  repo.kb("verify", "arc-login");
+  repo.commit();
+  repo.replace(LOCK, "5", "50");
+  repo.replace(ARC, "active", "done");
+  expectRefusedByAll(repo, "exit-lockout is stale");
+});
+
+test.each(["a rebase", "a squash and a deleted branch", "a squash that no hook saw"])(
+  "an honest close raises nothing after %s",
+  (how) => {
+    const repo = signIn({
+      "vault/arcs/arc-later.md": note(["type: arc", "status: planned"], `## Goal\n${BOXES}`),
+    });
+    const work = repo.worktree("work");
+    work.replace("vault/arcs/arc-later.md", "planned", "active");
+    work.commit();
+    work.kb("verify", "arc-login");
+    for (const arc of [ARC, "vault/arcs/arc-later.md"]) work.replace(arc, "active", "done");
+    work.commit();
+    repo.replace(LOCK, "5", "50");
+    repo.commit();
+    if (how === "a rebase") {
+      work.git("rebase", "-q", "main");
+      repo.git("merge", "--ff-only", "work");
+    } else {
+      repo.git("merge", "--squash", "work");
+      repo.git("commit", "-qm", "Close both", ...(how.includes("no hook") ? ["--no-verify"] : []));
+    }
+    if (!how.includes("no hook")) {
+      repo.git("worktree", "remove", "--force", work.root);
+      repo.git("branch", "-D", "work");
+    }
+    expect(repo.try(["check", "--since", "HEAD^"])).toMatchObject(ended(0, "exit-lockout is stale"));
+    expect(repo.json("review").flags.filter(({ kind }) => kind === "bypassed")).toEqual([]);
+  },
+);
 
 test("an amendment that changed nothing can be withdrawn, and calling it superseded grants nothing", () => {
   const repo = withProposal();
