@@ -20,7 +20,8 @@ test("what is known of stale ledgers follows the history when it is deepened or 
 });
 
 test("the read hook finds a ledger wherever it appears", async () => {
-  const repo = signIn({ "vault/pay/Notes.md": "# Notes\n", "vault/Plain.md": "# Plain\n" });
+  const many = Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`vault/many/${at}.md`, "Text.\n"]));
+  const repo = signIn({ ...many, "vault/pay/Notes.md": "# Notes\n", "vault/Plain.md": "# Plain\n" });
   const agent = session(repo);
   repo.write({ "vault/empty/deep/.keep": "" });
   for (const [at, path] of ["pay/ledger-pay.md", "empty/deep/ledger-deep.md", "Plain.md"].entries()) {

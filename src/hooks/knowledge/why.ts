@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isNote } from "../../notes/note.ts";
+import { isMarkdown } from "../../notes/note.ts";
 import type { FileUse } from "../../clients/events.ts";
 import { stampFiles } from "../../crew/file-stamps.ts";
 import { trustIn } from "../../operations/trust.ts";
@@ -14,12 +14,6 @@ import type { HookContext } from "./listener.ts";
 import { ledgerKey, ownerKey, rememberOwners } from "./owners.ts";
 
 const BUDGET = 2500;
-
-/**
- * Any note may become a ledger, but a silent hook cannot look at more than so many. In a larger vault it looks at the
- * folders and the ledgers, and misses only a note that is retyped in place, until the stamps expire.
- */
-const MOST_WATCHED = 500;
 
 const hasOwner = (ledger: TypedNote): boolean => valueOf(ledger, "owner") !== undefined;
 
@@ -42,12 +36,8 @@ export async function explain(
     opened.index(),
   ]);
   const all = scripture.ofType("ledger");
-  const notes = scripture.files.filter(isNote);
-  const watched = [
-    CONFIG_FILE,
-    ...index.folders(),
-    ...(notes.length <= MOST_WATCHED ? notes : all.map((ledger) => ledger.path)),
-  ];
+  // Any note may become a ledger, and an edit in place changes no stamp but the note's own.
+  const watched = [CONFIG_FILE, ...index.folders(), ...scripture.files.filter(isMarkdown)];
   const untold = ledgersOwning(scripture, path).filter((ledger) => memory.claim(ledgerKey(ledger.path)));
   for (const ledger of untold) memory.claim(`note ${ledger.path}`);
   rememberOwners(place, memory, use, {
