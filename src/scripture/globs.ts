@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import { addTo } from "../notes/group.ts";
-import { derived } from "../notes/remember.ts";
+import { addTo, firstWhere } from "../notes/group.ts";
+import { derived, remembered } from "../notes/remember.ts";
 
 const WILDCARD = /[*?[\]{}()!\\]/;
 
@@ -56,25 +56,16 @@ function candidatesFor(sorted: readonly string[], glob: string): readonly string
     .reduce((fewest, paths) => (paths.length < fewest.length ? paths : fewest), under);
 }
 
-const compiled = new Map<string, (path: string) => boolean>();
-
 /** A folder matches all that it holds, and a path matches itself, also one like `app/(shop)/[id]`. */
-function matcher(glob: string): (path: string) => boolean {
-  let matches = compiled.get(glob);
-  if (!matches) {
-    const name = composed(glob).replace(/\/\*\*$/, "");
-    const folder = `${name}/`;
-    const pattern = WILDCARD.test(name)
-      ? picomatch([composed(glob), `${name}/**`], { dot: true })
-      : undefined;
-    matches = (given) => {
-      const path = composed(given);
-      return path === name || path.startsWith(folder) || (pattern?.(path) ?? false);
-    };
-    compiled.set(glob, matches);
-  }
-  return matches;
-}
+const matcher = remembered((glob) => {
+  const name = composed(glob).replace(/\/\*\*$/, "");
+  const folder = `${name}/`;
+  const pattern = WILDCARD.test(name) ? picomatch([composed(glob), `${name}/**`], { dot: true }) : undefined;
+  return (given: string): boolean => {
+    const path = composed(given);
+    return path === name || path.startsWith(folder) || (pattern?.(path) ?? false);
+  };
+});
 
 export const isExclusion = (glob: string): boolean => glob.startsWith("!");
 
@@ -87,15 +78,8 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
 
 /** Of sorted paths, the one that is given and all inside it. */
 export function pathsUnder(sorted: readonly string[], path: string): readonly string[] {
-  const firstFrom = (text: string): number => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((sorted[middle] as string) < text) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const firstFrom = (text: string): number =>
+    firstWhere(0, sorted.length, (at) => (sorted[at] as string) >= text);
   const base = path.replace(/\/$/, "");
   if (!base) return sorted;
   // "0" is the character after the slash.

@@ -1,4 +1,4 @@
-import { groupBy } from "../notes/group.ts";
+import { addTo, groupBy, sortBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
 import { composed, globBase, globMatcher, isExclusion, wordsOfGlob, wordsOfPath } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
@@ -86,11 +86,9 @@ export function ledgersNear(scripture: TypedScripture, path: string): TypedNote[
 
 /** Each ledger that owns some of these paths, with those paths. */
 export function ledgersTouched(scripture: TypedScripture, paths: Iterable<string>): Map<TypedNote, string[]> {
-  const pairs = [...paths].flatMap((path) =>
-    ledgersOwning(scripture, path).map((ledger) => ({ ledger, path })),
-  );
-  const groups = groupBy(pairs, ({ ledger }) => ledger);
-  return new Map([...groups].map(([ledger, owned]) => [ledger, owned.map(({ path }) => path)]));
+  const touched = new Map<TypedNote, string[]>();
+  for (const path of paths) for (const ledger of ledgersOwning(scripture, path)) addTo(touched, ledger, path);
+  return touched;
 }
 
 /** How many of the repository's files there are, and how many have a ledger. */
@@ -125,11 +123,7 @@ export function auditsOf(scripture: TypedScripture, ledger: TypedNote): TypedNot
     for (const link of chain) for (const earlier of related(scripture, link, "previous")) chain.add(earlier);
     return chain.size;
   };
-  const audits = referrers(scripture, ledger, "audit", "scope").map((audit) => ({
-    audit,
-    round: round(audit),
-  }));
-  return newestFirst(audits.sort((a, b) => b.round - a.round).map(({ audit }) => audit));
+  return newestFirst(sortBy(referrers(scripture, ledger, "audit", "scope"), (audit) => -round(audit)));
 }
 
 export const cleanAudits = (scripture: TypedScripture, ledger: TypedNote): TypedNote[] =>
