@@ -20,7 +20,7 @@ import { referrers } from "../scripture/relations.ts";
 import { type TypedNote } from "../scripture/scripture.ts";
 import { verdictOf } from "../scripture/verdict.ts";
 
-export interface Verdict {
+export interface GateResult {
   /** Missing where there is no vault to judge yet. */
   readonly change?: Change;
   readonly problems: readonly Problem[];
@@ -112,7 +112,7 @@ const isOfProof = ({ rule }: Problem): boolean => rule === "criterion-unproven" 
 const mayBeOfProof = (problem: Problem): boolean => isError(problem) && isOfProof(problem);
 
 /** Git's index against HEAD. The working tree is looked at only to explain a refusal. */
-export async function judgeStaged(treeReader: TreeReader): Promise<Verdict> {
+export async function judgeStaged(treeReader: TreeReader): Promise<GateResult> {
   const { repo } = treeReader.place;
   const [diff, parents] = await Promise.all([stagedDiff(repo), incoming(repo)]);
   const merges = parents.flatMap(({ tip, merged }) => (merged ? { ours: "HEAD", theirs: tip } : []));
@@ -195,7 +195,7 @@ export async function changeSince(
   return { from, change: { ...change, code: openCode(place, diff, { change: ["HEAD", `^${from}`] }) } };
 }
 
-export async function judgeSince(treeReader: TreeReader, revision: string): Promise<Verdict> {
+export async function judgeSince(treeReader: TreeReader, revision: string): Promise<GateResult> {
   const { place } = treeReader;
   const { from, change } = await changeSince(treeReader, revision);
   const head = await requireCommit(place.repo.root, "HEAD");
@@ -213,7 +213,7 @@ export async function judgeCommit(
   treeReader: TreeReader,
   diff: TreeDiff,
   { id, parents: [first, ...others] }: Pick<Commit, "id" | "parents">,
-): Promise<Verdict> {
+): Promise<GateResult> {
   if (!first) return { problems: [] };
   const merges = others.map((theirs) => ({ ours: first, theirs }));
   const change = await changeFrom(treeReader, diff, first, "replay", merges);

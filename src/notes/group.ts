@@ -17,11 +17,11 @@ export function keyBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map
   return keyed;
 }
 
-/** A copy in rising order of a number, which is worked out once for each item. Equal ones keep their order. */
-export const sortBy = <T>(items: readonly T[], rankOf: (item: T) => number): T[] =>
+/** A copy in rising order of a number or a text, which is worked out once for each item. Equal ones keep their order. */
+export const sortBy = <T>(items: readonly T[], rankOf: (item: T) => number | string): T[] =>
   items
     .map((item) => ({ item, rank: rankOf(item) }))
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank)))
     .map(({ item }) => item);
 
 /** By bisection, the first number from `low` that passes a test which all later ones pass too. `high` if none does. */

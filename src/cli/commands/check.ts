@@ -3,7 +3,7 @@ import { agentVariable } from "../../clients/all.ts";
 import { Failure } from "../../errors.ts";
 import { isMarkdown } from "../../notes/note.ts";
 import type { LinkFix } from "../../operations/fix.ts";
-import type { Verdict } from "../../gate/gate.ts";
+import type { GateResult } from "../../gate/gate.ts";
 import { type Place, requireGit } from "../../workspace/place.ts";
 import { githubLine, problemCount, problemLine } from "../../reports/problems.ts";
 import { isError } from "../../rules/rule.ts";
@@ -20,12 +20,12 @@ interface Options {
   readonly gitHook?: boolean;
 }
 
-const notesIn = (change: Verdict["change"]): number =>
+const notesIn = (change: GateResult["change"]): number =>
   change?.after.notes.filter(({ path }) => isMarkdown(path)).length ?? 0;
 
 function report(
   place: Place,
-  { change, problems, limit }: Verdict & { readonly limit?: string },
+  { change, problems, limit }: GateResult & { readonly limit?: string },
   options: Options,
   fixed?: readonly LinkFix[],
 ): Answer {

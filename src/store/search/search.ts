@@ -14,7 +14,7 @@ import { keyHints, valueHints } from "../../scripture/query/hints.ts";
 import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
 import { wordsOf } from "../../scripture/query/words.ts";
 import { canonical, fold } from "../../scripture/schema.ts";
-import { ignoringCode, compare } from "../../scripture/scripture.ts";
+import { ignoringCode } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
 import { withFullText } from "./full-text.ts";
 import { presentFirst, take } from "./present-first.ts";
@@ -22,6 +22,7 @@ import { isWord, queryTermsOf } from "./query-terms.ts";
 import { KEYWORDS, rank } from "./rank.ts";
 import { type SearchContext, resultsOf, withTrust } from "./results.ts";
 import { type NumberedNotes, numberedNotesOf } from "./numbered-notes.ts";
+import { sortBy } from "../../notes/group.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -74,12 +75,6 @@ function prefilter(
     byPath.every((filter) => passesByPath(filter, numbered.pathOf(note), index.place.prefix));
 }
 
-const inOrderOfPath = ({ pathOf }: NumberedNotes, numbers: readonly number[]): number[] =>
-  numbers
-    .map((number) => ({ number, path: pathOf(number) }))
-    .sort((a, b) => compare(a.path, b.path))
-    .map(({ number }) => number);
-
 /** The first `count` notes that match, each after those of its successors that match too. */
 function choose(context: SearchContext, query: Query, count: number, hasState: HasState): number[] {
   const { numbered, ranking } = context;
@@ -89,7 +84,7 @@ function choose(context: SearchContext, query: Query, count: number, hasState: H
   const matching = new Set(
     isRanked
       ? [...byId, ...byName, ...ranking.notes].filter(mayPass)
-      : inOrderOfPath(numbered, [...context.text.starts.keys()].filter(mayPass)),
+      : sortBy([...context.text.starts.keys()].filter(mayPass), numbered.pathOf),
   );
   function* inOrder(): Generator<number> {
     if (!isRanked || asksForHistory(query)) return yield* matching;
