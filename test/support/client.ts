@@ -1,24 +1,19 @@
-// The real Claude Code, cut off from the network and from the user's own settings, talking to a scripted model.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+// The real clients, cut off from the network and from the user's own settings, talking to a scripted model.
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedModel } from "./client/model.ts";
 import { namespace, UNSHARE } from "./client/namespace.ts";
+import { PROGRAMS, prepareClaude } from "./client/programs.ts";
 import { describeWith, runs } from "./prerequisite.ts";
 import { BIN, scratch } from "./project.ts";
 
 export { apiError, bash, say, tool } from "./client/model.ts";
 
-const CLIENT = join(
-  process.env.NW_KB_TEST_CLIENT ?? resolve(import.meta.dirname, "../../.cache/client"),
-  `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`,
-);
-const KEY = "sk-made-up-00000000000000000000";
-
-export const describeWithClient = (title, tests) =>
+export const describeWithClient = (title, tests, names = ["claude"]) =>
   describeWith(
     {
-      "its own Claude Code (npx tsx scripts/install-client.ts)": existsSync(CLIENT),
+      [`its own copy of ${names.join(", ")} (npx tsx scripts/install-client.ts)`]: names.every((name) => existsSync(PROGRAMS[name].path)),
       "Linux network namespaces (unshare, ip)": runs("unshare", ...UNSHARE, "ip", "link"),
       tmux: runs("tmux", "-V"),
     },
@@ -39,7 +34,7 @@ function isolatedEnvironment(project) {
   const top = scratch();
   const folders = ["CLAUDE_CONFIG_DIR", "TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR", "TMUX_TMPDIR"];
   for (const name of ["bin", ...folders.keys()]) mkdirSync(join(top, String(name)), { mode: 0o700 });
-  symlinkSync(CLIENT, join(top, "bin/claude"));
+  for (const [name, { path }] of Object.entries(PROGRAMS)) symlinkSync(path, join(top, "bin", name));
   symlinkSync(BIN, join(top, "bin/nw-kb"));
   return {
     ...project.env,
@@ -48,23 +43,7 @@ function isolatedEnvironment(project) {
     TERM: "xterm-256color",
     LANG: "C.UTF-8",
     SHELL: "/bin/bash",
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    ANTHROPIC_API_KEY: KEY,
   };
-}
-
-/** Answers the first-run prompts, and allows tools so that no dialog opens for them. */
-function prepareClient(folder, root, allow, trusted = true) {
-  const path = join(folder, ".claude.json");
-  const known = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-  const answers = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
-    projects: { ...known.projects, [root]: { hasTrustDialogAccepted: trusted } },
-  };
-  writeFileSync(path, JSON.stringify({ ...known, ...answers }));
-  const settings = { permissions: { allow, disableAutoMode: "disable" }, enableAllProjectMcpServers: true };
-  writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
 }
 
 function paneAt(tmux, target) {
@@ -86,21 +65,22 @@ function paneAt(tmux, target) {
   return pane;
 }
 
-/** A place to run any number of clients for a project. `claude` and `nw-kb` are on its PATH. */
+/** A place to run any number of clients for a project. The clients and `nw-kb` are on its PATH. */
 export async function sandbox(
   project,
   { allow = ["Bash", "Read", "Edit", "Write", "mcp__nw-kb"], env = {} } = {},
 ) {
   const shared = { ...isolatedEnvironment(project), ...env };
   const models = [];
-  const { port, run, tmux, TMUX } = await namespace(shared, (agent, body) => models[agent].answer(body));
+  const { port, run, tmux, TMUX } = await namespace(shared, (agent, request) => models[agent].answer(request));
 
   /** A scripted model, and ways to run a client against it in a folder: the project's, or a worktree. */
-  function agent(folder, ...steps) {
-    const model = scriptedModel();
+  function agentOf(name, folder, ...steps) {
+    const program = PROGRAMS[name];
+    const model = scriptedModel(program);
     const address = `http://127.0.0.1:${port}/${models.push(model) - 1}`;
-    const options = { cwd: folder.root, env: { ...shared, TMUX, ANTHROPIC_BASE_URL: address } };
-    prepareClient(shared.CLAUDE_CONFIG_DIR, folder.root, allow);
+    const own = program.prepare({ env: shared, root: folder.root, address, allow });
+    const options = { cwd: folder.root, env: { ...shared, TMUX, ...own } };
     model.script(...steps);
     return {
       ...model,
@@ -110,19 +90,23 @@ export async function sandbox(
           () => model.requests.find(({ latest }) => latest.includes(text)),
           () => `${text}\nThe last request brought: ${model.requests.at(-1)?.latest.slice(-2000)}`,
         ),
-      headless: (prompt, ...args) => run("claude", ["-p", prompt, ...args], options),
+      headless: (prompt, ...args) => run(name, [...program.headless, prompt, ...args], options),
+      /** Any program, in the clients' network and with this agent's environment. */
+      run: (command, ...args) => run(command, args, options),
       /** nw-kb, with this agent's environment. */
       kb: (...args) => run("nw-kb", args, options),
       /** The client in a tmux pane, once it is ready for input. */
       async terminal(...args) {
         const session = ["new-session", "-dPF", "#{pane_id}", "-x", "160", "-y", "50", "-c", folder.root];
-        const target = tmux(...session, "-e", `ANTHROPIC_BASE_URL=${address}`, "env", "claude", ...args);
+        const variables = Object.entries(own).flatMap(([key, value]) => ["-e", `${key}=${value}`]);
+        const target = tmux(...session, ...variables, "env", name, ...args);
         const pane = paneAt(tmux, target);
-        await until(() => /─\n❯/.test(pane.screen()), pane.screen);
+        await until(() => program.ready.test(pane.screen()), pane.screen);
         return pane;
       },
     };
   }
-  const trust = (root, trusted) => prepareClient(shared.CLAUDE_CONFIG_DIR, root, allow, trusted);
-  return { agent, tmux, trust, pane: (target) => paneAt(tmux, target) };
+  const trust = (root, trusted) => prepareClaude(shared.CLAUDE_CONFIG_DIR, root, allow, trusted);
+  const agent = (folder, ...steps) => agentOf("claude", folder, ...steps);
+  return { agent, agentOf, tmux, trust, pane: (target) => paneAt(tmux, target) };
 }

@@ -2,40 +2,20 @@
 import { spawnSync } from "node:child_process";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { DIALECTS } from "./dialects.js";
 
 const waiting = new Map();
 let requests = 0;
 
-function events(id, model, { text, tool, input, tokens = 3000 }) {
-  const usage = { input_tokens: tokens, output_tokens: 0 };
-  const [content_block, delta] = tool
-    ? [
-        { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify(input) },
-      ]
-    : [
-        { type: "text", text: "" },
-        { type: "text_delta", text },
-      ];
-  const message = { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage };
-  return [
-    { type: "message_start", message },
-    { type: "content_block_start", index: 0, content_block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage },
-    { type: "message_stop" },
-  ];
-}
-
 const server = createServer(async (request, response) => {
-  const agent = /^\/(\d+)\/v1\/messages(\?|$)/.exec(request.url)?.[1];
-  const body = agent && (await json(request).catch(() => undefined));
+  const agent = /^\/(\d+)\//.exec(request.url)?.[1];
+  const dialect = DIALECTS.find(({ path }) => path.test(request.url));
+  const body = agent && dialect && (await json(request).catch(() => undefined));
   if (!body) return response.writeHead(404).end();
   const id = ++requests;
   const reply = await new Promise((answer) => {
     waiting.set(id, answer);
-    process.send({ id, agent: Number(agent), body });
+    process.send({ id, agent: Number(agent), request: { body, messages: dialect.messages(body) } });
   });
   if (reply.status) {
     response.writeHead(reply.status, {
@@ -45,10 +25,12 @@ const server = createServer(async (request, response) => {
     });
     return response.end(JSON.stringify({ type: "error", error: reply.error }));
   }
+  const events = dialect.events(id, { tokens: 3000, model: body.model, ...reply });
+  if (request.url.includes(":generateContent"))
+    return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(events[0]));
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const event of events(id, reply.model ?? body.model, reply)) {
-    response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-  }
+  for (const event of events)
+    response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
   response.end();
 });
 

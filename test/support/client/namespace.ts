@@ -41,8 +41,8 @@ export async function namespace(env, answer) {
   });
   const [{ port }] = await once(api, "message");
   endWithTest(api.pid);
-  api.on("message", async ({ id, agent, body }) =>
-    api.send({ id, reply: await answer(agent, body) }, () => {}),
+  api.on("message", async ({ id, agent, request }) =>
+    api.send({ id, reply: await answer(agent, request) }, () => {}),
   );
 
   /** Never synchronous: this process has to answer for the model meanwhile. */
