@@ -17,3 +17,19 @@ export function tryOr<T>(fallback: T, work: () => T): T {
     return fallback;
   }
 }
+
+/** Whether a write was forbidden: by a mount, by permissions, or by the sandbox of macOS. */
+export const isReadOnly = (error: unknown): boolean =>
+  /^(EROFS|EACCES|EPERM)$/.test(String(errorCode(error)));
+
+/** An error's message for the user. A write that a sandbox has stopped also gets its cause, and the ways round it. */
+export function explained(error: unknown): string {
+  const { path = "" } = (error ?? {}) as { path?: string };
+  const gitDir = isReadOnly(error) && /^.*\.git(?=\/)/.exec(path)?.[0];
+  if (!gitDir) return messageOf(error);
+  return (
+    `This command keeps its state in ${gitDir}, which is read-only here, as it is in Codex's default sandbox. ` +
+    "Use nw-kb's MCP tool for it if there is one, or ask to run the command outside the sandbox. " +
+    `To allow it for a whole session, the architect starts the client with: --add-dir ${gitDir}`
+  );
+}

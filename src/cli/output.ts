@@ -1,5 +1,5 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
-import { errorCode, messageOf, Refusal } from "../errors.ts";
+import { errorCode, explained, Refusal } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { printable } from "../reports/text.ts";
 
@@ -64,9 +64,9 @@ export const remark = (text: string): void => forPeople(2, text);
 /** Ends a command on an error, with no stack trace unless NW_KB_DEBUG is set. */
 export function fail(error: unknown, json: boolean): void {
   process.exitCode = error instanceof Refusal ? 1 : 2;
-  if (json) print(`${JSON.stringify({ error: messageOf(error) })}\n`);
+  if (json) print(`${JSON.stringify({ error: explained(error) })}\n`);
   remark(
-    `nw-kb: ${process.env.NW_KB_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error)}`,
+    `nw-kb: ${process.env.NW_KB_DEBUG && error instanceof Error ? String(error.stack) : explained(error)}`,
   );
 }
 

@@ -49,6 +49,9 @@ export function composedName(folder: string, name: string): string {
   return composed !== name && inode(composed) === inode(name) ? composed : name;
 }
 
+/** The ending of a file that is being written. `init` has git ignore it, since a killed writer leaves one behind. */
+export const TEMPORARY = ".nw-kb.tmp";
+
 /** Makes a folder and those above it. Node's own recursive call reports a read-only disk as a missing file. */
 export function makeFolder(path: string): void {
   if (existsSync(path)) return;
@@ -74,7 +77,7 @@ export function writeAtomically(
   content: string | Uint8Array,
   options: WriteOptions = {},
 ): void {
-  const { temporary = `${path}.${process.pid}.tmp`, flush } = options;
+  const { temporary = `${path}.${process.pid}${TEMPORARY}`, flush } = options;
   const mode = options.mode ?? statSync(path, { throwIfNoEntry: false })?.mode;
   makeFolder(dirname(path));
   try {

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { Failure, Refusal } from "../errors.ts";
+import { Failure, Refusal, tryOr } from "../errors.ts";
 import { maskAdded } from "../notes/secrets.ts";
 import type { Workspace } from "../operations/workspace.ts";
-import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import { bytesIfPresent, readIfPresent, realPath, TEMPORARY, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
 import { lastWriteFile, vaultLockFolder } from "./paths.ts";
 import { type Place, requireSettings, rootOf } from "./place.ts";
@@ -37,9 +37,12 @@ export function decode(path: string, bytes: Buffer): string {
   }
 }
 
-/** Every writer of notes takes this lock, so that no write is lost between another's read and write. */
+/**
+ * Every writer of notes takes this lock, so that no write is lost between another's read and write. A sandbox
+ * may keep the git directory read-only, and a writer there leaves its ticket in the vault.
+ */
 export const withVaultLock = (place: Place, work: () => void | Promise<void>): Promise<void> =>
-  withLock(vaultLockFolder(place), work);
+  withLock(vaultLockFolder(place), work, { spare: join(place.vault, `.lock${TEMPORARY}`) });
 
 /**
  * Makes `update` mask the secrets that it would add, and keep what it writes to a claimed chunk, so that the crew
@@ -50,7 +53,8 @@ export const recordingWrites =
   (path, edit) =>
     update(path, (old) => {
       const [text, record] = [maskAdded(old ?? "", edit(old)), lastWriteFile(place, path)];
-      if (existsSync(record)) writeAtomically(record, text);
+      // In a sandbox the record cannot be written, and the note matters more.
+      if (existsSync(record)) tryOr(undefined, () => writeAtomically(record, text));
       return text;
     });
 
@@ -68,7 +72,7 @@ export function vaultFiles(place: Place): Pick<Workspace, "update" | "move"> {
         const text = edit(old);
         // One name will do under the lock, so what a killed writer leaves is ignored by git and soon reused.
         if (text !== old)
-          writeAtomically(file, text, { temporary: join(place.vault, ".nw-kb.tmp"), flush: true });
+          writeAtomically(file, text, { temporary: join(place.vault, TEMPORARY), flush: true });
       }),
     ),
     move: (from, to) =>
