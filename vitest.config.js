@@ -1,11 +1,15 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+const WITH_CLIENTS = "test/**/*.client.test.ts";
+
+// The tests that drive real agent clients are slow and need those installed, so `npm run test:clients` runs them apart.
+export default defineConfig(({ mode }) => ({
   define: { BUILD_ID: '"test"' },
   test: {
-    include: ["test/**/*.test.ts"],
+    include: [mode === "clients" ? WITH_CLIENTS : "test/**/*.test.ts"],
+    exclude: mode === "clients" ? [] : [WITH_CLIENTS],
     setupFiles: ["test/support/seed.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

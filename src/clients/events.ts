@@ -29,10 +29,11 @@ export type EventDetails =
   | { readonly kind: "prompt"; readonly text: string; readonly automatic: boolean }
   /** `mcpCall`: for a call to an MCP server, the id that the server is also given. `command`: a line of shell. */
   | (ToolCall & { readonly kind: "before-tool"; readonly mcpCall?: string; readonly command?: string })
-  /** `files` may be relative to `cwd`, and is empty if the call failed. */
+  /** `files` may be relative to `cwd`, and is empty if the call failed. `command`: a line of shell, to find more in. */
   | (ToolCall & {
       readonly kind: "after-tool";
       readonly files: readonly FileUse[];
+      readonly command?: string;
       readonly interrupted: boolean;
     })
   /** The client waits for the user to allow a tool, or to answer a question. */

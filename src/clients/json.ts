@@ -34,11 +34,32 @@ export function valueAt(text: string, path: Path): unknown {
   return node && getNodeValue(node);
 }
 
+/** The same text for the same value, whatever the order of its keys. */
+export const sortedJson = (value: unknown): string =>
+  JSON.stringify(value, (_, part: unknown) =>
+    part && typeof part === "object" && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
+  );
+
+/** The file's line end, its step of indentation, and the indentation of a node's line. */
+const layoutAt = (text: string, node: Node) => ({
+  eol: text.includes("\r\n") ? "\r\n" : "\n",
+  step: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
+  outer: /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", node.offset) + 1))?.[0] ?? "",
+});
+
+export function replaceAt(text: string, path: Path, value: unknown): string {
+  const node = findNodeAtLocation(treeOf(text), [...path]);
+  if (!node) return text;
+  const { eol, step, outer } = layoutAt(text, node);
+  const laidOut = JSON.stringify(value, null, step).replaceAll("\n", eol + outer);
+  return text.slice(0, node.offset) + laidOut + text.slice(endOf(node));
+}
+
 /** Adds a member at the end of an object or a list, laid out as the file is. */
 function append(text: string, parent: Node, key: string | undefined, value: unknown): string {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", parent.offset) + 1))?.[0] ?? "";
+  const { eol, step, outer } = layoutAt(text, parent);
   const member = `\n${key === undefined ? "" : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, step)}`;
   const added = member.replaceAll("\n", eol + outer + step);
   const last = parent.children?.at(-1);

@@ -4,6 +4,7 @@ import { Failure } from "../errors.ts";
 import { readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import {
   GATE_BLOCK,
+  gateOnlyFolder,
   gitHooks,
   hasGate,
   HOOKS,
@@ -114,11 +115,11 @@ export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
     );
   }
   const isHusky = huskyScript(join(folder, CHECKOUT)) !== undefined;
-  const spare = join(dirname(launcherOf(repo)), "hooks");
+  const spare = gateOnlyFolder(repo);
   if (isHusky) write(join(spare, ".gitignore"), "*\n");
   for (const name of isHusky ? [...HOOKS, CHECKOUT] : HOOKS) {
     const hook = join(folder, name);
-    if (isHusky) write(join(spare, name), SHEBANG + blockFor(name), 0o755);
+    write(join(spare, name), SHEBANG + blockFor(name), 0o755);
     const script = huskyScript(hook);
     if (script) write(script, withGate(script, true), existsSync(script) ? undefined : 0o755);
     if (script && existsSync(hook) && !hasGate(hook)) continue;

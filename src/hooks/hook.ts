@@ -1,8 +1,10 @@
-import { sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
+import { clientNamed, CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
 import { listen as crew } from "../crew/listener.ts";
 import type { Client, Listener } from "../clients/client.ts";
 import type { HookEvent } from "../clients/events.ts";
-import { findPlace, type Place } from "../workspace/place.ts";
+import { findPlace, type Place, projectRoot } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { listen as watch } from "../watch/listener.ts";
 import { logHook } from "./hook-log.ts";
@@ -26,18 +28,19 @@ async function gather(client: Client, event: HookEvent, place: Place): Promise<s
     (opened ??= import("../store/workspace.ts").then(({ openIndexedWorkspace }) =>
       openIndexedWorkspace(place),
     ));
+  const cap = (event.kind === "after-tool" && client.capAfterTool) || client.cap;
   let said = "";
   for (const listener of LISTENERS) {
     try {
       const gap = said && "\n\n";
-      const room = client.cap - said.length - gap.length;
+      const room = cap - said.length - gap.length;
       const text = await listener({ client, event, place, workspace, room });
       if (text) said += gap + text;
     } catch (error) {
       logHook(place, event.name, { error });
     }
   }
-  return said.length > client.cap ? said.slice(0, Math.max(0, said.lastIndexOf("\n", client.cap))) : said;
+  return said.length > cap ? said.slice(0, Math.max(0, said.lastIndexOf("\n", cap))) : said;
 }
 
 /** Why a tool call must not run. The shell's parser is loaded only for a line that may commit. */
@@ -48,15 +51,31 @@ async function reasonToDeny(event: HookEvent, { repo, configured }: Place): Prom
   return (await import("./skipped-gate.ts")).whySkipsGate(line, event.cwd, repo);
 }
 
-/** What to print for a hook's input. It never throws: a fault is logged for `doctor`, and the agent works on. */
-export async function answerHook(client: Client, input: () => string, vault?: string): Promise<string> {
+/** Where a client's shell turns git's hooks off, a line that may commit is given the gate, and no other hook. */
+async function withGate(client: Client, event: HookEvent, { repo, configured }: Place): Promise<string> {
+  if (!client.withGitHooks || event.kind !== "before-tool" || !repo || !configured) return "";
+  if (!/\bgit\b[^]*\b(commit|merge|pull)\b/.test(event.command ?? "")) return "";
+  return client.withGitHooks(event, (await import("../workspace/gate-hooks.ts")).gateOnlyFolder(repo));
+}
+
+/**
+ * What to print for a hook's input, for the named client or else the default one. It never throws: a fault is logged
+ * for `doctor`, and the agent works on.
+ */
+export async function answerHook(input: () => string, name?: string, vault?: string): Promise<string> {
   try {
-    const event = client.readEvent(JSON.parse(input()));
+    const payload: unknown = JSON.parse(input());
+    const guest = name ? undefined : CLIENTS.find((one) => one.runsDefaultHooks?.isCaller(payload));
+    const client = name ? clientNamed(name) : (guest ?? DEFAULT_CLIENT);
+    const event = client.readEvent(payload);
     const place = await placeFor(event, vault);
     if (!place) return "";
+    // A client that has hooks of its own as well would hear everything twice.
+    if (guest?.runsDefaultHooks && existsSync(join(projectRoot(place), guest.runsDefaultHooks.ownFile)))
+      return "";
     const denial = await reasonToDeny(event, place);
     const said = denial ?? (await gather(client, event, place));
-    if (!said) return "";
+    if (!said) return await withGate(client, event, place);
     if (!IS_TRIAL) logHook(place, event.name, { characters: said.length });
     return denial ? client.deny(event, said) : client.answer(event, said);
   } catch (error) {

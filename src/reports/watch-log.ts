@@ -42,9 +42,17 @@ export interface WatchSample {
   readonly waterline?: number;
 }
 
+/** Tokens that the agent has used since the last such entry. */
+export interface WatchSpending {
+  readonly at: number;
+  readonly used: number;
+}
+
 /** One agent's log, oldest first. */
 export interface WatchLog {
   readonly agent: string;
   readonly decisions: readonly WatchDecision[];
   readonly samples: readonly WatchSample[];
+  /** The tokens that it used: what the model wrote, and what it read other than from its cache. */
+  readonly used?: number;
 }

@@ -1,8 +1,14 @@
 import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { DEFAULT_CLIENT } from "../clients/all.ts";
-import type { ClientSetup } from "../clients/client.ts";
-import { type AgentFile, type AgentTexts, callsHook, withBlock, withoutBlock } from "../clients/files.ts";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
+import type { Client } from "../clients/client.ts";
+import {
+  type AgentFile,
+  type AgentTexts,
+  callsHook,
+  commentedFile,
+  instructionsFile,
+} from "../clients/files.ts";
 import { Failure, messageOf } from "../errors.ts";
 import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { shipped } from "../system/package.ts";
@@ -19,6 +25,7 @@ export interface FileEdit {
 }
 
 export interface InstallPlan {
+  readonly clients: readonly Client[];
   readonly edits: readonly FileEdit[];
   /** What was left alone, and why. */
   readonly remarks: readonly string[];
@@ -33,49 +40,81 @@ function recorded(place: Place): FileEdit[] {
   }
 }
 
-/** AGENTS.md, which clients share, and the files of each of these clients. */
-export function agentFiles(place: Place, setups: readonly ClientSetup[]): AgentFile[] {
+const wiredClientsFile = (place: Place): string => join(dirname(installRecordFile(place)), "clients");
+
+/**
+ * The clients that the project is wired for: those just named, those that `init` was given before in this clone, and
+ * those whose committed hooks call nw-kb. With none of these, the default one.
+ */
+export async function wiredClients(place: Place, named: readonly Client[] = []): Promise<Client[]> {
+  const remembered = readIfPresent(wiredClientsFile(place))?.split("\n") ?? [];
+  const wired: Client[] = [];
+  for (const client of CLIENTS) {
+    const hooks = readIfPresent(join(projectRoot(place), (await client.setup()).hooksFile)) ?? "";
+    if (named.includes(client) || remembered.includes(client.name) || callsHook(hooks)) wired.push(client);
+  }
+  return wired.length > 0 ? wired : [DEFAULT_CLIENT];
+}
+
+/** Obsidian rewrites its settings in its own style, and a reformatted plugin is no longer the one that was built. */
+const formatterFile = (vault: string, files: readonly AgentFile[]): AgentFile =>
+  commentedFile(".prettierignore", [
+    `/${vault.replace(/[[\]*?\\]/g, "\\$&")}.obsidian/`,
+    ...files.flatMap(({ path }) => (path.endsWith(".js") ? `/${path}` : [])),
+  ]);
+
+/** The files that clients share, and those of each of these clients. */
+export async function agentFiles(place: Place, clients: readonly Client[]): Promise<AgentFile[]> {
   const root = projectRoot(place);
   const vault = place.repo ? place.prefix : root === place.vault ? "" : "vault/";
   const texts: AgentTexts = (name) =>
     readFileSync(shipped(`src/setup/texts/${name}.md`), "utf8").replaceAll("{{vault}}", () => vault);
-  const contract = texts("contract");
-  return [
-    {
-      path: "AGENTS.md",
-      add: (text) => withBlock(text, contract),
-      remove: (text) => withoutBlock(text, [contract]),
-    },
-    ...setups.flatMap((setup) => setup.files(root, texts)),
-  ];
+  const setups = await Promise.all(clients.map((client) => client.setup()));
+  const own = setups.flatMap((setup) => setup.files(root, texts, setups));
+  const all = [instructionsFile("AGENTS.md", () => texts("contract")), ...own, formatterFile(vault, own)];
+  // Clients share some files, and CLAUDE.md is often a link to AGENTS.md.
+  const real = all.map(({ path }) => realPath(join(root, path)));
+  return all.filter((_, at) => real.indexOf(real[at] ?? "") === at);
 }
 
+const MENTIONS_NW_KB = /nw-kb/;
+
 /** Works out every edit before any is made, so that a file which cannot be read leaves nothing half done. */
-export async function planAgentFiles(place: Place, way: "add" | "remove"): Promise<InstallPlan> {
+export async function planAgentFiles(
+  place: Place,
+  way: "add" | "remove",
+  named: readonly Client[] = [],
+): Promise<InstallPlan> {
   const root = projectRoot(place);
   const record = way === "remove" ? recorded(place) : [];
+  const clients = way === "remove" ? CLIENTS : await wiredClients(place, named);
   const edits: FileEdit[] = [];
   const remarks: string[] = [];
-  for (const { path, [way]: change } of agentFiles(place, [await DEFAULT_CLIENT.setup()])) {
+  for (const { path, withholds, [way]: change } of await agentFiles(place, clients)) {
     const file = realPath(join(root, path));
-    if (!isWithin(root, file))
-      remarks.push(`${path} links to a file outside the project, and was left alone.`);
-    // CLAUDE.md is often a link to AGENTS.md.
-    if (!isWithin(root, file) || edits.some((edit) => edit.file === file)) continue;
     const bytes = bytesIfPresent(file);
+    if (way === "remove" && !MENTIONS_NW_KB.test(bytes?.toString() ?? "")) continue;
+    if (!isWithin(root, file)) {
+      remarks.push(`${path} links to a file outside the project, and was left alone.`);
+      continue;
+    }
     const before = bytes && decode(path, bytes);
     const known = record.find((edit) => edit.file === file && edit.after === before);
     try {
       const changed = change(before ?? "");
       const after = known ? known.before : changed === (before ?? "") ? before : changed || undefined;
       if (after !== before) edits.push({ file, before, after });
-      if (way === "remove" && /^name: nw-kb-|<!-- nw-kb: begin/m.test(after ?? ""))
+      if (way === "add" && withholds?.(changed))
+        remarks.push(
+          `${path} has edits of yours, so nw-kb's part of it was not renewed. For this version's, delete that part and run init again.`,
+        );
+      if (way === "remove" && /^name: nw-kb-|nw-kb: begin|nw-kb:\w{8}/m.test(after ?? ""))
         remarks.push(`${path} has edits of yours in nw-kb's text, so that text was left for you to remove.`);
     } catch (error) {
       throw new Failure(`${path}: ${messageOf(error)}. Nothing was changed: mend it, and try again.`);
     }
   }
-  return { edits, remarks };
+  return { clients, edits, remarks };
 }
 
 function removeWithEmptyFolders(file: string, root: string): void {
@@ -92,10 +131,18 @@ function apply(place: Place, { edits }: InstallPlan): string[] {
   return edits.map(({ file }) => file);
 }
 
+/** Done first, so that an `init` that is killed is finished for the same clients by one with no flag. */
+export const rememberClients = (place: Place, { clients }: InstallPlan): void =>
+  writeAtomically(wiredClientsFile(place), clients.map(({ name }) => `${name}\n`).join(""));
+
 export function installAgentFiles(place: Place, plan: InstallPlan): string[] {
   const record = recorded(place);
-  // A file that held some of nw-kb already has no earlier state to go back to.
-  const fresh = plan.edits.filter(({ before }) => !callsHook(before ?? ""));
+  // A file that held some of nw-kb already goes back to what it was before that, if that is known.
+  const fresh = plan.edits.flatMap((edit) => {
+    if (!MENTIONS_NW_KB.test(edit.before ?? "")) return edit;
+    const first = record.find(({ file, after }) => file === edit.file && after === edit.before);
+    return first ? { ...edit, before: first.before } : [];
+  });
   const kept = record.filter(({ file }) => !plan.edits.some((edit) => edit.file === file));
   // Private, since a server's settings may hold a key.
   if (plan.edits.length > 0)
@@ -105,6 +152,6 @@ export function installAgentFiles(place: Place, plan: InstallPlan): string[] {
 
 export function removeAgentFiles(place: Place, plan: InstallPlan): string[] {
   const changed = apply(place, plan);
-  rmSync(installRecordFile(place), { force: true });
+  for (const file of [installRecordFile, wiredClientsFile]) rmSync(file(place), { force: true });
   return changed;
 }

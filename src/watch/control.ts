@@ -111,8 +111,15 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   rmSync(pauseFile(repo, agent), { force: true });
   // The watchdog does the rest, also if this command is interrupted, or is the agent's own.
   ensureWatchdog(place);
-  if (watch.run.pid && watch.run.pid === ownClient(watch).pid) return;
-  if (watch.run.pid) tell(`${agent} has ${span(grace)} to hand off.`);
+  const { pid, pane } = watch.run;
+  const own = ownClient(watch);
+  if (
+    pid
+      ? pid === own.pid
+      : watch.launch && pane && pane.id === own.pane?.id && pane.server === own.pane.server
+  )
+    return;
+  if (pid ?? pane) tell(`${agent} has ${span(grace)} to hand off.`);
   await waitWhile(() => loadWatch(repo, agent)?.stopping, stopping.deadline + SLACK);
   const left = loadWatch(repo, agent);
   // A resume calls the stop off.
@@ -121,5 +128,5 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   const ending = readWatchLogs(repo, at)
     .find((one) => one.agent === agent)
     ?.decisions.findLast(({ kind }) => kind === "stop");
-  if (watch.run.pid && ending) tell(`${agent}: ${ending.reason}`);
+  if ((pid ?? pane) && ending) tell(`${agent}: ${ending.reason}`);
 }

@@ -1,17 +1,20 @@
+import type { Client } from "../clients/client.ts";
 import type { HookEvent } from "../clients/events.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { type EnrichedEvent, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
 import type { Pane, Watch } from "./machine/state.ts";
-import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
+import { clientOf, decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import { hasLivedSince } from "./usage.ts";
 
 /** The client that this process runs under, as its environment tells. */
 export function ownClient(watch: Watch): { pid?: number; pane?: Pane } {
+  const driver = driverOf(watch);
+  if (!driver || (driver.sharesProcess && !watch.launch)) return {};
   const { TMUX = "", TMUX_PANE = "" } = process.env;
   const [, socket, server] = /^(.+),(\d+),-?\d+$/.exec(TMUX) ?? [];
   return {
-    pid: driverOf(watch).ownPid(),
+    pid: driver.ownPid?.(),
     pane:
       socket && /^%\d+$/.test(TMUX_PANE)
         ? { socket, server: Number(server), id: TMUX_PANE, at: Date.now() }
@@ -32,7 +35,7 @@ async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<
   if (kind === "after-compaction") return { commit: await (await import("./observe.ts")).codeCommit(place) };
   if (kind !== "after-tool" && kind !== "stop") return {};
   const driver = driverOf(watch);
-  const tokens = driver.contextTokens(event.transcript, watch.run.compacted);
+  const tokens = driver?.contextTokens(event.transcript, watch.run.compacted);
   if (kind !== "stop" || reasonToPass(watch, Date.now())) return { tokens };
   const [{ workOf }, { openIndexedWorkspace }] = await Promise.all([
     import("./work.ts"),
@@ -40,21 +43,33 @@ async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<
   ]);
   return {
     tokens,
-    questionTool: driver.questionTool,
+    questionTool: driver?.questionTool,
     work: await workOf(await openIndexedWorkspace(place), place),
   };
 }
 
+/** The watch for this client's event. One that was turned on by hand follows the agent to another client. */
+function following(watch: Watch, client: Client): Watch | undefined {
+  if (clientOf(watch) === client) return watch;
+  const { pid, heard } = watch.run;
+  if (watch.launch || (pid && hasLivedSince(pid, heard))) return undefined;
+  return { ...watch, client: client.name, run: { began: Date.now() } };
+}
+
 /** Puts a hook event to the state machine, and gives what the agent is to be told. */
-export async function hear(place: GitPlace, event: HookEvent): Promise<string | undefined> {
+export async function hear(place: GitPlace, client: Client, event: HookEvent): Promise<string | undefined> {
   const { repo, agent } = place;
-  const known = loadWatch(repo, agent);
-  if (!known || isStranger(known)) return undefined;
+  const saved = loadWatch(repo, agent);
+  const known = saved && following(saved, client);
+  if (!known || isStranger(known) || client.driver?.isNested?.(event)) return undefined;
   // A pause still follows which client is the agent's, so that no second one is started afterwards.
   const paused = isPaused(repo, agent);
   if (paused && event.kind !== "start" && event.kind !== "end") return undefined;
-  const facts = { ...(await lookUp(place, known, event)), ...ownClient(known), event };
-  const decided = await decide(repo, agent, (watch) => onEvent(watch, { ...facts, now: Date.now() }));
+  const window = event.window ?? client.driver?.windowOf?.(event.transcript);
+  const facts = { ...(await lookUp(place, known, event)), ...ownClient(known), event: { ...event, window } };
+  const decided = await decide(repo, agent, (watch) =>
+    onEvent(following(watch, client) ?? watch, { ...facts, now: Date.now() }),
+  );
   if (decided?.effects.some((effect) => effect.do === "end"))
     (await import("./launch.ts")).releasePane(known);
   if (!decided || paused) return undefined;

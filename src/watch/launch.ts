@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { Client, ClientDriver } from "../clients/client.ts";
+import { Failure } from "../errors.ts";
 import { launcherOf } from "../workspace/gate-hooks.ts";
 import { outsideHook } from "../git/git.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { mainRootOf } from "../workspace/worktrees.ts";
 import { type Pane, transition, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
-import { decide, driverOf } from "./saved.ts";
+import { clientOf, decide } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
 import { processTree } from "./usage.ts";
 import { tryOr } from "../errors.ts";
@@ -45,10 +47,17 @@ export function closePane({ launch, run: { pane } }: Watch): void {
   if (launch && pane && viewPane(pane)) tmux(pane.socket, ["kill-pane", "-t", pane.id]);
 }
 
+export function requireDriver({ driver, title }: Client): ClientDriver {
+  if (driver) return driver;
+  throw new Failure(
+    `The watch cannot run ${title}. Start it yourself, and to guard its stops: nw-kb watch resume`,
+  );
+}
+
 /** Runs the client in its old pane if that is still there, else in a new session, with the caller's environment. */
 export async function launchClient(place: GitPlace, watch: Watch, client?: string): Promise<Pane> {
   const { repo, agent, vault } = place;
-  const driver = driverOf(watch);
+  const driver = requireDriver(clientOf(watch));
   const env = Object.fromEntries(
     Object.entries(outsideHook()).filter(
       ([name]) => !CALLERS_OWN.test(name) && !driver.droppedEnv.test(name),
@@ -64,7 +73,14 @@ export async function launchClient(place: GitPlace, watch: Watch, client?: strin
   }).flatMap(([name, value]) => (name === "TMUX" ? [] : ["-e", `${name}=${value}`]));
   // The shell changes folder, since tmux falls back on the home folder when a worktree is gone.
   const command = ["sh", "-c", `cd "$0" && exec env ${client ?? driver.command} "$@"`, repo.root];
-  const program = [...variables, ...command, ...(watch.launch ?? []), "--", LINES.start];
+  const program = [
+    ...variables,
+    ...command,
+    ...(driver.args ?? []),
+    ...(watch.launch ?? []),
+    "--",
+    LINES.start,
+  ];
   const old = watch.run.pane && viewPane(watch.run.pane) ? watch.run.pane : undefined;
   // A reboot takes the socket's folder with it.
   const socket =

@@ -5,6 +5,6 @@ import { inGit } from "../workspace/place.ts";
 
 /** Loads nothing while the watch is off. */
 export const listen: Listener = async ({ client, event, place }) =>
-  client.driver && inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
-    ? (await import("./hear.ts")).hear(place, event)
+  inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
+    ? (await import("./hear.ts")).hear(place, client, event)
     : undefined;

@@ -32,12 +32,12 @@ function isClientAlive({ run, launch }: Watch, view?: PaneView): boolean | undef
 export function see(watch: Watch): Observation {
   const view = ownPane(watch);
   const driver = driverOf(watch);
-  const screen = view?.input(driver).screen ?? "none";
+  const screen = (driver && view?.input(driver).screen) ?? "none";
   return {
     now: Date.now(),
     alive: isClientAlive(watch, view),
     screen,
-    tail: driver.tailOf(watch.run.transcript),
+    tail: driver?.tailOf(watch.run.transcript),
   };
 }
 

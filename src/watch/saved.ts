@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
 import { apiErrorKind } from "../clients/claude/hooks.ts";
-import type { ClientDriver } from "../clients/client.ts";
+import type { Client, ClientDriver } from "../clients/client.ts";
 import { Failure } from "../errors.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { withLock } from "../system/lock.ts";
@@ -35,12 +35,14 @@ export function loadWatch(repo: Repo, agent: string): Watch | undefined {
   return withRun(saved.watch, { error: error && { ...error, kind: apiErrorKind(error.kind) } });
 }
 
-/** The driver of the client that a watch runs. */
-export function driverOf({ client = DEFAULT_CLIENT.name }: Pick<Watch, "client">): ClientDriver {
-  const driver = CLIENTS.find(({ name }) => name === client)?.driver;
-  if (!driver) throw new Failure(`This nw-kb cannot watch the client "${client}". Upgrade it.`);
-  return driver;
+export function clientOf({ client = DEFAULT_CLIENT.name }: Pick<Watch, "client">): Client {
+  const known = CLIENTS.find(({ name }) => name === client);
+  if (!known) throw new Failure(`This nw-kb cannot watch the client "${client}". Upgrade it.`);
+  return known;
 }
+
+/** Missing for a client whose stops the watch can guard, but which it cannot run, see or type into. */
+export const driverOf = (watch: Pick<Watch, "client">): ClientDriver | undefined => clientOf(watch).driver;
 
 /**
  * Takes one decision with no other in between, keeps the state and logs the reasons. The other effects are the

@@ -30,6 +30,36 @@ function percent(name: string, typed: string): number {
   );
 }
 
+/** When a time of day next comes, such as 07:00 or 7am, or when a length of time will have passed. */
+export function readUntil(typed: string, now = new Date()): number {
+  const [, hours, minutes, half] =
+    /^(\d\d?)(?::([0-5]\d))?\s*(am|pm)?$/.exec(typed.trim().toLowerCase()) ?? [];
+  const isClock = (minutes ?? half) !== undefined && Number(hours) <= (half ? 12 : 23);
+  const length = hours === undefined ? readDuration(typed.trim()) : undefined;
+  if (length) return now.getTime() + length;
+  if (!isClock)
+    throw new Failure(
+      `--until is "${typed}". Expected a time of day, such as 07:00, or a length, such as 8h.`,
+    );
+  const hour = half ? (Number(hours) % 12) + (half === "pm" ? 12 : 0) : Number(hours);
+  const on = (days: number): number =>
+    new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, hour, Number(minutes ?? 0)).getTime();
+  return on(0) > now.getTime() ? on(0) : on(1);
+}
+
+export function readTokens(typed: string): number {
+  const [, digits, unit = ""] =
+    /^(\d+(?:\.\d+)?)([km]?)$/.exec(
+      typed
+        .trim()
+        .toLowerCase()
+        .replace(/[,_](?=\d{3})/g, ""),
+    ) ?? [];
+  const tokens = Number(digits) * ({ k: 1e3, m: 1e6 }[unit] ?? 1);
+  if (tokens >= 1 && (unit || Number.isInteger(tokens))) return Math.round(tokens);
+  throw new Failure(`--max-tokens is "${typed}". Expected a number of tokens, such as 500000, 500k or 2M.`);
+}
+
 /** From flags, else git's `nw-kb.*`. Includes are not followed, since one could lead to a committed file. */
 export async function readSettings(repo: Repo, flags: Readonly<Record<string, string>>): Promise<Settings> {
   const listing = await gitValue(repo.commonDir, [

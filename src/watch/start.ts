@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { simpleGit } from "simple-git";
+import { CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
+import type { Client } from "../clients/client.ts";
 import { Failure, Refusal } from "../errors.ts";
 import { installGitHooks } from "../gate/install.ts";
 import { gitHooks } from "../workspace/gate-hooks.ts";
@@ -13,10 +15,10 @@ import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit, see } from "./observe.ts";
 import { findAgent, stopNow } from "./control.ts";
-import { closePane, launchClient } from "./launch.ts";
-import { isDead } from "./machine/diagnose.ts";
-import { log, newWatch, type Pane, transition } from "./machine/state.ts";
-import { decideOrBegin, driverOf, loadWatch, pauseFile } from "./saved.ts";
+import { closePane, launchClient, requireDriver } from "./launch.ts";
+import { isDead, lastError } from "./machine/diagnose.ts";
+import { log, newWatch, type Pane, transition, type Watch } from "./machine/state.ts";
+import { decideOrBegin, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
 import { newQuestions } from "./tick.ts";
 import { lastWords, tmux, viewPane } from "./tmux.ts";
@@ -26,6 +28,7 @@ export interface StartOptions {
   readonly flags: Readonly<Record<string, string>>;
   /** For the client. */
   readonly args: readonly string[];
+  readonly ends?: Watch["ends"];
   /** How long to wait for the first reply. */
   readonly wait: number;
   readonly tell: (text: string) => void;
@@ -77,7 +80,8 @@ async function firstReply(
       await stopNow(place);
       throw new Failure(`The client ended before its first reply. Check --client or nw-kb.client.\n${words}`);
     }
-    if (run.error) return `The first request failed. ${run.error.text}`;
+    const error = lastError(watch, observation);
+    if (error) return `The first request failed. ${error.text}`;
     const replied = run.answered === true || observation.tail?.turn === "tool";
     // A reply is in the transcript a moment before the dialog that it opens is on the screen.
     const settled =
@@ -93,17 +97,30 @@ async function firstReply(
   }
 }
 
+/** The client that a command names, as in `npx @openai/codex`. Failing that, the first one that is wired in `root`. */
+async function clientFor(root: string, command = ""): Promise<Client> {
+  for (const word of command.split(/\s+/).filter((one) => !one.includes("="))) {
+    const named = CLIENTS.find(({ name }) => basename(word).split(/\W/).includes(name));
+    if (named) return named;
+  }
+  for (const client of CLIENTS)
+    if (client.driver && existsSync(join(root, (await client.setup()).hooksFile))) return client;
+  return DEFAULT_CLIENT;
+}
+
 /** Runs a client for the agent in tmux, with a watchdog, and waits for its first reply. */
 export async function start(here: GitPlace, agent: string, options: StartOptions): Promise<Started> {
-  const { flags, args } = options;
+  const { flags, args, ends } = options;
   const { client, limits, notify } = await readSettings(here.repo, flags);
+  const kind = await clientFor(here.repo.root, client);
+  requireDriver(kind);
   tmux(undefined, ["-V"], { must: true });
   const place = findAgent(here, agent) ?? (await makeWorktree(here, agent));
   const { repo, vault } = place;
-  const { settingsFolder } = driverOf({});
-  if (!existsSync(join(repo.root, settingsFolder))) {
+  const { hooksFile } = await kind.setup();
+  if (!existsSync(join(repo.root, hooksFile))) {
     throw new Failure(
-      `${repo.root} has no ${settingsFolder} folder, so no hook would run. Commit what init wrote there.`,
+      `${repo.root} has no ${hooksFile}, so no hook would run. Commit what this writes: nw-kb init --client ${kind.name}`,
     );
   }
   if ((await gitHooks(repo)).some(({ gated }) => !gated)) await installGitHooks(place);
@@ -114,7 +131,10 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
       throw new Refusal(`${agent} is running already. To end it first: nw-kb watch stop ${agent}`);
     if (old) closePane(old);
     rmSync(pauseFile(repo, agent), { force: true });
-    const fresh = newWatch({ agent, vault, limits, flags, barren, launch: args }, Date.now());
+    const fresh = newWatch(
+      { agent, vault, limits, flags, barren, ends, client: kind.name, launch: args },
+      Date.now(),
+    );
     return transition(fresh, log("start", "Started."));
   });
   const pane = await launchClient(place, watch, client).catch(async (error: unknown) => {

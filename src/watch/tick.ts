@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { wantsWaking } from "../crew/listener.ts";
 import type { GitPlace } from "../workspace/place.ts";
+import { appendWatchLog } from "../workspace/watch-log.ts";
 import { named } from "../reports/rows.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
@@ -8,10 +10,11 @@ import { closePane, launchClient } from "./launch.ts";
 import { isBusy, type Observation } from "./machine/diagnose.ts";
 import { alert, chain, transition, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
-import { isNews } from "./notify.ts";
+import { isNews, notify } from "./notify.ts";
 import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import type { Settings } from "./settings.ts";
 import { see } from "./observe.ts";
+import { countSpending } from "./spending.ts";
 import { watchStatuses } from "./status.ts";
 import { typeLine } from "./tmux.ts";
 import { watchdogPid } from "./watchdog-process.ts";
@@ -53,11 +56,27 @@ async function readVault(
   return busy ? {} : { work: await workOf(workspace, place) };
 }
 
+/** Brings the count of tokens up to date, and logs what it has grown by. */
+async function countTokens({ repo, agent }: GitPlace, watch: Watch): Promise<void> {
+  const [driver, { spent, run }] = [driverOf(watch), watch];
+  if (!driver || !spent || !run.transcript) return;
+  const counted = countSpending(spent, driver, run.transcript);
+  if (isDeepStrictEqual(counted, spent)) return;
+  await decide(repo, agent, (known) => {
+    // Another tick has counted meanwhile.
+    if (!isDeepStrictEqual(known.spent, spent)) return undefined;
+    const used = counted.tokens - spent.tokens;
+    if (used) appendWatchLog(repo, agent, { at: Date.now(), used });
+    return transition({ ...known, spent: counted });
+  });
+}
+
 /** One tick for one agent: look, decide, act. Alerts are left in its outbox. */
 export async function tick({ place, settings, workspace, slept }: TickOptions): Promise<void> {
   const { repo, agent } = place;
   const known = loadWatch(repo, agent);
   if (!known || isPaused(repo, agent)) return;
+  await countTokens(place, known);
   const observation = see(known);
   const busy = isBusy(known, observation);
   const read = workspace && (await readVault(workspace, place, known, busy));
@@ -79,11 +98,13 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
   );
   if (!decided) return;
   const { watch, effects } = decided;
+  const driver = driverOf(watch);
   for (const effect of effects) {
     if (
       effect.do === "type" &&
       watch.run.pane &&
-      !(await typeLine(watch.run.pane, driverOf(watch), effect.line))
+      driver &&
+      !(await typeLine(watch.run.pane, driver, effect.line))
     ) {
       // The line could not be typed, so it is tried again later, unless a newer hook event has come.
       const { run, stopping, prods, halted } = known;
@@ -94,6 +115,10 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
       );
     }
     if (effect.do === "restart") await launchClient(place, watch, settings.client);
-    if (effect.do === "end") closePane(watch);
+    if (effect.do !== "end") continue;
+    closePane(watch);
+    // Its state is gone, so no later tick would send these.
+    if (settings.notify)
+      for (const text of watch.outbox) await notify(repo, settings.notify, `nw-kb ${text}`);
   }
 }

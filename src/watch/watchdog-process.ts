@@ -5,6 +5,7 @@ import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { shipped } from "../system/package.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";
+import { thisNamespace } from "../system/lock.ts";
 import { isAlive } from "../system/processes.ts";
 import { watchFolder } from "../workspace/paths.ts";
 import { pidFile } from "./saved.ts";
@@ -14,10 +15,14 @@ export const LONGEST_TICK = 5 * 60_000;
 
 export const watchdogPid = (repo: Repo, agent: string): number => Number(readIfPresent(pidFile(repo, agent)));
 
+const namespaceFile = (repo: Repo, agent: string): string => `${pidFile(repo, agent)}.namespace`;
+
 export function hasWatchdog(repo: Repo, agent: string): boolean {
   const pid = watchdogPid(repo, agent);
   const beaten = statSync(pidFile(repo, agent), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return pid > 0 && isAlive(pid) && Date.now() - beaten < LONGEST_TICK;
+  // In an agent's sandbox the id means nothing, and only the heartbeat tells.
+  const isVisible = (readIfPresent(namespaceFile(repo, agent)) ?? thisNamespace()) === thisNamespace();
+  return pid > 0 && (!isVisible || isAlive(pid)) && Date.now() - beaten < LONGEST_TICK;
 }
 
 export const beat = (repo: Repo, agent: string): void =>
@@ -37,6 +42,7 @@ export function spawnWatchdog({ repo, agent, vault }: GitPlace): void {
   );
   closeSync(errors);
   child.unref();
+  writeAtomically(namespaceFile(repo, agent), thisNamespace());
   writeAtomically(pidFile(repo, agent), String(child.pid));
 }
 

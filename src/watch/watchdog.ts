@@ -4,11 +4,13 @@ import { sleep } from "../system/processes.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
 import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.ts";
 import { alert, post, transition, type Watch, waterlineOf } from "./machine/state.ts";
+import { awakeSwitch, needsMachine } from "./awake.ts";
 import { sendOutbox } from "./notify.ts";
 import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { statusLine, watchStatus } from "./status.ts";
 import { tick } from "./tick.ts";
+import { viewPane } from "./tmux.ts";
 import { type Process, processTree, usageBetween } from "./usage.ts";
 import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
 
@@ -26,13 +28,14 @@ function timer(last = 0): (period: number) => boolean {
 function sampler({ repo, agent }: GitPlace): (watch: Watch) => void {
   let last: { at: number; tree: Process[] } | undefined;
   return (watch) => {
-    const { pid, transcript, compacted, window } = watch.run;
+    const { pane, transcript, compacted, window } = watch.run;
+    const pid = watch.run.pid ?? (watch.launch && pane && viewPane(pane)?.pid);
     const [at, tree] = [Date.now(), pid ? processTree(pid) : []];
     if (last && tree.length > 0) {
       appendWatchLog(repo, agent, {
         at,
         ...usageBetween(last.tree, tree, at - last.at),
-        tokens: driverOf(watch).contextTokens(transcript, compacted),
+        tokens: driverOf(watch)?.contextTokens(transcript, compacted),
         waterline: window && waterlineOf(watch),
       });
     }
@@ -42,7 +45,7 @@ function sampler({ repo, agent }: GitPlace): (watch: Watch) => void {
 
 async function report({ repo, agent }: GitPlace, watch: Watch): Promise<void> {
   const { run } = watch;
-  const tokens = driverOf(watch).contextTokens(run.transcript, run.compacted);
+  const tokens = driverOf(watch)?.contextTokens(run.transcript, run.compacted);
   const full = tokens && run.window ? ` (context ${Math.round((100 * tokens) / run.window)}% full)` : "";
   const text = statusLine(watchStatus(repo, agent)).slice(`${agent}: `.length) + full;
   await decide(repo, agent, (known) => transition(post(known, text)));
@@ -53,6 +56,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   const { repo, agent } = place;
   const due = { vault: timer(), sample: timer(), report: timer(Date.now()), woke: timer(Date.now()) };
   const sample = sampler(place);
+  const keepAwake = awakeSwitch();
   const faults = new Set<string>();
   let workspace: IndexedWorkspace | undefined;
   let settings: Settings | undefined;
@@ -93,6 +97,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   for (let tries = 0; tries < 100 && !isCurrent(); tries++) await sleep(50);
   for (let watch; (watch = loadWatch(repo, agent)) && isCurrent();) {
     beat(repo, agent);
+    keepAwake(!isPaused(repo, agent) && needsMachine(watch, Date.now()));
     if (!isPaused(repo, agent)) await round(watch);
     // Only the wait below is timed, so that a slow tick is not taken for the machine's sleep.
     due.woke(0);

@@ -11,8 +11,19 @@ export const GATE_BLOCK = /^# nw-kb: begin\r?\n[^]*?^# nw-kb: end\r?\n/m;
 /** The script through which hooks find nw-kb, whatever their PATH. It lies outside nw-kb/, where the index may be deleted. */
 export const launcherOf = (repo: Repo): string => join(repo.commonDir, "nw-kb-bin", "nw-kb");
 
+/** Hooks that run the gate and nothing else, for where the repository's own hooks are missing or turned off. */
+export const gateOnlyFolder = (repo: Repo): string => join(dirname(launcherOf(repo)), "hooks");
+
+/** The repository's own. A client may set another for its agent's shell, through these variables. */
 export async function hooksFolder(repo: Repo): Promise<string> {
-  return resolve(repo.root, (await git(repo.root, ["rev-parse", "--git-path", "hooks"])).replace(/\n$/, ""));
+  const overrides = Object.entries(process.env).filter(
+    ([name, value]) => name.startsWith("GIT_CONFIG_") && /core\.hookspath/i.test(value ?? ""),
+  );
+  const env = Object.fromEntries(
+    overrides.map(([name, value = ""]) => [name, value.replace(/core\.hookspath/gi, "nw-kb.unused")]),
+  );
+  const path = await git(repo.root, ["rev-parse", "--git-path", "hooks"], { env });
+  return resolve(repo.root, path.replace(/\n$/, ""));
 }
 
 /** Husky points git at a folder of generated shims, each of which runs the script of its name one folder up. */

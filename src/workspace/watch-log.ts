@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { WatchDecision, WatchLog, WatchSample } from "../reports/watch-log.ts";
+import type { WatchDecision, WatchLog, WatchSample, WatchSpending } from "../reports/watch-log.ts";
 import { appendDayLog, readDayLog } from "../system/day-log.ts";
 import { namesIn } from "../system/disk.ts";
 import type { Repo } from "../git/repo.ts";
 import { watchFolder } from "./paths.ts";
 
-type Entry = WatchDecision | WatchSample;
+type Entry = WatchDecision | WatchSample | WatchSpending;
 
 /** Every agent that was ever watched. */
 export const watchedAgents = (repo: Repo): string[] =>
@@ -19,8 +19,9 @@ export function readWatchLogs(repo: Repo, since: number, until = Date.now()): Wa
   return watchedAgents(repo).flatMap((agent) => {
     const entries = readDayLog<Entry>(join(watchFolder(repo, agent), "log"), since, until);
     const decisions = entries.filter((entry) => "kind" in entry);
+    const used = entries.reduce((sum, entry) => sum + ("used" in entry ? entry.used : 0), 0);
     return entries.length > 0
-      ? [{ agent, decisions, samples: entries.filter((entry) => "cpu" in entry) }]
+      ? [{ agent, decisions, used, samples: entries.filter((entry) => "cpu" in entry) }]
       : [];
   });
 }

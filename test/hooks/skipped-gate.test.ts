@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { withHooks } from "../../src/clients/claude/setup.ts";
 import { findRepo } from "../../src/git/repo.ts";
 import { whySkipsGate } from "../../src/hooks/skipped-gate.ts";
 import { project, repository } from "../support/project.ts";
@@ -82,5 +81,4 @@ test("the client is told to deny the call, and why", () => {
 
   const settings = repo.read(".claude/settings.json");
   expect("Bash").toMatch(new RegExp(JSON.parse(settings).hooks.PreToolUse[0].matcher));
-  expect(withHooks(settings.replace("Bash|", ""))).toBe(settings);
 });

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withHooks, withoutHooks } from "../../src/clients/claude/setup.ts";
+import { settings as hookSettings } from "../../src/clients/claude/setup.ts";
 import { barePath, session } from "../support/hooks.ts";
 import { ended, folderAt, plainFolder, project, repository } from "../support/project.ts";
 
@@ -178,9 +178,9 @@ describe("uninstall", () => {
         fc.constantFrom("\n", "\r\n"),
         (value, indent, eol) => {
           const text = JSON.stringify(value, null, indent).replaceAll("\n", eol);
-          const installed = withHooks(text);
+          const installed = hookSettings.file.add(text);
           expect(JSON.parse(installed).hooks.Stop.at(-1).hooks[0].command).toContain("nw-kb hook");
-          expect(withoutHooks(installed)).toBe(text);
+          expect(hookSettings.file.remove(installed)).toBe(text);
         },
       ),
       { numRuns: 40 },

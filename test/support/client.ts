@@ -13,7 +13,9 @@ export { apiError, bash, say, tool } from "./client/model.ts";
 export const describeWithClient = (title, tests, names = ["claude"]) =>
   describeWith(
     {
-      [`its own copy of ${names.join(", ")} (npx tsx scripts/install-client.ts)`]: names.every((name) => existsSync(PROGRAMS[name].path)),
+      [`its own copy of ${names.join(", ")} (npx tsx scripts/install-client.ts)`]: names.every((name) =>
+        existsSync(PROGRAMS[name].path),
+      ),
       "Linux network namespaces (unshare, ip)": runs("unshare", ...UNSHARE, "ip", "link"),
       tmux: runs("tmux", "-V"),
     },
@@ -72,7 +74,9 @@ export async function sandbox(
 ) {
   const shared = { ...isolatedEnvironment(project), ...env };
   const models = [];
-  const { port, run, tmux, TMUX } = await namespace(shared, (agent, request) => models[agent].answer(request));
+  const { port, run, tmux, TMUX } = await namespace(shared, (agent, request) =>
+    models[agent].answer(request),
+  );
 
   /** A scripted model, and ways to run a client against it in a folder: the project's, or a worktree. */
   function agentOf(name, folder, ...steps) {

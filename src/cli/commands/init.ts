@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import type { Command } from "commander";
+import { CLIENT_NAMES, clientNamed } from "../../clients/all.ts";
+import type { Client } from "../../clients/client.ts";
 import { Failure } from "../../errors.ts";
 import { findPlace, inGit, type Place, placeOf, slashed } from "../../workspace/place.ts";
 import { findRepo } from "../../git/repo.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import { some } from "../../scripture/phrases.ts";
-import { answer, type Answer, examples } from "../command.ts";
+import type { Answer, Call, CliCommand } from "../command.ts";
 
 const shown = (file: string): string => relative(process.cwd(), file);
 
@@ -58,22 +59,31 @@ async function obstacles(place: Place, files: readonly string[]): Promise<string
   return remarks;
 }
 
-const NEXT = `Next:
+const nextSteps = ([first]: readonly Client[]): string => `Next:
   1. Commit these files. The gate judges every commit after that one.
-  2. Start Claude Code here and type /nw-kb-bootstrap: it interviews you, and writes the charters and arcs.
+  2. Start ${first?.title ?? "an agent"} here and ${first?.name === "claude" ? "type /" : "ask for the skill "}nw-kb-bootstrap: it interviews you, and writes the charters and arcs.
   3. Open the vault's folder in Obsidian, and trust it, so that the Nightwatch plugin may run.
 To prove the set-up: nw-kb doctor`;
 
-async function init(option: string | undefined): Promise<Answer> {
+/** A client skips hooks that it does not trust, and they are untrusted again once they change. */
+async function trustSteps(clients: readonly Client[], written: readonly string[]): Promise<string[]> {
+  const setups = await Promise.all(clients.map((client) => client.setup()));
+  return setups.flatMap(({ hooksFile, trustStep }) =>
+    trustStep && written.some((file) => slashed(file).endsWith(hooksFile)) ? trustStep : [],
+  );
+}
+
+async function init(option: string | undefined, named: readonly Client[] = []): Promise<Answer> {
   const { installVault } = await import("../../setup/vault-template.ts");
   const { listEarlierActs } = await import("../../setup/earlier-acts.ts");
   const { installObsidian } = await import("../../setup/obsidian.ts");
   const { installGitHooks } = await import("../../gate/install.ts");
-  const { installAgentFiles, planAgentFiles } = await import("../../setup/agent-files.ts");
+  const { installAgentFiles, planAgentFiles, rememberClients } = await import("../../setup/agent-files.ts");
   await (await import("../../git/git.ts")).requireRecentGit(process.cwd());
   const vault = await vaultFolder(option);
   const found = await makePlace(vault);
-  const plan = await planAgentFiles(found, "add");
+  const plan = await planAgentFiles(found, "add", named);
+  rememberClients(found, plan);
   const notes = await installVault(found);
   const place = placeOf(vault);
   const obsidian = await installObsidian(place);
@@ -88,6 +98,7 @@ async function init(option: string | undefined): Promise<Answer> {
   const remarks = [
     ...plan.remarks,
     ...obsidian.remarks,
+    ...(await trustSteps(plan.clients, parts.Agents)),
     ...(await obstacles(
       place,
       plan.edits.map(({ file }) => file),
@@ -99,7 +110,7 @@ async function init(option: string | undefined): Promise<Answer> {
       .map(([part, files]) => `✓ ${part}: wrote ${some(files.map(shown), part === "Vault" ? 6 : 9)}`),
     ...(written.length > 0 ? [] : ["✓ All is set up already, so nothing was written."]),
     ...remarks.map((remark) => `! ${remark}`),
-    ...(found.configured ? [] : ["", NEXT]),
+    ...(found.configured ? [] : ["", nextSteps(plan.clients)]),
   ];
   return {
     json: {
@@ -111,9 +122,16 @@ async function init(option: string | undefined): Promise<Answer> {
   };
 }
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
     .description("set up the vault, the commit gate and the agents' files; safe to run again")
-    .addHelpText("after", examples("nw-kb init", "nw-kb init --vault docs/vault"))
-    .action(answer(({ options }) => init(options.vault)));
+    .option(
+      "--client <names>",
+      `clients to wire, beside those wired before: ${CLIENT_NAMES} (default: claude)`,
+      (names, earlier: string[] = []) => [...earlier, ...names.split(",")],
+    )
+    .examples("nw-kb init", "nw-kb init --client claude,codex", "nw-kb init --vault docs/vault")
+    .answer(({ options }: Call<{ client?: string[] }>) =>
+      init(options.vault, options.client?.map(clientNamed)),
+    );
 }

@@ -50,27 +50,43 @@ const forAgents = (watch: CliCommand, name: string, description: string): CliCom
     .examples(`nw-kb watch ${name} ada`, `nw-kb watch ${name} --all`);
 
 function defineStart(watch: CliCommand): void {
-  type Options = Partial<Record<"client" | "waterline" | "notify", string>> & { wait: number };
+  type Options = Partial<Record<"client" | "waterline" | "notify" | "until" | "maxTokens", string>> & {
+    wait: number;
+  };
   watch
     .command("start")
     .description("run an agent in its worktree in tmux, with a watchdog, and wait for its first reply")
     .argument("<name>", "the agent; its worktree and branch are made if need be")
     .argument("[args...]", "after --: arguments for the client")
-    .option("--client <command>", "the client's command (default: git config nw-kb.client, else claude)")
+    .option(
+      "--client <command>",
+      "claude, codex, or a command that runs one (default: git config nw-kb.client)",
+    )
     .option("--notify <command>", "what gets alerts on standard input (default: git config nw-kb.notify)")
     .option(
       "--waterline <percent>",
       "how full the context may get (default: git config nw-kb.waterline, else 60)",
     )
+    .option("--until <time>", "end with a handoff at this time of day, such as 07:00")
+    .option("--max-tokens <n>", "end with a handoff once the agent has used this many tokens, such as 2M")
     .addOption(durationOption("--wait", "how long to wait for the first reply", "3m"))
-    .examples("nw-kb watch start ada", "nw-kb watch start ada -- --permission-mode auto")
+    .examples(
+      "nw-kb watch start ada",
+      "nw-kb watch start ada --client codex --until 07:00",
+      "nw-kb watch start ada -- --permission-mode auto",
+    )
     .answer(async (call: Call<Options>, name: string, args: string[]) => {
       const { start } = await import("../../watch/start.ts");
       const flags = Object.fromEntries(
         Object.entries(call.options).filter(([key]) => /^(client|waterline|notify)$/.test(key)),
       ) as Record<string, string>;
-      const { wait } = call.options;
-      const started = await start(await here(call), name, { flags, args, wait, tell: remark });
+      const { readTokens, readUntil } = await import("../../watch/settings.ts");
+      const { wait, until, maxTokens } = call.options;
+      const ends = {
+        at: until === undefined ? undefined : readUntil(until),
+        tokens: maxTokens === undefined ? undefined : readTokens(maxTokens),
+      };
+      const started = await start(await here(call), name, { flags, args, ends, wait, tell: remark });
       const { problem, worktree, session } = started;
       const state = problem ? `${problem}\n${name} stays under watch` : `${name} is at work`;
       const text = `${state} in ${worktree}.\nTo look in: tmux attach -t ${session}`;

@@ -1,23 +1,23 @@
 import type { Client } from "../client.ts";
-import { answer, deny, QUESTION_TOOL, readEvent } from "./hooks.ts";
-import { readInput } from "./screen.ts";
-import { contextTokens, tailOf } from "./transcript.ts";
+import { asDenial } from "../payload.ts";
+import { answer, QUESTION_TOOL, readEvent } from "./hooks.ts";
+import { readInput } from "../input-box.ts";
+import { contextTokens, costOf, subagentTranscripts, tailOf } from "./transcript.ts";
 
-/** Claude Code. */
 export const claude = {
   name: "claude",
+  title: "Claude Code",
   // Of a longer answer it keeps only the first fifth.
   cap: 10_000,
   shellVariable: "CLAUDECODE",
   readEvent,
   answer,
-  deny,
+  deny: asDenial,
   shellScript: () => process.env.CLAUDE_ENV_FILE,
   mcpCall: ({ "claudecode/toolUseId": id }) => (typeof id === "string" ? id : undefined),
   setup: async () => (await import("./setup.ts")).setup,
   driver: {
     command: "claude",
-    settingsFolder: ".claude",
     env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "1000000", CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false" },
     // These describe the caller's own session, or would make the new one compact below the waterline.
     droppedEnv:
@@ -27,5 +27,7 @@ export const claude = {
     readInput,
     contextTokens,
     tailOf,
+    subagentTranscripts,
+    costOf,
   },
 } satisfies Client;

@@ -1,5 +1,8 @@
-import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import type { TranscriptTail } from "../client.ts";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn } from "../../system/disk.ts";
+import type { RequestCost, TranscriptTail } from "../client.ts";
+import { entriesBackwards } from "../transcript-file.ts";
 
 interface Block {
   readonly type?: string;
@@ -23,42 +26,14 @@ interface TranscriptEntry {
   };
 }
 
-/** How many bytes from the end are read, in turn. The first is nearly always enough, and the last bounds the cost. */
-const REACHES = [32_000, 256_000, 4_000_000];
-
 const COUNTED = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
-
-function parse(line: Buffer): TranscriptEntry | undefined {
-  try {
-    return (JSON.parse(line.toString()) as TranscriptEntry | null) ?? undefined;
-  } catch {
-    // The client is still writing it.
-    return undefined;
-  }
-}
 
 /** The agent's own entries, the last first, as far back as the last compaction. */
 function* backwards(path: string | undefined): Generator<TranscriptEntry> {
-  if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
-  const file = openSync(path, "r");
-  try {
-    const { size } = fstatSync(file);
-    let end = size;
-    for (const start of REACHES.map((reach) => Math.max(0, size - reach))) {
-      const bytes = Buffer.allocUnsafe(Math.max(0, end - start));
-      readSync(file, bytes, 0, bytes.length, start);
-      while (end > start) {
-        const before = bytes.lastIndexOf("\n", end - start - 1);
-        if (before < 0 && start > 0) break;
-        const entry = parse(bytes.subarray(before + 1, end - start));
-        end = start + before;
-        if (!entry || entry.isSidechain) continue;
-        yield entry;
-        if (entry.subtype === "compact_boundary") return;
-      }
-    }
-  } finally {
-    closeSync(file);
+  for (const entry of entriesBackwards<TranscriptEntry>(path)) {
+    if (entry.isSidechain) continue;
+    yield entry;
+    if (entry.subtype === "compact_boundary") return;
   }
 }
 
@@ -75,6 +50,20 @@ export function contextTokens(path: string | undefined, compacted = 0): number |
     return COUNTED.reduce((sum, key) => sum + (usage[key] ?? 0), 0);
   }
   return undefined;
+}
+
+export function costOf(given: unknown): RequestCost | undefined {
+  const entry = given as TranscriptEntry;
+  const { id = "", usage } = entry.message ?? {};
+  if (!isReply(entry) || !usage) return undefined;
+  const tokens =
+    (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  return { id, at: Date.parse(entry.timestamp ?? ""), tokens };
+}
+
+export function subagentTranscripts(path: string): string[] {
+  const folder = join(path.replace(/\.jsonl$/, ""), "subagents");
+  return namesIn(folder).flatMap((name) => (name.endsWith(".jsonl") ? join(folder, name) : []));
 }
 
 const blocksOf = ({ message }: TranscriptEntry): readonly Block[] =>

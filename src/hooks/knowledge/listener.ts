@@ -1,6 +1,7 @@
 import type { HookCall, Listener } from "../../clients/client.ts";
 import { isUserPrompt } from "../../clients/events.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
+import { hasGainedMark } from "./compaction.ts";
 import { type ContextMemory, memoryOf } from "./memory.ts";
 import { afterTool, LEAST_ROOM } from "./tool.ts";
 
@@ -10,7 +11,7 @@ export interface HookContext extends HookCall<IndexedWorkspace> {
 }
 
 async function answer(context: HookContext): Promise<string | undefined> {
-  const { event, memory, room } = context;
+  const { client, event, memory, room } = context;
   // A resumed session has its earlier context back.
   if (event.kind === "after-compaction" || (event.kind === "start" && event.context !== "resumed"))
     memory.clear();
@@ -19,9 +20,14 @@ async function answer(context: HookContext): Promise<string | undefined> {
   if (event.kind === "before-tool" && event.mcpCall)
     (await import("../mcp-caller.ts")).announceCaller(context.place, event.mcpCall, event.cwd);
   if (room < LEAST_ROOM) return undefined;
+  const takesDigest = ["start", "prompt", "after-tool"].includes(event.kind) && !event.subagent;
+  if (client.compactionMark && takesDigest && hasGainedMark(context, client.compactionMark)) {
+    memory.clear();
+    return (await import("./start.ts")).start(context);
+  }
   switch (event.kind) {
     case "after-tool":
-      return afterTool(context, event.files);
+      return afterTool(context, event);
     case "prompt":
       return isUserPrompt(event) ? (await import("./prompt.ts")).notesFor(context, event.text) : undefined;
     case "start":

@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import type { FileUse } from "../../clients/events.ts";
+import type { EventOf, FileUse } from "../../clients/events.ts";
 import { realPath } from "../../system/disk.ts";
 import { leadsOut, projectRoot, slashed } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -36,15 +36,24 @@ async function aboutFile(
     : undefined;
 }
 
+/** Programs that are run on a file to read it, or to edit it. */
+const READERS = /\b(cat|sed|head|tail|nl|less|bat|awk|rg|grep|tee)\b/;
+
+/** The shell's parser is loaded only for a line that may use a file. */
+async function filesUsedBy({ files, command = "", cwd }: EventOf<"after-tool">): Promise<readonly FileUse[]> {
+  if (!READERS.test(command) && !/[<>]/.test(command)) return files;
+  return (await import("./shell-files.ts")).filesInShell(command, cwd, READERS);
+}
+
 /** This runs after every tool call, so all that decides to stay silent is done without the index. */
 export async function afterTool(
   context: HookContext,
-  files: readonly FileUse[],
+  call: EventOf<"after-tool">,
 ): Promise<string | undefined> {
   const { event, memory } = context;
   const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
   let said = "";
-  for (const file of files) {
+  for (const file of await filesUsedBy(call)) {
     const gap = said && "\n\n";
     const room = context.room - said.length - gap.length;
     const text = room >= LEAST_ROOM && (await aboutFile({ ...context, room }, file));

@@ -1,6 +1,6 @@
 import { DEFAULT_CLIENT } from "../../clients/all.ts";
-import type { ClientSetup } from "../../clients/client.ts";
 import { groupBy } from "../../notes/group.ts";
+import { wiredClients } from "../agent-files.ts";
 import { pluginTrouble } from "../obsidian.ts";
 import type { Place } from "../../workspace/place.ts";
 import { span } from "../../reports/text.ts";
@@ -11,7 +11,7 @@ import { openIndexedWorkspace } from "../../store/workspace.ts";
 import { statusLine, watchStatuses } from "../../watch/status.ts";
 import { type HookRecord, hookRecords } from "../../hooks/hook-log.ts";
 import { broken, type DoctorCheck, ok, type CheckResult, tried, warning } from "./check.ts";
-import { checkHooks, checkServer, checkTexts } from "./client.ts";
+import { checkClient, checkHooks, checkServer, checkTexts } from "./client.ts";
 import { checkGate } from "./gate.ts";
 
 /** What one event's hooks put into agents' contexts. */
@@ -70,13 +70,18 @@ function costsOf(records: readonly HookRecord[]): HookCost[] {
 export async function diagnose(place: Place): Promise<DoctorReport> {
   const records = hookRecords(place).filter(({ time }) => Date.now() - time < WEEK);
   const errors = records.filter(({ error }) => error).reverse();
+  const clients = await wiredClients(place);
+  const others = clients.filter((client) => client !== DEFAULT_CLIENT);
   const setup = await DEFAULT_CLIENT.setup();
-  const runners: Record<string, (place: Place, setup: ClientSetup) => CheckResult | Promise<CheckResult>> = {
+  const runners: Record<string, (place: Place) => CheckResult | Promise<CheckResult>> = {
     vault: checkVault,
     gate: checkGate,
-    hooks: checkHooks,
-    mcp: checkServer,
-    texts: checkTexts,
+    ...(clients.includes(DEFAULT_CLIENT) && {
+      hooks: () => checkHooks(place, setup),
+      mcp: () => checkServer(place, setup),
+    }),
+    ...Object.fromEntries(others.map((client) => [client.name, () => checkClient(place, client)])),
+    texts: () => checkTexts(place, clients),
     watch: checkWatch,
     obsidian: () => {
       if (place.repo && place.repo.gitDir !== place.repo.commonDir)
@@ -92,7 +97,7 @@ export async function diagnose(place: Place): Promise<DoctorReport> {
         : ok("No hook has failed in the last week."),
   };
   const checks: DoctorCheck[] = [];
-  for (const [name, run] of Object.entries(runners)) checks.push(await tried(name, () => run(place, setup)));
+  for (const [name, run] of Object.entries(runners)) checks.push(await tried(name, () => run(place)));
   return { checks, errors, costs: costsOf(records) };
 }
 

@@ -1,5 +1,6 @@
 import type { Screen, TranscriptTail } from "../../clients/client.ts";
 import { span } from "../../reports/text.ts";
+import { brief } from "../../scripture/phrases.ts";
 import { type TroubleKind, isCompacting, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
 
@@ -45,9 +46,18 @@ export function isBusy({ run, launch }: Watch, { tail }: Observation): boolean {
 export const quietFor = ({ run }: Watch, { now, tail }: Observation): number =>
   now - Math.max(run.began, run.heard ?? 0, run.excused ?? 0, tail?.modified ?? 0);
 
-function apiError({ run }: Watch): Diagnosis | undefined {
-  if (!run.error) return undefined;
-  const { kind, text } = run.error;
+/** The API error that ended the last turn, as a hook told it or as the transcript does. */
+export const lastError = ({ run }: Watch, { tail }: Observation): Watch["run"]["error"] =>
+  run.error ??
+  (tail?.error && tail.at > (run.turn?.at ?? 0)
+    ? { ...tail.error, text: brief(tail.error.text) }
+    : undefined);
+
+function apiError(watch: Watch, observation: Observation): Diagnosis | undefined {
+  const { run } = watch;
+  const failure = lastError(watch, observation);
+  if (!failure) return undefined;
+  const { kind, text } = failure;
   const line = isCompacting(run) ? "compact" : "retry";
   const patient = { remedy: { line, tries: Infinity }, tellAfter: 3 } as const;
   if (kind === "rate_limit")
@@ -114,7 +124,7 @@ export function diagnose(watch: Watch, observation: Observation): Diagnosis | un
   if (isDead(watch, observation))
     return { ailment: "dead", reason: "The client's process is gone.", tellAfter: 1 };
   return (
-    apiError(watch) ??
+    apiError(watch, observation) ??
     failedCompaction(watch, observation) ??
     silence(watch, observation) ??
     overdueCompaction(watch, observation)

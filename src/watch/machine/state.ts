@@ -1,3 +1,4 @@
+import type { RequestCost } from "../../clients/client.ts";
 import type { ApiErrorKind } from "../../clients/events.ts";
 import type { WatchEventKind } from "../../reports/watch-log.ts";
 import type { Line } from "./words.ts";
@@ -66,6 +67,13 @@ export interface ClientRun {
   readonly dialog?: string;
 }
 
+/** The tokens that the agent has used since the watch began, and how far each of its transcripts has been counted. */
+export interface Spending {
+  readonly since: number;
+  readonly tokens: number;
+  readonly read: Readonly<Partial<Record<string, { readonly offset: number; readonly last?: RequestCost }>>>;
+}
+
 /** All that the watch knows of an agent. Plain data, kept as JSON. */
 export interface Watch {
   readonly agent: string;
@@ -105,7 +113,16 @@ export interface Watch {
   readonly halted?: { readonly question?: string; readonly told?: boolean };
   /** `told`: the other models that the architect has heard of. */
   readonly model?: { readonly expected: string; readonly seen: string; readonly told: readonly string[] };
-  readonly stopping?: { readonly at: number; readonly deadline: number; readonly told?: boolean };
+  readonly spent?: Spending;
+  /** The watch ends by itself at this time, or once the agent has used this many tokens. */
+  readonly ends?: { readonly at?: number; readonly tokens?: number };
+  /** `limit` says which of `ends` was reached, if the architect did not ask for the stop. */
+  readonly stopping?: {
+    readonly at: number;
+    readonly deadline: number;
+    readonly told?: boolean;
+    readonly limit?: string;
+  };
   /** Alerts that the notify command has not yet taken. */
   readonly outbox: readonly string[];
 }
@@ -146,6 +163,7 @@ export const newWatch = (
   now: number,
 ): Watch => ({
   flags: {},
+  spent: { since: now, tokens: 0, read: {} },
   run: { began: now },
   health: "idle",
   reason: "",

@@ -47,12 +47,29 @@ function wake(
   return type({ ...watch, ...change }, observation, line, reason);
 }
 
+/** How long an agent has to hand off, once a limit is reached. */
+const GRACE = 5 * 60_000;
+
+/** A limit acts once, so that the architect can resume past it. */
+function checkLimits(watch: Watch, { now }: Observation): Transition {
+  const { at = Infinity, tokens = Infinity } = watch.ends ?? {};
+  const used = watch.spent?.tokens ?? 0;
+  if (watch.stopping || (now < at && used < tokens)) return transition(watch);
+  const limit = now >= at ? "Its time was up." : `It had used ${used} tokens, of ${tokens} allowed.`;
+  return transition({ ...watch, ends: undefined, stopping: { at: now, deadline: now + GRACE, limit } });
+}
+
 function windDown(
   watch: Watch,
   observation: Observation,
   stopping: NonNullable<Watch["stopping"]>,
 ): Transition {
-  const end = (reason: string): Transition => transition(watch, log("stop", reason), { do: "end" });
+  const end = (reason: string): Transition => {
+    const effects = [log("stop", reason), { do: "end" }] as const;
+    return stopping.limit
+      ? alert(watch, `The watch has ended. ${stopping.limit} ${reason}`, ...effects)
+      : transition(watch, ...effects);
+  };
   const busy = isBusy(watch, observation);
   const { heard, pid, pane } = watch.run;
   if (isDead(watch, observation) || !heard || !(pid ?? pane)) return end("No client was at work.");
@@ -152,6 +169,7 @@ export function onTick(watch: Watch, seen: Observation): Transition {
     observation.slept ? excused(watch, observation.now) : watch,
     (next) => unblock(next, observation),
     (next) => checkModel(next, observation),
+    (next) => checkLimits(next, observation),
     (next) => judge(next, observation),
   );
 }

@@ -42,13 +42,18 @@ function responsesEvents(id, { text, tool, namespace, input, tokens }) {
 function geminiEvents(_, { text, tool, input, tokens }) {
   const part = tool ? { functionCall: { name: tool, args: input } } : { text };
   const usageMetadata = { promptTokenCount: tokens, candidatesTokenCount: 0, totalTokenCount: tokens };
-  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata }];
+  return [
+    { candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata },
+  ];
 }
 
 function chatEvents(id, { text, tool, input, tokens, model }) {
   const call = { index: 0, id: `call_${id}`, type: "function" };
   const delta = tool
-    ? { role: "assistant", tool_calls: [{ ...call, function: { name: tool, arguments: JSON.stringify(input) } }] }
+    ? {
+        role: "assistant",
+        tool_calls: [{ ...call, function: { name: tool, arguments: JSON.stringify(input) } }],
+      }
     : { role: "assistant", content: text };
   const chunk = { id: `chat_${id}`, object: "chat.completion.chunk", created: 1, model };
   const usage = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 };

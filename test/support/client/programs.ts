@@ -36,13 +36,17 @@ export const PROGRAMS = {
     shell: (command) => ({ tool: "Bash", input: { command } }),
     prepare({ env, root, address, allow }) {
       prepareClaude(env.CLAUDE_CONFIG_DIR, root, allow);
-      return { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: address };
+      return {
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        ANTHROPIC_API_KEY: KEY,
+        ANTHROPIC_BASE_URL: address,
+      };
     },
   },
   codex: {
     path: join(INSTALLED, `codex/node_modules/@openai/codex-${PLATFORM}/vendor/${TARGET}/bin/codex`),
     headless: ["exec", "--dangerously-bypass-hook-trust"],
-    ready: /›/,
+    ready: /─\n›/,
     asksForSummary: /CONTEXT CHECKPOINT COMPACTION/,
     shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
     prepare({ env, root, address }) {
@@ -50,6 +54,8 @@ export const PROGRAMS = {
         'model = "gpt-5.5"',
         'model_provider = "mock"',
         "check_for_update_on_startup = false",
+        "[notice.model_migrations]",
+        '"gpt-5.5" = "gpt-6-sol"',
         "[model_providers.mock]",
         'name = "mock"',
         `base_url = "${address}/v1"`,
@@ -109,6 +115,8 @@ export const PROGRAMS = {
         OPENCODE_DISABLE_MODELS_FETCH: "1",
         OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
         OPENCODE_DISABLE_AUTOUPDATE: "1",
+        // It tries to install the types for plugins, and would retry for over a minute.
+        npm_config_fetch_retries: "0",
       };
     },
   },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readInput } from "../../../src/clients/claude/screen.ts";
+import { readInput } from "../../src/clients/input-box.ts";
 
 const RULE = "^[38;5;244m────────";
 

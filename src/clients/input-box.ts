@@ -1,5 +1,6 @@
+// Reads the input box that Claude Code and Codex both draw: a prompt sign between two rules.
 import { stripVTControlCharacters } from "node:util";
-import type { InputBox } from "../client.ts";
+import type { InputBox } from "./client.ts";
 
 const ESCAPE = "\u001b[";
 
@@ -14,11 +15,11 @@ function typedIn(row: string): string {
       if (/^(0?|2|22)$/.test(code)) faint = code === "2";
       if (/^(0?|7|27)$/.test(code)) inverse = code === "7";
     }
-    suggested ||= faint && /[^\s❯>]/.test(text);
+    suggested ||= faint && /[^\s❯›>]/.test(text);
     return { text, faint, inverse };
   });
   const kept = runs.filter((run) => !suggested || !(run.faint || run.inverse));
-  return (first + kept.map(({ text }) => text).join("")).replace(/^[❯>]/, "");
+  return (first + kept.map(({ text }) => text).join("")).replace(/^[❯›>]/, "");
 }
 
 /**
@@ -31,7 +32,7 @@ export function readInput(rows: readonly string[], cursor: number): InputBox {
   const isRule = (row: string): boolean => /^─.*─$/.test(row);
   const top = plain.slice(0, cursor).findLastIndex(isRule);
   const bottom = plain.findIndex((row, at) => at > cursor && isRule(row));
-  if (top < 0 || bottom < 0 || !/^[❯>!#](\s|$)/.test(plain[top + 1] ?? "")) return { screen: "dialog" };
+  if (top < 0 || bottom < 0 || !/^[❯›>!#](\s|$)/.test(plain[top + 1] ?? "")) return { screen: "dialog" };
   const typed = rows.slice(top + 1, bottom).map(typedIn);
   const text = typed.join(" ").replace(/\s+/g, " ").trim();
   return { screen: text || typed.length > 1 ? "draft" : "empty", text };

@@ -1,0 +1,50 @@
+import { shellQuote } from "../../system/processes.ts";
+import type { Client } from "../client.ts";
+import {
+  afterTool,
+  commandOf,
+  COMMON,
+  contextOrBlock,
+  type EventReaders,
+  fieldsOf,
+  filesOf,
+  jsonLine,
+  readPayload,
+  textOf,
+} from "../payload.ts";
+
+export const SHELL_TOOL = "run_shell_command";
+
+/** PreCompress is left out: it fires before every request, whether or not a compaction follows. */
+export const EVENTS: EventReaders = {
+  SessionStart: COMMON.SessionStart,
+  // With no terminal, what the start's hook said is put in front of the prompt.
+  BeforeAgent: ({ prompt }) =>
+    COMMON.UserPromptSubmit({
+      prompt: textOf(prompt)?.replace(/^<hook_context>[^<]*<\/hook_context>\s*/, ""),
+    }),
+  BeforeTool: (payload) => ({ kind: "before-tool", command: commandOf(payload, SHELL_TOOL) }),
+  AfterTool: (payload) =>
+    afterTool(fieldsOf(payload.tool_response).error ? [] : filesOf(payload, "file_path")),
+  AfterAgent: COMMON.Stop,
+  SessionEnd: COMMON.SessionEnd,
+};
+
+export const gemini: Client = {
+  name: "gemini",
+  title: "Gemini CLI",
+  cap: 10_000,
+  shellVariable: "GEMINI_CLI",
+  // The reply that it puts in the model's mouth after a summary.
+  compactionMark: '{"text":"Got it. Thanks for the additional context!"}',
+  readEvent: (payload) => ({ ...readPayload(payload, EVENTS), project: process.env.GEMINI_PROJECT_DIR }),
+  answer: contextOrBlock,
+  deny: (_, reason) => jsonLine({ decision: "deny", reason }),
+  // Its shell empties core.hooksPath through GIT_CONFIG_COUNT, which this variable outranks.
+  withGitHooks({ name, command = "" }, folder) {
+    const setting = shellQuote(shellQuote(`core.hooksPath=${folder}`));
+    const tool_input = { command: `export GIT_CONFIG_PARAMETERS=${setting}; ${command}` };
+    return jsonLine({ hookSpecificOutput: { hookEventName: name, tool_input } });
+  },
+  setup: async () => (await import("./setup.ts")).setup,
+};

@@ -1,0 +1,46 @@
+// A transcript has one JSON entry on each line, and grows to many megabytes while the client writes it.
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+
+/** How many bytes from the end are read, in turn. The first is nearly always enough, and the last bounds the cost. */
+const REACHES = [32_000, 256_000, 4_000_000];
+
+export function sizeOf(path = ""): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats.size : 0;
+}
+
+export function bytesBetween(path: string, start: number, end: number): Buffer {
+  const [file, bytes] = [openSync(path, "r"), Buffer.alloc(end - start)];
+  try {
+    readSync(file, bytes, 0, bytes.length, start);
+    return bytes;
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function parseEntry<Entry>(line: string): Entry | undefined {
+  try {
+    return (JSON.parse(line) as Entry | null) ?? undefined;
+  } catch {
+    // The client is still writing it.
+    return undefined;
+  }
+}
+
+/** The entries, the last first. */
+export function* entriesBackwards<Entry>(path = ""): Generator<Entry> {
+  const size = sizeOf(path);
+  let end = size;
+  for (const start of REACHES.map((reach) => Math.max(0, size - reach))) {
+    if (end <= start) continue;
+    const bytes = bytesBetween(path, start, end);
+    while (end > start) {
+      const before = bytes.lastIndexOf("\n", end - start - 1);
+      if (before < 0 && start > 0) break;
+      const entry = parseEntry<Entry>(bytes.toString("utf8", before + 1, end - start));
+      end = start + before;
+      if (entry) yield entry;
+    }
+  }
+}
