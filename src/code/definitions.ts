@@ -1,3 +1,5 @@
+import { literalOf } from "./values.ts";
+
 // Finds definitions in any language by their common shapes. These patterns only establish that a name was once the
 // code's own. That it is gone is established by searching for the word, so a shape that they miss raises no false alarm.
 
@@ -72,9 +74,9 @@ export function definitionsIn(bareCode: string, code = bareCode): Definition[] {
   return [...found.values()].sort((a, b) => a.at - b.at);
 }
 
-/** Those of the first definitions that the second lack, or give another value. */
+/** Those of the first definitions that the second lack, or give another literal value. */
 export function lostDefinitions(old: readonly Definition[], current: readonly Definition[]): Definition[] {
-  const keyOf = ({ name, value }: Definition): string => `${name}=${value ?? ""}`;
+  const keyOf = ({ name, value }: Definition): string => `${name}=${(value && literalOf(value)) ?? ""}`;
   const kept = new Set(current.map(keyOf));
   return old.filter((definition) => !kept.has(keyOf(definition)));
 }

@@ -5,6 +5,7 @@ import { derived, once } from "../notes/remember.ts";
 import { citationsOf, type CodeFacts } from "../scripture/citations.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { symbolsOwnedIn } from "../scripture/staleness.ts";
+import { mayBeCited } from "./cited-words.ts";
 import type { CodeNow } from "./false-citations.ts";
 import type { SourceReader } from "./files.ts";
 import { type Removal, removalsIn } from "./removals.ts";
@@ -15,12 +16,14 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
   readonly reader: SourceReader;
   /** What commits took from the code: all before the change, or those that it spans. */
   readonly past?: (scope: "change" | "ever") => Promise<readonly Removal[]>;
+  /** Given only where the notes are read from the step's own tree. */
+  readonly citedWords?: Parameters<typeof mayBeCited>[4];
   /** Which of these paths git ignores. Such a file may be there, although git has stopped tracking it. */
   readonly ignored?: (paths: readonly string[]) => Promise<readonly string[]>;
 }
 
 /** What the code says of a change. Each answer is worked out when it is first asked for. */
-export function codeFactsOf({ step, reader, past, ignored, answers }: CodeInputs): CodeFacts {
+export function codeFactsOf({ step, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
   const { from, to: tree, touched } = step;
   const changes = [...touched].map((path): FileChange => ({
     path,
@@ -30,10 +33,11 @@ export function codeFactsOf({ step, reader, past, ignored, answers }: CodeInputs
   const removedByStep = once(() => removalsIn(reader, changes));
 
   async function find(scripture: TypedScripture, scope: "change" | "ever", notes: readonly Note[]) {
-    const isIdle =
-      scope === "change" && (await removedByStep()).length === 0 && !(await past?.(scope))?.length;
-    if (isIdle || !notes.some((note) => citationsOf(scripture, note).length > 0)) return [];
+    const isCited = (): boolean => notes.some((note) => citationsOf(scripture, note).length > 0);
+    if (scope === "ever" && !isCited()) return [];
     const removals = (await Promise.all([removedByStep(), past?.(scope) ?? []])).flat();
+    if (removals.length === 0) return [];
+    if (citedWords && !mayBeCited(scripture, notes, removals, tree, citedWords)) return [];
     const { findFalseCitations } = await import("./false-citations.ts");
     const found = await findFalseCitations(scripture, notes, { tree, removals, touched, reader, answers });
     const untracked = found.filter(({ text, cause }) => !tree.blob(cause) && /[./]/.test(text));

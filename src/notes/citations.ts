@@ -70,7 +70,7 @@ function symbolClaim(text: string): Claim | undefined {
 }
 
 /** What one code span claims. A command such as `python tools/bake.py` claims the paths in it. */
-export function claimsOf(span: string): Claim[] {
+function claimsOf(span: string): Claim[] {
   const isCall = /^[^/#:]*\(.*\)$/.test(span);
   const claim = (isCall ? undefined : pathClaim(span)) ?? constantClaim(span) ?? symbolClaim(span);
   if (claim) return [claim];

@@ -1,4 +1,3 @@
-import { claimsOf } from "../notes/citations.ts";
 import { type Citation, type Note, propertyOf, textsOf } from "../notes/note.ts";
 import { derived } from "../notes/remember.ts";
 import { cleanGlob } from "./globs.ts";
@@ -63,8 +62,10 @@ export function describesThePresent(scripture: TypedScripture, note: Note): bool
 /** The entries of a ledger's `code` that name a symbol, such as `src/syscall.c#sys_open`. */
 export const ownedSymbols = derived((ledger: TypedNote): Citation[] =>
   splitList(writtenValues(ledger, "code").join(", ")).flatMap((text) => {
-    const name = text.includes("#") ? claimsOf(text.replace(/^`|`$/g, ""))[0]?.name : undefined;
-    return name ? { line: lineOf(ledger, "code"), text, path: cleanGlob(text), name, form: "property" } : [];
+    const name = /(?<=\.\w+#)[^\s`()/]+/.exec(text)?.[0];
+    return name && !/^L\d+(?:-|$)/.test(name)
+      ? { line: lineOf(ledger, "code"), text, path: cleanGlob(text), name, form: "property" }
+      : [];
   }),
 );
 

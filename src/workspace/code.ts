@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { CitedWords } from "../code/cited-words.ts";
 import { codeFactsOf } from "../code/facts.ts";
 import { fromRepository, openSourceReader } from "../code/files.ts";
 import type { PastRemovals, RemovalsByCommit } from "../code/past.ts";
@@ -25,16 +26,18 @@ async function readPast(place: GitPlace, range: readonly string[], patient: bool
   return pastRemovals(place.repo, range, openCache<RemovalsByCommit>(place, "removals", null), patient);
 }
 
-/** What the code says of a step in a repository. */
-export function openCode(place: GitPlace, step: TreeDiff, commits: Commits = {}): CodeFacts {
+/** What the code says of a step in a repository. Leave `commits` out only if the notes are those of its end. */
+export function openCode(place: GitPlace, step: TreeDiff, commits?: Commits): CodeFacts {
   const { root } = place.repo;
   const removalsOf = (range: readonly string[] | undefined, patient: boolean) =>
     once(async () => (range ? (await readPast(place, range, patient)).removals : []));
-  const past = { ever: removalsOf(commits.ever, false), change: removalsOf(commits.change, true) };
+  const { ever, change } = commits ?? {};
+  const past = { ever: removalsOf(ever, false), change: removalsOf(change, true) };
   return codeFactsOf({
     step,
     reader: openSourceReader(fromRepository(root)),
     answers: openCache<Answers>(place, "code-search", null),
+    citedWords: commits ? undefined : openCache<CitedWords>(place, "cited-words", null),
     past: (scope) => past[scope](),
     ignored: async (paths) =>
       (

@@ -19,7 +19,7 @@ export function define(command: CliCommand): void {
       const { impactText } = await import("../../reports/impact.ts");
       const operation = await import("../../operations/impact.ts");
       const step = await stepOf(place.repo, await workspace.step(), revision);
-      const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step));
+      const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step, {}));
       return {
         json: impact,
         text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),

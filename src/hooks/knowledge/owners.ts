@@ -7,18 +7,12 @@ import type { ContextMemory } from "./memory.ts";
 // Most files that an agent opens belong to a ledger that it has been told of, or to none. A small cache of
 // which ledger may own which paths lets the hook see that without opening the vault.
 
-export interface CitedWords {
-  readonly names: readonly string[];
-  /** The names of the files that are cited with a line number. */
-  readonly withLines: readonly string[];
-}
-
 /** It holds while the stamped files of the vault are unchanged. */
 interface OwnerIndex extends FileStamps {
   /** Each ledger's path, the start that all matches of one of its globs have, and whether an agent owns it. */
   readonly bases: readonly (readonly [ledger: string, base: string, hasOwner: boolean])[];
-  /** Added at the first edit of code, since it takes every note. */
-  readonly cited?: CitedWords;
+  /** The words that notes cite. They are added at the first edit of code, since that takes every note. */
+  readonly cited?: readonly string[];
 }
 
 export const ledgerKey = (ledger: string): string => `why ${ledger}`;
@@ -59,9 +53,9 @@ export function rememberOwners(
   memory.claim(fileKey(owners, looked));
 }
 
-export const citedWords = (place: Place): CitedWords | undefined => current(place)?.cited;
+export const citedWords = (place: Place): readonly string[] | undefined => current(place)?.cited;
 
-export function rememberCitedWords(place: Place, cited: CitedWords): void {
+export function rememberCitedWords(place: Place, cited: readonly string[]): void {
   const owners = current(place);
   if (owners) ownersCache(place).write({ ...owners, cited });
 }
