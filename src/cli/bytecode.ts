@@ -2,6 +2,7 @@ import { accessSync, constants, readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { Script } from "node:vm";
 import { writeAtomically } from "../system/disk.ts";
+import { tryOr } from "../errors.ts";
 
 /** V8 would leave out every function that has not run yet. */
 function wholeBytecode(source: string, filename: string): Buffer {
@@ -20,13 +21,10 @@ export function compile(filename: string): Script {
   const code = readFileSync(filename);
   const source = `(function (module, require, __dirname) {${code.toString()}\n})`;
   const file = `${dirname(filename)}/bytecode/${process.version}-${process.arch}/${basename(filename)}.bin`;
-  try {
-    const kept = readFileSync(file);
-    if (kept[code.length] === 0 && code.compare(kept, 0, code.length) === 0)
-      return new Script(source, { filename, cachedData: kept.subarray(code.length + 1) });
-  } catch {
-    // None is kept yet.
-  }
+  const kept = tryOr(undefined, () => readFileSync(file));
+  if (kept?.[code.length] === 0 && code.compare(kept, 0, code.length) === 0)
+    return new Script(source, { filename, cachedData: kept.subarray(code.length + 1) });
+
   try {
     accessSync(dirname(filename), constants.W_OK);
     writeAtomically(file, Buffer.concat([code, Buffer.of(0), wholeBytecode(source, filename)]));

@@ -7,10 +7,9 @@ import { fold } from "../scripture/schema.ts";
 import { changeOf, type TreeReader } from "../workspace/tree-reader.ts";
 import { isAmending, messageSoFar } from "./commit-command.ts";
 import { readLog } from "../git/history.ts";
-import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import { readIfPresent, writeIfPossible } from "../system/disk.ts";
 import { replaysFile } from "../workspace/paths.ts";
 import { type GitPlace } from "../workspace/place.ts";
-import { tryOr } from "../errors.ts";
 
 // Honest commits that git's index alone would not show to be honest. This is loaded only when there is a problem.
 
@@ -35,8 +34,7 @@ export const isPicked = (repo: Repo, change: Change, problems: readonly Problem[
 /** Remembers that a squash or a pick is being committed on HEAD, since its branch may be gone before the review. */
 export async function rememberReplay(place: GitPlace): Promise<void> {
   const [file, head = ""] = [replaysFile(place), await commitOf(place.repo.root, "HEAD")];
-  // On a disk that cannot be written, nothing can be committed either.
-  tryOr(undefined, () => writeAtomically(file, `${readIfPresent(file) ?? ""}${head}\n`));
+  writeIfPossible(file, `${readIfPresent(file) ?? ""}${head}\n`);
 }
 
 /**

@@ -1,7 +1,7 @@
 // What `nw-kb review` last showed the architect. Their next command is about that, whatever has happened since.
 import type { Review } from "../reports/review/model.ts";
 import { notesIn } from "../reports/review/refs.ts";
-import { readJson, writeAtomically } from "../system/disk.ts";
+import { readJson, writeIfPossible } from "../system/disk.ts";
 import { reviewShownFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 import { obstacleToMarking, readMark, type Reading } from "./mark.ts";
@@ -27,11 +27,8 @@ export function readShown(place: Place): LastShown {
 export function updateShown(place: Place, edit: (shown: LastShown) => LastShown): void {
   if (!place.configured) return;
   const text = JSON.stringify(edit(readShown(place)));
-  try {
-    writeAtomically(reviewShownFile(place), text);
-  } catch {
-    // A review can be read from a disk that cannot be written, and then nothing can be answered there either.
-  }
+  // A review can be read from a disk that cannot be written, and then nothing can be answered there either.
+  writeIfPossible(reviewShownFile(place), text);
 }
 
 /** Remembers that a review was shown. With `isMarked`, no review is left to be marked as read. */

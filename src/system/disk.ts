@@ -90,6 +90,10 @@ export function writeAtomically(
   }
 }
 
+/** For a file that nw-kb can do without, where the disk may be full or read-only. */
+export const writeIfPossible = (path: string, text: string): void =>
+  tryOr(undefined, () => writeAtomically(path, text));
+
 /** What a folder holds, sorted. Nothing if it is not there. */
 export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
 

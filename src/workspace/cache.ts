@@ -1,7 +1,7 @@
 // The one way to remember a computed value between commands. A value is stored under a key, which is the content of
 // all that it was computed from, and is given back only for an equal key and the same build of nw-kb.
 import { join } from "node:path";
-import { readJson, writeAtomically } from "../system/disk.ts";
+import { readJson, writeIfPossible } from "../system/disk.ts";
 import { cacheFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 
@@ -23,11 +23,8 @@ export function openCache<Value>(place: Place, name: string, key: unknown, keysK
     read: () => entries().find(([stored]) => stored === wanted)?.[1],
     write(value) {
       const others = keysKept > 1 ? entries().filter(([stored]) => stored !== wanted) : [];
-      try {
-        writeAtomically(file, JSON.stringify([[wanted, value], ...others].slice(0, keysKept)));
-      } catch {
-        // On a full or read-only disk the answer is still right; it is only computed again next time.
-      }
+      // If it cannot be stored, the answer is only computed again next time.
+      writeIfPossible(file, JSON.stringify([[wanted, value], ...others].slice(0, keysKept)));
     },
   };
 }

@@ -4,7 +4,7 @@ import { maskSecrets } from "../notes/secrets.ts";
 import { provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
-import { readJson, writeAtomically } from "../system/disk.ts";
+import { readJson, writeIfPossible } from "../system/disk.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
@@ -58,11 +58,8 @@ export function lastRun(place: Place, criterion: TypedNote): RunRecord {
 }
 
 export function keepRun(place: Place, criterion: TypedNote, run: RunRecord): void {
-  try {
-    writeAtomically(fileOf(place, criterion), maskSecrets(JSON.stringify([FORMAT, run])));
-  } catch {
-    // The verdict is in the note, and `verify` has printed the output.
-  }
+  // It may be lost: the verdict is in the note, and `verify` has printed the output.
+  writeIfPossible(fileOf(place, criterion), maskSecrets(JSON.stringify([FORMAT, run])));
 }
 
 export const coveredBlobs = (scripture: TypedScripture, criterion: TypedNote): Blobs =>

@@ -1,5 +1,5 @@
 import { problemCount } from "../../reports/problems.ts";
-import { dashboard, type DashboardActions } from "../../ui/dashboard/dashboard.ts";
+import { dashboard } from "../../ui/dashboard/dashboard.ts";
 import type { Folds } from "../../ui/dom.ts";
 import type { ViewName } from "../host.ts";
 import { redraw } from "../redraw.ts";
@@ -14,17 +14,9 @@ export class DashboardView extends LiveView {
   }
 
   protected draw({ configured, project, status, problems, withoutGit }: VaultState): void {
-    const { open, newNote, find, show } = this.host;
-    const actions: DashboardActions = {
-      open,
-      newNote,
-      find,
-      showReview: () => show("review"),
-      showProblems: () => show("problems"),
-    };
     const others = (this.host.live.repository?.agents().length ?? 1) - 1;
     const shown = { project, status, others, withoutGit, problems: problems[0] && problemCount(problems) };
-    if (configured) redraw(this.contentEl, shown, () => dashboard(shown, actions, this.folds));
+    if (configured) redraw(this.contentEl, shown, () => dashboard(shown, this.host, this.folds));
     else this.drawSetup();
   }
 }

@@ -3,12 +3,13 @@ import { answerQuestion, confirm, decide } from "../../operations/respond.ts";
 import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
-import { renderReview, type ReviewActions } from "../../ui/review/review.ts";
+import { renderReview } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
 import { showWarnings } from "../notices.ts";
 import { drawOver, drawUnread } from "../redraw.ts";
 import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
+import { type ReviewActions } from "../../ui/review/parts.ts";
 
 /** Nothing announces an uncommitted note in another worktree, so the open review looks this often. */
 const LOOK_AGAIN = 30_000;

@@ -67,8 +67,6 @@ export const settlementName = ({ severity, status, why }: SettledFinding): strin
 
 export const metCount = ({ arcs }: Review): number => arcs.reduce((sum, { met }) => sum + met.length, 0);
 
-export const criteria = (amount: number): string => count(amount, "criterion", "criteria");
-
 export function headline(review: Review): string {
   if (needCount(review) > 0) return `${count(needCount(review), "thing needs", "things need")} you`;
   const doubts = review.flags.filter(

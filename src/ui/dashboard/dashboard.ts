@@ -22,8 +22,7 @@ export interface DashboardActions {
   readonly open: Open;
   readonly newNote: (type?: string) => void;
   readonly find: () => void;
-  readonly showReview: () => void;
-  readonly showProblems: () => void;
+  readonly show: (view: "review" | "problems") => void;
 }
 
 function headline({ arcs }: Status): [string, string] {
@@ -58,15 +57,19 @@ function banners({ status, problems, others, withoutGit }: Dashboard, actions: D
     );
   return [
     waiting.length > 0 &&
-      banner("purple", [el("strong", "", "Waiting for you"), waiting], "Review", actions.showReview),
+      banner("purple", [el("strong", "", "Waiting for you"), waiting], "Review", () =>
+        actions.show("review"),
+      ),
     problems &&
-      banner("orange", [el("strong", "", "In the vault"), problems], "Problems", actions.showProblems),
+      banner("orange", [el("strong", "", "In the vault"), problems], "Problems", () =>
+        actions.show("problems"),
+      ),
     others > 0 &&
       el(
         "p",
         "nw-detail",
         `Unmerged work and questions from ${count(others, "other worktree")} show in `,
-        link("the evening review", actions.showReview, "nw-link nw-accent"),
+        link("the evening review", () => actions.show("review"), "nw-link nw-accent"),
         ".",
       ),
     withoutGit &&
@@ -132,7 +135,7 @@ export function dashboard(shown: Dashboard, actions: DashboardActions, folds: Fo
     "nw-row",
     button("Find", actions.find),
     button("New note", () => actions.newNote()),
-    button("Evening review", actions.showReview, "nw-button nw-primary"),
+    button("Evening review", () => actions.show("review"), "nw-button nw-primary"),
   );
   return el(
     "div",

@@ -12,8 +12,6 @@ import { needsSection } from "./needs.ts";
 import { progressSection } from "./progress.ts";
 import { showInReader } from "./reader.ts";
 
-export type { ReviewActions };
-
 /** What the reader has typed, filtered and opened, which must outlive a fresh review. */
 interface ReaderState {
   readonly drafts: Map<string, string>;
