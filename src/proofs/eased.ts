@@ -6,7 +6,7 @@ import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
 import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
 import { type CheckChange, changedChecks, withChecks } from "./forms.ts";
 import type { Run } from "./run.ts";
-import { isFileName, shortName } from "./runners.ts";
+import { isFileName, shortName, type TestFailure } from "./runners.ts";
 import type { Inquiry } from "./session.ts";
 
 /** What puts an earlier tree's checks on today's code. What others have changed since the commit `since` stays. */
@@ -36,9 +36,19 @@ export async function earlierChecks(
 const isNewTest = ({ checks }: Inquiry, { path, from }: CheckChange): boolean =>
   !from && checks.kindOf(path) === "test";
 
-/** A runner that finds no test may exit with an error, but nothing failed. */
-const isRed = ({ failure, tests }: Run): boolean =>
-  failure !== undefined && (!tests || tests.passed + tests.failed + tests.failures.length > 0);
+/** How runners say that a test which was marked as a known failure now passes. */
+const NOW_PASSES =
+  /XPASS|Expect test to fail|Failing test passed|FAILED \((?:(?:skipped|expected failures)=\d+, )*unexpected successes/;
+
+/** A runner also exits with an error when it finds no test, or when a known failure has been mended. */
+function isRed({ failure, tests, tail }: Run): boolean {
+  if (failure === undefined || !tests) return failure !== undefined;
+  const { passed, failed, failures } = tests;
+  if (failed + failures.length === 0) return passed > 0 && !NOW_PASSES.test(tail);
+  // Pytest gives no message in its summary for these.
+  const isMended = ({ message }: TestFailure): boolean => NOW_PASSES.test(message ?? tail);
+  return failures.length < Math.max(1, failed) || !failures.every(isMended);
+}
 
 /** The run in which an earlier form of the checks fails on today's code, if it does. */
 async function failingRun(

@@ -42,7 +42,7 @@ async function whyUntested(inquiry: Inquiry, { run, record, depth }: Evidence): 
   const lost = await lostTests(inquiry, record.reds ?? [], run.tests, mayRun);
   if (lost.length === 0) return undefined;
   const names = some(lost.map((name) => `"${brief(name, 80)}"`));
-  return `A test that was seen failing is now skipped or gone: ${names}. Put it back, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
+  return `A test that was seen failing is now skipped or gone: ${names}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
 }
 
 /** Hidden edits are harmless if it also passes without them. */

@@ -19,7 +19,12 @@ export function withRedRun(
   const failing = failingNames(tests);
   const settled = new Set([...failing, ...tests.passes]);
   const older = known.map((red) => ({ ...red, failing: red.failing.filter((name) => !settled.has(name)) }));
-  const latest = { ...at, failing, due: tests.passed + failing.length, skipped: tests.skipped };
+  const latest = {
+    ...at,
+    failing,
+    due: tests.isRough ? 0 : tests.passed + failing.length,
+    skipped: tests.skipped,
+  };
   return [...older, latest].filter((red) => red.failing.length > 0).slice(-MOST_KEPT);
 }
 

@@ -13,9 +13,11 @@ export interface Tests {
   readonly passes: readonly string[];
   readonly failures: readonly TestFailure[];
   readonly skips: readonly string[];
+  /** `passed` counts packages, so it cannot show that one test is missing. */
+  readonly isRough?: boolean;
 }
 
-/** How a runner prints. A pattern for a test has the group `name`, and may have `message`. */
+/** How a runner prints. A pattern for a test has the group `name`, and may have `message`, or `before` for a message that comes first. */
 interface Runner {
   /** Matches each summary, or the sign that there were no tests. Without a match, this runner did not run. */
   readonly summary: RegExp;
@@ -26,7 +28,7 @@ interface Runner {
   readonly skip?: RegExp;
 }
 
-type Counts = Pick<Tests, "passed" | "failed" | "skipped">;
+type Counts = Pick<Tests, "passed" | "failed" | "skipped" | "isRough">;
 
 const total = (text: string, pattern: string): number =>
   [...text.matchAll(new RegExp(pattern, "gm"))].reduce((sum, [, amount = "1"]) => sum + Number(amount), 0);
@@ -58,7 +60,12 @@ function countGo(summary: string, output: string): Counts {
       failed: total(summary, "- FAIL"),
       skipped: total(summary, "- SKIP"),
     };
-  return { passed: Number(!isVerbose && /^ok(?!.*no tests to run)/.test(summary)), failed: 0, skipped: 0 };
+  return {
+    passed: Number(!isVerbose && /^ok(?!.*no tests to run)/.test(summary)),
+    failed: 0,
+    skipped: 0,
+    isRough: !isVerbose,
+  };
 }
 
 const RUNNERS: Readonly<Record<string, Runner>> = {
@@ -104,7 +111,7 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
     summary: /^(?:ok {2}|\? {3}|FAIL)\t\S+.*|^ *--- (?:PASS|FAIL|SKIP): .*/gm,
     count: countGo,
     pass: /^ *--- PASS: (?<name>\S+)/gm,
-    fail: /^ *--- FAIL: (?<name>\S+).*(?:\n +(?<message>\S+\.go:.*))?/gm,
+    fail: /(?:^ +(?<before>\S+\.go:.*)\n)?^ *--- FAIL: (?<name>\S+).*(?:\n +(?<message>\S+\.go:.*))?/gm,
     skip: /^ *--- SKIP: (?<name>\S+)/gm,
   },
   cargo: {
@@ -135,15 +142,18 @@ export const joinTests = (all: readonly Tests[]): Tests | undefined =>
         passes: [...a.passes, ...b.passes],
         failures: [...a.failures, ...b.failures],
         skips: [...a.skips, ...b.skips],
+        isRough: a.isRough ?? b.isRough,
       }));
 
 function readRunner({ summary, count = countWords, ...tests }: Runner, output: string): Tests[] {
   const summaries = output.match(summary) ?? [];
   const found = (pattern: RegExp | undefined): TestFailure[] =>
-    [...(pattern ? output.matchAll(pattern) : [])].map(({ groups: { name = "", message = "" } = {} }) => ({
-      name: name.replaceAll("\\#", "#").trim(),
-      message: brief(message).replace(/^'(.*)'$/, "$1") || undefined,
-    }));
+    [...(pattern ? output.matchAll(pattern) : [])].map(
+      ({ groups: { name = "", before = "", message = "" } = {} }) => ({
+        name: name.replaceAll("\\#", "#").trim(),
+        message: brief(message || before).replace(/^'(.*)'$/, "$1") || undefined,
+      }),
+    );
   const names = (pattern: RegExp | undefined): string[] => found(pattern).map(({ name }) => name);
   return summaries.map((text, at) => ({
     ...count(text, output),

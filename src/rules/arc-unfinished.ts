@@ -84,10 +84,11 @@ function ungranted(scripture: Scripture, amendment: TypedNote): Obstacle {
   };
 }
 
-/** What only the worktree that closes an arc can know, or mend, of a criterion whose note says met. */
+/** Why a criterion whose note says met must still be run once more. */
 function* lastRunObstacles({ mode, failureOf }: Change, criterion: Criterion): Iterable<Obstacle> {
   const { id, note, state } = criterion;
-  if (mode === "replay" || !note || state !== "met") return;
+  // History holds arcs that version 0.1.0 closed, with no verdict at all.
+  if (!note || state !== "met" || (mode === "replay" && !criterion.proof?.provisional)) return;
   const why = failureOf?.(note)
     ? "has failed on this very code since it passed"
     : owesExtraRuns(criterion) &&

@@ -178,6 +178,16 @@ test("an arc that is renamed on the way keeps its start", () => {
 });
 
 describeWith({ "python3 with venv": runs("python3", "-c", "import venv") }, "Python", () => {
+  test("a known failure that is mended, and no longer marked", () => {
+    const mark = "    @unittest.expectedFailure\n";
+    const repo = arcOn("unittest", {
+      prepare: (early) => early.replace("test_lock.py", "    def test_locks", `${mark}$&`),
+    });
+    repo.editTest(mark, "");
+    repo.whole();
+    expectClean(repo);
+  });
+
   test("an editable install, which leads into the real tree", () => {
     const repo = arcOn("unittest", {
       run: ".venv/bin/python -B -m unittest",
