@@ -7,7 +7,7 @@ import typescript from "typescript-eslint";
 // A folder imports only from the rows above its own. See docs/architecture.md.
 const LAYERS =
   `notes scripture rules reports operations ui system git code workspace gate proofs review plugin
-  store clients import crew watch hooks mcp setup cli`.split(/\s+/);
+  store clients import crew land watch hooks mcp setup cli`.split(/\s+/);
 
 const above = (folder, other) => LAYERS.indexOf(folder) < LAYERS.indexOf(other);
 

@@ -7,8 +7,8 @@ import { fail, print, remark } from "./output.ts";
 const GROUPS = {
   "Set up:": ["init", "doctor", "uninstall", "import", "schema", "completion"],
   "Look things up:": ["query", "show", "status", "next", "why", "impact", "digest", "review"],
-  "Write:": ["new", "set", "mv", "log", "handoff"],
-  "Prove:": ["check", "verify"],
+  "Write:": ["new", "set", "mv", "log", "handoff", "done"],
+  "Prove:": ["check", "verify", "land"],
   "Run agents:": ["hook", "mcp", "watch", "compact", "crew", "send", "inbox", "lease", "board"],
 };
 

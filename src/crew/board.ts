@@ -1,5 +1,5 @@
 import { now } from "../system/processes.ts";
-import { count } from "../scripture/phrases.ts";
+import { count, some } from "../scripture/phrases.ts";
 import { table } from "./columns.ts";
 import type { AgentRow, Roster } from "./roster.ts";
 
@@ -36,8 +36,9 @@ export function agentsPanel(agents: readonly AgentRow[], width: number): Panel {
     agent.branch ?? "(detached)",
     agent.chunks.join(", ") || "-",
     agent.ledgers.join(", ") || "-",
+    some(agent.touching, 6) || "-",
   ]);
-  const titles = ["AGENT", "WATCH", "SEEN", "MAIL", "BRANCH", "CHUNK", "LEDGERS"];
+  const titles = ["AGENT", "WATCH", "SEEN", "MAIL", "BRANCH", "CHUNK", "LEDGERS", "TOUCHING"];
   const [heading = "", ...lines] = table([titles, ...rows], width, [6, 4, 3, 2]);
   return { heading, rows: lines };
 }

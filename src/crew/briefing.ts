@@ -25,8 +25,8 @@ export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInpu
     );
     const company =
       peers.length > 0 ? [`- Also here: ${some(peers.sort(compare), 12)}. See nw-kb crew.`] : [];
-    const { chunks } = await offerFor(workspace, false);
-    return { ready: chunks, lines: [...company, ...leases] };
+    const { chunks, steps } = await offerFor(workspace, false);
+    return { ready: chunks, steps, lines: [...company, ...leases] };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { lines: [`! ${brief(error.message, 400)}`] };

@@ -2,6 +2,7 @@ import type { CrewPlace } from "../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { currentBranch } from "../git/history.ts";
 import { worktreeLine } from "../workspace/lines/lines.ts";
+import { findMainBranch } from "../workspace/lines/main-branch.ts";
 import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import { placeOf } from "../workspace/place.ts";
 import { names, valuesOf, withStatus } from "../scripture/properties.ts";
@@ -12,6 +13,7 @@ import { isWaitedOn } from "./mail/text.ts";
 import { isSame, type Member, membersOf, otherLines } from "./members.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
 import { type Crew, existingCrew } from "./state.ts";
+import { filesTouchedBy } from "./touching.ts";
 
 export interface AgentRow {
   readonly name: string;
@@ -21,6 +23,8 @@ export interface AgentRow {
   readonly branch?: string;
   readonly chunks: readonly string[];
   readonly ledgers: readonly string[];
+  /** The files that it has changed and not landed, from the repository's root. */
+  readonly touching: readonly string[];
   readonly seen?: string;
   /** Its session has ended. */
   readonly left?: true;
@@ -94,10 +98,12 @@ export async function rosterOf(
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(crewPlace);
   const unread = crew ? messagesWhere(crew, "state != 'read'") : [];
+  const main = await findMainBranch(crewPlace.repo, scripture.config);
   const agents = membersOf(crewPlace)
     .sort((a, b) => compare(a.name, b.name))
     .map(async (member) => ({
       ...(await agentRow(crewPlace, scripture, member)),
+      touching: await filesTouchedBy(crewPlace, scripture.config, member, main),
       unread: unread.filter(({ recipient }) => isSame(recipient, member.name)).length,
       watch: watchOf(member.name, member.vault),
     }));

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { panelsOf, panelText } from "../crew/board.ts";
 import { openInbox } from "../crew/mail/inbox.ts";
 import { DEFAULT_HOLD, leaseName, release } from "../crew/leases/leases.ts";
+import { done, doneText } from "../crew/chunks/done.ts";
 import { claimNext, outcomeText } from "../crew/chunks/next.ts";
 import { offerFor } from "../crew/chunks/offer.ts";
 import { hold, leaseLine, leaseRow } from "../crew/leases/queue.ts";
@@ -23,9 +24,22 @@ export const CREW_TOOLS: Readonly<Record<string, Tool>> = {
         .join("\n\n"),
   ),
   next: writingTool(
-    "The chunks that are ready; with claim, take the first.",
-    { claim: z.boolean().optional() },
-    async (workspace, { claim }) => outcomeText(await (claim ? claimNext : offerFor)(workspace)),
+    "The work that is ready, the most urgent first. With claim, take the first; with id, take that one.",
+    { claim: z.boolean().optional(), id: z.string().optional() },
+    async (workspace, { claim, id }) =>
+      outcomeText(await (claim || id ? claimNext(workspace, id) : offerFor(workspace))),
+  ),
+  done: writingTool(
+    "End a step: mark the chunk done (default: the one in hand), log the text, write the handoff. With claim, take the next.",
+    {
+      text: z.string(),
+      chunk: z.string().optional(),
+      claim: z.boolean().optional(),
+      next: z.string().optional(),
+      keep: z.string().optional(),
+    },
+    async (workspace, request) =>
+      doneText(await done(workspace, request), (path) => workspace.place.prefix + path),
   ),
   send: writingTool(
     "Send a message to an agent, or to @all.",

@@ -4,8 +4,8 @@ import { create } from "../operations/create.ts";
 import { findTyped } from "../operations/find.ts";
 import { handOff } from "../operations/handoff.ts";
 import { log } from "../operations/log.ts";
-import { set } from "../operations/set.ts";
-import { show } from "../operations/show.ts";
+import { setClaiming } from "../crew/chunks/start-arc.ts";
+import { showAcrossLines } from "../workspace/lines/show.ts";
 import type { WriteResult } from "../operations/trial.ts";
 import { fromRoot, projectRoot } from "../workspace/place.ts";
 import { fitSections } from "../reports/budget.ts";
@@ -70,7 +70,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     "Read a note (ID) or a section (ID#HEADING), with its relations both ways.",
     { id: z.string(), budget },
     async (workspace, { id, budget = BUDGET }) =>
-      showText(await show(workspace, id), budget, locator(workspace)),
+      showText(await showAcrossLines(workspace, id), budget, locator(workspace)),
   ),
   why: tool(
     "What governs this code: invariants, decisions, lessons and open findings.",
@@ -123,7 +123,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     "Change a note's properties, unless the commit gate would refuse that.",
     { id: z.string(), properties },
     async (workspace, { id, properties }) =>
-      wrote(workspace, "Updated", await set(workspace, id, assignmentsOf(properties))),
+      wrote(workspace, "Updated", await setClaiming(workspace, id, assignmentsOf(properties))),
   ),
   log: writingTool("Add an entry to today's journal.", { text: z.string() }, async (workspace, { text }) =>
     wrote(workspace, "Logged in", await log(workspace, text)),

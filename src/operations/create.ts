@@ -6,6 +6,7 @@ import { bodyOf, sectionRange, withoutComments } from "../notes/sections.ts";
 import { ARCHITECT } from "../scripture/authority.ts";
 import { dayOf } from "../scripture/dates.ts";
 import { auditsOf } from "../scripture/ledgers.ts";
+import { nextOrder } from "../scripture/order.ts";
 import { proofOf } from "../scripture/proof.ts";
 import { writtenValues } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
@@ -104,6 +105,7 @@ function stamps(workspace: Workspace, scripture: Scripture, note: TypedNote): As
     agent,
     "asked-by": agent,
   };
+  if (note.type === "arc" || note.type === "chunk") values.order = String(nextOrder(scripture, note));
   if (note.type === "audit") {
     values.previous = related(scripture, note, "scope").flatMap((ledger) => auditsOf(scripture, ledger))[0]
       ?.id;

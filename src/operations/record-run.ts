@@ -23,14 +23,20 @@ function isResult({ schema: { properties } }: TypedNote, text: string): boolean 
   return /^(proof(-\w+)?|verified)$/.test(key ?? "");
 }
 
-/** The criterion's text with our side of each conflict. None if a conflict reaches beyond the results of runs. */
-export function settled(criterion: TypedNote, text: string): string | undefined {
+/** The criterion's text with one side of each conflict. None if a conflict reaches beyond the results of runs. */
+export function settled(
+  criterion: TypedNote,
+  text: string,
+  side: "ours" | "theirs" = "ours",
+): string | undefined {
   if (!isConflicted(criterion)) return text;
   // A property goes on over the indented lines, and the items of a list, below it.
   const resultless = (side: string): string =>
     (side.match(/.+(?:\r?\n(?: |- ).*)*/g) ?? []).filter((part) => !isResult(criterion, part)).join("\n");
   const [ours, theirs] = [text.replace(CONFLICT, "$1"), text.replace(CONFLICT, "$2")];
-  return resultless(ours) === resultless(theirs) && !/^(<{7}|>{7})( |$)/m.test(ours) ? ours : undefined;
+  return resultless(ours) === resultless(theirs) && !/^(<{7}|>{7})( |$)/m.test(ours)
+    ? { ours, theirs }[side]
+    : undefined;
 }
 
 export interface RunResult {

@@ -1,4 +1,5 @@
 import { sectionText } from "../notes/sections.ts";
+import { codeBlock } from "../notes/source.ts";
 import { auditsOf, changedModel, findingsOn } from "../scripture/ledgers.ts";
 import { brief, count, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
@@ -8,6 +9,7 @@ import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
+import { type Steering, steeringOf, steeringSections } from "./steering.ts";
 import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
 import { isFinished } from "../scripture/roadmap.ts";
@@ -18,6 +20,8 @@ export interface ChangesSinceAudit {
   readonly files: readonly string[];
   /** The commit that they are counted from. */
   readonly since?: string;
+  /** Git's diff of them, since a reviewer has no shell. */
+  readonly diff?: string;
   /** False if history does not hold the very code that was audited, so that more may have changed. */
   readonly exact: boolean;
 }
@@ -34,6 +38,7 @@ export interface AuditBrief {
   readonly code: readonly string[];
   readonly files: readonly string[];
   readonly dependsOn: readonly Row[];
+  readonly steering: readonly Steering[];
   /** The criteria that have passed a run, in the arcs that name this ledger. Those under way come first. */
   readonly proofs: readonly (Row & { readonly run?: string; readonly proof: ProofSummary })[];
   /** The newest first. */
@@ -55,8 +60,10 @@ export const auditBrief = (
   scripture: TypedScripture,
   ledger: TypedNote,
   changes?: ChangesSinceAudit,
+  steering = steeringOf(scripture),
 ): AuditBrief => ({
   ledger: ledgerBrief(scripture, ledger, []),
+  steering,
   code: valuesOf(ledger, "code"),
   files: coveredFiles(scripture, ledger),
   dependsOn: related(scripture, ledger, "depends-on").map(rowOf),
@@ -89,7 +96,6 @@ function changeSection({ files, changes, rounds: [last] }: AuditBrief, more: str
     return { heading: "## The first round: all of it is new", items: bullets(files), more };
   const round = [last.id, last.date, last.verdict, last.modelChanged && "its model changed on the way"];
   const lead = [
-    changes.files.length > 0 && changes.since && `To see how: git diff ${changes.since.slice(0, 12)} -- FILE`,
     !changes.exact && "History does not hold the very code that it saw, so more than this may have changed.",
     changes.exact && changes.files.length === 0 && "Nothing.",
   ];
@@ -115,6 +121,21 @@ function proofSection({ proofs }: AuditBrief, more: string): Section {
   };
 }
 
+/** A hunk is kept or left out whole. */
+const diffSection = ({ changes }: AuditBrief): Section => ({
+  heading: `## How it changed, since ${changes?.since?.slice(0, 12) ?? ""}`,
+  items: (changes?.diff ?? "")
+    .replace(
+      /^(diff --git|index|---|new file mode|deleted file mode) .*\n(?=(index|---|\+\+\+|new|deleted) )/gm,
+      "",
+    )
+    .split(/\n(?=\+\+\+ .*\n@@ )|(?<!^\+\+\+ .*)\n(?=@@ )/m)
+    .filter((hunk) => hunk.trim())
+    .map((hunk) => codeBlock(hunk.trimEnd())),
+  more: "read the files themselves",
+  weight: 2,
+});
+
 export function auditBriefText(audit: AuditBrief, budget?: number): string {
   const { ledger, code, files, dependsOn, rounds, settled } = audit;
   const more = `nw-kb digest --audit ${ledger.id} --json`;
@@ -133,7 +154,9 @@ export function auditBriefText(audit: AuditBrief, budget?: number): string {
     [
       { items: scope.filter(Boolean), more, weight: 4 },
       ...briefSections(ledger).slice(1),
+      ...steeringSections(audit.steering),
       changeSection(audit, more),
+      diffSection(audit),
       proofSection(audit, more),
       {
         heading: "## Settled findings, which need no new report",

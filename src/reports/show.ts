@@ -29,6 +29,8 @@ export interface Shown extends Neighbour, Trust {
   /** The section's heading, and the first line shown. */
   readonly heading: string | null;
   readonly line: number;
+  /** Where it is, if this worktree does not have it yet: "in ada", "on branch ada". */
+  readonly unmerged?: string;
   readonly supersededBy?: readonly string[];
   readonly properties: Readonly<Record<string, Value>>;
   /** Why a part of the note could not be read. */
@@ -120,6 +122,7 @@ export function showText(shown: Shown, budget = Infinity, locate: ShowPath = (pa
   const kind = [type, supersededBy ? `superseded by ${supersededBy.join(", ")}` : status].filter(Boolean);
   const head = [
     `${locate(path)}:${line}  ${kind.length > 0 ? `(${kind.join(", ")})  ` : ""}${brief(title)}`,
+    ...(shown.unmerged ? [`Not merged: it is only ${shown.unmerged} so far.`] : []),
     ...faults.map((fault) => `! ${fault}`),
     ...warnings(shown, shown.text),
     ...Object.entries(properties)

@@ -1,13 +1,21 @@
 import { lineOf, statusOf, withStatus } from "../scripture/properties.ts";
-import { awaitedArcs } from "../scripture/roadmap.ts";
+import { awaitedArcs, leftToArchitect } from "../scripture/roadmap.ts";
+import type { TypedNote } from "../scripture/scripture.ts";
 import { arc as exampleArc } from "./examples.ts";
 import { becomes, earlier } from "./judging/identity.ts";
-import type { Rule } from "./rule.ts";
+import type { Change, Rule } from "./rule.ts";
+
+function hasWaited(change: Change, arc: TypedNote): boolean {
+  const old = earlier(change, arc);
+  const before = old && change.before && leftToArchitect(change.before, old);
+  return (before ?? leftToArchitect(change.after, arc)) !== undefined;
+}
 
 export const arcPremature: Rule = {
   name: "arc-premature",
   level: "error",
-  summary: "An arc becomes active before one that it comes `after` is done.",
+  summary:
+    "An arc becomes active before one that it comes `after` is done. An arc that waits only for the architect holds up no other.",
   example: {
     before: { "arc-api.md": exampleArc(), "arc-login.md": exampleArc('after: "[[arc-api]]"') },
     wrong: { "arc-login.md": exampleArc("status: active", 'after: "[[arc-api]]"') },
@@ -21,6 +29,8 @@ export const arcPremature: Rule = {
       const old = earlier(change, arc);
       if (old && withStatus("active", "done")(old)) continue;
       for (const awaited of awaitedArcs(change.after, arc)) {
+        // Within a span of history, the architect may have ended the wait after this arc began.
+        if (change.mode === "replay" && hasWaited(change, awaited)) continue;
         const message = `${arc.id} comes after ${awaited.id}, which is ${statusOf(awaited)}. Close that first, or, if the order is wrong: nw-kb set ${arc.id} after-=${awaited.id}`;
         yield { path: arc.path, line: lineOf(arc, "status"), message, key: "after", about: awaited.path };
       }

@@ -2,7 +2,7 @@ import { splitLink } from "../notes/resolve.ts";
 import { bodyOf, sectionText, withoutComments } from "../notes/sections.ts";
 import { isoDate, timeOf } from "./dates.ts";
 import { names, valueOf } from "./properties.ts";
-import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
+import type { BareScripture, TypedNote } from "./scripture.ts";
 
 /** A `##` section of a journal, as `log` writes it, or what a person would take for an entry. */
 export interface JournalEntry {
@@ -59,7 +59,7 @@ function startsIn({ note }: TypedNote, day: string, lines: readonly string[], fi
   return starts;
 }
 
-export function entriesOf(scripture: Scripture, journal: TypedNote): JournalEntry[] {
+export function entriesOf(scripture: BareScripture, journal: TypedNote): JournalEntry[] {
   const day = dayOfJournal(journal);
   if (!day) return [];
   const whole = scripture.text(journal.path);

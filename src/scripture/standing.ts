@@ -2,7 +2,7 @@
 import { claimedSuccessors, isUnconfirmed } from "./authority.ts";
 import { statusOf, valueOf, withStatus } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
+import type { BareScripture, TypedNote, TypedScripture } from "./scripture.ts";
 
 /** The decisions that took this one's place. One that was itself superseded later still did. */
 export const supersededBy = (scripture: BareScripture, decision: TypedNote): TypedNote[] =>
@@ -38,7 +38,7 @@ export const withStanding =
     standings.includes(standingOf(scripture, note));
 
 /** Whether a decision was accepted, or replaced by one that was. Merely calling it superseded grants nothing. */
-export const isGranted = (scripture: Scripture, decision: TypedNote): boolean =>
+export const isGranted = (scripture: BareScripture, decision: TypedNote): boolean =>
   standingOf(scripture, decision) === "accepted" || supersededBy(scripture, decision).length > 0;
 
 /** The notes that claim an act of the architect's which is not on record. */

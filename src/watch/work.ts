@@ -1,13 +1,12 @@
 import { otherLines } from "../crew/members.ts";
-import { chunkLine, offerFor } from "../crew/chunks/offer.ts";
+import { chunkLine } from "../crew/chunks/offer-text.ts";
+import { offerFor } from "../crew/chunks/offer.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { acrossLines } from "../workspace/lines/versions.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
-import { withStatus } from "../scripture/properties.ts";
-import { referrers } from "../scripture/relations.ts";
-import { arcsFor, blockersOf, chunksInHand, chunksOf, isFinished } from "../scripture/roadmap.ts";
+import { arcsFor, blockersOf, chunksInHand, isFinished } from "../scripture/roadmap.ts";
 import type { BareScripture, TypedNote } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
@@ -29,19 +28,10 @@ export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Prom
     codeCommit(place),
     offerFor(workspace, false),
   ]);
-  const isAsked = (note: TypedNote): boolean =>
-    referrers(scripture, note, "question", "blocks").some(withStatus("open"));
   const inHand = chunksInHand(scripture, agent).filter((chunk) => blockersOf(scripture, chunk).length === 0);
-  const arcs = arcsFor(scripture, agent).map((arc) => ({
-    arc,
-    unmet: criteriaOf(scripture, arc).filter(isUnmet),
-  }));
-  // With every chunk done and a criterion unmet, the arc itself is the work.
-  const unproven = arcs.filter(
-    ({ arc, unmet }) => unmet.length > 0 && chunksOf(scripture, arc).every(isFinished) && !isAsked(arc),
-  );
-  const unmet = arcs.flatMap((one) => one.unmet);
-  const tasks = [...inHand, ...offer.chunks, ...unproven.map(({ arc }) => arc)].map(({ id }) => id);
+  const unmet = arcsFor(scripture, agent).flatMap((arc) => criteriaOf(scripture, arc).filter(isUnmet));
+  const steps = offer.steps.filter(({ action }) => action !== "wait");
+  const tasks = [...[...inHand, ...offer.chunks].map(({ id }) => id), ...steps.map(({ arc }) => arc)];
   const [held, next] = [inHand[0], offer.chunks[0]];
   const summary = [
     unmet.length > 0 && "Unmet exit criteria (`nw-kb verify` runs them):",
@@ -49,6 +39,7 @@ export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Prom
     unmet.length > MOST_SHOWN && `- and ${unmet.length - MOST_SHOWN} more: \`nw-kb status\``,
     held && `Chunk in hand: ${named(held)}`,
     next && `Next chunk (\`nw-kb next --claim\`): ${chunkLine(next)}`,
+    steps[0]?.text,
   ];
   return {
     tasks,

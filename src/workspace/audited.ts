@@ -9,6 +9,8 @@ import { treeAt } from "../git/tree.ts";
 
 /** How far before its own commit an audit's code is looked for. */
 const MOST_TRIED = 20;
+/** No budget holds the diffs of more files than this. */
+const MOST_DIFFED = 200;
 
 /**
  * How a ledger's code differs from what its last audit saw. An audit is often committed with or after the fixes of
@@ -33,9 +35,23 @@ export async function changesSinceAudit(
     const files = differing(coveredBlobs(then, ledger), coveredBlobs(scripture, ledger));
     return { files, since, exact: hasCurrentProof(then, audit) };
   };
+  const withDiff = async (changes: ChangesSinceAudit): Promise<ChangesSinceAudit> => {
+    const { since, files } = changes;
+    if (!since || files.length === 0) return changes;
+    const args = [
+      "--literal-pathspecs",
+      "diff",
+      "--no-color",
+      "--no-ext-diff",
+      "--no-prefix",
+      "--no-relative",
+      since,
+    ];
+    return { ...changes, diff: await git(place.repo.root, [...args, "--", ...files.slice(0, MOST_DIFFED)]) };
+  };
   for (const commit of hasOwnProof(scripture, audit) ? earlier : []) {
     const changes = await changesFrom(commit);
-    if (changes.exact) return changes;
+    if (changes.exact) return withDiff(changes);
   }
-  return changesFrom(earlier[filed ? 1 : 0]);
+  return withDiff(await changesFrom(earlier[filed ? 1 : 0]));
 }

@@ -1,6 +1,9 @@
 import { fields, git } from "../git/git.ts";
 import { shellQuote } from "../system/processes.ts";
-import type { Place } from "./place.ts";
+import { commitsMadeIn } from "../git/history.ts";
+import { type Place, projectRoot } from "./place.ts";
+import { gitState, guessTestCommand } from "./present.ts";
+import { currentSteering } from "./steering.ts";
 import { type GitStatus, uncommitted } from "../git/tree.ts";
 import { digestText, isAnswered, type Search, type DigestInputs } from "../reports/digest/digest.ts";
 import { type SinceHandoff, timeIn } from "../reports/digest/handoff.ts";
@@ -40,10 +43,16 @@ async function history(
     const found = await Promise.all([
       isEmpty ? [] : log(range, "--format=%h %s", "--"),
       isEmpty || folders.size === 0 ? [] : log(range, "--format=", "--name-only", "--", ...folders),
+      isEmpty ? [] : log(range, "-1", "--format=%h %s", "--", prefix + (handoff?.path ?? "")),
     ]).catch(() => undefined);
     if (!found) continue;
-    const since = { commits: found[0], log: `git log ${range}`, uncommitted: loose };
-    return { since, changed: inVault([...loose, ...found[1]]) };
+    const [commits, paths, [carrier]]: [string[], string[], string[]] = found;
+    const later = commits.slice(0, carrier ? commits.indexOf(carrier) : undefined);
+    // What others have landed came in with the main branch, and does not outdate the handoff.
+    const own = later.length > 0 ? await commitsMadeIn(repo?.root ?? "") : [];
+    const untold = later.filter((line) => own.some((id) => id.startsWith(line.replace(/ .*/s, "")))).length;
+    const since = { commits, untold, log: `git log ${range}`, uncommitted: loose };
+    return { since, changed: inVault([...loose, ...paths]) };
   }
   return { since: { log: "git log", uncommitted: loose }, changed: inVault(loose) };
 }
@@ -77,8 +86,10 @@ export async function workspaceDigest(
     workspace.isGateMissing(),
     briefing,
   ]);
-  const [past, drifts] = await Promise.all([
+  const [past, git, steering, drifts] = await Promise.all([
     status && history(place, scripture, handoffOf(scripture, agent), status),
+    status?.head && place.repo ? gitState(place.repo, workspace.config) : undefined,
+    currentSteering(workspace, scripture),
     workspace.drifts(),
   ]);
   const situation = {
@@ -89,6 +100,9 @@ export async function workspaceDigest(
     since: past?.since,
     changed: new Set(past?.changed),
     gateMissing,
+    git,
+    testCommand: guessTestCommand(projectRoot(place)),
+    steering,
     searches,
     crew,
   };

@@ -7,7 +7,9 @@ async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget =
   const { auditBrief, auditBriefText } = await import("../../reports/audit-brief.ts");
   const scripture = await workspace.scripture({ typedOnly: true });
   const ledger = await findTyped(scripture, name, "ledger");
-  const audit = auditBrief(scripture, ledger, await changesSinceAudit(workspace.place, scripture, ledger));
+  const { currentSteering } = await import("../../workspace/steering.ts");
+  const changes = await changesSinceAudit(workspace.place, scripture, ledger);
+  const audit = auditBrief(scripture, ledger, changes, await currentSteering(workspace, scripture));
   return { json: audit, text: () => auditBriefText(audit, budget) };
 }
 

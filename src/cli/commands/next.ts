@@ -1,11 +1,13 @@
 import { Option } from "commander";
 import type { NextResult } from "../../crew/chunks/next.ts";
-import { offerFor, offerText } from "../../crew/chunks/offer.ts";
+import { offerText } from "../../crew/chunks/offer-text.ts";
+import { offerFor } from "../../crew/chunks/offer.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
 
 interface Options {
-  claim?: boolean;
+  claim?: boolean | string;
   wait?: boolean;
   timeout?: number;
   release?: string;
@@ -13,14 +15,14 @@ interface Options {
 
 export function define(command: CliCommand): void {
   command
-    .description("list the chunks that can be started now, or claim one")
-    .option("--claim", "take the first one, so that no other agent gets it")
+    .description("list the work that can be started now, the most urgent first, or claim some")
+    .option("--claim [id]", "take the first, or this one, so that no other agent gets it; an arc is started")
     .option("--wait", "block until one is ready, or until mail comes for you")
     .addOption(
       durationOption("--timeout", "stop waiting after this long, with exit 1").implies({ wait: true }),
     )
     .addOption(new Option("--release <chunk>", "give a claimed chunk back").conflicts(["claim", "wait"]))
-    .examples("nw-kb next", "nw-kb next --claim --wait --timeout 9m")
+    .examples("nw-kb next", "nw-kb next --claim chunk-lockout", "nw-kb next --claim --wait --timeout 9m")
     .answer(async (call: Call<Options>) => {
       const { claim, wait, timeout = Infinity, release } = call.options;
       const workspace = await call.workspace();
@@ -33,7 +35,8 @@ export function define(command: CliCommand): void {
         const id = await releaseChunk(workspace, release);
         return { json: { released: id }, text: `Gave ${id} back.` };
       }
-      const look = claim ? claimNext : offerFor;
+      const look = (opened: DiskWorkspace): Promise<NextResult> =>
+        claim ? claimNext(opened, claim === true ? undefined : claim) : offerFor(opened);
       const outcome: NextResult = await (wait
         ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
         : look(workspace));

@@ -14,12 +14,12 @@ export function define(command: CliCommand): void {
       "nw-kb set exit-lockout amended-by+=dec-five-tries",
     )
     .answer(async (call, id: string, properties: string[]) => {
-      const { set } = await import("../../operations/set.ts");
+      const { setClaiming } = await import("../../crew/chunks/start-arc.ts");
       const { parseAssignment } = await import("../../operations/assignments.ts");
       const assignments = properties
         .map(parseAssignment)
         .map((one) => (one.value === "-" ? { ...one, value: textOrStdin("-").trimEnd() } : one));
       const workspace = await call.workspace();
-      return wrote(workspace.place, await set(workspace, id, assignments), "Updated");
+      return wrote(workspace.place, await setClaiming(workspace, id, assignments), "Updated");
     });
 }

@@ -7,11 +7,11 @@ export function define(command: CliCommand): void {
     .addOption(budgetOption())
     .examples("nw-kb show arc-sign-in", 'nw-kb show "ledger-auth#Invariants" --budget 2000')
     .answer(async (call: Call<{ readonly budget?: number }>, id: string) => {
-      const { show } = await import("../../operations/show.ts");
+      const { showAcrossLines } = await import("../../workspace/lines/show.ts");
       const { showText, withinBudget } = await import("../../reports/show.ts");
       const workspace = await call.workspace();
       const { budget } = call.options;
-      const shown = await show(workspace, noteName(workspace.place, id));
+      const shown = await showAcrossLines(workspace, noteName(workspace.place, id));
       return {
         json: withinBudget(shown, budget),
         text: () => showText(shown, budget, fromHere(workspace.place)),

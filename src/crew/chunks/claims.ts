@@ -1,21 +1,23 @@
-// The note says who has a chunk. The claim makes that exclusive, and lasts through a stash, a rebase or a reset.
+// The note says who has a chunk, and whether an arc has started. The claim makes that exclusive, and lasts through a
+// stash, a rebase or a reset. For a finding or a regression, the claim alone says who has it.
 import { rmSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
 import { type CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import { isVault, placeOf } from "../../workspace/place.ts";
+import type { Row } from "../../reports/rows.ts";
 import type { Config } from "../../scripture/config/config.ts";
-import { statusOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
-import { isSame } from "../members.ts";
-import { isPresent } from "../presence.ts";
+import { hasGone, isSame } from "../members.ts";
+import { isPresent, present } from "../presence.ts";
 import { type Crew, existingCrew } from "../state.ts";
-import { wasGivenBack } from "./given-back.ts";
+import { isRepair, type Stage, stageOf, wasGivenBack } from "./given-back.ts";
 
 interface Claim {
+  /** The folded id of the note, whatever its type. */
   readonly chunk: string;
   readonly agent: string;
   readonly vault: string;
@@ -28,9 +30,14 @@ interface Claim {
 /** A finished chunk's claim is kept this long, for a rival that read the notes just before. */
 const GRACE = 60_000;
 
-function statusIn(config: Config, claim: Claim): string {
-  const note = propertiesOnly(config, claim.path, textIn(claim.vault, claim.path));
-  return note ? statusOf(note) : "todo";
+const noteOf = (config: Config, claim: Claim): TypedNote | undefined =>
+  propertiesOnly(config, claim.path, textIn(claim.vault, claim.path));
+
+/** How far the claimant's worktree has got with it. */
+function stageIn(config: Config, claim: Claim): Stage {
+  const note = noteOf(config, claim);
+  const stage = note ? stageOf(note) : "todo";
+  return stage === "todo" && note && isRepair(note) ? "doing" : stage;
 }
 
 const isOwn = (place: CrewPlace, claim: Claim): boolean =>
@@ -43,15 +50,17 @@ const claimOn = (crew: Crew, id: string): Claim | undefined =>
 function stands(crew: Crew, config: Config, claim: Claim): boolean {
   if (isPresent(crew, claim.writer)) return true;
   if (!isVault(claim.vault)) return false;
-  if (statusIn(config, claim) !== "todo") return true;
+  if (stageIn(config, claim) !== "todo") return true;
   // The claim is void if its process died before it wrote the note. If git undid the edit, only its owner may claim again.
   return claim.writer === null && !isOwn(crew, claim);
 }
 
-async function hasEnded(config: Config, claim: Claim): Promise<boolean> {
+async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
   const isOld = claim.at < Date.now() - GRACE;
   if (!isVault(claim.vault)) return isOld;
-  if (/^(done|dropped)$/.test(statusIn(config, claim))) return isOld;
+  if (stageIn(config, claim) === "done") return isOld;
+  const note = noteOf(config, claim);
+  if (note && isRepair(note)) return hasGone(crew, claim);
   return !claim.writer && wasGivenBack(placeOf(claim.vault), config, claim.path, claim.at);
 }
 
@@ -70,13 +79,13 @@ export async function claimedChunks(
   const crew = existingCrew(place);
   if (!crew) return new Map();
   for (const claim of crew.database.all<Claim>("SELECT * FROM claims")) {
-    if (await hasEnded(own.config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));
+    if (await hasEnded(crew, own.config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));
   }
   return new Map(
     chunks.flatMap(({ id, path }) => {
       const claim = claimOn(crew, id);
       if (!claim || !stands(crew, own.config, claim)) return [];
-      const isUnwritten = !claim.writer && statusIn(own.config, claim) !== "doing";
+      const isUnwritten = !claim.writer && stageIn(own.config, claim) !== "doing";
       return [
         [path, `claimed by ${claim.agent}${isUnwritten ? `; to free it: nw-kb next --release ${id}` : ""}`],
       ];
@@ -84,8 +93,7 @@ export async function claimedChunks(
   );
 }
 
-/** The first of these chunks that nobody has, now this agent's. */
-export function claimFirst<Chunk extends { readonly id: string; readonly path: string }>(
+function claimFirst<Chunk extends Row>(
   crew: Crew,
   config: Config,
   chunks: readonly Chunk[],
@@ -104,14 +112,26 @@ export function claimFirst<Chunk extends { readonly id: string; readonly path: s
   });
 }
 
-export const confirmClaim = (crew: Crew, writer: string): void =>
-  void crew.database.run("UPDATE claims SET writer = NULL WHERE writer = ?", writer);
+/** Claims the first of these that nobody has, and has `write` say so in its note. If that fails, the claim is void. */
+export const claimAndWrite = <Chunk extends Row, Written>(
+  crew: Crew,
+  config: Config,
+  chunks: readonly Chunk[],
+  write: (chunk: Chunk) => Promise<Written>,
+): Promise<{ chunk: Chunk; written: Written } | undefined> =>
+  present(crew, async ({ id }) => {
+    const chunk = claimFirst(crew, config, chunks, id);
+    if (!chunk) return undefined;
+    const written = await write(chunk);
+    crew.database.run("UPDATE claims SET writer = NULL WHERE writer = ?", id);
+    return { chunk, written };
+  });
 
 /** Ends this agent's claim, or another agent's if that one's note no longer says doing. */
 export function dropClaim(crew: Crew, config: Config, id: string): void {
   crew.database.transaction(() => {
     const claim = claimOn(crew, id);
-    if (claim && !isOwn(crew, claim) && statusIn(config, claim) === "doing") {
+    if (claim && !isOwn(crew, claim) && stageIn(config, claim) === "doing") {
       throw new Refusal(
         `${claim.agent} has ${id}. Ask for it, or as that agent run this in ${claim.vault}: nw-kb next --release ${id}`,
       );

@@ -5,12 +5,25 @@ import { git } from "../../git/git.ts";
 import { commitsMadeIn } from "../../git/history.ts";
 import { conflictsIn } from "../../notes/source.ts";
 import type { Config } from "../../scripture/config/config.ts";
-import { statusOf } from "../../scripture/properties.ts";
+import { statusOf, withStatus } from "../../scripture/properties.ts";
+import type { TypedNote } from "../../scripture/scripture.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import type { Place } from "../../workspace/place.ts";
 import { isRebasing } from "../../workspace/worktrees.ts";
+
+export type Stage = "todo" | "doing" | "done";
+
+/** Whether it is a fault to mend: a finding, or the criterion of a regression. */
+export const isRepair = ({ type }: TypedNote): boolean => type === "finding" || type === "criterion";
+
+/** The status of anything that can be claimed, in a chunk's terms. */
+export function stageOf(note: TypedNote): Stage {
+  if (isRepair(note)) return withStatus("fixed", "withdrawn", "met", "waived")(note) ? "done" : "todo";
+  if (withStatus("done", "dropped")(note)) return "done";
+  return statusOf(note) === (note.type === "arc" ? "planned" : "todo") ? "todo" : "doing";
+}
 
 /** Whether a file is not as git wrote it, or was committed in this worktree after a time. */
 async function wasEdited({ vault }: Place, path: string, since: number): Promise<boolean> {
@@ -35,7 +48,7 @@ export async function wasGivenBack(
 ): Promise<boolean> {
   const isTodo = (text?: string): boolean => {
     const note = propertiesOnly(config, path, text);
-    return note !== undefined && statusOf(note) === "todo";
+    return note !== undefined && stageOf(note) === "todo";
   };
   const { repo, vault } = place;
   const text = textIn(vault, path) ?? "";

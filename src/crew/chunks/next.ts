@@ -1,47 +1,102 @@
 import { Refusal } from "../../errors.ts";
+import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { assign } from "../../operations/assignments.ts";
 import { findTyped } from "../../operations/find.ts";
 import { set } from "../../operations/set.ts";
+import { stepFor } from "../../reports/arc-steps.ts";
+import type { TypedNote } from "../../scripture/scripture.ts";
 import { crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { isFinished, isOpenTo } from "../../scripture/roadmap.ts";
-import { claimFirst, confirmClaim, dropClaim } from "./claims.ts";
+import { claimAndWrite, dropClaim } from "./claims.ts";
 import { textIn } from "../../workspace/lines/versions.ts";
 import { fetchAnswers } from "../listener.ts";
 import { unread, wakes } from "../mail/mail.ts";
 import { isWaitedOn } from "../mail/text.ts";
-import { chunkLine, type Offer, offerFor, offerText } from "./offer.ts";
+import { chunkLine, offerText } from "./offer-text.ts";
+import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
+import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
-import { present } from "../presence.ts";
 import { joinCrew, existingCrew } from "../state.ts";
 
 export interface NextResult extends Offer {
-  /** The one chunk in `chunks` is now this agent's. */
+  /** The one piece of work in `chunks` is now this agent's. */
   readonly claimed?: boolean;
+  /** The claimed note's text, which saves a `show`. */
+  readonly text?: string;
+  /** The arc that was started with the claim. */
+  readonly started?: string;
   /** Nothing was claimed, because the ready chunks' notes are only on this branch so far. */
   readonly needs?: string;
   /** The wait ended because someone wants this agent. */
   readonly mail?: true;
 }
 
-/** Gives this agent the first ready chunk that no other has, and marks the note as its own. */
-export async function claimNext(workspace: DiskWorkspace): Promise<NextResult> {
+const LONGEST_TEXT = 2000;
+
+const start = (workspace: DiskWorkspace, arc: TypedNote): Promise<unknown> =>
+  setClaiming(workspace, arc.path, assign({ status: "active" }));
+
+/** Work on a planned arc starts it, since its proofs are measured from the code before the start. */
+async function startArcOf(workspace: DiskWorkspace, chunk: ChunkRow): Promise<string | undefined> {
+  const scripture = await workspace.scripture({ typedOnly: true });
+  const arc = chunk.fault || chunk.needs ? undefined : scripture.withId(chunk.arc ?? "");
+  if (!arc || stepFor(scripture, arc)?.action !== "start") return undefined;
+  return start(workspace, arc).then(
+    () => arc.id,
+    // Another agent has started it, which serves as well.
+    (error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error as Error)),
+  );
+}
+
+function whyNotReady({ waiting }: Offer, note: TypedNote): Refusal {
+  const owner = statusOf(note) === "doing" && valueOf(note, "owner");
+  const why = waiting.find(({ id }) => id === note.id)?.why;
+  const state =
+    statusOf(note) === "todo"
+      ? "is in an arc that is over"
+      : `is ${statusOf(note)}${owner ? `, with ${owner}` : ""}`;
+  return new Refusal(`${note.id} ${why ?? state}, so it was not claimed. For what is ready: nw-kb next`);
+}
+
+/** Gives this agent the named work, or else the first that is ready and that no other has. An arc is started. */
+export async function claimNext(workspace: DiskWorkspace, name?: string): Promise<NextResult> {
   const crew = await joinCrew(workspace.place);
   const offer = await offerFor(workspace);
-  const here = offer.chunks.filter(({ path }) => textIn(crew.vault, path) !== undefined);
+  const isOffered = offer.chunks.some(({ id }) => id === name);
+  const wanted =
+    name === undefined || isOffered
+      ? undefined
+      : await findTyped(await workspace.scripture(), name, "chunk", "arc", "finding", "criterion");
+  if (wanted?.type === "arc") {
+    if (statusOf(wanted) !== "planned") throw whyNotReady(offer, wanted);
+    await start(workspace, wanted);
+    return { ...(await offerFor(workspace)), started: wanted.id };
+  }
+  const offered = offer.chunks.filter(({ id }) => name === undefined || id === (wanted?.id ?? name));
+  if (wanted && offered.length === 0) throw whyNotReady(offer, wanted);
+  const here = offered.filter(({ path }) => textIn(crew.vault, path) !== undefined);
   // After a claim, `chunks` holds only what is this agent's: a caller starts on whatever it finds there.
-  if (here.length === 0) return { ...offer, chunks: [], claimed: false, needs: offer.chunks[0]?.needs };
-  const chunk = await present(crew, async ({ id }) => {
-    const won = claimFirst(crew, workspace.config, here, id);
-    if (won) await set(workspace, won.path, assign({ status: "doing", owner: crew.agent }));
-    confirmClaim(crew, id);
-    return won;
+  if (here.length === 0) return { ...offer, chunks: [], claimed: false, needs: offered[0]?.needs };
+  const won = await claimAndWrite(crew, workspace.config, here, async ({ path, fault }) => {
+    if (!fault) await set(workspace, path, assign({ status: "doing", owner: crew.agent }));
   });
-  if (chunk) return { chunks: [chunk], waiting: [], claimed: true };
-  workspace.forget();
-  return claimNext(workspace);
+  if (!won) {
+    workspace.forget();
+    return claimNext(workspace, name);
+  }
+  const { chunk } = won;
+  const text = withoutComments(bodyOf(textIn(crew.vault, chunk.path) ?? "")).trim();
+  return {
+    chunks: [chunk],
+    waiting: [],
+    steps: [],
+    claimed: true,
+    text,
+    started: await startArcOf(workspace, chunk),
+  };
 }
 
 const isReady = ({ chunks, needs }: NextResult): boolean => chunks.length > 0 || needs !== undefined;
@@ -75,9 +130,9 @@ export async function awaitNext(
   return (await poll(attempt, timeout, 3000)) ?? last;
 }
 
-/** Gives a chunk back, so that any agent may claim it. */
+/** Gives a chunk or a repair back, so that any agent may claim it. */
 export async function releaseChunk(workspace: DiskWorkspace, name: string): Promise<string> {
-  const chunk = await findTyped(await workspace.scripture(), name, "chunk");
+  const chunk = await findTyped(await workspace.scripture(), name, "chunk", "finding", "criterion", "arc");
   if (isFinished(chunk))
     throw new Refusal(`${chunk.id} is ${statusOf(chunk)}, so there is nothing to give back.`);
   if (!isOpenTo(chunk, workspace.agent)) {
@@ -86,15 +141,25 @@ export async function releaseChunk(workspace: DiskWorkspace, name: string): Prom
     );
   }
   dropClaim(await joinCrew(workspace.place), workspace.config, chunk.id);
-  await set(workspace, chunk.path, assign({ status: "todo", owner: "" }));
+  if (chunk.type === "chunk") await set(workspace, chunk.path, assign({ status: "todo", owner: "" }));
   return chunk.id;
+}
+
+function claimText(chunk: ChunkRow, text = ""): string[] {
+  const ending =
+    chunk.fault === "regression"
+      ? `To see how it fails, and again once it is mended: nw-kb verify ${chunk.id}`
+      : `When it is finished: nw-kb done ${chunk.fault ? `${chunk.id} ` : ""}"TEXT"`;
+  const body = text.length > LONGEST_TEXT ? `Read it: nw-kb show ${chunk.id}` : text;
+  return [`Claimed ${chunkLine(chunk)}`, body, ending];
 }
 
 export function outcomeText(outcome: NextResult): string {
   const [chunk] = outcome.chunks;
-  if (outcome.claimed && chunk) {
-    return `Claimed ${chunkLine(chunk)}\nRead it: nw-kb show ${chunk.id}. When it is finished: nw-kb set ${chunk.id} status=done`;
-  }
+  const started = outcome.started && `Started ${outcome.started}.`;
+  if (outcome.claimed && chunk)
+    return [started, ...claimText(chunk, outcome.text)].filter(Boolean).join("\n");
+  if (started) return `${started}\n${offerText(outcome)}`;
   if (outcome.needs) {
     return `Nothing was claimed: the ready chunks are not in this worktree yet. First: git rebase --autostash ${outcome.needs}`;
   }

@@ -1,23 +1,41 @@
-import { crewPlaceOf } from "../../workspace/crew-place.ts";
-import { inGit, rootOf } from "../../workspace/place.ts";
-import { brief, count, some } from "../../scripture/phrases.ts";
-import { statusOf, valueOf } from "../../scripture/properties.ts";
+import { checkedArcSteps } from "../../operations/arc-steps.ts";
+import type { ArcStep } from "../../reports/arc-steps.ts";
+import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
+import { inGit } from "../../workspace/place.ts";
+import { some } from "../../scripture/phrases.ts";
+import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import { blockersOf, isFinished, isOpenTo, readyChunks, waitingChunks } from "../../scripture/roadmap.ts";
+import {
+  activeArcs,
+  awaitedFromArchitect,
+  blockersOf,
+  chunksOf,
+  isFinished,
+  isOpenTo,
+  questionsBlocking,
+  readyChunks,
+  repairs,
+  waitingChunks,
+} from "../../scripture/roadmap.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { currentBranch } from "../../git/history.ts";
-import { isMainWorktree, type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
+import { findMainBranch } from "../../workspace/lines/main-branch.ts";
+import { type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
 import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
+import { isRepair, stageOf } from "./given-back.ts";
 import { otherLines } from "../members.ts";
 
+/** A piece of work: a chunk, or a fault to mend. */
 export interface ChunkRow {
   readonly id: string;
   readonly title: string;
   readonly path: string;
+  /** Set unless it is a chunk: "regression" for a criterion, or as in "P1 finding". */
+  readonly fault?: string;
   readonly arc?: string;
+  readonly priority?: string;
   readonly model?: string;
   readonly effort?: string;
   /** The main branch, when it holds what the chunk needs and this worktree does not yet. */
@@ -36,16 +54,22 @@ export interface WaitingRow {
 export interface Offer {
   readonly chunks: readonly ChunkRow[];
   readonly waiting: readonly WaitingRow[];
+  /** What else would make work: an arc to start, to cut into chunks, to prove, to audit or to close. */
+  readonly steps: readonly ArcStep[];
 }
-
-const MOST_SHOWN = 20;
-const WAIT = "To take the next one as soon as it is ready: nw-kb next --wait --claim";
 
 const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): ChunkRow => ({
   id: chunk.id,
   title: chunk.title,
   path: chunk.path,
+  fault:
+    chunk.type === "criterion"
+      ? "regression"
+      : chunk.type === "finding"
+        ? `${valueOf(chunk, "severity") ?? ""} finding`
+        : undefined,
   arc: related(scripture, chunk, "arc")[0]?.id,
+  priority: valueOf(chunk, "priority"),
   model: valueOf(chunk, "model"),
   effort: valueOf(chunk, "effort"),
   needs,
@@ -55,7 +79,7 @@ const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): C
 type Taken = ReadonlyMap<string, string>;
 
 function waitingRow(scripture: BareScripture, chunk: TypedNote, taken: Taken, agent: string): WaitingRow {
-  const blockers = blockersOf(scripture, chunk);
+  const blockers = (isRepair(chunk) ? questionsBlocking : blockersOf)(scripture, chunk);
   const states = blockers.map(
     (note) => `${note.id} (${taken.get(note.path) ?? standingOf(scripture, note)})`,
   );
@@ -71,11 +95,18 @@ function waitingRow(scripture: BareScripture, chunk: TypedNote, taken: Taken, ag
   return { id: chunk.id, title: chunk.title, why, onPeer };
 }
 
-function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: string): Offer {
-  const ready = new Set(readyChunks(scripture, agent).filter(({ path }) => !taken.has(path)));
+type Chunks = Omit<Offer, "steps">;
+
+function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: string): Chunks {
+  const faults = repairs(scripture);
+  const isFree = (note: TypedNote): boolean =>
+    isOpenTo(note, agent) && questionsBlocking(scripture, note).length === 0;
+  const ready = new Set(
+    [...faults.filter(isFree), ...readyChunks(scripture, agent)].filter(({ path }) => !taken.has(path)),
+  );
   return {
     chunks: [...ready].map((chunk) => chunkRow(scripture, chunk, needs)),
-    waiting: waitingChunks(scripture)
+    waiting: [...faults, ...waitingChunks(scripture)]
       .filter((chunk) => !ready.has(chunk))
       .map((chunk) => waitingRow(scripture, chunk, taken, agent)),
   };
@@ -96,63 +127,87 @@ async function takenElsewhere(
   const taken = versions.filter(
     ({ line, note }) =>
       note &&
-      (line.place ? statusOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : isFinished(note)),
+      (line.place ? stageOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : stageOf(note) === "done"),
   );
   return [...(await compareVersions(base, taken)).counting.values()].flatMap(({ line, path, note }) => {
     if (!note) return [];
-    const state = statusOf(note) === "todo" ? `given to ${valueOf(note, "owner") ?? ""}` : statusOf(note);
+    const state = stageOf(note) === "todo" ? `given to ${valueOf(note, "owner") ?? ""}` : statusOf(note);
     return [[path, `${state} ${whereIs(line)}`]];
   });
 }
 
-/**
- * The ready chunks, less those that another agent has claimed, started or finished, merged or not. A caller that
- * reads the code anyway turns `noCode` off, to share its scripture.
- */
-export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
-  const { place, agent } = workspace;
-  const read = (): Promise<BareScripture> => workspace.scripture({ typedOnly: true, noCode });
-  if (!inGit(place) || !place.configured) return offerOf(await read(), agent, new Map());
-  const [branches, own] = await Promise.all([unmergedBranches(place), read()]);
-  const crewPlace = await crewPlaceOf(place);
-  const base = { place, scripture: own };
-  const worktrees = otherLines(crewPlace);
-  async function judge(scripture: BareScripture, needs?: string): Promise<Offer> {
-    const chunks = waitingChunks(scripture);
-    const [claimed, taken, withQuestions] = await Promise.all([
-      claimedChunks(crewPlace, own, chunks),
-      takenElsewhere(base, [...worktrees, ...branches], chunks),
+/** Which of these notes another agent has claimed, started or finished, merged or not. */
+export async function takenAmong(
+  place: CrewPlace,
+  scripture: BareScripture,
+  notes: readonly TypedNote[],
+  lines: readonly LineOfWork[] = otherLines(place),
+): Promise<Taken> {
+  if (notes.length === 0) return new Map();
+  const found = await Promise.all([
+    claimedChunks(place, scripture, notes),
+    takenElsewhere({ place, scripture }, lines, notes),
+  ]);
+  return new Map(found.flatMap((states) => [...states]));
+}
+
+async function chunksAcrossLines(
+  place: CrewPlace,
+  own: BareScripture,
+  branches: readonly LineOfWork[],
+): Promise<Chunks> {
+  const worktrees = otherLines(place);
+  async function judge(scripture: BareScripture, needs?: string): Promise<Chunks> {
+    const [taken, withQuestions] = await Promise.all([
+      takenAmong(
+        place,
+        own,
+        [...repairs(scripture), ...waitingChunks(scripture)],
+        [...worktrees, ...branches],
+      ),
       acrossLines({ place, scripture }, worktrees, "question"),
     ]);
-    return offerOf(withQuestions, agent, new Map([...claimed, ...taken]), needs);
+    return offerOf(withQuestions, place.agent, taken, needs);
   }
   const here = await judge(own);
   // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
-  const main = here.chunks.length === 0 && branches.length > 0 && worktrees.find(isMainWorktree);
-  const name = main && (await currentBranch(rootOf(main.place)));
+  const name =
+    here.chunks.length === 0 && branches.length > 0 && (await findMainBranch(place.repo, own.config));
   const landed = branches.find((branch) => branch.name === name);
-  const there = landed && (await judge(await acrossLines(base, [landed], "arc", "chunk"), landed.name));
+  const there =
+    landed &&
+    (await judge(await acrossLines({ place, scripture: own }, [landed], "arc", "chunk"), landed.name));
   return there && there.chunks.length > 0 ? there : here;
 }
 
-export function chunkLine({ id, title, arc, model, effort, needs }: ChunkRow): string {
-  const details = [
-    arc,
-    model && `model ${model}`,
-    effort && `effort ${effort}`,
-    needs && `first: git rebase --autostash ${needs}`,
-  ].filter(Boolean);
-  return `${id}  ${brief(title)}${details.length > 0 ? `  (${details.join(", ")})` : ""}`;
-}
+/**
+ * The work that is ready, less what another agent has taken. A caller that reads the code anyway turns `noCode` off,
+ * to share its scripture.
+ */
+export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
+  const { place, agent } = workspace;
+  const isShared = inGit(place) && place.configured;
+  const [crewPlace, branches, notes] = await Promise.all([
+    isShared ? crewPlaceOf(place) : undefined,
+    isShared ? unmergedBranches(place) : [],
+    workspace.scripture({ typedOnly: true, noCode }),
+  ]);
+  // Only the code tells whether a proof is of its criterion, and of today's files.
+  const withCode = () => workspace.scripture({ typedOnly: true });
+  const arcs = activeArcs(notes);
+  const own = arcs.some((arc) => awaitedFromArchitect(notes, arc).length > 0) ? await withCode() : notes;
+  const offer = crewPlace
+    ? await chunksAcrossLines(crewPlace, own, branches)
+    : offerOf(own, agent, new Map());
+  const isIdle = offer.chunks.length === 0;
+  if (!isIdle && !arcs.some((arc) => chunksOf(own, arc).every(isFinished))) return { ...offer, steps: [] };
 
-export function offerText({ chunks, waiting }: Offer): string {
-  const lines = chunks.length > 0 ? chunks.map(chunkLine) : waiting.map(({ id, why }) => `  ${id} ${why}`);
-  if (lines.length === 0) return 'No chunk is left to do. Plan one: nw-kb new chunk "TITLE" arc=ARC';
-  const more = lines.length - MOST_SHOWN;
-  return [
-    ...(chunks.length > 0 ? [] : ["No chunk is ready."]),
-    ...lines.slice(0, MOST_SHOWN),
-    ...(more > 0 ? [`…and ${count(more, "more chunk")}: nw-kb next --json`] : []),
-    ...(chunks.length === 0 && waiting.some(({ onPeer }) => onPeer) ? [WAIT] : []),
-  ].join("\n");
+  const steps = await checkedArcSteps(workspace, await withCode());
+  const planned = own.ofType("arc").filter(withStatus("planned"));
+  const started = crewPlace && isIdle ? await takenAmong(crewPlace, own, planned) : undefined;
+  const isWanted = ({ arc }: ArcStep): boolean => {
+    const note = planned.find(({ id }) => id === arc);
+    return !note || (isIdle && !started?.has(note.path));
+  };
+  return { ...offer, steps: steps.filter(isWanted) };
 }

@@ -2,7 +2,7 @@ import { spawn, type StdioOptions } from "node:child_process";
 import { isatty } from "node:tty";
 import { errorCode, Failure, messageOf } from "../../errors.ts";
 import { leaseOf, letGo } from "./leases.ts";
-import { isPresent, present } from "../presence.ts";
+import { isPresent, type Presence, present } from "../presence.ts";
 import { acquire, type WaitOptions } from "./queue.ts";
 import type { Crew } from "../state.ts";
 
@@ -39,24 +39,26 @@ function execute([program = "", ...args]: readonly string[], stdio: StdioOptions
   });
 }
 
-/**
- * Waits its turn and runs a command under a lease. The command inherits the presence, so if this process is
- * killed the lease stays held until the command has ended too.
- */
-export function runLeased(
+interface Purpose {
+  readonly name: string;
+  readonly reason: string;
+}
+
+const outerRuns = (): string[] => process.env[WITHIN]?.split(" ") ?? [];
+
+/** Waits its turn, and holds a lease while `work` runs. A child that is handed the presence holds it for as long. */
+export function withLease<Result>(
   crew: Crew,
-  { name, reason }: { readonly name: string; readonly reason: string },
-  command: readonly string[],
+  { name, reason }: Purpose,
   waitOptions: WaitOptions,
-): Promise<CommandExit> {
-  const within = process.env[WITHIN]?.split(" ") ?? [];
+  work: (presence: Presence) => Promise<Result>,
+): Promise<Result> {
   const outer = leaseOf(crew, name)?.runner;
-  if (outer && within.includes(outer) && isPresent(crew, outer)) return execute(command, "inherit", within);
+  if (outer && outerRuns().includes(outer) && isPresent(crew, outer)) return present(crew, work);
   return present(crew, async (presence) => {
     await acquire(crew, { name, reason, runner: presence.id }, presence, waitOptions);
-    const standard = Array.from({ length: PRESENCE_DESCRIPTOR }, (_, at) => (at < 3 ? "inherit" : "ignore"));
     try {
-      return await execute(command, [...standard, presence.descriptor], [...within, presence.id]);
+      return await work(presence);
     } finally {
       crew.database.transaction(() => {
         if (leaseOf(crew, name)?.runner === presence.id) letGo(crew, name, "runner");
@@ -64,3 +66,15 @@ export function runLeased(
     }
   });
 }
+
+/** Runs a command under a lease. If this process is killed, the lease stays held until the command has ended too. */
+export const runLeased = (
+  crew: Crew,
+  purpose: Purpose,
+  command: readonly string[],
+  waitOptions: WaitOptions,
+): Promise<CommandExit> =>
+  withLease(crew, purpose, waitOptions, ({ id, descriptor }) => {
+    const standard = Array.from({ length: PRESENCE_DESCRIPTOR }, (_, at) => (at < 3 ? "inherit" : "ignore"));
+    return execute(command, [...standard, descriptor], [...outerRuns(), id]);
+  });

@@ -10,6 +10,7 @@ import { digestOf } from "../digest.ts";
 import { logHook } from "../hook-log.ts";
 import type { HookContext } from "./listener.ts";
 import { forgetOldContexts } from "./memory.ts";
+import { rememberSteering } from "./steering.ts";
 
 /** The client runs this file before each shell command, so the agent can type `nw-kb` however it was installed. */
 function putOnPath({ repo }: Place, file?: string): void {
@@ -22,7 +23,8 @@ function putOnPath({ repo }: Place, file?: string): void {
   if (!readIfPresent(file)?.includes(line)) appendFileSync(file, line);
 }
 
-export async function start({ client, event, place, room, workspace }: HookContext): Promise<string> {
+export async function start(context: HookContext): Promise<string> {
+  const { client, event, place, room, workspace } = context;
   try {
     putOnPath(place, client.shellScript?.());
     forgetOldContexts(place);
@@ -31,6 +33,7 @@ export async function start({ client, event, place, room, workspace }: HookConte
   }
   try {
     const opened = await workspace();
+    await rememberSteering(context).catch((error: unknown) => logHook(place, event.name, { error }));
     return await digestOf(opened, Math.min(room, opened.config.digest.budget));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

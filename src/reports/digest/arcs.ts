@@ -1,11 +1,12 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
-import { criteriaOf, type CriterionState, isUnmet, owesExtraRuns } from "../../scripture/criteria.ts";
+import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import { activeArcs, arcsFor, awaitedArcs, goalOf } from "../../scripture/roadmap.ts";
+import { activeArcs, arcsFor, awaitedArcs, awaitedFromArchitect, goalOf } from "../../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
+import { type ArcStep, stepFor } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
@@ -13,7 +14,13 @@ import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
 import { linesOf } from "../why.ts";
 import { doubtLine } from "../../scripture/verdict.ts";
 
-type FailureOf = StatusInputs["failureOf"];
+interface Reader extends Pick<StatusInputs, "failureOf"> {
+  readonly agent: string;
+  /** Those that have been tried against the gate. */
+  readonly steps?: readonly ArcStep[];
+  /** A subagent may be a reviewer, who must not start from the belief that all is well. */
+  readonly isSubagent?: boolean;
+}
 
 const URGENCY: readonly CriterionState[] = ["failed", "open", "stale"];
 const TAIL = 4;
@@ -49,7 +56,7 @@ function criterionItem(
 function criteriaSection(
   scripture: TypedScripture,
   arc: TypedNote,
-  failureOf: FailureOf,
+  { failureOf, steps, isSubagent }: Reader,
   budget: number,
 ): Section {
   const { criteria } = arcRow(scripture, arc, failureOf);
@@ -64,13 +71,11 @@ function criteriaSection(
       doubt.seen ? [] : `- ${id} is in doubt, ${brief(doubtLine(doubt))}`,
     ),
   );
+  const step = steps?.find((one) => one.arc === arc.id) ?? stepFor(scripture, arc);
   if (unmet.length === 0) {
-    const first = criteriaOf(scripture, arc).some(owesExtraRuns) ? `nw-kb verify ${arc.id}, then ` : "";
-    const verdict =
-      criteria.length > 0
-        ? `All its exit criteria hold${aside}. When its chunks are done: ${first}nw-kb set ${arc.id} status=done`
-        : `It has no exit criteria, so it cannot close: nw-kb new criterion TITLE arc=${arc.id} run=COMMAND`;
-    return { items: [verdict, ...doubts, ...audits], more, weight: 12 };
+    const holding = criteria.length > 0 ? `All its exit criteria hold${aside}. ` : "";
+    const verdict = holding + (step?.text ?? "It can close when its chunks are done.");
+    return { items: [...(isSubagent ? [] : [verdict]), ...doubts, ...audits], more, weight: 12 };
   }
   // So that every criterion fits, a long list gives only each failure's cause, and the output of the first few.
   const isShort = unmet.length * ROOM_FOR_DETAIL <= budget;
@@ -83,7 +88,7 @@ function criteriaSection(
   );
   return {
     heading: `Unmet exit criteria, ${unmet.length} of ${criteria.length}${aside}:`,
-    items: [...items, ...doubts, ...audits],
+    items: [...items, ...doubts, ...audits, ...(step?.action === "wait" ? [step.text] : [])],
     more,
     weight: 12,
   };
@@ -107,13 +112,8 @@ const openingOf = (scripture: TypedScripture, arc: TypedNote): string =>
     .replaceAll("\r", "");
 
 /** The goal and the unmet criteria of the arcs that are this agent's to work on, and a line for each other. */
-export function arcSections(
-  scripture: TypedScripture,
-  agent: string,
-  failureOf: FailureOf,
-  budget: number,
-): Section[] {
-  const told = arcsFor(scripture, agent).slice(0, Math.max(1, Math.floor(budget / ROOM_FOR_ARC)));
+export function arcSections(scripture: TypedScripture, reader: Reader, budget: number): Section[] {
+  const told = arcsFor(scripture, reader.agent).slice(0, Math.max(1, Math.floor(budget / ROOM_FOR_ARC)));
   const others = activeArcs(scripture).filter((arc) => !told.includes(arc));
   const line = (arc: TypedNote): string => {
     const owner = valueOf(arc, "owner");
@@ -126,7 +126,7 @@ export function arcSections(
       const [heading, more] = [`## Active arc: ${named(arc)}`, `nw-kb show ${arc.id}`];
       return [
         goal.length > 0 ? { heading, items: goal, more, weight: 3 } : { items: [heading], more },
-        criteriaSection(scripture, arc, failureOf, budget),
+        criteriaSection(scripture, arc, reader, budget),
       ];
     }),
     {
@@ -150,13 +150,15 @@ export const proseItems = (text: string, budget: number): string[] =>
 /** The unmet criteria of an agent's arcs and nothing else. Empty if there are none. */
 export const reminderText = (scripture: TypedScripture, agent: string, budget: number): string =>
   fitSections(
-    arcsFor(scripture, agent).map((arc) => ({
-      heading: `${named(arc)} is not done until these exit criteria are met:`,
-      items: criteriaOf(scripture, arc)
-        .filter(isUnmet)
-        .map((criterion) => `- ${criterion.state}: ${named(criterion)}`),
-      more: `nw-kb status ${arc.id}`,
-    })),
+    arcsFor(scripture, agent)
+      .filter((arc) => awaitedFromArchitect(scripture, arc).length === 0)
+      .map((arc) => ({
+        heading: `${named(arc)} is not done until these exit criteria are met:`,
+        items: criteriaOf(scripture, arc)
+          .filter(isUnmet)
+          .map((criterion) => `- ${criterion.state}: ${named(criterion)}`),
+        more: `nw-kb status ${arc.id}`,
+      })),
     budget,
     "nw-kb status",
   );

@@ -7,11 +7,14 @@ import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
 import { arcsFor, chunksInHand, readyChunks } from "../../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
+import type { ArcStep } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { findingLine, findingRow, listSection, named, type Row } from "../rows.ts";
 import { staleLedgers, type StatusInputs } from "../status.ts";
+import { type Steering, steeringOf, steeringSections } from "../steering.ts";
 import { arcSections } from "./arcs.ts";
-import { handoffSections, type SinceHandoff, sinceSection, timeIn } from "./handoff.ts";
+import { handoffSections, journalSince, type SinceHandoff, sinceSection, timeIn } from "./handoff.ts";
+import { type GitState, presentSection, stoppedLine } from "./present.ts";
 
 /** What the digest needs to know beyond the notes. */
 export interface DigestInputs extends StatusInputs {
@@ -21,10 +24,18 @@ export interface DigestInputs extends StatusInputs {
   /** The vault's files that changed after the handoff, committed or not. */
   readonly changed?: ReadonlySet<string>;
   readonly gateMissing?: boolean;
+  readonly git?: GitState;
+  readonly testCommand?: string;
+  /** By default, that of the scripture. */
+  readonly steering?: readonly Steering[];
   /** The searches that nw-kb.yaml names, each with the command that repeats it. */
   readonly searches?: readonly Search[];
-  /** The chunks that no other agent has taken, and lines on who is here and holds what. */
-  readonly crew?: { readonly ready?: readonly Row[]; readonly lines: readonly string[] };
+  /** The work that no other agent has taken, the steps that the gate allows, and lines on who is here and holds what. */
+  readonly crew?: {
+    readonly ready?: readonly Row[];
+    readonly steps?: readonly ArcStep[];
+    readonly lines: readonly string[];
+  };
 }
 
 export interface Search {
@@ -82,8 +93,12 @@ function answers(scripture: TypedScripture, { agent, changed }: DigestInputs): S
 
 function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs): Section {
   const inHand: readonly Row[] = chunksInHand(scripture, agent);
-  const line = (chunk: Row): string => `- ${inHand.includes(chunk) ? "in hand: " : ""}${named(chunk)}`;
-  const all = [...inHand, ...(crew?.ready ?? readyChunks(scripture, agent))];
+  const isRegression = ({ id }: Row): boolean => scripture.withId(id)?.type === "criterion";
+  const line = (chunk: Row): string =>
+    `- ${inHand.includes(chunk) ? "in hand: " : isRegression(chunk) ? "regression: " : ""}${named(chunk)}`;
+  // Findings have a section of their own, just before this one.
+  const ready = crew?.ready?.filter(({ id }) => scripture.withId(id)?.type !== "finding");
+  const all = [...inHand, ...(ready ?? readyChunks(scripture, agent))];
   return { ...list("Next chunks", all, "next", line), weight: 2 };
 }
 
@@ -148,21 +163,31 @@ function searchSection({ heading, command, answer: { results, more } }: Search):
 
 /** What an agent must know now, in order of need. */
 export function digestText(scripture: TypedScripture, situation: DigestInputs, budget: number): string {
-  const { agent, now, since, failureOf } = situation;
-  const title = [`# nw-kb digest for ${agent}`, ...(situation.gateMissing ? [NO_GATE] : [])];
+  const { agent, now, since, failureOf, git, crew } = situation;
+  const title = [
+    `# nw-kb digest for ${agent}`,
+    ...(git ? stoppedLine(git) : []),
+    ...(situation.gateMissing ? [NO_GATE] : []),
+  ];
+  const note = handoffOf(scripture, agent);
+  const journal = journalSince(scripture, agent, note, budget);
+  const isOutdated = journal.isLater || (since?.untold ?? 0) > 0;
+  const written = handoffSections(scripture, note, now, budget, isOutdated);
   const handoff = [
-    ...handoffSections(scripture, handoffOf(scripture, agent), now, budget),
+    ...(isOutdated ? [journal.section, ...written] : [...written, journal.section]),
     ...(since ? [sinceSection(since, budget)] : []),
   ];
-  const arcs = arcSections(scripture, agent, failureOf, budget);
+  const arcs = arcSections(scripture, { agent, failureOf, steps: crew?.steps }, budget);
   return fitSections(
     [
       { items: title, more: "nw-kb doctor", weight: 20 },
       ...(budget < TINY ? [...arcs, ...handoff] : [...handoff, ...arcs]),
       answers(scripture, situation),
-      chunks(scripture, situation),
-      { heading: "## The crew", items: situation.crew?.lines ?? [], more: "nw-kb board" },
+      ...steeringSections(situation.steering ?? steeringOf(scripture)),
       findings(scripture, agent),
+      chunks(scripture, situation),
+      presentSection(scripture, git, situation.testCommand),
+      { heading: "## The crew", items: situation.crew?.lines ?? [], more: "nw-kb board" },
       ...(situation.searches ?? []).map(searchSection),
       ...knowledge(scripture, situation),
       LOOK_UP,
@@ -181,8 +206,9 @@ export const shortDigestText = (
   fitSections(
     [
       { items: ["# nw-kb: the work that your task is part of"], more: "nw-kb digest" },
-      ...arcSections(scripture, agent, failureOf, budget).slice(0, -1),
+      ...arcSections(scripture, { agent, failureOf, isSubagent: true }, budget).slice(0, -1),
       findings(scripture, agent),
+      ...steeringSections(steeringOf(scripture)),
       LOOK_UP,
     ],
     budget,

@@ -63,6 +63,14 @@ const why = z.strictObject({
     .describe("A ledger's headings to show, besides its invariants, caveats and pitfalls."),
 });
 
+const land = z.strictObject({
+  branch: word.optional().describe("The main branch. By default origin's HEAD, else main, master or trunk."),
+  method: z
+    .enum(["rebase", "merge"])
+    .optional()
+    .describe("How `land` brings in the main branch. By default rebase."),
+});
+
 /** The shape of nw-kb.yaml, which is also published as a JSON Schema. */
 export const configFile = z.strictObject({
   version: z
@@ -77,6 +85,7 @@ export const configFile = z.strictObject({
   carry: words.nullish().describe("Globs of ignored files that the proving copy needs."),
   setup: z.string().nullish().describe("A command that prepares the proving copy before each run."),
   digest: digest.nullish(),
+  land: land.nullish(),
   why: why.nullish(),
   types: z.record(z.string(), type.nullable()).nullish().describe("New types, and changes to built-in ones."),
 });
@@ -86,6 +95,7 @@ export const KEYS = {
   file: Object.keys(configFile.shape),
   rules: RULE_NAMES,
   digest: Object.keys(digest.shape),
+  land: Object.keys(land.shape),
   why: Object.keys(why.shape),
   type: Object.keys(type.shape),
   property: Object.keys(property.shape),

@@ -50,6 +50,8 @@ export interface Config {
   };
   /** `sections`: the headings of a ledger that `why` shows, besides its invariants and warnings. */
   readonly why: { readonly sections: readonly string[] };
+  /** `branch` is missing where nw-kb is to find the main branch by itself. */
+  readonly land: { readonly branch?: string; readonly method: "rebase" | "merge" };
   readonly digest: {
     readonly budget: number;
     /** Searches that the digest includes, by heading. */
@@ -63,6 +65,7 @@ export const DEFAULT_CONFIG: Config = {
   ignore: [],
   proofs: { checks: [], carry: [] },
   why: { sections: [] },
+  land: { method: "rebase" },
   digest: { budget: 6000, queries: {} },
 };
 

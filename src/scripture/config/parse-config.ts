@@ -42,7 +42,7 @@ function foldLevels(data: unknown): void {
 
 function keysAt([top, ...inner]: readonly PropertyKey[]): readonly string[] {
   if (top === "types") return inner.length > 1 ? KEYS.property : KEYS.type;
-  return top === "rules" || top === "digest" || top === "why" ? KEYS[top] : KEYS.file;
+  return top === "rules" || top === "digest" || top === "land" || top === "why" ? KEYS[top] : KEYS.file;
 }
 
 function explain(issue: core.$ZodIssue, complain: Complain): void {
@@ -139,6 +139,7 @@ export function parseConfig(saved: string, fileName: string): Config {
       setup: file.setup ?? undefined,
     },
     why: { sections: file.why?.sections ?? [] },
+    land: { ...DEFAULT_CONFIG.land, ...file.land },
     digest: {
       budget: file.digest?.budget ?? DEFAULT_CONFIG.digest.budget,
       queries: file.digest?.queries ?? {},

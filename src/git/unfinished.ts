@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { commitOf, fields, git } from "./git.ts";
+import type { Repo } from "./repo.ts";
+
+/** A git command that has stopped halfway. */
+export interface Unfinished {
+  /** Missing where only the conflicts are left, as after `git stash pop`. */
+  readonly command?: "rebase" | "merge" | "cherry-pick" | "revert" | "am";
+  readonly conflicts: readonly string[];
+}
+
+export async function unfinishedIn({ root, gitDir }: Repo): Promise<Unfinished | undefined> {
+  const has = (path: string): boolean => existsSync(join(gitDir, path));
+  const entries = fields(await git(root, ["ls-files", "-z", "--unmerged"]));
+  const conflicts = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  if (has("rebase-apply/applying")) return { command: "am", conflicts };
+  if (has("rebase-merge") || has("rebase-apply")) return { command: "rebase", conflicts };
+  if (has("MERGE_HEAD")) return { command: "merge", conflicts };
+  const [picked, reverted] = await Promise.all(
+    ["CHERRY_PICK_HEAD", "REVERT_HEAD"].map((ref) => commitOf(root, ref)),
+  );
+  if (picked ?? reverted) return { command: picked ? "cherry-pick" : "revert", conflicts };
+  return conflicts.length > 0 ? { conflicts } : undefined;
+}

@@ -1,0 +1,150 @@
+// Takes a branch's work to the main branch, one agent at a time, and only if every proof still holds on the result.
+import { withLease } from "../crew/leases/run.ts";
+import { post } from "../crew/mail/mail.ts";
+import { isSame, membersOf } from "../crew/members.ts";
+import { type Crew, joinCrew } from "../crew/state.ts";
+import { filesTouchedBy } from "../crew/touching.ts";
+import { Failure, Refusal } from "../errors.ts";
+import { judgeSince } from "../gate/gate.ts";
+import { git, requireCommit } from "../git/git.ts";
+import { currentBranch } from "../git/history.ts";
+import { unfinishedIn } from "../git/unfinished.ts";
+import { type CriterionResult, verify, type VerifyOptions } from "../proofs/verify.ts";
+import { earlier } from "../rules/judging/identity.ts";
+import { type Change, isError, type Problem } from "../rules/rule.ts";
+import { ledgersOwning } from "../scripture/ledgers.ts";
+import { some } from "../scripture/phrases.ts";
+import { checksHash, codeHash } from "../scripture/proof.ts";
+import { names, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
+import { related } from "../scripture/relations.ts";
+import { stateOf } from "../scripture/criteria.ts";
+import type { TypedNote } from "../scripture/scripture.ts";
+import type { IndexedWorkspace } from "../store/workspace.ts";
+import { findMainBranch } from "../workspace/lines/main-branch.ts";
+import { openTreeReader } from "../workspace/tree-reader.ts";
+import { advanceMain } from "./advance.ts";
+import { bringIn, carryOn, commitRecords, requireCommitted } from "./bring-in.ts";
+import { type GitStep, gitSteps } from "./git-step.ts";
+
+export interface LandOptions extends Pick<VerifyOptions, "onStart"> {
+  /** How long to wait for the lease, in milliseconds. */
+  readonly timeout: number;
+  readonly onWait?: (obstacle: string) => void;
+}
+
+export interface Landing {
+  /** False if the problems or the results kept the work from the main branch. */
+  readonly landed: boolean;
+  readonly branch: string;
+  readonly commit: string;
+  /** How many the main branch gains. */
+  readonly commits: number;
+  readonly problems: readonly Problem[];
+  readonly results: readonly CriterionResult[];
+  /** The agents whose work it touches. */
+  readonly told: readonly string[];
+}
+
+/** Someone who commits to the main branch by hand takes no lease. */
+const MOST_TRIES = 5;
+
+/** The criteria that are met on either side of a change, and whose code, command or proof it changes. */
+function criteriaAtStake(change: Change): TypedNote[] {
+  const { before, after } = change;
+  return after.ofType("criterion").filter((criterion) => {
+    const run = valueOf(criterion, "run");
+    const isGivenUp =
+      stateOf(after, criterion) === "waived" || related(after, criterion, "arc").some(withStatus("dropped"));
+    if (!run || isGivenUp) return false;
+    const old = earlier(change, criterion);
+    const isMet = ["met", "stale"].includes(stateOf(after, criterion));
+    if (!before || !old || statusOf(old) !== "met" || valueOf(old, "run") !== run) return isMet;
+    const closes = related(after, criterion, "arc").some(
+      (arc) => statusOf(arc) !== statusOf(earlier(change, arc) ?? arc),
+    );
+    const isChanged = [codeHash, checksHash].some((hash) => hash(before, old) !== hash(after, criterion));
+    return closes || isChanged || valueOf(old, "proof") !== valueOf(criterion, "proof");
+  });
+}
+
+/** Tells each agent that has changed one of the landed files too, or owns its ledger. */
+async function tellPeers(crew: Crew, { after, touched }: Change, branch: string): Promise<string[]> {
+  const peers = membersOf(crew).filter(
+    ({ name, vault }) => !isSame(name, crew.agent) && vault !== crew.vault,
+  );
+  const told = await Promise.all(
+    peers.map(async (peer) => {
+      const own = new Set(await filesTouchedBy(crew, after.config, peer, branch));
+      const isOwner = (path: string): boolean =>
+        ledgersOwning(after, path).some((ledger) => names(ledger, "owner", peer.name));
+      const files = [...touched].filter((path) => own.has(path) || isOwner(path));
+      if (files.length === 0) return [];
+      const text = `${crew.agent} landed on ${branch}, and changed files that you have changed too or own. \`nw-kb land\` brings that in.\n${some(files, 12)}`;
+      post(crew, { kind: "notice", sender: crew.agent, recipient: peer.name, text });
+      return peer.name;
+    }),
+  );
+  return told.flat();
+}
+
+/** Undefined if the main branch moved meanwhile. */
+async function attempt(
+  workspace: IndexedWorkspace,
+  crew: Crew,
+  step: GitStep,
+  branch: string,
+  options: LandOptions,
+): Promise<Landing | undefined> {
+  const { repo } = crew;
+  await commitRecords(workspace, step);
+  const from = await requireCommit(repo.root, `refs/heads/${branch}`);
+  await bringIn(workspace, step, branch, from);
+  const commit = await requireCommit(repo.root, "HEAD");
+  const commits = Number(await git(repo.root, ["rev-list", "--count", `${from}..${commit}`]));
+  const landing: Landing = { landed: true, branch, commit, commits, problems: [], results: [], told: [] };
+  if (commits === 0) return landing;
+
+  await requireCommitted(workspace);
+  const { change, problems } = await judgeSince(openTreeReader(crew, await workspace.index()), from);
+  if (!change || problems.some(isError)) return { ...landing, landed: false, problems };
+  const criteria = criteriaAtStake(change);
+  const results =
+    criteria.length > 0 ? await verify(workspace, criteria, { ...options, check: true, depth: "once" }) : [];
+  if (results.some(({ result }) => result !== "met")) return { ...landing, landed: false, problems, results };
+  if ((await requireCommit(repo.root, "HEAD")) !== commit) return undefined;
+  if (!(await advanceMain(repo, step, { branch, from, to: commit }))) return undefined;
+  return { ...landing, problems, results, told: await tellPeers(crew, change, branch) };
+}
+
+export async function land(workspace: IndexedWorkspace, options: LandOptions): Promise<Landing> {
+  const crew = await joinCrew(workspace.place);
+  const { repo } = crew;
+  const [branch, own, stopped] = await Promise.all([
+    findMainBranch(repo, workspace.config),
+    currentBranch(repo.root),
+    unfinishedIn(repo),
+  ]);
+  if (!branch) {
+    const wanted = workspace.config.land.branch ?? "main";
+    throw new Failure(
+      `There is no branch ${wanted} to land on. Name the main branch in nw-kb.yaml, as \`land: {branch: NAME}\`.`,
+    );
+  }
+  if (own === branch)
+    throw new Refusal(
+      `This worktree is on ${branch}, so its commits are there already. To find regressions: nw-kb verify --all`,
+    );
+  if (!stopped) await requireCommitted(workspace);
+
+  return withLease(crew, { name: "merge", reason: `landing on ${branch}` }, options, async (presence) => {
+    const step = gitSteps(presence);
+    await carryOn(workspace, step);
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const landing = await attempt(workspace, crew, step, branch, options);
+      if (landing) return landing;
+    }
+    throw new Refusal(
+      `${branch} moved ${MOST_TRIES} times while this was being proven. Try again: nw-kb land`,
+    );
+  });
+}

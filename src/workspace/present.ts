@@ -1,0 +1,44 @@
+// Gathers what reports/digest/present.ts tells.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { git } from "../git/git.ts";
+import { currentBranch } from "../git/history.ts";
+import type { Repo } from "../git/repo.ts";
+import { unfinishedIn } from "../git/unfinished.ts";
+import type { GitState } from "../reports/digest/present.ts";
+import type { Config } from "../scripture/config/config.ts";
+import { readIfPresent } from "../system/disk.ts";
+import { findMainBranch } from "./lines/main-branch.ts";
+
+export async function gitState(repo: Repo, config: Config): Promise<GitState> {
+  const [branch, name, stopped] = await Promise.all([
+    currentBranch(repo.root),
+    findMainBranch(repo, config),
+    unfinishedIn(repo),
+  ]);
+  if (!name || name === branch) return { branch, stopped };
+  const counts = await git(repo.root, ["rev-list", "--left-right", "--count", `refs/heads/${name}...HEAD`]);
+  const [behind = 0, ahead = 0] = counts.split("\t").map(Number);
+  return { branch, stopped, main: { name, ahead, behind } };
+}
+
+/** A build file, what it must hold, and the command that then runs the tests. The first that fits counts. */
+const TEST_COMMANDS: readonly (readonly [file: string, holds: RegExp, command: string])[] = [
+  ["Makefile", /^test\s*:/m, "make test"],
+  ["package.json", /"test"\s*:\s*"(?!echo \\"Error)/, "npm test"],
+  ["Cargo.toml", /^\[/m, "cargo test"],
+  ["go.mod", /^module /m, "go test ./..."],
+  ["pyproject.toml", /pytest/, "pytest"],
+  ["pytest.ini", /pytest/, "pytest"],
+  ["Makefile", /^check\s*:/m, "make check"],
+];
+
+const PACKAGE_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run" };
+
+export function guessTestCommand(root: string): string | undefined {
+  const command = TEST_COMMANDS.find(([file, holds]) =>
+    holds.test(readIfPresent(join(root, file)) ?? ""),
+  )?.[2];
+  const manager = Object.entries(PACKAGE_MANAGERS).find(([lock]) => existsSync(join(root, lock)))?.[1];
+  return command?.replace(/^npm/, manager ?? "npm");
+}

@@ -1,0 +1,162 @@
+import { expect, test } from "vitest";
+import { arcSteps } from "../../../src/reports/arc-steps.ts";
+import { heldUpBy } from "../../../src/scripture/order.ts";
+import { readyChunks } from "../../../src/scripture/roadmap.ts";
+import { chunk, crew } from "../../support/crew.ts";
+import { inMemory } from "../../support/memory.ts";
+import { ended } from "../../support/project.ts";
+import { note, signIn } from "../../support/sign-in.ts";
+
+const ids = (notes) => notes.map(({ id }) => id);
+const vault = (notes) =>
+  inMemory(
+    Object.fromEntries(
+      Object.entries(notes).map(([id, lines]) => [
+        `${id}.md`,
+        typeof lines === "string" ? lines : note(lines),
+      ]),
+    ),
+  ).read();
+
+test("chunks go by priority, then by what they unblock, then by the plan", () => {
+  const scripture = vault({
+    Roadmap: note(["type: charter"], "[[arc-z]], then [[arc-a]]"),
+    "arc-a": ["type: arc", "status: active"],
+    "arc-z": note(["type: arc", "status: active"], "First [[linked]]."),
+    colour: ["type: chunk", "priority: P3"],
+    loose: ["type: chunk"],
+    "a-10": ["type: chunk", "arc: arc-a"],
+    "a-9": ["type: chunk", "arc: arc-a"],
+    second: ["type: chunk", "arc: arc-z", "order: 10"],
+    third: ["type: chunk", "arc: arc-z", "order: 10.5"],
+    linked: ["type: chunk", "arc: arc-z", "order: 20"],
+    key: ["type: chunk"],
+    door: ["type: chunk", "after: key"],
+    urgent: ["type: chunk", "priority: 0"],
+  });
+  expect(ids(readyChunks(scripture)).join(" ")).toBe("urgent key linked second third a-9 a-10 loose colour");
+});
+
+const CLAIMED = ["type: criterion", "arc: arc-a", "status: met", "evidence: Seen"];
+const PLAN = {
+  "arc-a": ["type: arc", "status: active"],
+  "arc-b": ["type: arc", "after: arc-a"],
+  "exit-a": CLAIMED,
+  "exit-b": ["type: criterion", "arc: arc-b"],
+  "chunk-b": ["type: chunk", "arc: arc-b"],
+  dec: ["type: decision", "status: proposed"],
+};
+const AMENDED = { "exit-a": [...CLAIMED, "amended-by: dec"] };
+const LEDGER = {
+  "arc-a": ["type: arc", "status: active", "ledgers: part"],
+  part: ["type: ledger", "audit: required"],
+};
+
+test.each([
+  ["all is done", {}, "close"],
+  ["an amendment waits", AMENDED, "wait start"],
+  ["a waiver waits", { "exit-a": ["type: criterion", "arc: arc-a", "waived-by: dec"] }, "wait start"],
+  [
+    "the last chunk waits for an answer",
+    { c: ["type: chunk", "arc: arc-a"], ask: ["type: question", "blocks: c"] },
+    "wait start",
+  ],
+  ["an amendment waits, and so does a chunk", { ...AMENDED, c: ["type: chunk", "arc: arc-a"] }, ""],
+  ["an amendment waits, and so does an audit", { ...AMENDED, ...LEDGER }, "audit"],
+  ["the amendment was rejected", { ...AMENDED, dec: ["type: decision", "status: rejected"] }, "mend"],
+  ["it has no chunks", { "exit-a": ["type: criterion", "arc: arc-a", "amended-by: dec"] }, "plan"],
+  [
+    "its chunks are done",
+    {
+      "exit-a": ["type: criterion", "arc: arc-a", "run: x"],
+      c: ["type: chunk", "arc: arc-a", "status: done"],
+    },
+    "prove",
+  ],
+])("an arc in which %s", (_, notes, actions) => {
+  const scripture = vault({ ...PLAN, ...notes });
+  expect(
+    arcSteps(scripture, "ada")
+      .map(({ action }) => action)
+      .join(" "),
+  ).toBe(actions);
+  expect(ids(readyChunks(scripture)).includes("chunk-b")).toBe(actions.includes("start"));
+});
+
+test("a question holds up all that comes after what it blocks", () => {
+  const scripture = vault({
+    ...PLAN,
+    c: ["type: chunk", "arc: arc-a"],
+    ask: ["type: question", "blocks: c"],
+  });
+  expect(ids(heldUpBy(scripture, scripture.withId("ask")))).toEqual(["c", "arc-a", "arc-b", "chunk-b"]);
+});
+
+test("a regression and a P1 come before every chunk, and each goes to one agent", () => {
+  const { ada, bob } = crew({
+    "vault/chunks/chunk-colour.md": chunk("priority: 0"),
+    "vault/chunks/chunk-later.md": chunk('after: "[[chunk-colour]]"'),
+    "vault/findings/find-race.md": note(["type: finding", "severity: P1", 'ledger: "[[ledger-auth]]"']),
+    "vault/criteria/exit-old.md": note([
+      "type: criterion",
+      'arc: "[[arc-login]]"',
+      "status: failed",
+      "verified: 2026-01-01",
+      "run: 'false'",
+    ]),
+  });
+  expect(ids(ada.json("next").chunks)).toEqual(["exit-old", "find-race", "chunk-colour"]);
+  expect(ada.kb("next", "--claim")).toMatch(/Claimed exit-old .*regression/);
+  expect(bob.kb("next", "--claim")).toMatch(/Claimed find-race .*P1 finding/);
+  expect(ada.try(["next", "--claim", "find-race"])).toMatchObject(ended(1, /is claimed by bob/));
+  expect(ada.try(["next", "--claim", "chunk-later"])).toMatchObject(ended(1, /waits for chunk-colour/));
+  expect(bob.kb("done", "find-race", "It is one UPDATE now.")).toMatch(
+    /find-race is fixed.*Next: chunk-colour/s,
+  );
+  ada.kb("next", "--release", "exit-old");
+  expect(ids(ada.json("next").chunks)).toEqual(["exit-old", "chunk-colour"]);
+});
+
+test("of two agents that start one arc at once, one does", async () => {
+  const { ada, bob } = crew({
+    "vault/arcs/arc-pay.md": note(["type: arc"], "## Goal\n\nPay.\n"),
+    "vault/criteria/exit-pay.md": note(["type: criterion", 'arc: "[[arc-pay]]"']),
+  });
+  expect(bob.kb("next")).toContain("nw-kb set arc-pay status=active");
+  const tries = [ada.start(["set", "arc-pay", "status=active"]), bob.start(["next", "--claim", "arc-pay"])];
+  const ends = await Promise.all(tries.map(({ done }) => done));
+  expect(ends.map(({ code }) => code).sort()).toEqual([0, 1]);
+  const loser = ends[0].code ? ada : bob;
+  expect(ends.find(({ code }) => code).output).toContain("has been started already");
+  expect(loser.kb("next")).not.toContain("status=active");
+});
+
+test("a reworded criterion does not stop the night, and `done` carries it on", () => {
+  const repo = signIn();
+  repo.kb("new", "arc", "Pay", "after=arc-login", "--body", "People pay.");
+  repo.kb("new", "criterion", "Cards work", "arc=arc-pay", "run=test -e pay");
+  for (const title of ["Take cards", "Add refunds"])
+    repo.kb("new", "chunk", title, "arc=arc-pay", "--body", "In src/pay.");
+  repo.kb("new", "decision", "Reword");
+  repo.kb("set", "exit-lockout", "title=A locked account stays out", "amended-by+=dec-reword");
+  repo.kb("verify");
+  repo.commit();
+  const digest = repo.kb("digest");
+  expect(digest).toContain("arc-login waits only for the architect, on dec-reword");
+  expect(digest).not.toContain("status=done");
+
+  expect(repo.kb("next", "--claim")).toMatch(/Started arc-pay.*Claimed chunk-take-cards.*In src\/pay/s);
+  repo.replace("src/auth/lock.js", "5", "6");
+  expect(repo.try(["done", "chunk-take-card", "Cards work."])).toMatchObject(
+    ended(2, /Did you mean chunk-take-cards/),
+  );
+  expect(repo.kb("done", "Cards work.", "--claim")).toMatch(
+    /chunk-take-cards is done.*Claimed chunk-add-refunds/s,
+  );
+  expect(repo.json("handoff")).toMatchObject({
+    now: "chunk-take-cards is done. Cards work.",
+    next: "Work on Add refunds (chunk-add-refunds).",
+  });
+  repo.commit();
+  expect(repo.kb("digest")).not.toMatch(/out of date|Your journal/);
+});

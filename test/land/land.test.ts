@@ -1,0 +1,122 @@
+import { chmodSync } from "node:fs";
+import { expect, test } from "vitest";
+import { begin, crew, hook, soon } from "../support/crew.ts";
+import { BIN, ended } from "../support/project.ts";
+import { ARC, closeHonestly, EXIT, LOCK, note, signIn } from "../support/sign-in.ts";
+
+const PAGE = "src/web/page.js";
+const LINES = "one\n\n\n\ntwo\n\n\n\nthree\n";
+const tip = (repo) => repo.git("rev-parse", "main");
+
+function commit(agent, files) {
+  agent.write(files);
+  agent.commit(`Change ${Object.keys(files).join(", ")}`);
+}
+
+test("two branches that each pass, and fail together, do not both reach main, though the arc is closed", () => {
+  const main = signIn({
+    "src/auth/a": "0\n",
+    "src/auth/b": "0\n",
+    [EXIT]: note([
+      "type: criterion",
+      'arc: "[[arc-login]]"',
+      "run: grep -q 0 src/auth/a src/auth/b",
+      "covers: [src/auth/**]",
+    ]),
+  });
+  closeHonestly(main);
+  const [ada, bob, proof] = [main.worktree("ada"), main.worktree("bob"), main.read(EXIT)];
+  commit(ada, { "src/auth/a": "1\n" });
+  commit(bob, { "src/auth/b": "1\n" });
+  expect(ada.kb("land")).toMatch(/Landed 1 commit on main.*1 criterion passed again/);
+  const landed = tip(main);
+  expect(bob.try(["land"])).toMatchObject(ended(1, /exit-lockout.*Not landed.*nw-kb land/s));
+  expect([tip(main), bob.read("src/auth/b")]).toEqual([landed, "1\n"]);
+
+  commit(bob, { "src/auth/b": "10\n" });
+  bob.kb("land");
+  expect([main.read("src/auth/b"), main.read(EXIT), main.git("status", "--short")]).toEqual([
+    "10\n",
+    proof,
+    "",
+  ]);
+  commit(ada, { [PAGE]: "other();\n" });
+  expect(ada.json("land")).toMatchObject({ landed: true, commits: 1, results: [] });
+  expect(bob.kb("land")).toContain("Nothing to land");
+});
+
+test.each(["rebase", "merge"])(
+  "a conflict in a %s is left to resolve, and the next land goes on",
+  (method) => {
+    const { main, ada, bob } = crew({ "vault/nw-kb.yaml": `land: {method: ${method}}\n` });
+    for (const [name, agent] of Object.entries({ ada, bob })) {
+      agent.write({ [PAGE]: `${name}();\n`, [`src/auth/${name}.js`]: name });
+      agent.kb("verify");
+      agent.commit();
+    }
+    expect(ada.kb("land")).toContain("Told bob");
+    expect(hook(bob)).toMatch(/ada landed on main.*src\/web\/page.js/s);
+    const landed = tip(main);
+    // The results of the two runs conflict too, and are settled without the agent.
+    expect(bob.try(["land"])).toMatchObject(ended(1, /conflict in src\/web\/page.js\. Resolve/));
+    expect(bob.kb("digest")).toContain(`middle of a ${method}, with conflicts in ${PAGE}`);
+    expect([tip(main), bob.json("board").leases]).toEqual([landed, []]);
+    bob.write({ [PAGE]: "ada();\nbob();\n" });
+    bob.git("add", PAGE);
+    bob.kb("land");
+    expect(main.read(PAGE)).toBe("ada();\nbob();\n");
+    expect(main.git("rev-list", "--merges", "--count", "main")).toBe(method === "merge" ? "1" : "0");
+  },
+);
+
+test("main's checkout keeps its uncommitted edits, and main need not be checked out at all", () => {
+  const { main, ada } = crew({ "notes.txt": LINES });
+  main.write({ "notes.txt": LINES.replace("one", "ONE"), "scratch.txt": "mine\n" });
+  commit(ada, { "notes.txt": LINES.replace("three", "3") });
+  ada.kb("land");
+  const edited = LINES.replace("one", "ONE").replace("three", "3");
+  expect([main.read("notes.txt"), main.git("status", "--short")]).toEqual([
+    edited,
+    "M notes.txt\n?? scratch.txt",
+  ]);
+
+  const landed = tip(main);
+  commit(ada, { "notes.txt": LINES.replace("one", "1") });
+  expect(ada.try(["land"])).toMatchObject(ended(1, /uncommitted edits to notes.txt/));
+  expect([tip(main), main.read("notes.txt")]).toEqual([landed, edited]);
+  main.git("switch", "-qc", "aside");
+  ada.kb("lease", "run", "merge", "--", process.execPath, BIN, "land");
+  expect([tip(main), main.read("notes.txt")]).toEqual([ada.git("rev-parse", "HEAD"), edited]);
+});
+
+test("land refuses uncommitted work and a skipped gate, commits the records of `done`, and follows its settings", () => {
+  const { main, ada } = crew({ "vault/nw-kb.yaml": "land: {branch: develop}\n" });
+  expect(ada.try(["land"])).toMatchObject(ended(2, /no branch develop/));
+  main.git("branch", "develop");
+  ada.replace(ARC, "status: active", "status: done");
+  expect(ada.try(["land"])).toMatchObject(ended(1, /Not committed: vault\/arcs\/arc-login.md/));
+  ada.git("commit", "-qam", "Close", "--no-verify");
+  expect(ada.try(["land"])).toMatchObject(ended(1, /arc-unfinished.*Not landed/s));
+  ada.git("reset", "-q", "--hard", "HEAD~");
+  ada.kb("done", "Looked around.");
+  expect(ada.kb("land")).toContain("Landed 1 commit on develop");
+  expect(main.git("diff", "--name-only", "main", "develop")).toContain("vault/handoffs/handoff-ada.md");
+});
+
+test("a kill in the middle of the rebase loses nothing", async () => {
+  const { main, ada, bob } = crew();
+  commit(ada, { [PAGE]: "ada();\n" });
+  ada.kb("land");
+  for (const tries of [3, 4]) commit(bob, { [LOCK]: `const tries = ${tries};\n` });
+  const stall = main.path(".git/stall");
+  main.write({
+    ".git/hooks/post-checkout": `#!/bin/sh\ntouch ${stall}\nwhile [ -e ${stall} ]; do sleep 0.05; done\n`,
+  });
+  chmodSync(main.path(".git/hooks/post-checkout"), 0o755);
+  const killed = bob.start(["land"]);
+  await soon(() => main.has(".git/stall"));
+  killed.child.kill("SIGKILL");
+  const again = await begin(bob, ["land"], "Waiting").finally(() => main.remove(".git/stall"));
+  expect(await again.done).toMatchObject(ended(0, /Landed 2 commits/));
+  expect(main.read(LOCK)).toBe("const tries = 4;\n");
+});
