@@ -1,7 +1,7 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
 import { errorCode, explained, Refusal } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
-import { printable } from "../reports/text.ts";
+import { printable } from "../scripture/phrases.ts";
 
 let isCutOff = false;
 

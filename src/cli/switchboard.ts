@@ -4,8 +4,7 @@ import { cut } from "../crew/columns.ts";
 import type { AgentRow, Roster } from "../crew/roster.ts";
 import { messageOf } from "../errors.ts";
 import { sleep } from "../system/processes.ts";
-import { printable } from "../reports/text.ts";
-import { brief } from "../scripture/phrases.ts";
+import { brief, printable } from "../scripture/phrases.ts";
 import { print } from "./output.ts";
 
 export interface BoardControls {

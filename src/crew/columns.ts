@@ -1,5 +1,4 @@
-import { printable } from "../reports/text.ts";
-import { brief } from "../scripture/phrases.ts";
+import { brief, printable } from "../scripture/phrases.ts";
 
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{20000}-\u{3fffd}]|\p{Emoji_Presentation}/u;

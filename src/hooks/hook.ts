@@ -4,11 +4,17 @@ import { clientNamed, CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
 import { listen as crew } from "../crew/listener.ts";
 import type { Client, Listener } from "../clients/client.ts";
 import type { HookEvent } from "../clients/events.ts";
-import { findPlace, type Place, projectRoot } from "../workspace/place.ts";
+import { findPlace, inGit, type Place, projectRoot } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { listen as watch } from "../watch/listener.ts";
 import { logHook } from "./hook-log.ts";
 import { listen as knowledge } from "./knowledge/listener.ts";
+import { watchStateFile } from "../workspace/paths.ts";
+
+/** Loads nothing while the watch is off. */
+const watch: Listener = async ({ client, event, place }) =>
+  inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
+    ? (await import("../watch/hear.ts")).hear(place, client, event)
+    : undefined;
 
 /** When `doctor` fires a hook, no agent has started: the crew and the watch must not take it for one. */
 const IS_TRIAL = Boolean(process.env.NW_KB_DOCTOR);

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Failure } from "../errors.ts";
-import { span } from "../reports/text.ts";
+import { span } from "../scripture/phrases.ts";
 import { readDuration } from "../scripture/dates.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";

@@ -1,7 +1,7 @@
 import { Refusal } from "../errors.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { now } from "../system/processes.ts";
-import { span } from "../reports/text.ts";
+import { span } from "../scripture/phrases.ts";
 import { timeOf } from "../scripture/dates.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";

@@ -6,7 +6,7 @@ import { agentName, type GitPlace, placeOf, requireGit } from "../workspace/plac
 import type { Repo } from "../git/repo.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
 import { siblingsOf } from "../workspace/worktrees.ts";
-import { span } from "../reports/text.ts";
+import { span } from "../scripture/phrases.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
 import { ownClient } from "./hear.ts";

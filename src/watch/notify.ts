@@ -5,8 +5,7 @@ import { errorCode } from "../errors.ts";
 import type { Repo } from "../git/repo.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { watchFolder } from "../workspace/paths.ts";
-import { printable } from "../reports/text.ts";
-import { brief } from "../scripture/phrases.ts";
+import { brief, printable } from "../scripture/phrases.ts";
 import { log, transition } from "./machine/state.ts";
 import { decide } from "./saved.ts";
 

@@ -10,7 +10,7 @@ import { readBlobs } from "../git/git.ts";
 import { type GitPlace, placeOf, requireGit } from "../workspace/place.ts";
 import { sleep } from "../system/processes.ts";
 import { mainRootOf } from "../workspace/worktrees.ts";
-import { span } from "../reports/text.ts";
+import { span } from "../scripture/phrases.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit, see } from "./observe.ts";

@@ -1,5 +1,5 @@
 import { now } from "../../system/processes.ts";
-import { printable } from "../../reports/text.ts";
+import { printable } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
 import { ring, silence } from "../signals.ts";
 import { appear, isPresent } from "../presence.ts";

@@ -1,5 +1,5 @@
 import { now } from "../../system/processes.ts";
-import { span } from "../../reports/text.ts";
+import { span } from "../../scripture/phrases.ts";
 import { isToEveryone, type Message } from "./mail.ts";
 import { isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";

@@ -7,12 +7,11 @@ import {
   type HandoffParts,
   handoffParts,
 } from "../../scripture/journal.ts";
-import { brief, count, some } from "../../scripture/phrases.ts";
+import { brief, count, some, span } from "../../scripture/phrases.ts";
 import { valueOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { Section } from "../budget.ts";
-import { span } from "../text.ts";
 import { proseItems } from "./arcs.ts";
 
 /** What git knows of the time since a handoff. */

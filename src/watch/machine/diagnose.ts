@@ -1,6 +1,5 @@
 import type { Screen, TranscriptTail } from "../../clients/client.ts";
-import { span } from "../../reports/text.ts";
-import { brief } from "../../scripture/phrases.ts";
+import { brief, span } from "../../scripture/phrases.ts";
 import { type TroubleKind, isCompacting, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
 
