@@ -9,6 +9,7 @@ import type { IndexedWorkspace } from "../store/workspace.ts";
 import { logHook } from "./hook-log.ts";
 import { listen as knowledge } from "./knowledge/listener.ts";
 import { watchStateFile } from "../workspace/paths.ts";
+import { once } from "../notes/remember.ts";
 
 /** Loads nothing while the watch is off. */
 const watch: Listener = async ({ client, event, place }) =>
@@ -29,11 +30,7 @@ async function placeFor({ cwd, project }: HookEvent, vault?: string): Promise<Pl
 }
 
 async function gather(client: Client, event: HookEvent, place: Place): Promise<string> {
-  let opened: Promise<IndexedWorkspace> | undefined;
-  const workspace = (): Promise<IndexedWorkspace> =>
-    (opened ??= import("../store/workspace.ts").then(({ openIndexedWorkspace }) =>
-      openIndexedWorkspace(place),
-    ));
+  const workspace = once(async () => (await import("../store/workspace.ts")).openIndexedWorkspace(place));
   const cap = (event.kind === "after-tool" && client.capAfterTool) || client.cap;
   let said = "";
   for (const listener of LISTENERS) {
