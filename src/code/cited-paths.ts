@@ -70,8 +70,9 @@ export function doubtOfPath(citation: Citation, from: string, evidence: Evidence
       instead: { text: text.replace(path, () => rewritten(path, gone, now, from)), certain: true },
     }),
   };
-  // A file of data that the code still names may be one that the product reads or writes when it runs.
-  const isData = !now && /.\.\w+$/.test(nameOf(gone)) && (languageOf(gone)?.data ?? !languageOf(gone));
+  // Data that the code still names may be what the product reads or writes when it runs.
+  const isData =
+    !now && pathsUnder(gonePaths, gone).every((file) => languageOf(file)?.data ?? !languageOf(file));
   const questions = isData ? [{ verb: "mentions", name: nameOf(gone), inTests: false } as const] : [];
   return {
     questions,

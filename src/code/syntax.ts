@@ -101,13 +101,20 @@ export async function definitionsOf(source: Source, grammar: Grammar): Promise<(
 /** Nodes that mean nothing by themselves when they hold a single thing. */
 const GROUPING = /^(?:Parenthesized\w+|ParamList|Block|ExpressionStatement|UnionType)$/;
 
+/** In Python the brackets around a statement's whole list of values are optional: `for (a, b) in c`. */
+const isBareTuple = ({ name, parent, prevSibling, nextSibling }: SyntaxNode): boolean =>
+  name === "TupleExpression" &&
+  /Statement$|Comprehension|^(?:Subscript|YieldExpression)$/.test(parent?.name ?? "") &&
+  ![prevSibling?.name, nextSibling?.name].includes(",");
+
 /** How a node's parts nest, without their text. With equal words, two nodes of one shape mean the same. */
 export function shapeOf(node: SyntaxNode): string {
   const parts = childrenOf(node)
     .filter(({ name, from, to }) => to > from && !/^(?:[(){},;|]|\w*Comment)$/.test(name))
     .filter(({ name }) => node.name !== "UnionType" || name !== "LogicOp")
     .map(shapeOf);
-  if (parts.length === 1 && GROUPING.test(node.name)) return parts.join();
+  if (parts.length === 1 ? GROUPING.test(node.name) : parts.length > 1 && isBareTuple(node))
+    return parts.join();
   if (node.name === "NewExpression" && parts.at(-1) === "ArgList") parts.pop();
   if (parts.length > 0) return `${node.name}(${parts.join()})`;
   return /Op$|^ArgList$/.test(node.name) ? node.name : "";

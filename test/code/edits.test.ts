@@ -53,6 +53,7 @@ test.each([
     "def f(a):\n  return 'x' + a\n",
     'def f(\n    a,\n):\n    """Adds."""\n    # More.\n    return (\n        "x"\n        + a\n    )\n',
   ],
+  ["a.py", "for a, b in c:\n  d = a, b\n", "for (a, b) in c:\n  d = (\n    a,\n    b,\n  )\n"],
   ["a.go", "func f() { g(1, 2) }\n", "// f calls.\r\nfunc f() {\r\n\tg(\r\n\t\t1,\r\n\t\t2,\r\n\t)\r\n}\r\n"],
   ["a.sh", "f() {\n  echo ${#a}\n}\n", "# Counts.\nf() {\n\techo ${#a} # all\n}\n"],
   ["a.yml", "a:\n  b: 1\n", "# Settings.\na:\n    b: 1\n"],

@@ -31,9 +31,18 @@ async function aboutFile(
     if (problems) return problems;
   }
   const code = within(projectRoot(place), file);
-  return code && mayHaveNews(place, memory, { path: code, edited })
-    ? (await import("./why.ts")).explain(context, { path: code, edited })
-    : undefined;
+  if (!code) return undefined;
+  // The first look at a file's owners also sets up the cache that keeps the next step quick.
+  const share = edited ? { ...context, room: Math.max(LEAST_ROOM, context.room / 2) } : context;
+  const governed = mayHaveNews(place, memory, { path: code, edited })
+    ? await (await import("./why.ts")).explain(share, { path: code, edited })
+    : "";
+  const room = context.room - governed.length - 2;
+  const falsified =
+    edited && !note && place.repo && room >= LEAST_ROOM
+      ? await (await import("./cited-code.ts")).falsifiedBy({ ...context, room }, file)
+      : "";
+  return [falsified, governed].filter(Boolean).join("\n\n");
 }
 
 /** Programs that are run on a file to read it, or to edit it. */

@@ -5,6 +5,7 @@ import { shown } from "./link-repairs.ts";
 import { beside, reach, withoutQuery } from "./links.ts";
 import { readValue } from "../relations.ts";
 import { buildScripture, type CodelessScripture, type TypedNote } from "../scripture.ts";
+import { escapeRegExp } from "../../notes/source.ts";
 
 /** One file's rename, with the vault on either side of it. No link has been mended in `after`. */
 export interface FileMove {
@@ -134,7 +135,7 @@ export function relationAfter(move: FileMove, note: TypedNote, key: string, text
   return readValue(move.before, note, text, prose).reduce((mended, { name, bare }) => {
     const target = respell(move, name, note.path, bare ? "id" : "wikilink");
     if (target === undefined) return mended;
-    const literal = name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+    const literal = escapeRegExp(name);
     const place = bare
       ? String.raw`(?<=(?:^|,)\s*)${literal}(?!\.?${WORD}${prose ? "" : String.raw`| +[^\s,(]`})`
       : String.raw`(?<=\[\[\s*)${literal}(?=\s*[#|\]])`;

@@ -111,7 +111,7 @@ function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
       callout(
         "cyan",
         `Its code changed in ${count(drift.commits, "commit")} since`,
-        el("p", "nw-detail", some(drift.files)),
+        el("p", "nw-detail", some(drift.changes)),
       ),
     auditDue && callout("yellow", "It has no clean audit of today's code"),
     problems,

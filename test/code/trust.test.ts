@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { ledger } from "../../src/rules/examples.ts";
+import { ended, folderAt, project, repository } from "../support/project.ts";
+
+const OVEN = "#define MAX_TRAYS 4\nint heat_up(int to) {\n  return to + 1;\n}\n";
+const LEDGER = "vault/ledgers/ledger-oven.md";
+const CLAIMS =
+  "- `heat_up()` shuts the door.\n- It holds `MAX_TRAYS = 4`.\n\n## Pitfalls\n\n- The handle is hot.\n";
+
+const edit = (repo, session_id, file_path) =>
+  repo.try(["hook"], {
+    input: JSON.stringify({
+      session_id,
+      cwd: repo.root,
+      hook_event_name: "PostToolUse",
+      tool_name: "Edit",
+      tool_input: { file_path },
+    }),
+  }).stdout;
+
+test("a rename is told at the edit, listed by impact, refused by the gate, and mended by --fix", () => {
+  const repo = project({
+    "src/oven.c": OVEN,
+    [LEDGER]: ledger("src/oven.c#heat_up", CLAIMS).replaceAll("\n", "\r\n"),
+  });
+  const before = repo.read(LEDGER);
+  repo.replace("src/oven.c", "to + 1", "to + 2");
+  expect(edit(repo, "a", "src/oven.c")).not.toContain("citation-");
+  repo.write({ "src/oven.c": OVEN.replace("heat_up", "warm_up") });
+  expect(edit(repo, "a", "src/oven.c")).toMatch(/ledger-oven.md:7 .*`heat_up\(\)` is gone/);
+  expect(repo.kb("impact")).toMatch(/## Notes that cite what changed\n- .*ledger-oven/);
+  expect(repo.tryCommit()).toMatchObject(ended(1, /It is now `warm_up\(\)`.*citation-broken/));
+  repo.kb("check", "--fix");
+  expect(repo.read(LEDGER)).toBe(before.replaceAll("heat_up", "warm_up"));
+  repo.commit();
+});
+
+test("what passed by the gate is marked wherever the ledger is read, and no other edit clears it", () => {
+  const repo = project({ "src/oven.c": OVEN, [LEDGER]: ledger("src", CLAIMS) });
+  repo.replace("src/oven.c", "int heat", "/* Heats. */\nint\nheat");
+  repo.commit();
+  expect(repo.json("check").problems).toEqual([]);
+  repo.replace("src/oven.c", "4", "8");
+  repo.git("commit", "-qam", "More trays", "--no-verify");
+
+  const mark = /`MAX_TRAYS = 4`.*\[NO LONGER TRUE: .* says 8/;
+  for (const text of [
+    repo.kb("why", "src/oven.c"),
+    repo.kb("show", "ledger-oven"),
+    edit(repo, "a", "src/oven.c"),
+  ]) {
+    expect(text).toContain("Stale, 1 commit behind its code: src/oven.c (MAX_TRAYS)");
+    expect(text).toMatch(mark);
+    expect(text).toContain("The handle is hot.");
+  }
+  expect(repo.kb("query", "holds MAX_TRAYS")).toMatch(new RegExp(`1 commit behind[^]*${mark.source}`));
+  expect(repo.kb("review")).toMatch(/left behind\n.*ledger-oven.*\n +Stale.*\n +Line 8 is no longer true/);
+  expect(repo.try(["check", "--since", "HEAD~1"])).toMatchObject(ended(1, /citation-outdated/));
+
+  repo.write({ [LEDGER]: `${repo.read(LEDGER)}\nIt is blue.\n` });
+  repo.commit();
+  expect(repo.json("check").problems).toMatchObject([{ rule: "citation-outdated", line: 8 }]);
+});
+
+test("any repository's documents are checked from its history, which a shallow clone lacks", () => {
+  const guide = "# Guide\n\n`heat_up` is in `src/oven.c`, and `cool_down` is planned.\n";
+  const repo = repository({
+    "src/oven.c": OVEN,
+    "docs/guide.md": guide,
+    "docs/limits.md": "Mind `MAX_TRAYS`.\n",
+  });
+  repo.commit();
+  expect(repo.kb("why", "src/oven.c", "--vault", "docs")).toMatch(
+    /^## Notes that cite.*\n- .*guide.*\n.*\n- .*limits/,
+  );
+  expect(repo.kb("why", "src/oven.c#MAX_TRAYS", "--vault", "docs")).not.toMatch(/guide|No ledger/);
+  repo.git("mv", "src/oven.c", "src/kiln.c");
+  repo.commit();
+  repo.replace("src/kiln.c", "heat_up", "warm_up");
+  repo.commit();
+
+  // Looking at the working tree must not run what the repository's settings name.
+  repo.write({ ".gitattributes": "* filter=own\n", "src/kiln.c": repo.read("src/kiln.c").replace("+", "-") });
+  repo.git("config", "filter.own.clean", "touch ran; cat");
+  repo.git("config", "core.fsmonitor", "touch ran");
+  expect(repo.json("check", "--vault", "docs").problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^`heat_up` is gone from the code \(since commit \w+\). It is now `warm_up`/),
+    expect.stringMatching(/^`src\/oven.c` is gone .* It is now `src\/kiln.c`/),
+  ]);
+  expect(repo.has("ran")).toBe(false);
+
+  repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, "../shallow");
+  const shallow = folderAt(repo.path("../shallow"), repo.home);
+  expect(shallow.kb("check", "--vault", "docs")).toContain("git fetch --unshallow");
+  shallow.git("fetch", "-q", "--unshallow");
+  expect(shallow.json("check", "--vault", "docs").problems).toHaveLength(2);
+});
