@@ -1,5 +1,6 @@
 // A transcript has one JSON entry on each line, and grows to many megabytes while the client writes it.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { tryOr } from "../errors.ts";
 
 /** How many bytes from the end are read, in turn. The first is nearly always enough, and the last bounds the cost. */
 const REACHES = [32_000, 256_000, 4_000_000];
@@ -19,13 +20,9 @@ export function bytesBetween(path: string, start: number, end: number): Buffer {
   }
 }
 
+/** Undefined for a line that the client is still writing. */
 export function parseEntry<Entry>(line: string): Entry | undefined {
-  try {
-    return (JSON.parse(line) as Entry | null) ?? undefined;
-  } catch {
-    // The client is still writing it.
-    return undefined;
-  }
+  return tryOr(null, () => JSON.parse(line) as Entry | null) ?? undefined;
 }
 
 /** The entries, the last first. */
