@@ -13,6 +13,10 @@ ignore: [templates]
 #   queries: # searches that every digest includes
 #     Open risks: type:risk status:open
 #
+# land:
+#   branch: main # where `nw-kb land` takes work
+#   method: rebase # or merge
+#
 # types:
 #   risk:
 #     properties:

@@ -1,4 +1,4 @@
-// Gathers what reports/digest/present.ts tells.
+// Where a worktree stands now: git's state, its latest work, and how it is tested.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../git/git.ts";
@@ -9,6 +9,7 @@ import type { GitState } from "../reports/digest/present.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { findMainBranch } from "./lines/main-branch.ts";
+import type { DiskWorkspace } from "./workspace.ts";
 
 export async function gitState(repo: Repo, config: Config): Promise<GitState> {
   const [branch, name, stopped] = await Promise.all([
@@ -20,6 +21,31 @@ export async function gitState(repo: Repo, config: Config): Promise<GitState> {
   const counts = await git(repo.root, ["rev-list", "--left-right", "--count", `refs/heads/${name}...HEAD`]);
   const [behind = 0, ahead = 0] = counts.split("\t").map(Number);
   return { branch, stopped, main: { name, ahead, behind } };
+}
+
+/**
+ * Where the latest work starts, once it is all committed: the main branch if there is work to land, else the commit
+ * before the last change of code. Undefined while code is uncommitted.
+ */
+export async function latestWork({ place, config, step, head }: DiskWorkspace): Promise<string | undefined> {
+  const { repo, prefix } = place;
+  const touched = [...((await step())?.touched ?? [])];
+  if (!repo || !(await head()) || touched.some((path) => !prefix || !path.startsWith(prefix)))
+    return undefined;
+  const { main } = await gitState(repo, config);
+  if (main?.ahead) return main.name;
+  const code = prefix ? [`:(exclude,literal)${prefix}`] : [];
+  const parents = await git(repo.root, [
+    "log",
+    "-1",
+    "--first-parent",
+    "--format=%p",
+    "HEAD",
+    "--",
+    ".",
+    ...code,
+  ]);
+  return /^\w+/.exec(parents)?.[0];
 }
 
 /** A build file, what it must hold, and the command that then runs the tests. The first that fits counts. */

@@ -39,9 +39,9 @@ test("it tells what an agent must know, in order of need", () => {
   const digest = digestAt(repo, "2030-01-01T11:30");
   const inOrder = [
     ...["3 hours ago", "Lockout is half done.", "Finish it.", "1 commit", "src/loose.js", "Raise the tries"],
-    ...["People sign in.", `failed: ${CRITERION}`, "expected 5 tries", "Just five", "Count the failures"],
+    ...["People sign in.", `failed: ${CRITERION}`, "expected 5 tries", "Just five", "The counter races"],
     ...[
-      "The counter races",
+      "Count the failures",
       "Redis will do",
       "Sessions in SQLite",
       "Never trust the clock",

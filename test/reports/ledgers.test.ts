@@ -41,7 +41,8 @@ test("impact follows a diff to dependants, stale criteria and audits due", () =>
   };
   expect(repo.json("impact")).toMatchObject(expected);
   repo.commit();
-  expect(repo.json("impact").files).toEqual([]);
+  expect(repo.json("impact")).toMatchObject(expected);
+  expect(repo.json("impact", "HEAD").files).toEqual([]);
   for (const revision of ["HEAD~1", "HEAD~1..HEAD"])
     expect(repo.json("impact", revision)).toMatchObject(expected);
 });

@@ -6,7 +6,7 @@ export function define(command: CliCommand): void {
     .description("show what a diff touches: ledgers, notes that cite it, dependants, criteria and audits due")
     .argument(
       "[rev]",
-      "all work since the merge base with this revision, or a range (default: what is uncommitted)",
+      "all work since the merge base with this revision, or a range (default: what is uncommitted, else the latest work)",
       nameOrStdin,
     )
     .addOption(budgetOption())
@@ -18,11 +18,15 @@ export function define(command: CliCommand): void {
       const { openCode } = await import("../../workspace/code.ts");
       const { impactText } = await import("../../reports/impact.ts");
       const operation = await import("../../operations/impact.ts");
-      const step = await stepOf(place.repo, await workspace.step(), revision);
+      const { latestWork } = await import("../../workspace/present.ts");
+      const latest = revision === undefined ? await latestWork(workspace) : undefined;
+      const step = await stepOf(place.repo, await workspace.step(), revision ?? latest);
+      const lead = latest ? `No code is uncommitted, so this is the work since ${latest}.\n` : "";
+      const { budget } = call.options;
       const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step, {}));
       return {
         json: impact,
-        text: () => impactText(impact, call.options.budget, rootToHere(workspace.place)),
+        text: () => lead + impactText(impact, budget && budget - lead.length, rootToHere(workspace.place)),
       };
     });
 }

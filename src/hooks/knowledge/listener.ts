@@ -3,11 +3,22 @@ import { isUserPrompt } from "../../clients/events.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
 import { hasGainedMark } from "./compaction.ts";
 import { type ContextMemory, memoryOf } from "./memory.ts";
+import { steeringNews } from "./steering.ts";
 import { afterTool, LEAST_ROOM } from "./tool.ts";
 
 /** A hook's call, with what its context has been told. */
 export interface HookContext extends HookCall<IndexedWorkspace> {
   readonly memory: ContextMemory;
+}
+
+/** Puts a change of the charters' rules before whatever else there is to say. */
+async function withSteering(
+  context: HookContext,
+  rest: (context: HookContext) => Promise<string | undefined>,
+): Promise<string> {
+  const news = await steeringNews(context);
+  const room = context.room - (news ? news.length + 2 : 0);
+  return [news, room >= LEAST_ROOM && (await rest({ ...context, room }))].filter(Boolean).join("\n\n");
 }
 
 async function answer(context: HookContext): Promise<string | undefined> {
@@ -27,9 +38,11 @@ async function answer(context: HookContext): Promise<string | undefined> {
   }
   switch (event.kind) {
     case "after-tool":
-      return afterTool(context, event);
+      return withSteering(context, (rest) => afterTool(rest, event));
     case "prompt":
-      return isUserPrompt(event) ? (await import("./prompt.ts")).notesFor(context, event.text) : undefined;
+      return withSteering(context, async (rest) =>
+        isUserPrompt(event) ? (await import("./prompt.ts")).notesFor(rest, event.text) : undefined,
+      );
     case "start":
       return (await import("./start.ts")).start(context);
     case "subagent-start":

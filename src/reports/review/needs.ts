@@ -9,6 +9,7 @@ import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { hasComeBack, unconfirmedActs } from "../../scripture/standing.ts";
 import type { Needs, NoteRef, OpenFinding, Proposal } from "./model.ts";
 import { refOf } from "./refs.ts";
+import { ranked } from "./held-up.ts";
 
 const LONGEST_TEXT = 20_000;
 
@@ -53,7 +54,7 @@ export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<strin
     .ofType("criterion")
     .filter((note) => isRegression(note) || (statusOf(note) === "failed" && lost.has(note.path)))
     .filter((note) => !related(scripture, note, "arc").some((arc) => statusOf(arc) === "dropped"));
-  return {
+  const needs: Needs = {
     questions: openQuestions(scripture)
       .map((note) => ({
         note: refOf(note),
@@ -83,5 +84,13 @@ export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<strin
       note: refOf(note),
       due: valueOf(note, "due") ?? "",
     })),
+  };
+  return {
+    ...needs,
+    questions: ranked(scripture, needs.questions),
+    decisions: ranked(scripture, needs.decisions),
+    unconfirmed: ranked(scripture, needs.unconfirmed),
+    regressions: ranked(scripture, needs.regressions),
+    findings: ranked(scripture, needs.findings),
   };
 }

@@ -1,4 +1,4 @@
-import { brief, count } from "../../scripture/phrases.ts";
+import { brief, count, some } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
 import {
   type Edit,
@@ -9,6 +9,7 @@ import {
   type Proposal,
   type Review,
 } from "./model.ts";
+import { byWorkHeldUp, heldUpTally, type Need } from "./held-up.ts";
 import * as say from "./wording.ts";
 import { proofLines } from "../../scripture/verdict.ts";
 
@@ -52,12 +53,24 @@ const openFinding = (mark: string, { note, severity, ledgers, deferredTo }: Open
     deferredTo && `was deferred to ${deferredTo.id}, which has ended`,
   );
 
+const heldUp = (need: Need): string[] =>
+  need.holdsUp?.length
+    ? [
+        `    holds up ${heldUpTally(need)}: ${some(
+          need.holdsUp.map(({ id }) => id),
+          5,
+        )}`,
+      ]
+    : [];
+
 function needs({
   needs: { questions, decisions, unconfirmed, regressions, findings, predictions },
   texts,
 }: Review): string[] {
-  return [
-    ...questions.flatMap(({ note, askedBy, options, blocks }) =>
+  const told = <Item extends Need>(items: readonly Item[], linesOf: (need: Item) => string[]) =>
+    items.map((need) => ({ ...need, lines: linesOf(need) }));
+  const items = [
+    ...told(questions, ({ note, askedBy, options, blocks }) =>
       item(
         `! Question${askedBy ? ` from ${askedBy}` : ""}: ${named(note)}`,
         gist(texts[note.id]),
@@ -65,8 +78,8 @@ function needs({
         ...ids("blocks", blocks),
       ),
     ),
-    ...decisions.flatMap((proposal) => item(`! Proposed: ${named(proposal.note)}`, ...effects(proposal))),
-    ...unconfirmed.flatMap((act) =>
+    ...told(decisions, (proposal) => item(`! Proposed: ${named(proposal.note)}`, ...effects(proposal))),
+    ...told(unconfirmed, (act) =>
       item(
         `! Unconfirmed: ${named(act.note)}`,
         `${say.actName(act)}.`,
@@ -75,10 +88,13 @@ function needs({
         ...ids("still blocks", act.blocks),
       ),
     ),
-    ...regressions.flatMap(({ note, run }) =>
+    ...told(regressions, ({ note, run }) =>
       item(`✗ Regression: ${named(note)}`, run && `run: ${brief(run)}`),
     ),
-    ...findings.flatMap((finding) => openFinding("✗", finding)),
+    ...told(findings, (finding) => openFinding("✗", finding)),
+  ];
+  return [
+    ...items.sort(byWorkHeldUp).flatMap((need) => [...need.lines, ...heldUp(need)]),
     ...predictions.map(({ note, due }) => `! Prediction, due ${due}: ${named(note)}`),
     ...(questions.length > 0 ? ["Answer: nw-kb review answer ID TEXT"] : []),
     ...(decisions.length > 0 ? ["Decide: nw-kb review accept ID, or nw-kb review reject ID"] : []),

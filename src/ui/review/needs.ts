@@ -1,3 +1,4 @@
+import { byWorkHeldUp, heldUpTally, type Need } from "../../reports/review/held-up.ts";
 import type { NoteRef, Proposal, Question, UnconfirmedAct } from "../../reports/review/model.ts";
 import { actName, needCount } from "../../reports/review/wording.ts";
 import { actionButton, attempt, meta, section } from "../blocks.ts";
@@ -121,31 +122,60 @@ function proposal(context: ReviewViewContext, proposed: Proposal): HTMLElement {
   return item(context, note, facts, excerpt(context, gist), controls);
 }
 
+const MOST_SHOWN = 8;
+
+function withHeldUp(context: ReviewViewContext, need: Need, article: HTMLElement): HTMLElement {
+  const nearest = need.holdsUp?.slice(0, 3) ?? [];
+  if (nearest.length > 0)
+    article
+      .querySelector(".nw-meta")
+      ?.after(meta(related(context, `Holds up ${heldUpTally(need)}:`, nearest)));
+  return article;
+}
+
 export function needsSection(context: ReviewViewContext): Child {
   if (needCount(context.review) === 0) return undefined;
   const { questions, decisions, unconfirmed, regressions, findings, predictions } = context.review.needs;
+  const kind = <Item extends Need>(items: readonly Item[], draw: (need: Item) => HTMLElement) =>
+    items.map((need) => ({ ...need, draw: () => withHeldUp(context, need, draw(need)) }));
+  const kinds: (Need & { draw: () => HTMLElement })[][] = [
+    kind(questions, (asked) => question(context, asked)),
+    kind(decisions, (proposed) => proposal(context, proposed)),
+    kind(unconfirmed, (act) => unconfirmedAct(context, act)),
+    kind(regressions, ({ note, arc, run }) =>
+      item(context, note, [
+        pill("regression", "red"),
+        related(context, "In", arc ? [arc] : []),
+        command(run),
+      ]),
+    ),
+    kind(findings, ({ note, severity, ledgers, deferredTo }) =>
+      item(context, note, [
+        statePill(severity),
+        related(context, "Open in", ledgers),
+        related(context, "Back from", deferredTo ? [deferredTo] : []),
+      ]),
+    ),
+  ];
+  // What holds up most work leads. The rest go by kind, so that many of one kind hide no other.
+  const leading = kinds
+    .flat()
+    .filter(({ holdsUp }) => holdsUp?.length)
+    .sort(byWorkHeldUp)
+    .slice(0, MOST_SHOWN);
   return section(
     "Needs you",
     "As things stand now, in every worktree",
     el(
       "div",
       "nw-card",
-      firstOf(questions, 8, (asked) => question(context, asked)),
-      firstOf(decisions, 6, (proposed) => proposal(context, proposed)),
-      firstOf(unconfirmed, 6, (act) => unconfirmedAct(context, act)),
-      firstOf(regressions, 6, ({ note, arc, run }) =>
-        item(context, note, [
-          pill("regression", "red"),
-          related(context, "In", arc ? [arc] : []),
-          command(run),
-        ]),
-      ),
-      firstOf(findings, 6, ({ note, severity, ledgers, deferredTo }) =>
-        item(context, note, [
-          statePill(severity),
-          related(context, "Open in", ledgers),
-          related(context, "Back from", deferredTo ? [deferredTo] : []),
-        ]),
+      leading.map(({ draw }) => draw()),
+      kinds.map((needs) =>
+        firstOf(
+          needs.filter((need) => !leading.includes(need)),
+          MOST_SHOWN,
+          ({ draw }) => draw(),
+        ),
       ),
       firstOf(predictions, 4, ({ note, due }) =>
         item(context, note, el("span", "", `Prediction, due ${due}`)),
