@@ -111,6 +111,12 @@ async function attempt(
   const results =
     criteria.length > 0 ? await verify(workspace, criteria, { ...options, check: true, depth: "once" }) : [];
   if (results.some(({ result }) => result !== "met")) return { ...landing, landed: false, problems, results };
+  const outdated = criteria.filter(withStatus("failed")).map(({ id }) => id);
+  if (outdated.length > 0) {
+    throw new Refusal(
+      `${some(outdated)} passes again, but its note still says failed. Run \`nw-kb verify ${outdated.join(" ")}\`, then: nw-kb land`,
+    );
+  }
   if ((await requireCommit(repo.root, "HEAD")) !== commit) return undefined;
   if (!(await advanceMain(repo, step, { branch, from, to: commit }))) return undefined;
   return { ...landing, problems, results, told: await tellPeers(crew, change, branch) };

@@ -1,4 +1,5 @@
 import { Failure, Refusal } from "../errors.ts";
+import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { some } from "../scripture/phrases.ts";
 import { names, statusOf, valueOf } from "../scripture/properties.ts";
 import { chunksInHand, isOpenTo } from "../scripture/roadmap.ts";
@@ -31,6 +32,16 @@ export async function finishWork(
   const scripture = await workspace.scripture();
   if (!text.trim() || scripture.withId(text.trim()))
     throw new Failure('Say what was done, for the journal and the handoff: nw-kb done [CHUNK] "TEXT"');
+  const handoff = handoffOf(scripture, workspace.agent);
+  // After `--claim`, a command that is run twice would end the chunk that has only just been taken.
+  if (
+    name === undefined &&
+    handoff &&
+    handoffParts(scripture, handoff).now?.endsWith(` is done. ${text.trim()}`)
+  )
+    throw new Refusal(
+      "That step has been ended already, so nothing was written. To see the handoff: nw-kb handoff",
+    );
   const note =
     name === undefined
       ? onlyChunkInHand(scripture, workspace.agent)

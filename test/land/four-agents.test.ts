@@ -21,7 +21,7 @@ test("four agents land 20 chunks at once, through conflicts, a regression and ki
     "check.sh": CHECK,
     "parts/base": "1\n",
     "list.txt": "",
-    "vault/arcs/arc-ports.md": note(["type: arc", "status: active"], "## Goal\n\nParts listen.\n"),
+    "vault/arcs/arc-ports.md": note(["type: arc"], "## Goal\n\nParts listen.\n"),
     "vault/criteria/exit-ports.md": note([
       "type: criterion",
       'arc: "[[arc-ports]]"',
@@ -30,6 +30,8 @@ test("four agents land 20 chunks at once, through conflicts, a regression and ki
     ]),
     ...Object.fromEntries(CHUNKS.map((id) => [`vault/chunks/${id}.md`, note(["type: chunk"])])),
   });
+  main.kb("set", "arc-ports", "status=active");
+  main.commit();
   main.kb("verify");
   main.kb("set", "arc-ports", "status=done");
   main.commit();

@@ -43,6 +43,11 @@ test("two branches that each pass, and fail together, do not both reach main, th
   commit(ada, { [PAGE]: "other();\n" });
   expect(ada.json("land")).toMatchObject({ landed: true, commits: 1, results: [] });
   expect(bob.kb("land")).toContain("Nothing to land");
+
+  bob.write({ "src/auth/b": "1\n" });
+  bob.try(["verify", "exit-lockout"]);
+  commit(bob, { "src/auth/b": "20\n" });
+  expect(bob.try(["land"])).toMatchObject(ended(1, /its note still says failed/));
 });
 
 test.each(["rebase", "merge"])(

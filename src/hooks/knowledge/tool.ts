@@ -4,6 +4,7 @@ import { realPath } from "../../system/disk.ts";
 import { leadsOut, projectRoot, slashed } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import type { HookContext } from "./listener.ts";
+import { overlapNews } from "./overlap.ts";
 import { forgetOwners, mayHaveNews } from "./owners.ts";
 
 const CALLS_PER_REMINDER = 50;
@@ -45,6 +46,11 @@ async function aboutFile(
   return [falsified, governed].filter(Boolean).join("\n\n");
 }
 
+async function aboutOverlap(context: HookContext, { path }: FileUse): Promise<string | undefined> {
+  const inProject = within(projectRoot(context.place), realPath(resolve(context.event.cwd, path)));
+  return inProject && overlapNews(context, inProject);
+}
+
 /** Programs that are run on a file to read it, or to edit it. */
 const READERS = /\b(cat|sed|head|tail|nl|less|bat|awk|rg|grep|tee)\b/;
 
@@ -63,10 +69,12 @@ export async function afterTool(
   const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
   let said = "";
   for (const file of await filesUsedBy(call)) {
-    const gap = said && "\n\n";
-    const room = context.room - said.length - gap.length;
-    const text = room >= LEAST_ROOM && (await aboutFile({ ...context, room }, file));
-    if (text) said += gap + text;
+    for (const about of [aboutOverlap, aboutFile]) {
+      const gap = said && "\n\n";
+      const room = context.room - said.length - gap.length;
+      const text = room >= LEAST_ROOM && (await about({ ...context, room }, file));
+      if (text) said += gap + text;
+    }
   }
   // A subagent has a task of its own. The reminder waits for a call that brings nothing else.
   if (said || stretch === 0 || event.subagent || !memory.claim(`reminder ${stretch}`)) return said;

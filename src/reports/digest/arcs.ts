@@ -75,7 +75,11 @@ function criteriaSection(
   if (unmet.length === 0) {
     const holding = criteria.length > 0 ? `All its exit criteria hold${aside}. ` : "";
     const verdict = holding + (step?.text ?? "It can close when its chunks are done.");
-    return { items: [...(isSubagent ? [] : [verdict]), ...doubts, ...audits], more, weight: 12 };
+    return {
+      items: [...(isSubagent ? [] : [verdict]), ...doubts, ...(step?.action === "audit" ? [] : audits)],
+      more,
+      weight: 12,
+    };
   }
   // So that every criterion fits, a long list gives only each failure's cause, and the output of the first few.
   const isShort = unmet.length * ROOM_FOR_DETAIL <= budget;

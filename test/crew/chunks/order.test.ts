@@ -153,6 +153,7 @@ test("a reworded criterion does not stop the night, and `done` carries it on", (
   expect(repo.kb("done", "Cards work.", "--claim")).toMatch(
     /chunk-take-cards is done.*Claimed chunk-add-refunds/s,
   );
+  expect(repo.try(["done", "Cards work.", "--claim"])).toMatchObject(ended(1, /ended already/));
   expect(repo.json("handoff")).toMatchObject({
     now: "chunk-take-cards is done. Cards work.",
     next: "Work on Add refunds (chunk-add-refunds).",
