@@ -46,11 +46,9 @@ export interface SetupFault {
 export interface ClientSetup {
   /** The file in which the client finds nw-kb's hooks. */
   readonly hooksFile: string;
-  /** It reads other clients' instructions beside AGENTS.md, so those must not repeat the contract. */
-  readonly readsAllInstructions?: boolean;
   /** What the user must do before the client runs a project's hooks. */
   readonly trustStep?: string;
-  files(root: string, texts: AgentTexts, others: readonly ClientSetup[]): AgentFile[];
+  files(root: string, texts: AgentTexts): AgentFile[];
   /** The commands with which the client's settings call nw-kb, or why some hook would not run. */
   hooks(root: string): { events: number; commands: string[] } | SetupFault;
   /** What the client's own settings lack of `trustStep`. `mainRoot` is the root of the repository's main worktree. */
@@ -71,6 +69,8 @@ export interface ClientDriver {
   readonly questionTool?: string;
   /** Unless the watch started it, its hooks may run in a process that serves several terminals, and name the wrong one. */
   readonly sharesProcess?: boolean;
+  /** Lines are pasted, since it guesses that quick keys are a paste, and takes an Enter after them for a line break. */
+  readonly takesPaste?: boolean;
   /** The id of the client's process, if this process runs under one. */
   ownPid?(): number | undefined;
   /** In a hook, where there is no `ownPid`: whether an agent of this client started the session. */

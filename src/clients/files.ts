@@ -30,7 +30,10 @@ const withLineEndsOf = (old: string, text: string): string =>
 
 /** A file that is all nw-kb's. One that was edited holds the user's words, and stays. */
 export function wholeFile(path: string, content: string): AgentFile {
-  const own = stamped(`${content}\n${path.endsWith(".md") ? `<!-- ${STAMP} -->` : `// ${STAMP}`}\n`);
+  const comment = path.endsWith(".md")
+    ? `<!-- ${STAMP} -->`
+    : `${path.endsWith(".js") ? "//" : "#"} ${STAMP}`;
+  const own = stamped(`${content}\n${comment}\n`);
   return {
     path,
     add: (text) => (text ? renewed(text, withLineEndsOf(text, own)) : own),

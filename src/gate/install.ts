@@ -1,9 +1,10 @@
 import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../errors.ts";
-import { readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import { readIfPresent, realPath, TEMPORARY, writeAtomically } from "../system/disk.ts";
 import {
   GATE_BLOCK,
+  GATE_COMMAND,
   gateOnlyFolder,
   gitHooks,
   hasGate,
@@ -12,19 +13,19 @@ import {
   huskyScript,
   isExecutable,
   launcherOf,
+  managerRunsGate,
 } from "../workspace/gate-hooks.ts";
-import { shellQuote } from "../system/processes.ts";
-import { shipped } from "../system/package.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";
 import { worktreesOf } from "../workspace/worktrees.ts";
+import { launcherText } from "./launcher.ts";
 
 /**
  * Names no path of this machine, since a hook may be committed, or shared by repositories that have no vault.
  * The gate must judge the index as the rest of the hook leaves it, and that rest may `exec` or `exit`. So the block
  * stands first, and starts the hook `again` to run only the rest. When `doctor` fires it, the rest does not run.
  */
-const gate = (again: string): string => `# nw-kb: begin
+export const gateBlock = (again: string): string => `# nw-kb: begin
 if [ "\${NW_KB_REST_OF-}" != "$0" ]; then
   [ -n "\${NW_KB_DOCTOR-}" ] || NW_KB_REST_OF="$0" ${again} "$@" || exit
   nw_kb="$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb"
@@ -56,33 +57,28 @@ const SHEBANG = "#!/bin/sh\n";
 const KEPT = ".before-nw-kb";
 const CHAIN = `if [ -x "$0${KEPT}" ]; then exec "$0${KEPT}" "$@"; fi\n`;
 
-/** What a killed writer may leave in the vault. */
-const LEFT_OVER = ".nw-kb.tmp\n";
+/** What a killed writer may leave. Version 0.1.0 ignored only the name itself. */
+const LEFT_OVER = new RegExp(`^\\*?\\${TEMPORARY}\\r?\\n`, "m");
 const excludeFile = (repo: Repo): string => join(repo.commonDir, "info", "exclude");
 
-const launcherText = (): string => `${SHEBANG}# Written by nw-kb init, so that hooks work with a bare PATH.
-node=${shellQuote(process.execPath)}
-program=${shellQuote(shipped("dist/nw-kb.cjs"))}
-# An upgrade moves Node.
-[ -x "$node" ] || node=$(PATH="$PATH:/opt/homebrew/bin:/usr/local/bin"; command -v node)
-if [ -z "$node" ] || [ ! -f "$program" ]; then
-  echo "Node or nw-kb is no longer where init found it ($program). Install it and run: nw-kb init" >&2
-  exit 1
-fi
-# Extra certificates triple Node's start-up, and neither hook uses the network.
-case $1 in hook | check) unset NODE_EXTRA_CA_CERTS ;; esac
-exec "$node" "$program" "$@"
-`;
+/** Keeps what a killed writer leaves out of every commit. Returns the files that it wrote. */
+export function ignoreTemporaryFiles(repo: Repo): string[] {
+  const excluded = readIfPresent(excludeFile(repo)) ?? "";
+  if (excluded.includes(`*${TEMPORARY}`)) return [];
+  writeAtomically(realPath(excludeFile(repo)), `*${TEMPORARY}\n${excluded.replace(LEFT_OVER, "")}`);
+  return [excludeFile(repo)];
+}
 
 /** Husky runs its scripts with `sh -e`, and they need not be executable. */
 const blockFor = (hook: string, runByHusky = false): string =>
-  basename(hook) === CHECKOUT ? SPREAD : gate(runByHusky ? 'sh -e "$0"' : '"$0"');
+  basename(hook) === CHECKOUT ? SPREAD : gateBlock(runByHusky ? 'sh -e "$0"' : '"$0"');
 
 /** The text of a hook with nw-kb's block in it. */
 function withGate(file: string, runByHusky: boolean): string {
   const block = blockFor(file, runByHusky);
   const entry = lstatSync(file, { throwIfNoEntry: false });
-  if (!entry) return SHEBANG + block;
+  // An init that was killed may have set the user's hook aside already.
+  if (!entry) return SHEBANG + block + (lstatSync(file + KEPT, { throwIfNoEntry: false }) ? CHAIN : "");
   const old = readIfPresent(file) ?? "";
   if (GATE_BLOCK.test(old)) return old.replace(GATE_BLOCK, () => block);
   const shebang = /^#!.*\n/.exec(old)?.[0] ?? "";
@@ -97,16 +93,14 @@ function withGate(file: string, runByHusky: boolean): string {
 
 /** Puts the gate in git's hooks, beside whatever they do already. Returns the files that it wrote. */
 export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
-  const written: string[] = [];
+  const written = ignoreTemporaryFiles(repo);
   const write = (file: string, text: string, mode?: number): void => {
     if (readIfPresent(file) === text && (mode === undefined || isExecutable(file))) return;
     // A hook keeps the mode that its owner gave it.
     writeAtomically(realPath(file), text, { mode: isExecutable(file) ? undefined : mode });
     written.push(file);
   };
-  write(launcherOf(repo), launcherText(), 0o755);
-  const excluded = readIfPresent(excludeFile(repo)) ?? "";
-  if (!excluded.includes(LEFT_OVER)) write(excludeFile(repo), LEFT_OVER + excluded);
+  write(launcherOf(repo), launcherText(repo), 0o755);
 
   const folder = await hooksFolder(repo);
   if (lstatSync(folder, { throwIfNoEntry: false })?.isCharacterDevice()) {
@@ -120,6 +114,11 @@ export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
   for (const name of isHusky ? [...HOOKS, CHECKOUT] : HOOKS) {
     const hook = join(folder, name);
     write(join(spare, name), SHEBANG + blockFor(name), 0o755);
+    if (managerRunsGate(repo, hook) && isExecutable(hook)) {
+      // With nw-kb's own block as well, each commit would be judged twice.
+      write(hook, (readIfPresent(hook) ?? "").replace(GATE_BLOCK, ""));
+      continue;
+    }
     const script = huskyScript(hook);
     if (script) write(script, withGate(script, true), existsSync(script) ? undefined : 0o755);
     if (script && existsSync(hook) && !hasGate(hook)) continue;
@@ -130,10 +129,14 @@ export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
   return written;
 }
 
-/** The program that generated one of git's hooks, and will write over the gate when it next installs them. */
+/** The program that generated one of git's hooks, and writes them anew from its own settings. */
 export async function hookManager(repo: Repo): Promise<string | undefined> {
   const texts = (await gitHooks(repo)).map(({ file }) => readIfPresent(file) ?? "");
-  return /lefthook|pre-commit\.com|simple[-_]git[-_]hooks/i.exec(texts.join())?.[0].toLowerCase();
+  return /lefthook|pre-commit\.com|simple[-_]git[-_]hooks/i
+    .exec(texts.join())?.[0]
+    .toLowerCase()
+    .replace(".com", "")
+    .replaceAll("_", "-");
 }
 
 /** Takes the gate out, and leaves each hook as it was before. Returns the files that it changed. */
@@ -146,16 +149,21 @@ export async function removeGitHooks(repo: Repo): Promise<string[]> {
     scripts.length > 0 ? worktreesOf(repo).map(({ root }) => resolve(root, relative(repo.root, folder))) : [];
   // core.hooksPath may have been set since init.
   const folders = new Set([folder, ...others, join(repo.commonDir, "hooks")]);
-  const files = [...[...folders].flatMap(hooksIn), ...scripts].filter(hasGate);
+  // pre-commit and lefthook keep a hook that they replace, under these endings.
+  const files = [...[...folders].flatMap(hooksIn), ...scripts]
+    .flatMap((file) => [file, `${file}.legacy`, `${file}.old`])
+    .filter((file) => hasGate(file) || readIfPresent(file)?.includes(GATE_COMMAND));
   for (const file of files) {
-    const rest = (readIfPresent(file) ?? "").replace(GATE_BLOCK, "");
+    // simple-git-hooks has copied its settings into the hook.
+    const rest = (readIfPresent(file) ?? "").replace(GATE_BLOCK, "").replace(GATE_COMMAND, "true");
     if (rest === SHEBANG + CHAIN && lstatSync(file + KEPT, { throwIfNoEntry: false }))
       renameSync(file + KEPT, file);
     else if (rest === SHEBANG || rest === SHEBANG + CHAIN) rmSync(file);
     else writeAtomically(realPath(file), rest);
   }
   const excluded = readIfPresent(excludeFile(repo));
-  if (excluded?.includes(LEFT_OVER)) writeAtomically(excludeFile(repo), excluded.replace(LEFT_OVER, ""));
+  if (excluded && LEFT_OVER.test(excluded))
+    writeAtomically(realPath(excludeFile(repo)), excluded.replace(LEFT_OVER, ""));
   rmSync(dirname(launcherOf(repo)), { recursive: true, force: true });
   return files;
 }

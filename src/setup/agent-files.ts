@@ -15,6 +15,8 @@ import { shipped } from "../system/package.ts";
 import { type Place, projectRoot } from "../workspace/place.ts";
 import { installRecordFile } from "../workspace/paths.ts";
 import { decode, isWithin } from "../workspace/vault-files.ts";
+import { hookManagerFiles } from "./hook-managers.ts";
+import { JSON_SCHEMA } from "./vault-template.ts";
 
 export interface FileEdit {
   /** Absolute, with links followed. */
@@ -56,22 +58,27 @@ export async function wiredClients(place: Place, named: readonly Client[] = []):
   return wired.length > 0 ? wired : [DEFAULT_CLIENT];
 }
 
-/** Obsidian rewrites its settings in its own style, and a reformatted plugin is no longer the one that was built. */
-const formatterFile = (vault: string, files: readonly AgentFile[]): AgentFile =>
-  commentedFile(".prettierignore", [
-    `/${vault.replace(/[[\]*?\\]/g, "\\$&")}.obsidian/`,
-    ...files.flatMap(({ path }) => (path.endsWith(".js") ? `/${path}` : [])),
-  ]);
+/** Obsidian rewrites its settings in its own style, and the rest is generated. */
+function formatterFile(vault: string, files: readonly AgentFile[]): AgentFile {
+  const folder = `/${vault.replace(/[[\]*?\\]/g, "\\$&")}`;
+  const scripts = files.flatMap(({ path }) => (path.endsWith(".js") ? `/${path}` : []));
+  return commentedFile(".prettierignore", [`${folder}.obsidian/`, folder + JSON_SCHEMA, ...scripts]);
+}
 
-/** The files that clients share, and those of each of these clients. */
+/** The files that clients share, those of each of these clients, and the settings of the project's other tools. */
 export async function agentFiles(place: Place, clients: readonly Client[]): Promise<AgentFile[]> {
   const root = projectRoot(place);
   const vault = place.repo ? place.prefix : root === place.vault ? "" : "vault/";
   const texts: AgentTexts = (name) =>
     readFileSync(shipped(`src/setup/texts/${name}.md`), "utf8").replaceAll("{{vault}}", () => vault);
   const setups = await Promise.all(clients.map((client) => client.setup()));
-  const own = setups.flatMap((setup) => setup.files(root, texts, setups));
-  const all = [instructionsFile("AGENTS.md", () => texts("contract")), ...own, formatterFile(vault, own)];
+  const own = setups.flatMap((setup) => setup.files(root, texts));
+  const all = [
+    instructionsFile("AGENTS.md", () => texts("contract")),
+    ...own,
+    formatterFile(vault, own),
+    ...(place.repo ? hookManagerFiles(root) : []),
+  ];
   // Clients share some files, and CLAUDE.md is often a link to AGENTS.md.
   const real = all.map(({ path }) => realPath(join(root, path)));
   return all.filter((_, at) => real.indexOf(real[at] ?? "") === at);

@@ -13,7 +13,14 @@ import { tryOr } from "../errors.ts";
 
 const PLUGIN_ID = "nw-kb";
 export const PLUGIN_FILES = ["main.js", "manifest.json", "styles.css"];
-const UNTRACKED = ["/workspace.json", "/workspace-mobile.json", "/workspaces.json", `/plugins/${PLUGIN_ID}/`];
+/** Obsidian rewrites these as it is used: graph.json holds the zoom beside the colours. */
+const UNTRACKED = [
+  "/graph.json",
+  "/workspace.json",
+  "/workspace-mobile.json",
+  "/workspaces.json",
+  `/plugins/${PLUGIN_ID}/`,
+];
 
 /** The graph takes no theme variables, so these must read on light and dark alike. */
 const RGB: Readonly<Record<Hue, number>> = {

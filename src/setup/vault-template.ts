@@ -6,12 +6,15 @@ import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { canonicalValue, fold, type TypeSchema } from "../scripture/schema.ts";
 import { loadConfig } from "../workspace/config.ts";
-import { writeAtomically } from "../system/disk.ts";
+import { namesIn, readIfPresent, TEMPORARY, writeAtomically } from "../system/disk.ts";
 import { fields, git } from "../git/git.ts";
 import { shipped } from "../system/package.ts";
 import { type Place, placeOf, slashed } from "../workspace/place.ts";
 
 const TEMPLATES = "templates";
+
+/** For editors, to check nw-kb.yaml by. It is generated, so `init` renews it. */
+export const JSON_SCHEMA = "nw-kb.schema.json";
 
 const filesIn = (folder: string, within = ""): string[] =>
   readdirSync(join(folder, within), { withFileTypes: true }).flatMap((entry) => {
@@ -38,25 +41,37 @@ export async function installVault(place: Place): Promise<string[]> {
   const written: string[] = [];
   const add = (path: string, content: string): void => {
     const file = join(place.vault, path);
-    if (existsSync(file)) return;
+    if (
+      existsSync(file) &&
+      (path !== JSON_SCHEMA || readIfPresent(file)?.replaceAll("\r\n", "\n") === content)
+    )
+      return;
     writeAtomically(file, content);
     written.push(file);
   };
   const files = await filesOf(place);
   // A second file of one name would draw links away from the first.
   const taken = new Set(files.map((path) => fold(basename(path))));
-  const hasTemplates = files.some((path) => fold(path).startsWith(`${TEMPLATES}/`));
+  const template = filesIn(shipped("vault-template"));
+  // Templates of the project's own are not added to. Those of an init that was killed are completed.
+  const hasTemplates = files.some(
+    (path) =>
+      fold(path).startsWith(`${TEMPLATES}/`) &&
+      !(template.includes(path) && readIfPresent(join(place.vault, path)) === read(path)),
+  );
   add(CONFIG_FILE, read(CONFIG_FILE));
+  add(JSON_SCHEMA, read(JSON_SCHEMA));
   const { schema, ignore } = await loadConfig(placeOf(place.vault));
 
-  for (const path of filesIn(shipped("vault-template")).filter((one) => !taken.has(fold(basename(one))))) {
+  for (const path of template.filter((one) => !taken.has(fold(basename(one))))) {
     if (!path.startsWith(`${TEMPLATES}/`))
       add(path, takesDrafts(schema.charter) ? read(path) : bodyOf(read(path)));
     // A template must not count as a note.
     else if (!hasTemplates && globMatcher(ignore)(path)) add(path, read(path));
   }
   for (const { folder } of Object.values(schema)) {
-    if (!existsSync(join(place.vault, folder))) add(`${folder}/.gitkeep`, "");
+    if (namesIn(join(place.vault, folder)).every((name) => name.endsWith(TEMPORARY)))
+      add(`${folder}/.gitkeep`, "");
   }
   return written;
 }

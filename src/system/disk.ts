@@ -77,7 +77,7 @@ export function writeAtomically(
   content: string | Uint8Array,
   options: WriteOptions = {},
 ): void {
-  const { temporary = `${path}.${process.pid}${TEMPORARY}`, flush } = options;
+  const { temporary = join(dirname(path), `.${process.pid}${TEMPORARY}`), flush } = options;
   const mode = options.mode ?? statSync(path, { throwIfNoEntry: false })?.mode;
   makeFolder(dirname(path));
   try {

@@ -63,7 +63,19 @@ export async function typeLine(pane: Pane, driver: ClientDriver, line: Line): Pr
   const keys = (...words: string[]): unknown => tmux(pane.socket, ["send-keys", "-t", pane.id, ...words]);
   const squeezed = (text = ""): string => text.replaceAll(" ", "");
   if (viewPane(pane)?.input(driver).screen !== "empty") return false;
-  keys("-l", "--", LINES[line]);
+  const buffer = ["-b", `nw-kb-${process.pid}`];
+  if (!driver.takesPaste) keys("-l", "--", LINES[line]);
+  else
+    tmux(pane.socket, [
+      "set-buffer",
+      ...buffer,
+      LINES[line],
+      ";",
+      "paste-buffer",
+      ...buffer,
+      "-dpt",
+      pane.id,
+    ]);
   for (const deadline = Date.now() + 20_000; Date.now() < deadline;) {
     await sleep(150);
     const view = viewPane(pane)?.input(driver);

@@ -1,5 +1,5 @@
 // Where the gate stands in git's hooks. `gate/install.ts` puts it there.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { readIfPresent } from "../system/disk.ts";
 import { git } from "../git/git.ts";
@@ -36,11 +36,35 @@ export const hasGate = (file: string | undefined): boolean =>
 export const isExecutable = (file: string): boolean =>
   ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
 
+/** The gate as one command, for the settings of a hook manager. It finds the launcher, else nw-kb on PATH. */
+export const GATE_COMMAND =
+  '{ k="$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb"; [ -x "$k" ] || k=nw-kb; "$k" check --staged --git-hook; }';
+
+export const LEFTHOOK_RC = ".lefthook/nw-kb.sh";
+export const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
+
+/** Whether this `rc` file of lefthook's is the gate's, or a file of the project's own that reads the gate's. */
+export const readsGateRc = (root: string, rc: string | undefined): boolean =>
+  rc !== undefined &&
+  existsSync(join(root, LEFTHOOK_RC)) &&
+  (rc.endsWith(LEFTHOOK_RC) || (readIfPresent(resolve(root, rc))?.includes(LEFTHOOK_RC) ?? false));
+
+/** Whether a hook manager wrote this hook, and its settings have it run the gate. */
+export function managerRunsGate({ root }: Repo, file: string): boolean {
+  const hook = readIfPresent(file) ?? "";
+  const isPreCommits = hook.includes(`--config=${PRE_COMMIT_CONFIG}`);
+  return (
+    hook.includes(GATE_COMMAND) ||
+    (hook.includes("call_lefthook") && readsGateRc(root, /^\[ -f (\S+) \] && \. /m.exec(hook)?.[1])) ||
+    (isPreCommits && (readIfPresent(join(root, PRE_COMMIT_CONFIG)) ?? "").includes(GATE_COMMAND))
+  );
+}
+
 /** The hooks that git runs in this worktree, and whether each would have a commit judged. */
 export async function gitHooks(repo: Repo): Promise<{ file: string; gated: boolean }[]> {
   const folder = await hooksFolder(repo);
   return HOOKS.map((name) => join(folder, name)).map((file) => ({
     file,
-    gated: isExecutable(file) && (hasGate(file) || hasGate(huskyScript(file))),
+    gated: isExecutable(file) && (hasGate(file) || hasGate(huskyScript(file)) || managerRunsGate(repo, file)),
   }));
 }

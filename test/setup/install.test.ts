@@ -79,6 +79,7 @@ describe("init", () => {
     const repo = repository({
       ".gitignore": ".claude\n",
       ".git/hooks/pre-commit": "#!/bin/sh\nlefthook run\n",
+      "lefthook.toml": "",
     });
     chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
     expect(repo.kb("init")).toMatch(/! git ignores \.claude\/settings\.json.*\n! When lefthook/);

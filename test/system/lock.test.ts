@@ -83,3 +83,27 @@ describeWith({ "PID namespaces (unshare)": runs(...NAMESPACE, "true") }, "in ano
     await other;
   });
 });
+
+const MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"];
+
+describeWith({ "mount namespaces (unshare)": runs(...MOUNTS, "true") }, "with a read-only folder", () => {
+  const sandboxed = (folder) => [...MOUNTS, "sh", "-c", 'mount -o bind,ro "$0" "$0" && exec "$@"', folder];
+
+  test("a writer inside the sandbox and one outside it wait for each other, and leave nothing behind", async () => {
+    const [folder, spare] = [scratch(), join(scratch(), "spare")];
+    let starting;
+    await withLock(
+      folder,
+      async () => {
+        starting = holder(folder, sandboxed(folder), { spare });
+        expect(await Promise.race([starting, setTimeout(700, "waiting")])).toBe("waiting");
+      },
+      { spare },
+    );
+    const inside = await starting;
+    const outside = withLock(folder, () => "written", { spare });
+    expect(await Promise.race([outside, setTimeout(300, "waiting")])).toBe("waiting");
+    inside.kill("SIGKILL");
+    expect([await outside, existsSync(spare)]).toEqual(["written", false]);
+  });
+});

@@ -42,6 +42,8 @@ async function obstacles(place: Place, files: readonly string[]): Promise<string
     ];
   const { gitValue } = await import("../../git/git.ts");
   const { hookManager } = await import("../../gate/install.ts");
+  const { isRegistered } = await import("../../setup/hook-managers.ts");
+  const { GATE_COMMAND, LEFTHOOK_RC } = await import("../../workspace/gate-hooks.ts");
   const ignored = await gitValue(place.repo.root, [
     "check-ignore",
     "--",
@@ -54,8 +56,20 @@ async function obstacles(place: Place, files: readonly string[]): Promise<string
     remarks.push(
       `git ignores ${some(ignored.split("\n").map(shown))}. What is not committed is missing in every other worktree and clone.`,
     );
-  if (manager)
-    remarks.push(`When ${manager} next installs its hooks, it takes the gate out. Run nw-kb init after it.`);
+  if (manager && !isRegistered(place.repo.root)) {
+    const hasRc = manager === "lefthook" && existsSync(join(place.repo.root, LEFTHOOK_RC));
+    remarks.push(
+      `When ${manager} next installs its hooks, it takes the gate out, and init cannot edit its settings. ` +
+        (hasRc
+          ? `End its rc file with: . ./${LEFTHOOK_RC}`
+          : `Have it run this last, in pre-commit and pre-merge-commit: ${GATE_COMMAND}`),
+    );
+  }
+  const graph = join(place.vault, ".obsidian", "graph.json");
+  if (await gitValue(place.repo.root, ["ls-files", "--", graph]))
+    remarks.push(
+      `Obsidian rewrites ${shown(graph)} whenever the graph is moved. To keep that out of git: git rm --cached ${shown(graph)}`,
+    );
   return remarks;
 }
 
@@ -77,13 +91,14 @@ async function init(option: string | undefined, named: readonly Client[] = []): 
   const { installVault } = await import("../../setup/vault-template.ts");
   const { listEarlierActs } = await import("../../setup/earlier-acts.ts");
   const { installObsidian } = await import("../../setup/obsidian.ts");
-  const { installGitHooks } = await import("../../gate/install.ts");
+  const { ignoreTemporaryFiles, installGitHooks } = await import("../../gate/install.ts");
   const { installAgentFiles, planAgentFiles, rememberClients } = await import("../../setup/agent-files.ts");
   await (await import("../../git/git.ts")).requireRecentGit(process.cwd());
   const vault = await vaultFolder(option);
   const found = await makePlace(vault);
   const plan = await planAgentFiles(found, "add", named);
   rememberClients(found, plan);
+  const ignoring = found.repo ? ignoreTemporaryFiles(found.repo) : [];
   const notes = await installVault(found);
   const place = placeOf(vault);
   const obsidian = await installObsidian(place);
@@ -91,7 +106,7 @@ async function init(option: string | undefined, named: readonly Client[] = []): 
     Vault: [...notes, ...(await listEarlierActs(place))],
     Obsidian: obsidian.changed,
     Agents: installAgentFiles(place, plan),
-    Gate: inGit(place) ? await installGitHooks(place) : [],
+    Gate: inGit(place) ? [...ignoring, ...(await installGitHooks(place))] : [],
   };
 
   const written = Object.values(parts).flat();

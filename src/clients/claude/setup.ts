@@ -29,24 +29,20 @@ export const settings = hookSettings(SETTINGS, Object.keys(EVENTS), (event, endi
   return { matcher, hooks: [{ type: "command", command, timeout: HOOK_TIMEOUT }] };
 });
 
-function instructions(root: string, contract: string, mustImport: boolean): AgentFile {
+function instructions(root: string, contract: string): AgentFile {
   // Claude Code reads AGENTS.md only where there is no CLAUDE.md, so a new one must not hide the user's.
   const shared = (readIfPresent(join(root, "AGENTS.md")) ?? "").replace(CONTRACT_BLOCK, "");
   const wouldHide = !existsSync(join(root, "CLAUDE.md")) && shared !== "";
   return instructionsFile("CLAUDE.md", (text) => {
-    const imports = mustImport || wouldHide || CONTRACT_BLOCK.exec(text)?.[0].includes(IMPORT);
+    const imports = wouldHide || CONTRACT_BLOCK.exec(text)?.[0].includes(IMPORT);
     return contractPointer(text) ?? (imports ? IMPORT : contract);
   });
 }
 
 export const setup: ClientSetup = {
   hooksFile: SETTINGS,
-  files: (root, texts, others) => [
-    instructions(
-      root,
-      texts("contract"),
-      others.some((other) => other.readsAllInstructions),
-    ),
+  files: (root, texts) => [
+    instructions(root, texts("contract")),
     settings.file,
     serversFile(SERVERS),
     ...skillFiles(".claude", texts),

@@ -45,6 +45,7 @@ export const codex: Client = {
     // Its daemon would run every agent's hooks with the environment of the first.
     args: ["--no-daemon"],
     sharesProcess: true,
+    takesPaste: true,
     env: {},
     // These describe the caller's own session.
     droppedEnv: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX.*)$/,

@@ -17,7 +17,6 @@ const { file, hooks } = hookSettings(HOOKS_FILE, Object.keys(EVENTS), (event, en
 
 export const setup: ClientSetup = {
   hooksFile: HOOKS_FILE,
-  readsAllInstructions: true,
   trustStep:
     "Start copilot here once, and have it remember that you trust the folder. Until then it runs no hook.",
   files: (_, texts) => [

@@ -104,6 +104,7 @@ function agentDay(scripture: Scripture, name: string, log?: WatchLog): AgentDay 
   return {
     name,
     handoff: handoff && refOf(handoff),
+    tokens: log?.used || undefined,
     events: (log?.decisions ?? []).flatMap(({ at, kind, reason }) =>
       kind === "compaction" || kind === "stall" || kind === "restart" ? { time: at, kind, reason } : [],
     ),

@@ -259,6 +259,8 @@ export interface WatchEvent {
 export interface AgentDay {
   readonly name: string;
   readonly handoff?: NoteRef;
+  /** The tokens that it used under the watch. */
+  readonly tokens?: number;
   readonly events: readonly WatchEvent[];
   readonly samples: readonly WatchSample[];
 }

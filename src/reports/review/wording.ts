@@ -132,7 +132,7 @@ export const isSound = ({ criteria: all, arrivedDone }: ClosedArc): boolean =>
   all.every(({ state, edits, proof }) => state === "met" && edits.length === 0 && isFirm(proof));
 
 /** "4 entries, 3 commits, 1 restart" */
-export function agentTally({ name, events }: AgentDay, review: Review): string {
+export function agentTally({ name, events, tokens }: AgentDay, review: Review): string {
   const own = ({ agent }: { agent: string }): boolean => agent === name;
   const watched = (["compaction", "stall", "restart"] as const).flatMap((kind) => {
     const amount = events.filter((event) => event.kind === kind).length;
@@ -142,5 +142,10 @@ export function agentTally({ name, events }: AgentDay, review: Review): string {
     count(review.entries.filter(own).length, "entry", "entries"),
     count(review.commits.filter(own).length, "commit"),
     ...watched,
+    ...(tokens
+      ? [
+          `${new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format(tokens)} tokens`,
+        ]
+      : []),
   ].join(", ");
 }

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { git, gitValue, outsideHook, requireRecentGit } from "../../git/git.ts";
-import { gitHooks } from "../../workspace/gate-hooks.ts";
+import { gateOnlyFolder, gitHooks, hasGate, managerRunsGate } from "../../workspace/gate-hooks.ts";
 import { type GitPlace, inGit, type Place } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import { brief } from "../../scripture/phrases.ts";
@@ -59,7 +59,12 @@ export async function checkGate(place: Place): Promise<CheckResult> {
   ]);
   const runs = await fire(
     place,
-    hooks.map(({ file }) => file),
+    // A hook manager would run the project's own hooks first, and may stash changes to do so.
+    hooks.map(({ file }) =>
+      managerRunsGate(place.repo, file) && !hasGate(file)
+        ? join(gateOnlyFolder(place.repo), basename(file))
+        : file,
+    ),
     committed !== undefined,
   );
   const failed = runs.find(({ status, output }) =>

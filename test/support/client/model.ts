@@ -14,7 +14,9 @@ const textOf = (value) =>
 
 function describeRequest({ body, messages }, asksForSummary) {
   const latest = textOf(messages.slice(Math.max(0, messages.findLastIndex(isFromModel)) + 1));
-  const kind = asksForSummary.test(latest) ? "summary" : body.tools?.length ? "turn" : "aside";
+  // Codex asks for a title with all its tools on offer.
+  const mayAct = body.tools?.length && !latest.includes("Do not answer the request");
+  const kind = asksForSummary.test(latest) ? "summary" : mayAct ? "turn" : "aside";
   return { kind, body, latest, text: textOf(messages) };
 }
 
