@@ -42,9 +42,12 @@ const ASSIGNED = shapes(
   String.raw`^[ \t]*(?:[\w:<>,()[\]]+[ \t*&]+){0,6}(?:(?:self|this|exports|module\.exports)\.)?${NAME}(?:\[\w*\])?[ \t]*[:?]?=(?![=>~])`,
 );
 
+/** Environment variables that libraries and the system read, so they go on working when the code stops naming them. */
+const FOREIGN_VARIABLE = "[A-Z]+_PROXY|(?:SSL|XDG|LD|LC|GIT|GITHUB|AWS|NODE|RUST|CARGO|NO|FORCE)_";
+
 /** Fields, the members of an enumeration, and constants that are strings, as environment variables are. */
 const MEMBER = shapes(
-  String.raw`["'](?=[A-Z\d]+_[A-Z\d_]+["'])${NAME}`,
+  String.raw`["'](?!${FOREIGN_VARIABLE})(?=[A-Z\d]+_[A-Z\d_]+["'])${NAME}`,
   String.raw`^[ \t]+${MODIFIERS}${NAME}\??:(?!:)`,
   String.raw`^[ \t]*(?!return|goto|throw)(?:${TYPE}[ \t*&]+){1,6}${NAME}(?:\[[^\]\n]*\])?;`,
   String.raw`^[ \t]+(?=[A-Z])${NAME}(?:\(.*\),| \{|,|[ \t]*\r?$)`,

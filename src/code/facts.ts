@@ -22,6 +22,8 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
   readonly ignored?: (paths: readonly string[]) => Promise<readonly string[]>;
 }
 
+const IN_EVERY_FILE = /^(?:__\w+__|new|main|init|default|constructor)$/i;
+
 /** What the code says of a change. Each answer is worked out when it is first asked for. */
 export function codeFactsOf({ step, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
   const { from, to: tree, touched } = step;
@@ -60,7 +62,8 @@ export function codeFactsOf({ step, reader, past, ignored, answers, citedWords }
       const definitions = (await reader.load([{ path, blob }]))(path, blob)?.definitions() ?? [];
       return definitions
         .filter(({ major, name }) => major || /^[A-Z\d_]+$/.test(name))
-        .map(({ name }) => name);
+        .map(({ name }) => name)
+        .filter((name) => !IN_EVERY_FILE.test(name));
     },
     async edits(scripture, isWanted) {
       const owned = changes.filter(({ path }) => isWanted(path));

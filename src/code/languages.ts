@@ -20,7 +20,8 @@ const SLASHES = /\/\/.*|\/\*[^]*?\*\//;
 const HASH = /(?<!\S)#.*/;
 const DASHES = /--\[\[[^]*?\]\]|\{-[^]*?-\}|--.*|\/\*[^]*?\*\//;
 const MARKUP = /<!--[^]*?-->/;
-const DOCSTRING = /(?<=(?:^|(?<![(,[\\])\n)[ \t]*)r?(?:"""[^]*?"""|'''[^]*?''')(?=[ \t]*\r?(?:\n|$))/;
+const DOCSTRING =
+  /r?(?<quotes>"""|''')(?<=(?:^|(?<![(,[\\]\r?)\n)[ \t]*r?...)(?:(?!\k<quotes>)[^])*\k<quotes>(?=[ \t]*\r?(?:\n|$))/;
 /** In an unknown language, only a whole line that starts as comments commonly do. */
 const ANY_COMMENT = /(?<=(?:^|\n)[ \t]*)(?:\/\/|[#;%!]+ |-- ).*|\/\*\s[^]*?\*\//;
 

@@ -1,7 +1,7 @@
 import { once } from "../notes/remember.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
 import { type Language, languageOf } from "./languages.ts";
-import { escapeRegExp } from "../notes/source.ts";
+import { bomLength, escapeRegExp } from "../notes/source.ts";
 
 /** One version of a source file. Its texts all have the same length and lines, and each is made when first used. */
 export interface Source {
@@ -32,7 +32,8 @@ export const blanked = (text: string): string =>
   text.replace(/[^\r\n]+/g, ({ length }) => " ".repeat(length));
 
 /** Undefined for a file that is no source. */
-export function sourceOf(path: string, text: string): Source | undefined {
+export function sourceOf(path: string, saved: string): Source | undefined {
+  const text = saved.slice(bomLength(saved));
   const language = languageOf(path);
   if (!language || isBinaryOrMinified(text)) return undefined;
   const generated = GENERATED.test(text.slice(0, 500));

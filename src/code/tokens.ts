@@ -40,7 +40,7 @@ export function tokensOf(code: string, language: Language): { marks: string; str
   const strings: string[] = [];
   const rest = code
     .replace(/\{["'] ["']\}/g, "")
-    .replace(/(?<=[{,]\s*)(["'])([\w$]+)\1(?=\s*:)/g, (quoted, _, key: string) =>
+    .replace(/(["'])(?<=[{,]\s*.)([\w$]+)\1(?=\s*:)/g, (quoted, _, key: string) =>
       language.indented ? quoted : key,
     )
     .replace(language.commentOrString, (string) => (strings.push(plainString(string)), '"'))
