@@ -30,6 +30,7 @@ export function explained(error: unknown): string {
   return (
     `This command keeps its state in ${gitDir}, which is read-only here, as it is in Codex's default sandbox. ` +
     "Use nw-kb's MCP tool for it if there is one, or ask to run the command outside the sandbox. " +
-    `To allow it for a whole session, the architect starts the client with: --add-dir ${gitDir}`
+    `To allow it for a whole session, the architect starts the client with: --add-dir ${gitDir}` +
+    `, and in a linked worktree also --add-dir ${gitDir}/worktrees/NAME`
   );
 }

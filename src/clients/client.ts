@@ -71,6 +71,8 @@ export interface ClientDriver {
   readonly sharesProcess?: boolean;
   /** Lines are pasted, since it guesses that quick keys are a paste, and takes an Enter after them for a line break. */
   readonly takesPaste?: boolean;
+  /** What to tell a user whose arguments may leave the agent unable to commit. `gitDirs` are those that it writes to. */
+  advice?(args: readonly string[], gitDirs: readonly string[]): string | undefined;
   /** The id of the client's process, if this process runs under one. */
   ownPid?(): number | undefined;
   /** In a hook, where there is no `ownPid`: whether an agent of this client started the session. */

@@ -113,7 +113,7 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
   const { flags, args, ends } = options;
   const { client, limits, notify } = await readSettings(here.repo, flags);
   const kind = await clientFor(here.repo.root, client);
-  requireDriver(kind);
+  const driver = requireDriver(kind);
   tmux(undefined, ["-V"], { must: true });
   const place = findAgent(here, agent) ?? (await makeWorktree(here, agent));
   const { repo, vault } = place;
@@ -142,6 +142,8 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
     throw error;
   });
   spawnWatchdog(place);
+  const advice = driver.advice?.([client ?? "", ...args], [...new Set([repo.commonDir, repo.gitDir])]);
+  if (advice) options.tell(advice);
   if (!notify) options.tell("Alerts will only be logged. To get them: git config nw-kb.notify COMMAND");
   const session = viewPane(pane)?.session ?? "";
   const problem = await firstReply(place, pane, `tmux attach -t ${session}`, options);

@@ -1,3 +1,4 @@
+import { shellQuote } from "../../system/processes.ts";
 import type { Client } from "../client.ts";
 import { readInput } from "../input-box.ts";
 import {
@@ -49,6 +50,10 @@ export const codex: Client = {
     env: {},
     // These describe the caller's own session.
     droppedEnv: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX.*)$/,
+    advice: (args, gitDirs) =>
+      /--add-dir|danger|--profile|--yolo/.test(args.join(" "))
+        ? undefined
+        : `Codex's default sandbox lets it neither commit nor compact. Unless your settings allow that, start it with: -- ${gitDirs.map((folder) => `--add-dir ${shellQuote(folder)}`).join(" ")}`,
     isNested: ({ session }) => (process.env.CODEX_THREAD_ID ?? session) !== session,
     readInput,
     contextTokens,
