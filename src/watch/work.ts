@@ -7,7 +7,7 @@ import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
 import { arcsFor, blockersOf, chunksInHand, isFinished } from "../scripture/roadmap.ts";
-import type { BareScripture, TypedNote } from "../scripture/scripture.ts";
+import type { BareScripture } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
 import type { Work } from "./machine/state.ts";
