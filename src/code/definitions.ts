@@ -38,7 +38,7 @@ const ASSIGNED = shapes(
   String.raw`^[ \t]*# *define +${NAME}(?![\w(])`,
   // With a type after the name, as in Rust, TypeScript and Python, and then as in Go.
   String.raw`^[ \t]*(?:[\w()]+ ){0,4}(?:self\.)?${NAME} ?: ?[\w&[][^=\n;(){}]{0,60}=(?![=>])`,
-  String.raw`^(?:const |var |\t)(?!(?:const|var|let|int|long|bool|char|auto)\b)${NAME} +(?:u?int\d*|float\d+|string|\w+\.\w+) +=`,
+  String.raw`^(?:const |var |\t)(?!(?:const|var|let|int|long|bool|char|auto|type|static)\b)${NAME} +(?:u?int\d*|float\d+|string|\w+\.\w+|[A-Z]\w*[a-z]) +=`,
   String.raw`^[ \t]*(?:[\w:<>,()[\]]+[ \t*&]+){0,6}(?:(?:self|this|exports|module\.exports)\.)?${NAME}(?:\[\w*\])?[ \t]*[:?]?=(?![=>~])`,
 );
 

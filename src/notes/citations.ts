@@ -28,6 +28,8 @@ const SYMBOL = pattern(
 const SIGNATURE = pattern(
   String.raw`^(?!return|await|new|else)(?:[\w:<>]+[ *&]+){1,4}(?<name>${NAME})\([^()]*(?:\)[ ;{]*)?$`,
 );
+/** An expression or a signature that starts with a name: `mode == FAST`, `flush() error`. */
+const LEADING = pattern(String.raw`^(?<name>${NAME})(?: ?[!=]?= ?[\w"']|\([^()]*\) (?:-> )?[\w(*])`);
 const CONSTANT = pattern(
   String.raw`^(?:# *define +(?<macro>\w+) +|(?:\w+ )*?(?<name>${NAME})(?: *: *[\w&]+)? *(?:==?|:=?) *)(?<value>${LITERAL})[ ;,]*(?:(?://|/\*|#).*)?$`,
 );
@@ -65,7 +67,8 @@ function constantClaim(text: string): Claim | undefined {
 }
 
 function symbolClaim(text: string): Claim | undefined {
-  const { name } = (SYMBOL.exec(text) ?? SIGNATURE.exec(text) ?? DECLARED.exec(text))?.groups ?? {};
+  const { name } =
+    (SYMBOL.exec(text) ?? SIGNATURE.exec(text) ?? DECLARED.exec(text) ?? LEADING.exec(text))?.groups ?? {};
   return name && name.length > 2 ? { name } : undefined;
 }
 

@@ -13,6 +13,8 @@ test.each([
   ["`app/(shop)/[id]/page.tsx`", { path: "app/(shop)/[id]/page.tsx" }],
   ["Run `python tools/bake.py --all`.", { path: "tools/bake.py" }],
   ["`heat_up(oven, 200)`", { name: "heat_up" }],
+  ["`heat_up() error`", { name: "heat_up" }],
+  ["`OVEN_MODE=fan`", { name: "OVEN_MODE" }],
   ["`Oven::heat_up`", { name: "Oven::heat_up" }],
   ["`response.json()`", { name: "response.json" }],
   ["`static int *heat_up(struct oven *o)`", { name: "heat_up" }],
