@@ -32,11 +32,11 @@ const fromMemory = (files: readonly FileVersion[]) =>
 
 export function changeBetween(files: Files, edits: Files): Change {
   const [before, after] = [scriptureOf(files), scriptureOf({ ...files, ...edits })];
-  const step = {
+  const diff = {
     from: before.tree as CodeTree,
     to: after.tree as CodeTree,
     touched: new Set(Object.keys(edits)),
   };
-  const code = codeFactsOf({ step, reader: openSourceReader(fromMemory) });
-  return { before, after, mode: "commit", touched: step.touched, code };
+  const code = codeFactsOf({ diff, reader: openSourceReader(fromMemory) });
+  return { before, after, mode: "commit", touched: diff.touched, code };
 }

@@ -21,6 +21,7 @@ export function bytesBetween(path: string, start: number, end: number): Buffer {
 }
 
 /** Undefined for a line that the client is still writing. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows the entry
 export function parseEntry<Entry>(line: string): Entry | undefined {
   return tryOr(null, () => JSON.parse(line) as Entry | null) ?? undefined;
 }

@@ -12,11 +12,11 @@ import { type Removal, removalsIn } from "./removals.ts";
 
 /** All that the facts about a change's code are made from. */
 export interface CodeInputs extends Pick<CodeNow, "answers"> {
-  readonly step: TreeDiff;
+  readonly diff: TreeDiff;
   readonly reader: SourceReader;
   /** What commits took from the code: all before the change, or those that it spans. */
   readonly past?: (scope: "change" | "ever") => Promise<readonly Removal[]>;
-  /** Given only where the notes are read from the step's own tree. */
+  /** Given only where the notes are read from the diff's own tree. */
   readonly citedWords?: Parameters<typeof mayBeCited>[4];
   /** Which of these paths git ignores. Such a file may be there, although git has stopped tracking it. */
   readonly ignored?: (paths: readonly string[]) => Promise<readonly string[]>;
@@ -25,8 +25,8 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
 const IN_EVERY_FILE = /^(?:__\w+__|new|main|init|default|constructor)$/i;
 
 /** What the code says of a change. Each answer is worked out when it is first asked for. */
-export function codeFactsOf({ step, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
-  const { from, to: tree, touched } = step;
+export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
+  const { from, to: tree, touched } = diff;
   const changes = [...touched].map((path): FileChange => ({
     path,
     old: from.blob(path),

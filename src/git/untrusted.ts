@@ -25,7 +25,7 @@ async function runningNothing({ root }: Repo): Promise<Record<string, string>> {
  * From HEAD to the working tree, in a repository that may be anyone's. Hashing a file as git does could run a filter,
  * so an edited file gets an id that no commit holds, made from its size and time.
  */
-export async function untrustedDiff(repo: Repo): Promise<{ head?: string; step: TreeDiff } | undefined> {
+export async function untrustedDiff(repo: Repo): Promise<{ head?: string; diff: TreeDiff } | undefined> {
   // Git may be missing, or refuse another user's repository. The notes can be read all the same.
   const status = await runningNothing(repo)
     .then((env) => gitStatus(repo, env))
@@ -38,5 +38,5 @@ export async function untrustedDiff(repo: Repo): Promise<{ head?: string; step: 
     return stats && tree.hash(`${path} ${stats.size} ${stats.ctimeMs}`).padEnd(head?.length ?? 40, "0");
   };
   const edits = new Map([...staged, ...unstaged.map((path) => [path, idOf(path)] as const)]);
-  return { head, step: applyEdits(tree, edits) };
+  return { head, diff: applyEdits(tree, edits) };
 }

@@ -62,7 +62,7 @@ export async function openSession(workspace: DiskWorkspace, { onOutput }: Progre
   const [scripture, status, step] = await Promise.all([
     workspace.scripture({ typedOnly: true }),
     workspace.status(),
-    workspace.step(),
+    workspace.diff(),
   ]);
   const { head } = status ?? {};
   const { carry, setup } = scripture.config.proofs;

@@ -10,7 +10,7 @@ import {
   instructionsFile,
 } from "../clients/files.ts";
 import { Failure, messageOf } from "../errors.ts";
-import { bytesIfPresent, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import { bytesIfPresent, readIfPresent, readJson, realPath, writeAtomically } from "../system/disk.ts";
 import { shipped } from "../system/package.ts";
 import { type Place, projectRoot } from "../workspace/place.ts";
 import { installRecordFile } from "../workspace/paths.ts";
@@ -34,13 +34,7 @@ export interface InstallPlan {
 }
 
 /** What each file held before `init`. Undoing the edit cannot tell whether there was an empty file, or an empty `hooks`. */
-function recorded(place: Place): FileEdit[] {
-  try {
-    return JSON.parse(readIfPresent(installRecordFile(place)) ?? "[]") as FileEdit[];
-  } catch {
-    return [];
-  }
-}
+const recorded = (place: Place): FileEdit[] => (readJson(installRecordFile(place)) ?? []) as FileEdit[];
 
 const wiredClientsFile = (place: Place): string => join(dirname(installRecordFile(place)), "clients");
 

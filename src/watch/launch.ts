@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Client, ClientDriver } from "../clients/client.ts";
-import { Failure } from "../errors.ts";
+import { Failure, tryOr } from "../errors.ts";
 import { launcherOf } from "../workspace/gate-hooks.ts";
 import { outsideHook } from "../git/git.ts";
 import type { GitPlace } from "../workspace/place.ts";
@@ -11,7 +11,6 @@ import { LINES } from "./machine/words.ts";
 import { clientOf, decide } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
 import { processTree } from "./usage.ts";
-import { tryOr } from "../errors.ts";
 
 /** These describe the caller's terminal, or its place in the crew. */
 const CALLERS_OWN = /^(TERM(_PROGRAM.*)?|TMUX_PANE|PWD|OLDPWD|SHLVL|_|NW_AGENT|NW_KB_VAULT)$/;

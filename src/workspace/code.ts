@@ -15,7 +15,7 @@ import type { FileChange } from "../git/history.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { type CodeEdit, symbolsOwnedIn, WHOLE_FILE } from "../scripture/staleness.ts";
 
-/** The commits that a step ends with, as arguments of `git log`: all that came before it, and those that it spans. */
+/** The commits that a diff ends with, as arguments of `git log`: all that came before it, and those that it spans. */
 export interface Commits {
   readonly ever?: readonly string[];
   readonly change?: readonly string[];
@@ -26,15 +26,15 @@ async function readPast(place: GitPlace, range: readonly string[], patient: bool
   return pastRemovals(place.repo, range, openCache<RemovalsByCommit>(place, "removals", null), patient);
 }
 
-/** What the code says of a step in a repository. Leave `commits` out only if the notes are those of its end. */
-export function openCode(place: GitPlace, step: TreeDiff, commits?: Commits): CodeFacts {
+/** What the code says of a diff in a repository. Leave `commits` out only if the notes are those of its end. */
+export function openCode(place: GitPlace, diff: TreeDiff, commits?: Commits): CodeFacts {
   const { root } = place.repo;
   const removalsOf = (range: readonly string[] | undefined, patient: boolean) =>
     once(async () => (range ? (await readPast(place, range, patient)).removals : []));
   const { ever, change } = commits ?? {};
   const past = { ever: removalsOf(ever, false), change: removalsOf(change, true) };
   return codeFactsOf({
-    step,
+    diff,
     reader: openSourceReader(fromRepository(root)),
     answers: openCache<Answers>(place, "code-search", null),
     citedWords: commits ? undefined : openCache<CitedWords>(place, "cited-words", null),
@@ -65,12 +65,12 @@ export interface WorkingCode extends CodeFacts {
 }
 
 /** What the code says of the working tree. Without `known`, the repository is one that may be anyone's. */
-export async function openWorkingCode(place: GitPlace, known?: { head?: string; step: TreeDiff }) {
+export async function openWorkingCode(place: GitPlace, known?: { head?: string; diff: TreeDiff }) {
   const found = known ?? (await (await import("../git/untrusted.ts")).untrustedDiff(place.repo));
   if (!found) return undefined;
-  const { head, step } = found;
+  const { head, diff } = found;
   const readHistory = async () => (head ? readWholePast(place, head) : undefined);
-  return { ...openCode(place, step, { ever: head ? [head] : undefined }), readHistory } satisfies WorkingCode;
+  return { ...openCode(place, diff, { ever: head ? [head] : undefined }), readHistory } satisfies WorkingCode;
 }
 
 const EDITS_KEPT = 5000;

@@ -12,6 +12,7 @@ import { handoffOf } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import type { DiskWorkspace } from "./workspace.ts";
+import { gitHooks } from "./gate-hooks.ts";
 
 /** The ways to name the commits after a handoff: by its commit, or, where that was rebased away, by its time. */
 function rangesAfter(handoff: TypedNote): string[] {
@@ -80,10 +81,10 @@ export async function workspaceDigest(
   briefing?: Promise<DigestInputs["crew"]>,
 ): Promise<string> {
   const { place, agent, failureOf } = workspace;
-  const [scripture, status, gateMissing, crew] = await Promise.all([
+  const [scripture, status, hooks, crew] = await Promise.all([
     workspace.scripture({ typedOnly: true }),
     workspace.status(),
-    workspace.isGateMissing(),
+    place.repo && place.configured ? gitHooks(place.repo) : [],
     briefing,
   ]);
   const [past, git, steering, drifts] = await Promise.all([
@@ -99,7 +100,7 @@ export async function workspaceDigest(
     now: workspace.now(),
     since: past?.since,
     changed: new Set(past?.changed),
-    gateMissing,
+    gateMissing: hooks.some(({ gated }) => !gated),
     git,
     testCommand: guessTestCommand(projectRoot(place)),
     steering,

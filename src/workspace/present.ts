@@ -27,9 +27,9 @@ export async function gitState(repo: Repo, config: Config): Promise<GitState> {
  * Where the latest work starts, once it is all committed: the main branch if there is work to land, else the commit
  * before the last change of code. Undefined while code is uncommitted.
  */
-export async function latestWork({ place, config, step, head }: DiskWorkspace): Promise<string | undefined> {
+export async function latestWork({ place, config, diff, head }: DiskWorkspace): Promise<string | undefined> {
   const { repo, prefix } = place;
-  const touched = [...((await step())?.touched ?? [])];
+  const touched = [...((await diff())?.touched ?? [])];
   if (!repo || !(await head()) || touched.some((path) => !prefix || !path.startsWith(prefix)))
     return undefined;
   const { main } = await gitState(repo, config);

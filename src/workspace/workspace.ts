@@ -34,13 +34,11 @@ export interface DiskWorkspace extends Workspace {
   /** Undefined outside git. */
   readonly status: () => Promise<GitStatus | undefined>;
   /** From HEAD to the working tree. Undefined outside git. */
-  readonly step: () => Promise<TreeDiff | undefined>;
+  readonly diff: () => Promise<TreeDiff | undefined>;
   /** The stale ledgers, as of HEAD. */
   readonly drifts: () => Promise<Drifts>;
   /** What the code says of the working tree, also for a plain folder. Undefined outside git. */
   readonly code: () => Promise<WorkingCode | undefined>;
-  /** Whether a commit here would pass by the gate. */
-  readonly isGateMissing: () => Promise<boolean>;
   readonly failureOf: (criterion: TypedNote) => string | undefined;
   /** Call it when others may have changed files. */
   readonly forget: () => void;
@@ -51,18 +49,15 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   // A plain folder's notes need no code, and its repository may be anyone's.
   const repo = place.configured ? place.repo : undefined;
   const status = once(async () => repo && (await import("../git/tree.ts")).gitStatus(repo));
-  const step = once(
+  const diff = once(
     async () => repo && (await import("../git/tree.ts")).workingDiff(repo, status() as Promise<GitStatus>),
   );
-  const isGateMissing = once(async () => {
-    const hooks = repo ? await (await import("./gate-hooks.ts")).gitHooks(repo) : [];
-    return hooks.some(({ gated }) => !gated);
-  });
+
   const scriptures = new Map<string, Promise<Scripture>>();
 
   async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
     if (repo && !noCode) await import("../git/tree.ts");
-    const [code, notes] = await Promise.all([noCode ? undefined : step(), workingNotes()]);
+    const [code, notes] = await Promise.all([noCode ? undefined : diff(), workingNotes()]);
     const working = buildScripture({
       config,
       prefix: place.prefix,
@@ -97,12 +92,12 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   const workingCode = once(async () => {
     if (!inGit(place)) return undefined;
     const { openWorkingCode } = await import("./code.ts");
-    const [own, known] = await Promise.all([step(), status()]);
-    return openWorkingCode(place, own && { step: own, head: known?.head });
+    const [own, known] = await Promise.all([diff(), status()]);
+    return openWorkingCode(place, own && { diff: own, head: known?.head });
   });
 
   const pending = once(async (): Promise<Change> => {
-    const [after, code] = await Promise.all([scripture(), step()]);
+    const [after, code] = await Promise.all([scripture(), diff()]);
     // A plain folder's repository is looked at only if its notes cite code.
     const facts = code || after.notes.some(({ citations }) => citations) ? await workingCode() : undefined;
     if (!code || !inGit(place)) return { after, mode: "whole", touched: new Set(), code: facts };
@@ -123,7 +118,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     };
   });
 
-  return { status, step, scripture, drifts, code: workingCode, pending, isGateMissing };
+  return { status, diff, scripture, drifts, code: workingCode, pending };
 }
 
 export function openDiskWorkspace(
@@ -155,10 +150,9 @@ export function openDiskWorkspace(
     scripture: (needs?: LoadOptions) => seen.scripture(needs),
     pending: () => seen.pending(),
     status: () => seen.status(),
-    step: () => seen.step(),
+    diff: () => seen.diff(),
     drifts: () => seen.drifts(),
     code: () => seen.code(),
-    isGateMissing: () => seen.isGateMissing(),
     failureOf: (criterion) => failureOf(place, criterion),
     update: (path, edit) => files.update(path, edit).finally(forget),
     move: (from, to) => files.move(from, to).finally(forget),

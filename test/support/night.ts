@@ -29,6 +29,7 @@ export const quietNight = (to = new Date(2027, 0, 2, 22).getTime()): Review => (
   audits: [],
   decided: [],
   returned: [],
+  outdated: [],
   uncommitted: [],
   agents: [],
   commits: [],

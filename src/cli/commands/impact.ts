@@ -20,7 +20,7 @@ export function define(command: CliCommand): void {
       const operation = await import("../../operations/impact.ts");
       const { latestWork } = await import("../../workspace/present.ts");
       const latest = revision === undefined ? await latestWork(workspace) : undefined;
-      const step = await stepOf(place.repo, await workspace.step(), revision ?? latest);
+      const step = await stepOf(place.repo, await workspace.diff(), revision ?? latest);
       const lead = latest ? `No code is uncommitted, so this is the work since ${latest}.\n` : "";
       const { budget } = call.options;
       const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step, {}));

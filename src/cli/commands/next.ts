@@ -37,7 +37,7 @@ export function define(command: CliCommand): void {
       }
       const look = (opened: DiskWorkspace): Promise<NextResult> =>
         claim ? claimNext(opened, claim === true ? undefined : claim) : offerFor(opened);
-      const outcome: NextResult = await (wait
+      const outcome = await (wait
         ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
         : look(workspace));
       // That no chunk is ready is an answer, like a search with no hits. A wait that ends without one has failed.

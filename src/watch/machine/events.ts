@@ -4,17 +4,19 @@ import { guard, pass, reasonToPass } from "./guard.ts";
 import {
   alert,
   chain,
-  withCountsReset,
   isCompacting,
   log,
+  type Pane,
   say,
   type Transition,
   transition,
+  type Watch,
   waterlineOf,
   windowOf,
+  withCountsReset,
   withRun,
+  type Work,
 } from "./state.ts";
-import type { Pane, Watch, Work } from "./state.ts";
 import { BARREN_TITLE, diedText, HALT_TEXT, OVERDUE_TEXT, STOP_TEXT, waterlineText } from "./words.ts";
 
 /** A hook event, with what was looked up for it. */
