@@ -36,7 +36,7 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
 
   async function find(scripture: TypedScripture, scope: "change" | "ever", notes: readonly Note[]) {
     const isCited = (): boolean => notes.some((note) => citationsOf(scripture, note).length > 0);
-    if (scope === "ever" && !isCited()) return [];
+    if (!citedWords && !isCited()) return [];
     const removals = (await Promise.all([removedByStep(), past?.(scope) ?? []])).flat();
     if (removals.length === 0) return [];
     if (citedWords && !mayBeCited(scripture, notes, removals, tree, citedWords)) return [];

@@ -216,8 +216,9 @@ export async function judgeCommit(
 ): Promise<GateResult> {
   if (!first) return { problems: [] };
   const merges = others.map((theirs) => ({ ours: first, theirs }));
-  const change = await changeFrom(treeReader, diff, first, "replay", merges);
-  if (!change) return { problems: [] };
+  const made = await changeFrom(treeReader, diff, first, "replay", merges);
+  if (!made) return { problems: [] };
+  const change = { ...made, code: openCode(treeReader.place, diff, {}) };
   if (others.length === 0)
     return { change, problems: await judgeMade(treeReader, { id, parent: first }, change) };
   const problems = await judge(change);
