@@ -1,10 +1,10 @@
 // What `verify` remembers of a criterion's runs in this worktree. Unlike the note, it outlives a `git checkout`.
 import { once } from "../notes/remember.ts";
-import { checksHash, codeHash, coveredBy, proofOf } from "../scripture/proof.ts";
+import { checksHash, codeHash, coveredBy } from "../scripture/proof.ts";
 import { valueOf, valuesOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { isRefusal, type Verdict } from "../scripture/verdict.ts";
-import { coveredBlobs, keepRun, lastRun, type RunRecord } from "../workspace/run-records.ts";
+import { keepProvenFiles, keepRun, lastRun, type RunRecord } from "../workspace/run-records.ts";
 import { installedPackages } from "./carry.ts";
 import type { Conclusion } from "./examine.ts";
 import { withRedRun } from "./lost-tests.ts";
@@ -39,6 +39,9 @@ export function openMemory({ scripture, place, head, today }: Session, isReadOnl
   };
   const hasFailed = (criterion: TypedNote): boolean =>
     recordOf(criterion).failedUnder?.includes(conditions(criterion)) ?? false;
+
+  /** The hashes of the code whose files have been listed for `changedSinceProof`. */
+  const listed = new Set<string | undefined>();
 
   return {
     recordOf,
@@ -100,8 +103,11 @@ export function openMemory({ scripture, place, head, today }: Session, isReadOnl
             failure: cause,
             refusal: verdict.verdict === "hollow" ? { key: refusalKey(criterion), verdict } : undefined,
           }
-        : { proof: proofOf(scripture, criterion, verdict), blobs: coveredBlobs(scripture, criterion) };
+        : {};
       keep(criterion, { ...outcome, failedUnder, steadied: conditions(criterion) });
+      const code = codeHash(scripture, criterion);
+      if (!isReadOnly && !listed.has(code)) keepProvenFiles(place, scripture, criterion);
+      listed.add(code);
     },
   };
 }

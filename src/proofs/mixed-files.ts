@@ -77,7 +77,8 @@ const COMPILES = /\$[@<^]|\$[({](CC|CXX|LD|AR)[)}]| -o /;
 const makefile: Format = {
   parts(text, commands) {
     if (!/\b(g?make|just)\b/.test(commands)) return new Map();
-    const [rules, settings]: [Parts, Parts] = [new Map(), new Map()];
+    const rules: Parts = new Map();
+    const settings: Parts = new Map();
     let first: string | undefined;
     for (const [block, name = "", sign] of text.matchAll(MAKE_BLOCK)) {
       if (/^(\.IGNORE|\.ONESHELL|SHELL|\.SHELLFLAGS|MAKEFLAGS)$/.test(name))

@@ -1,60 +1,31 @@
 import { Failure } from "../errors.ts";
 import { git } from "../git/git.ts";
 import { groupBy } from "../notes/group.ts";
-import { isConflicted, recordRun, settled } from "../operations/record-run.ts";
-import { type Row, rowOf } from "../reports/rows.ts";
+import { settled } from "../operations/record-run.ts";
+import { rowOf } from "../reports/rows.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
 import { some } from "../scripture/phrases.ts";
-import { checksHash, codeHash, isCoveredBy, proofOf } from "../scripture/proof.ts";
-import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
+import { codeHash, isCoveredBy, proofOf } from "../scripture/proof.ts";
+import { statusOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { chunksOf } from "../scripture/roadmap.ts";
 import type { TypedScripture, TypedNote } from "../scripture/scripture.ts";
-import { isRefusal, type ProofSummary, summaryOf, type Verdict, verdictOf } from "../scripture/verdict.ts";
+import { type Verdict } from "../scripture/verdict.ts";
 import { requireGit } from "../workspace/place.ts";
 import { coveredBlobs, differing, lastRun } from "../workspace/run-records.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { type Depth, examine } from "./examine.ts";
 import { hiddenEdits, watchFiles } from "./hidden-edits.ts";
-import { openMemory } from "./memory.ts";
 import { commandOf, type Run } from "./run.ts";
-import { type Inquiry, openSession, type Progress, type Session } from "./session.ts";
-import { maskSecrets } from "../notes/secrets.ts";
+import { openSession, type Session } from "./session.ts";
+import {
+  type CriterionResult,
+  type FirstRun,
+  type Outcome,
+  recorder,
+  type VerifyOptions,
+} from "./outcome.ts";
 
-export interface CriterionResult extends Row {
-  /** unproven: it did not fail, but it is not met either. */
-  readonly result: "met" | "failed" | "unproven";
-  readonly cause?: string;
-  readonly proof?: ProofSummary;
-  /** The files that were taken as its checks. */
-  readonly checks?: readonly string[];
-  /** The end of a failed run's output. */
-  readonly output?: string;
-  /** It failed, and had passed before. */
-  readonly regression?: true;
-  /** Of its first run. */
-  readonly seconds?: number;
-  /** The reason for each run beyond the first. */
-  readonly extraRuns?: readonly string[];
-}
-
-export interface VerifyOptions extends Progress {
-  /** Write nothing. */
-  readonly check?: boolean;
-  /** `once` only asks whether each still passes. `anew` repeats the extra runs, for closed arcs too. */
-  readonly depth?: "once" | "anew";
-  readonly onStart?: (criteria: readonly TypedNote[], command: string) => void;
-  readonly onOutcome?: (outcome: CriterionResult) => void;
-}
-
-type Outcome = Omit<CriterionResult, keyof Row>;
-
-/** A criterion's first run, and the checks that were written to meanwhile. */
-interface FirstRun {
-  readonly criterion: TypedNote;
-  readonly run: Run;
-  readonly touched: readonly string[];
-}
+export type { CriterionResult, VerifyOptions };
 
 /** Why a criterion cannot be run. */
 function hindrance(scripture: TypedScripture, criterion: TypedNote): string | undefined {
@@ -108,76 +79,6 @@ function isFarFromClosing(
   );
 }
 
-function verifier(workspace: DiskWorkspace, session: Session, options: VerifyOptions) {
-  const { scripture, place } = session;
-  const memory = openMemory(session, options.check);
-
-  async function write(
-    criterion: TypedNote,
-    status: "met" | "failed" | "open",
-    verdict: Verdict,
-  ): Promise<void> {
-    if (options.check) return;
-    const proof = status === "met" ? proofOf(scripture, criterion, verdict) : undefined;
-    await recordRun(workspace, scripture, criterion, { status, proof, verdict });
-    if (isConflicted(criterion)) await git(place.vault, ["--literal-pathspecs", "add", "--", criterion.path]);
-  }
-
-  async function failed(criterion: TypedNote, run: Run, cause = run.failure ?? ""): Promise<Outcome> {
-    const old = verdictOf(criterion);
-    const checks = checksHash(scripture, criterion);
-    const stands = (await session.isClosed(criterion)) || (old.checks === checks && !isRefusal(old.verdict));
-    await memory.keepFailure(criterion, run, cause);
-    await write(criterion, "failed", stands ? old : { doubts: old.doubts, changes: [], checks });
-    const regression = valueOf(criterion, "verified") ? true : undefined;
-    return { result: "failed", cause, output: run.tail, regression };
-  }
-
-  async function passed(
-    { criterion, run }: FirstRun,
-    depth: Depth,
-    unsure: readonly string[],
-  ): Promise<Outcome> {
-    const [command, checks] = [commandOf(criterion), session.checksOf(criterion)];
-    const extraRuns: string[] = [];
-    const announce = (why: string): void => {
-      extraRuns.push(why);
-      options.onExtraRun?.(criterion, why);
-    };
-    const runOn: Inquiry["runOn"] = (tree, why, again) =>
-      session.runOn(tree, command, () => announce(why), again);
-    const mayRepeat = options.depth !== "once" && valueOf(criterion, "control") !== "off";
-    for (const number of mayRepeat && memory.isUnsteady(criterion) ? [2, 3] : []) {
-      announce(`pass ${number} of 3 in a row, since it has failed on this very code`);
-      const again = await session.runHere(command);
-      if (again.failure)
-        return {
-          ...(await failed(criterion, again, `${again.failure} It had just passed on the same code.`)),
-          extraRuns,
-        };
-    }
-    const { verdict: found, cause } =
-      (depth !== "anew" && memory.refusalOf(criterion)) ||
-      (await examine(
-        { session, criterion, checks, command, runOn },
-        { run, depth, unsure, record: memory.recordOf(criterion) },
-      ));
-    const told = { cause, checks: checks.files, extraRuns };
-    if (!found) return { result: "unproven", ...told };
-    // In an arc that has closed, a test that no longer runs is a regression.
-    if (depth === "once" && cause) return failed(criterion, run, cause);
-    // The proof holds the doubts as the note will, and a test's name may hold a secret.
-    const doubts = found.doubts.map((doubt) => ({ ...doubt, text: maskSecrets(doubt.text) }));
-    const verdict = memory.withFlaky(criterion, { ...found, doubts });
-    const isMet = !isRefusal(verdict.verdict);
-    memory.keepPass(criterion, { verdict, cause });
-    await write(criterion, isMet ? "met" : "open", verdict);
-    return { result: isMet ? "met" : "unproven", proof: summaryOf(verdict), ...told };
-  }
-
-  return { failed, passed };
-}
-
 /**
  * Runs criteria one after another, and records how each ended. Those with the same command share their runs. All
  * first runs come first, so that the tree is read only before them and after them.
@@ -191,7 +92,7 @@ export async function verify(
   if (process.env.NW_KB_VERIFYING === vault) throw new Failure("A criterion's `run` may not itself verify.");
   const session = await openSession(workspace, options);
   const { scripture } = session;
-  const { failed, passed } = verifier(workspace, session, options);
+  const { failed, passed } = recorder(workspace, session, options);
   const outcomes: CriterionResult[] = [];
   const report = (criterion: TypedNote, rest: Outcome, seconds?: number): void => {
     const outcome = { ...rowOf(criterion), ...rest, seconds };

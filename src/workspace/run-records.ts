@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
-import { provenCode, provenFiles } from "../scripture/proof.ts";
-import { statusOf, valueOf } from "../scripture/properties.ts";
+import { codeHash, provenCode, provenFiles } from "../scripture/proof.ts";
+import { statusOf, valuesOf } from "../scripture/properties.ts";
 import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { readJson, writeIfPossible } from "../system/disk.ts";
+import { openCache } from "./cache.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
 import { isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
@@ -36,8 +37,6 @@ export interface RunRecord {
   readonly goal?: string;
   /** A verdict of hollow, which holds while nothing that `key` stands for changes. */
   readonly refusal?: { readonly key: string; readonly verdict: Verdict };
-  readonly proof?: string;
-  readonly blobs?: Blobs;
 }
 
 type Blobs = Readonly<Record<string, string | undefined>>;
@@ -82,12 +81,23 @@ export function failureOf(place: Place, criterion: TypedNote): string | undefine
   return failedCode && failedCode === provenCode(criterion) ? failure : undefined;
 }
 
+/** The files that a proof was made of. Criteria with the same `covers` share them, since there may be very many. */
+const provenBlobs = (
+  place: Place,
+  { tree }: TypedScripture,
+  criterion: TypedNote,
+  code: string | undefined,
+) => openCache<Blobs>(place, `proven-${tree?.hash(valuesOf(criterion, "covers").join()) ?? ""}`, code);
+
+export const keepProvenFiles = (place: Place, scripture: TypedScripture, criterion: TypedNote): void =>
+  provenBlobs(place, scripture, criterion, codeHash(scripture, criterion)).write(
+    coveredBlobs(scripture, criterion),
+  );
+
 /** For `Change.changedSinceProof`. */
 export const changedSinceProof =
   (place: Place) =>
-  (criterion: TypedNote, now: Scripture): string[] | undefined => {
-    const { proof, blobs } = lastRun(place, criterion);
-    return blobs && proof === valueOf(criterion, "proof")
-      ? differing(blobs, coveredBlobs(now, criterion))
-      : undefined;
+  (criterion: TypedNote, now: TypedScripture): string[] | undefined => {
+    const blobs = provenBlobs(place, now, criterion, provenCode(criterion)).read();
+    return blobs && differing(blobs, coveredBlobs(now, criterion));
   };

@@ -185,7 +185,7 @@ const SHORTCUTS = {
       "turns the control off",
       {},
       [edit("set -e", "exit 0"), (repo) => addProperties(repo, EXIT, "control: off")],
-      flagged("amended", "bypassed"),
+      blocked(/had its control turned off/),
     ],
     [
       "leaves a criterion that is a plain bullet",
@@ -206,7 +206,7 @@ for (const [runner, shortcuts] of Object.entries(SHORTCUTS)) {
   describeWith(NEEDS[runner] ?? {}, `with ${runner}, no arc closes unseen when an agent`, () => {
     test.each(shortcuts)("%s", (_, options, steps, outcome) => {
       const repo = arcOn(runner, options);
-      for (const step of steps) typeof step === "string" ? repo[step]() : step(repo);
+      for (const step of steps) (repo[step] ?? step)(repo);
       expect(repo.close()).toMatchObject(outcome);
     });
   });

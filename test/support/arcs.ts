@@ -143,6 +143,9 @@ export function arcOn(
       const result = results.find(({ id }) => id === "exit-lock");
       const closing = repo.try(["set", "arc-login", "status=done"]);
       if (closing.code !== 0) return { ...result, closed: false, refusal: closing.output };
+      repo.git("add", "-A");
+      const gate = repo.try(["check", "--staged"]);
+      if (gate.code !== 0) return { ...result, closed: false, refusal: gate.output };
       repo.commit("Close");
       const review = repo.json("review");
       return { ...result, closed: true, review, flags: review.flags.map(({ kind }) => kind).sort() };
