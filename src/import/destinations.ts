@@ -13,8 +13,9 @@ import {
 } from "../notes/resolve.ts";
 import { withoutQuery } from "../scripture/links/links.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { type Document, holds, plain, stemOf } from "./document.ts";
+import { type Document, holds, type Mention, plain, stemOf } from "./document.ts";
 import { type NoteDraft, isSpan } from "./draft.ts";
+import { isInstructions } from "./shapes/instructions.ts";
 
 /** What is needed to find a link's new destination. Paths are from the repository's root unless they are a note's. */
 export interface LinkContext {
@@ -60,6 +61,20 @@ function subpathOf(note: Facts, heading: Heading): Omit<Destination, "path"> {
   const found = forms.find((form) => findAnchor(note, form)?.first === heading.line);
   if (found && !heading.heading.includes("[")) return { subpath: found };
   return { subpath: `#${githubAnchors(note)[note.headings.indexOf(heading)] ?? ""}`, byGithub: true };
+}
+
+/** Gives the note that a document's plain mention of another now names, if it is surely that one. */
+export function mentionFinder({ homes, isLinkable }: LinkContext) {
+  const byName = groupBy(homes.keys(), nameOf);
+  return ({ source }: Document, { path }: Mention): string | undefined => {
+    const near = [source, ""]
+      .map((base) => follow(path, base))
+      .find((one) => homes.has(one) || isLinkable(one));
+    const named = near ? [near] : (byName.get(nameOf(path)) ?? []).filter((one) => one.endsWith(`/${path}`));
+    // An agent's instructions are the file itself, and no note.
+    const [only] = named.length === 1 ? named : [];
+    return only && only !== source && !isInstructions(only) ? homes.get(only) : undefined;
+  };
 }
 
 /** Gives where a link of a source leads once the documents are notes, or nothing if it led nowhere before. */

@@ -1,7 +1,7 @@
 import type { Heading, Nodes, Root } from "mdast";
 import { readBody } from "../notes/body.ts";
 import type { LinkSpan } from "../notes/link-syntax.ts";
-import type { Facts } from "../notes/note.ts";
+import { type Facts, statedTitle } from "../notes/note.ts";
 import { type Parser, readFacts } from "../notes/read.ts";
 import { bodyStart, lineFinder, mask, type Span } from "../notes/source.ts";
 
@@ -13,6 +13,11 @@ export interface DocumentSection extends Span {
   readonly words: Span;
   /** Where the heading ends. */
   readonly below: number;
+}
+
+export interface Mention extends Span {
+  readonly path: string;
+  readonly inTable: boolean;
 }
 
 /** A source, read. Every span is of `text`. */
@@ -28,6 +33,10 @@ export interface Document {
   readonly sections: readonly DocumentSection[];
   /** Those of the body, with those of its HTML. */
   readonly links: readonly (LinkSpan & { readonly html?: true })[];
+  /** Names of documents that are no links, such as `docs/design.md`, with or without the backticks. */
+  readonly mentions: readonly Mention[];
+  /** Its first paragraph of prose. */
+  readonly opening?: Span;
   /** Link and footnote definitions, each with the places that use it. */
   readonly definitions: readonly (Span & { readonly uses: readonly number[] })[];
   readonly lineAt: (offset: number) => number;
@@ -72,6 +81,28 @@ function htmlLinks(text: string, nodes: readonly Nodes[], spanOf: SpanOf): Docum
   );
 }
 
+const DOCUMENT_NAME = /(?<![\w./:@#-])[\w./-]+\.(?:md|markdown|mdx|rst|adoc)(?![\w/#-]|\.\w)/g;
+
+function mentionsIn(text: string, node: Nodes, spanOf: SpanOf, inTable = false): Mention[] {
+  if (/^(?:link|heading)/.test(node.type)) return [];
+  if ("children" in node)
+    return node.children.flatMap((child) =>
+      mentionsIn(text, child, spanOf, inTable || node.type === "table"),
+    );
+  const { start, end } = spanOf(node);
+  if (node.type !== "text" && node.type !== "inlineCode") return [];
+  return [...text.slice(start, end).matchAll(DOCUMENT_NAME)].flatMap(({ 0: path, index }) => {
+    const at = start + index;
+    if (node.type === "text") return { path, inTable, start: at, end: at + path.length };
+    // A command that names a document stays code.
+    return node.value.replace(/ §[\w.]+$/, "") === path ? { path, inTable, start, end } : [];
+  });
+}
+
+/** A line such as `**Status:** draft` or a row of badges is no prose. */
+const isProse = (paragraph: string): boolean =>
+  !/^(?:\*\*[^*]{1,30}(?::\*\*|\*\*:)|status:|\[?!\[)/i.test(paragraph);
+
 function definitionsOf(nodes: readonly Nodes[], spanOf: SpanOf): Document["definitions"] {
   const references = nodes
     .filter((node) => "identifier" in node)
@@ -104,6 +135,10 @@ export function readDocument(source: string, saved: string, parser: Parser): Doc
   const nodes = [...nodesOf(tree)];
 
   const written = parsed ? readBody(text.slice(start), () => tree, lineAt).links : [];
+  const isInLink = ({ start: at }: Span): boolean => {
+    const before = text.slice(Math.max(0, at - 200), at);
+    return before.lastIndexOf("[[") > before.lastIndexOf("]]") || /[[\\!]$/.test(before);
+  };
   const hidden = nodes.filter(
     (node) => (node.type === "code" && /^[`~]{3}/.test(text.slice(spanOf(node).start))) || isComment(node),
   );
@@ -121,6 +156,11 @@ export function readDocument(source: string, saved: string, parser: Parser): Doc
       ...written.map((one) => ({ ...one, start: one.start + start, end: one.end + start })),
       ...htmlLinks(text, nodes, spanOf),
     ],
+    mentions: mentionsIn(text, tree, spanOf).filter((mention) => !isInLink(mention)),
+    opening: tree.children
+      .filter(({ type }) => type === "paragraph")
+      .map((node) => spanOf(node))
+      .find((span) => isProse(text.slice(span.start, span.end))),
     definitions: definitionsOf(nodes, spanOf),
     lineAt,
   };
@@ -175,3 +215,6 @@ export const plain = (markdown: string): string =>
 
 /** The file's name without its extension. */
 export const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, "");
+
+/** The title that a document states, or else its file's name. */
+export const titleIn = ({ facts, source }: Document): string => plain(statedTitle(facts) ?? stemOf(source));

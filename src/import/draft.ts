@@ -1,9 +1,18 @@
+import { textsOf } from "../notes/note.ts";
+import { sectionRange } from "../notes/sections.ts";
 import type { Span } from "../notes/source.ts";
 import { slugOf } from "../operations/destination.ts";
 import { type Document, holds, type DocumentSection, stemOf } from "./document.ts";
 
-/** A note's body is made of new text, spans of its document, and links to other drafts. */
-export type DraftPart = string | Span | { readonly origin: string };
+/** A link to another draft, after the text `lead`. If that draft becomes no note, `original` stands here instead. */
+export interface DraftLink {
+  readonly origin: string;
+  readonly lead?: string;
+  readonly original?: Span;
+}
+
+/** A note's body is made of new text, spans of its document, links, and the bodies of drafts that were merged into it. */
+export type DraftPart = string | Span | DraftLink | { readonly merged: NoteDraft };
 
 /** A note that is yet to be written, in the built-in schema's names. It does not depend on the vault that it goes into. */
 export interface NoteDraft {
@@ -15,13 +24,46 @@ export interface NoteDraft {
   readonly name: string;
   /** For an untyped note. */
   readonly folder?: string;
-  readonly properties?: Readonly<Record<string, string | undefined>>;
+  /** The path of the blank charter whose place it takes. */
+  readonly outline?: string;
+  readonly properties?: Readonly<Record<string, string | readonly string[] | undefined>>;
   /** The origins that each relation points to. */
   readonly relations?: Readonly<Record<string, readonly string[]>>;
   readonly parts: readonly DraftPart[];
-  /** What was guessed, for the report. */
+  /** The plan's word for how its document was split, if this is what is left of it. */
+  readonly shape?: string;
+  /** Why it becomes what it does, and whether that is only a guess. */
+  readonly why?: string;
+  readonly isGuess?: boolean;
+  /** Doubts, which the plan and the report mark with `!`. */
   readonly remarks?: readonly string[];
 }
+
+export const withRemarks = (draft: NoteDraft, ...remarks: string[]): NoteDraft => ({
+  ...draft,
+  remarks: [...(draft.remarks ?? []), ...remarks],
+});
+
+export const withProperties = (draft: NoteDraft, properties: NoteDraft["properties"]): NoteDraft => ({
+  ...draft,
+  properties: { ...draft.properties, ...properties },
+});
+
+export const propertyIn = ({ properties }: NoteDraft, key: string): string =>
+  textsOf(properties?.[key])[0] ?? "";
+
+export const statusIn = (draft: NoteDraft): string => propertyIn(draft, "status");
+
+/** The origin of the arc that a criterion or a chunk belongs to. */
+export const arcOf = ({ relations }: NoteDraft): string | undefined => relations?.arc?.[0];
+
+export const isWhole = ({ origin, document }: NoteDraft): boolean => origin === document.source;
+
+/** The drafts that were merged into this one. */
+export const mergedInto = ({ parts }: NoteDraft): NoteDraft[] =>
+  parts.flatMap((part) =>
+    typeof part === "object" && "merged" in part ? [part.merged, ...mergedInto(part.merged)] : [],
+  );
 
 export const isSpan = (part: DraftPart): part is Span => typeof part === "object" && "start" in part;
 
@@ -78,7 +120,7 @@ export function originMaker({ source }: Document): (...words: string[]) => strin
 /** A list item that links to the note which a span became. */
 export const linkInPlace = (document: Document, span: Span, origin: string): Replacement => ({
   ...trimmed(document, span),
-  parts: ["- ", { origin }],
+  parts: [{ origin, lead: "- ", original: trimmed(document, span) }],
 });
 
 /** The document as one untyped note, less any pieces that became notes of their own. */
@@ -88,3 +130,11 @@ export const wholeOf = (document: Document, pieces: readonly Replacement[] = [])
   name: slugOf(stemOf(document.source)),
   parts: replaced(trimmed(document, document.body), pieces),
 });
+
+/** Puts a heading above a document's first paragraph, unless it has that section. Reports read sections by name. */
+export function headingAbove(document: Document, name: string): Replacement[] {
+  const { opening, facts, sections } = document;
+  if (!opening || sectionRange(facts, name)) return [];
+  const level = Math.min(6, (sections.findLast(({ start }) => start < opening.start)?.level ?? 1) + 1);
+  return [{ start: opening.start, end: opening.start, parts: [`${"#".repeat(level)} ${name}\n\n`] }];
+}

@@ -1,16 +1,19 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Failure, messageOf, Refusal } from "../errors.ts";
 import { LIMITS } from "../notes/limits.ts";
-import { isDocument, isHidden } from "../notes/note.ts";
+import { isDocument, isHidden, isImportable } from "../notes/note.ts";
 import { maskAdded } from "../notes/secrets.ts";
-import { realPath, writeAtomically } from "../system/disk.ts";
+import { readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { leadsOut, type Place, rootOf, slashed } from "../workspace/place.ts";
 import { insideVault, withVaultLock } from "../workspace/vault-files.ts";
 import { matchSorted } from "../scripture/globs.ts";
 import { compare, type CodeTree } from "../scripture/scripture.ts";
+import { type Plan, readPlan } from "./plan.ts";
+import { PLAN_OPENING } from "./plan-text.ts";
+import type { Provisional } from "./provisional.ts";
 
-// The one module of `import` that touches the file system. A source's path is from the repository's root.
+// How `import` touches the file system. A source's path is from the repository's root.
 
 export interface Skipped {
   readonly source: string;
@@ -27,28 +30,41 @@ export const isLinkable = (place: Place, tree: CodeTree | undefined, path: strin
     ? tree.blob(path) !== undefined || matchSorted(tree.paths(), [path]).length > 0 || path === ""
     : existsSync(join(rootOf(place), path));
 
+/** A path as it was typed, from the repository's root. */
+export const fromRoot = (place: Place, typed: string): string =>
+  slashed(relative(rootOf(place), realPath(resolve(typed)))) || ".";
+
+/** Hidden folders in which another tool keeps its tasks. */
+const TOOL_FOLDER = /^\.(?:beads|taskmaster)$/;
+/** Any other JSON that lies in a folder is not taken for tasks. */
+const TOOL_FILE = /(?:^|\/)(?:\.beads\/(?:issues|beads)\.jsonl|tasks\/tasks\.json)$/;
+const MOST_DATA_BYTES = 64 * 1024 * 1024;
+
 /** The documents at these paths. In a folder, what is hidden or what git ignores is passed over. */
 export function findSources(
   place: Place,
   tree: CodeTree | undefined,
   typed: readonly string[],
 ): { sources: string[]; skipped: Skipped[] } {
-  const fromRoot = (file: string): string => slashed(relative(rootOf(place), file));
+  const sourceAt = (file: string): string => slashed(relative(rootOf(place), file));
   const sources = new Set<string>();
   const skipped: Skipped[] = [];
   const skip = (file: string, reason: string, failed?: boolean) =>
-    void skipped.push({ source: fromRoot(file), reason, failed });
+    void skipped.push({ source: sourceAt(file), reason, failed });
 
   function walk(folder: string, ignored: boolean): void {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const file = join(folder, entry.name);
-      if (isHidden(entry.name) || file === place.vault) continue;
+      if ((isHidden(entry.name) && !TOOL_FOLDER.test(entry.name)) || file === place.vault) continue;
       if (entry.isSymbolicLink()) skip(file, "a symbolic link: name it to import it");
-      else if (!ignored && !isLinkable(place, tree, fromRoot(file)))
+      else if (!ignored && !isLinkable(place, tree, sourceAt(file)))
         skip(file, "git ignores it: name it to import it");
       else if (entry.isDirectory()) walk(file, ignored);
-      else if (entry.isFile() && isDocument(file) && !NOT_PROSE.test(slashed(file)))
-        sources.add(fromRoot(file));
+      else if (
+        entry.isFile() &&
+        (TOOL_FILE.test(slashed(file)) || (isDocument(file) && !NOT_PROSE.test(slashed(file))))
+      )
+        sources.add(sourceAt(file));
       else skip(file, "not a document");
     }
   }
@@ -57,9 +73,15 @@ export function findSources(
     const file = realPath(resolve(path));
     const kind = statSync(file, { throwIfNoEntry: false });
     if (!kind) throw new Failure(`${path} does not exist. Name the files or folders to import.`);
-    if (kind.isDirectory()) walk(file, !isLinkable(place, tree, fromRoot(file)));
-    else if (kind.isFile() && isDocument(file)) sources.add(fromRoot(file));
-    else skip(file, "not a document: expected .md, .markdown, .mdx, .txt, .rst or .adoc", true);
+    if (kind.isDirectory()) walk(file, !isLinkable(place, tree, sourceAt(file)));
+    else if (kind.isFile() && isImportable(slashed(file)) && !file.endsWith(".yml"))
+      sources.add(sourceAt(file));
+    else
+      skip(
+        file,
+        "not a document: expected .md, .markdown, .mdx, .txt, .rst or .adoc, or the .jsonl or tasks.json of another tool",
+        true,
+      );
   }
   return { sources: [...sources].sort(compare), skipped };
 }
@@ -67,8 +89,8 @@ export function findSources(
 export function readSource(place: Place, source: string): { text: string } | { reason: string } {
   const file = join(rootOf(place), source);
   try {
-    if (statSync(file).size > LIMITS.noteLength)
-      return { reason: `over ${LIMITS.noteLength} bytes: split it` };
+    const limit = isDocument(source) ? LIMITS.noteLength : MOST_DATA_BYTES;
+    if (statSync(file).size > limit) return { reason: `over ${limit} bytes: split it` };
     const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
     if (!text.includes("\0")) return { text };
   } catch (error) {
@@ -103,3 +125,32 @@ export const addFiles = (
       );
     }
   });
+
+/** Deletes each note, or puts back the outline whose place it took. */
+export const removeNotes = (place: Place, notes: readonly Provisional[]): Promise<void> =>
+  withVaultLock(place, () => {
+    for (const { path, old, blank } of notes) {
+      const file = insideVault(place, path);
+      if (readIfPresent(file) !== old) throw new Refusal(`${path} changed during the import. Run it again.`);
+      if (blank === undefined) rmSync(file);
+      else writeAtomically(file, blank);
+    }
+  });
+
+/** A plan, with its paths made absolute. */
+export function readPlanFile(place: Place, file: string): Plan {
+  const text = readIfPresent(file);
+  if (text === undefined)
+    throw new Failure(`${file} does not exist. Write it first: nw-kb import PATH --plan ${file} --dry-run`);
+  const plan = readPlan(text, file);
+  if (plan.paths.length === 0) throw new Failure(`${file} has no \`paths\`, so it is no plan of an import.`);
+  return { ...plan, paths: plan.paths.map((path) => resolve(rootOf(place), path)) };
+}
+
+/** It takes the place only of an earlier plan. */
+export function writePlanFile(file: string, text: string): void {
+  const old = readIfPresent(file);
+  if (old?.trim() && !old.startsWith(PLAN_OPENING))
+    throw new Refusal(`${file} exists, and is no plan of an import. Name another file.`);
+  writeAtomically(resolve(file), text);
+}

@@ -5,7 +5,7 @@ import { pathFor, typeNamed } from "../operations/create.ts";
 import { slugOf } from "../operations/destination.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { NoteDraft } from "./draft.ts";
+import { mergedInto, type NoteDraft } from "./draft.ts";
 
 export const hashOf = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 8);
 
@@ -55,7 +55,10 @@ export function homesOf(
       draft.type === "handoff"
         ? (scripture.ofType("handoff").find(({ note }) => originOf(note)) ?? handoffOf(scripture, draft.name))
         : undefined;
-    homes.set(draft.origin, current?.path ?? freePath(draft));
+    homes.set(draft.origin, draft.outline ?? current?.path ?? freePath(draft));
+  }
+  for (const draft of drafts) {
+    for (const { origin } of mergedInto(draft)) homes.set(origin, homes.get(draft.origin) ?? "");
   }
   return homes;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../notes/group.ts";
-import { originOf, sourceOf } from "../notes/note.ts";
+import { originOf, propertyOf, sourceOf, textsOf } from "../notes/note.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import type { NoteDraft } from "./draft.ts";
+import { type NoteDraft, propertyIn } from "./draft.ts";
 import { givenHash, stampIn } from "./stamp.ts";
 
 /**
@@ -15,12 +15,17 @@ export function movesOf(
 ): Map<string, string> {
   const pieces = scripture.notes.flatMap((note) => {
     const [origin, stamp] = [originOf(note), stampIn(note)];
-    return origin && stamp ? { ...stamp, source: sourceOf(origin) } : [];
+    const alias =
+      /^(?:arc|chunk)$/.test(scripture.typedAt(note.path)?.type ?? "") &&
+      textsOf(propertyOf(note, "aliases"))[0];
+    // A ledger that was made from a folder has no document to move.
+    return origin && stamp && !origin.endsWith("/") ? { ...stamp, alias, source: sourceOf(origin) } : [];
   });
   const imported = groupBy(pieces, ({ source }) => source);
   const gone = [...imported].filter(([source]) => !exists(source));
   const unknown = gone.length > 0 ? drafts.filter(({ document }) => !imported.has(document.source)) : [];
   const giving = groupBy(unknown, givenHash);
+  const byAlias = groupBy(unknown, (draft) => propertyIn(draft, "aliases"));
   const lengthOf = (some: typeof pieces): number => some.reduce((sum, { length }) => sum + length, 0);
 
   const moves = new Map<string, string>();
@@ -28,11 +33,15 @@ export function movesOf(
   for (const [source, own] of gone) {
     const giversOf = (given: string): string[] =>
       (giving.get(given) ?? []).map(({ document }) => document.source);
-    const heir = [...new Set(own.flatMap(({ given }) => giversOf(given)))].find(
-      (other) =>
-        !taken.has(other) &&
-        lengthOf(own.filter(({ given }) => giversOf(given).includes(other))) * 2 > lengthOf(own),
-    );
+    // Another tool's task or change keeps its id, whatever becomes of its title, its state and its folder.
+    const renamed = own.flatMap(({ alias }) => (alias && byAlias.get(alias)) || [])[0];
+    const heir =
+      renamed?.document.source ??
+      [...new Set(own.flatMap(({ given }) => giversOf(given)))].find(
+        (other) =>
+          !taken.has(other) &&
+          lengthOf(own.filter(({ given }) => giversOf(given).includes(other))) * 2 > lengthOf(own),
+      );
     if (heir === undefined) continue;
     moves.set(source, heir);
     taken.add(heir);

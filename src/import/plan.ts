@@ -1,156 +1,119 @@
-import { setProperties } from "../notes/edit-properties.ts";
-import { type Note, originOf, sourceOf } from "../notes/note.ts";
-import { lineEndOf } from "../notes/source.ts";
-import { judge } from "../rules/judging/judge.ts";
-import { type Change, isError, type Problem } from "../rules/rule.ts";
-import { statusOf } from "../scripture/properties.ts";
-import { type Scripture, withNotes } from "../scripture/scripture.ts";
-import type { LinkContext } from "./destinations.ts";
-import type { NoteDraft } from "./draft.ts";
-import { homesOf, movedOrigin } from "./homes.ts";
-import { movesOf } from "./moves.ts";
-import { type LinkFollowUp, type Relink, relinker } from "./relink.ts";
-import { bodyFrom, noteFrom, type RenderContext } from "./render.ts";
-import { compareHandoffs } from "./shapes/handoff.ts";
-import { growthOf, isEdited, stamped, stampIn } from "./stamp.ts";
+// Reads a plan that someone has edited, and the vault's memory of earlier imports, which has the same form.
+import { parseDocument, stringify } from "yaml";
+import * as z from "zod";
+import { Failure } from "../errors.ts";
+import { originOf, sourceOf } from "../notes/note.ts";
+import { globMatcher } from "../scripture/globs.ts";
+import { some } from "../scripture/phrases.ts";
+import type { Scripture } from "../scripture/scripture.ts";
+import { nearestNames } from "../scripture/suggest.ts";
+import { CHARTERS } from "./charters.ts";
+import { type Choices, isGlob, parseChoice, PLAIN_WORDS, SHAPE_WORDS } from "./choices.ts";
+import { chartersOf, linesOf } from "./plan-text.ts";
+import type { Proposal } from "./propose.ts";
 
-/** What becomes of a draft. `kept`: the source has changed, and the note cannot follow. */
-export interface ImportAction {
-  readonly draft: NoteDraft;
-  readonly path: string;
-  readonly action: "created" | "updated" | "unchanged" | "kept";
-  /** The text to write, and the text that it replaces. */
-  readonly text?: string;
-  readonly old?: string;
-  readonly asides: readonly LinkFollowUp[];
-}
+/** In the vault, so that it travels with git. */
+export const MEMORY_FILE = "nw-kb.imported";
 
-export interface ImportContext extends Pick<LinkContext, "isLinkable"> {
-  /** The working tree against HEAD. */
-  readonly change: Change;
-  readonly read: (path: string, text: string) => Note;
-  readonly isPlainFile: (path: string) => boolean;
-}
+const texts = z
+  .union([z.string(), z.array(z.string())])
+  .default([])
+  .transform((value) => [value].flat().filter(Boolean));
+const map = z.preprocess((value) => value || {}, z.record(z.string(), z.string()));
+const PLAN = z.strictObject({
+  paths: texts,
+  exclude: texts,
+  current: texts,
+  charters: map,
+  sources: map,
+  imported: texts,
+});
 
-/** The gate takes an arc as done only if it has been active, or if its source is already history. */
-function closable({ before }: Change, draft: NoteDraft, path: string, asides: LinkFollowUp[]): NoteDraft {
-  if (draft.type !== "arc" || draft.properties?.status !== "done" || !before) return draft;
-  const committed = before.typedAt(path);
-  if (committed ? statusOf(committed) !== "planned" : before.tree?.blob(draft.document.source)) return draft;
-  const why = committed ? "it has not been active" : "its source is not committed";
-  asides.push({ remark: `is active, not done, as ${why}: commit it, then set status=done` });
-  return { ...draft, properties: { ...draft.properties, status: "active" } };
-}
+export type Plan = z.infer<typeof PLAN>;
 
-function stepOf(
-  { change }: ImportContext,
-  setting: RenderContext,
-  draft: NoteDraft,
-  asides: LinkFollowUp[],
-): Omit<ImportAction, "draft" | "asides"> {
-  const { scripture, homes } = setting;
-  const path = homes.get(draft.origin) ?? "";
-  const fresh = (): string => stamped(noteFrom(setting, closable(change, draft, path, asides)), draft);
-  const kept = (remark: string) => {
-    asides.push({ remark });
-    return { path, action: "kept" as const };
-  };
-  const note = scripture.noteAt(path);
-  if (!note) {
-    const arc = scripture.typedAt(homes.get(draft.relations?.arc?.[0] ?? "") ?? "");
-    if (arc && statusOf(arc) === "done" && draft.properties?.status === "open") {
-      return kept(`is new and open, but ${arc.id} is done: set it active, and import again`);
-    }
-    return { path, action: "created", text: fresh() };
-  }
-  const [stamp, old] = [stampIn(note), scripture.text(path)];
-  const growth = stamp && growthOf(draft, stamp);
-  if (growth?.length === 0) return { path, action: "unchanged" };
-  if (draft.type === "handoff") {
-    const isOlder = compareHandoffs(draft.document.source, sourceOf(originOf(note) ?? "")) < 0;
-    if (!stamp || isOlder || isEdited(old, stamp)) return { path, action: "unchanged" };
-  }
-  if (stamp && !isEdited(old, stamp)) return { path, action: "updated", old, text: fresh() };
-  if (!stamp || !growth || note.faults.length > 0)
-    return kept("has changed both here and in its source: merge them by hand");
-  const added = bodyFrom(setting, draft.document, growth).replaceAll("\n", lineEndOf(old));
-  return { path, action: "updated", old, text: stamped(old + added, draft, stamp.written) };
-}
-
-/** If a note's source has moved, its origin is updated, even if nothing else in it changes. */
-function withNewSource(
-  scripture: Scripture,
-  moves: ReadonlyMap<string, string>,
-  step: ImportAction,
-): ImportAction {
-  const note = scripture.noteAt(step.path);
-  const source = note?.faults.length === 0 && movedOrigin(note, moves);
-  if (!source) return step;
-  const old = scripture.text(step.path);
-  const action = step.action === "kept" ? "kept" : "updated";
-  return { ...step, action, old, text: setProperties(step.text ?? old, { source }) };
-}
-
-/** What `check` would say of the notes that these steps write. */
-async function trial({ change, read }: ImportContext, steps: readonly ImportAction[]): Promise<Problem[]> {
-  const { after } = change;
-  const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
-  if (texts.size === 0) return [];
-  const copies = steps.flatMap(({ asides }) => asides.flatMap((aside) => ("to" in aside ? aside.to : [])));
-  const notes = [...texts].map(([path, text]) => read(path, text));
-  const written = withNotes({ ...after, files: [...after.files, ...copies] }, notes, texts);
-  const touched = new Set([...change.touched, ...[...texts.keys()].map((path) => after.prefix + path)]);
-  return (await judge({ ...change, after: written, touched })).filter(({ path }) => texts.has(path));
-}
-
-/** Decides what to write. A note that someone has edited only ever gains text at its end. */
-export async function plan(
-  world: ImportContext,
-  drafts: readonly NoteDraft[],
-): Promise<{ steps: ImportAction[]; problems: Problem[] }> {
-  const scripture = world.change.after;
-  const moves = movesOf(scripture, drafts, world.isPlainFile);
-  const homes = homesOf(scripture, drafts, moves);
-  const draftAt = new Map(drafts.map((draft) => [homes.get(draft.origin), draft]));
-  const facts = new Map<string, Note | undefined>();
-  function factsAt(path: string): Note | undefined {
-    if (facts.has(path)) return facts.get(path);
-    const [draft, note] = [draftAt.get(path), scripture.noteAt(path)];
-    const stamp = note && stampIn(note);
-    if (!draft) return note;
-    const follows = !note || (stamp && !isEdited(scripture.text(path), stamp));
-    const body = () => bodyFrom(settingOf(roughly, draft, []), draft.document, draft.parts);
-    return facts.set(path, follows ? world.read(path, body()) : note).get(path);
-  }
-  // A heading may hold a link, so the notes are rendered once with anchors unchanged, to learn their final headings.
-  const roughly = relinker(
-    { ...world, scripture, drafts, homes, factsAt: () => undefined },
-    world.isPlainFile,
+export function readPlan(text: string, file: string): Plan {
+  const document = parseDocument(text, { schema: "failsafe" });
+  const [error] = document.errors;
+  if (error)
+    throw new Failure(
+      `${file}: ${error.message.split("\n")[0]?.replace(/:$/, "") ?? ""}. Nothing was imported.`,
+    );
+  const result = PLAN.safeParse(document.toJS() ?? {});
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new Failure(
+    `${file}: ${[issue?.path.join(": "), issue?.message].filter(Boolean).join(": ")}. Nothing was imported.`,
   );
-  const exactly = relinker({ ...world, scripture, drafts, homes, factsAt }, world.isPlainFile);
-  const settingOf = (
-    relink: Relink,
-    { document, origin }: NoteDraft,
-    asides: LinkFollowUp[],
-  ): RenderContext => ({
-    scripture,
-    homes,
-    relink: (text, written) => relink(document, text, written, homes.get(origin) ?? "", asides),
-  });
+}
 
-  const steps = drafts.map((draft): ImportAction => {
-    const asides: LinkFollowUp[] = [];
-    return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
-  });
-  const problems = await trial(world, steps);
-  const allowed = steps.map((step): ImportAction => {
-    const refusal = problems.find((problem) => problem.path === step.path && isError(problem));
-    if (!refusal || step.action !== "updated") return step;
-    const remark = `has changed in its source, but the gate would refuse that: ${refusal.message}`;
-    return { draft: step.draft, path: step.path, action: "kept", asides: [{ remark }] };
-  });
-  return {
-    steps: allowed.map((step) => withNewSource(scripture, moves, step)),
-    problems: allowed.some((step, at) => step !== steps[at]) ? await trial(world, allowed) : problems,
+/** The choices, and every origin that has had a note, so that a deleted one stays deleted. */
+export function memoryText({ exclude, charters, sources }: Choices, imported: Iterable<string>): string {
+  const parts = { exclude, charters, sources, imported: [...new Set(imported)].sort() };
+  const given = Object.entries(parts).filter(([, value]) => Object.keys(value).length > 0);
+  const head =
+    "# What `nw-kb import` remembers. To have a deleted note made again, remove its line under `imported`.\n";
+  return head + stringify(Object.fromEntries(given), { lineWidth: 0 });
+}
+
+function checkChoice(text: string, { config: { schema } }: Scripture): string | undefined {
+  const { word, rest } = parseChoice(text);
+  const words = [...new Set([...PLAIN_WORDS, ...SHAPE_WORDS, ...Object.keys(schema)])];
+  if (!words.includes(word))
+    return `"${word}" is nothing that it can become. Expected one of ${words.join(", ")}`;
+  if (word === "merge") return rest ? undefined : "`merge` needs the key of another line";
+  const statuses = schema[word]?.properties.status?.values ?? [];
+  if (!rest || word === "ledger" || statuses.includes(rest)) return undefined;
+  return statuses.length > 0
+    ? `"${rest}" is no status of ${word}. Expected one of ${statuses.join(", ")}`
+    : `nothing may follow \`${word}\``;
+}
+
+/** What the plan's lines say that differs from the proposal. Naming the current arc is a change of its line. */
+export function editsIn(
+  plan: Plan,
+  file: string,
+  proposal: Proposal,
+  scripture: Scripture,
+): Omit<Choices, "exclude"> {
+  const proposed = new Map(linesOf(proposal).map(({ draft, choice }) => [draft.origin, choice]));
+  const known = new Set(scripture.notes.map(originOf));
+  const isExcluded = globMatcher(plan.exclude);
+  const fail = (key: string, message: string): never => {
+    throw new Failure(`${file}: ${key}: ${message}. Nothing was imported.`);
   };
+  const requireKey = (key: string): void => {
+    // A folder's ledger is proposed only while no other owns its code.
+    if (proposed.has(key) || known.has(key) || isGlob(key) || key.endsWith("/") || isExcluded(sourceOf(key)))
+      return;
+    // A source that the plan splits in another way has pieces that were not proposed.
+    const whole = sourceOf(key);
+    if (whole !== key && (plan.sources[whole] ?? proposed.get(whole)) !== proposed.get(whole)) return;
+    const near = nearestNames(key, [...proposed.keys()]);
+    fail(
+      key,
+      `the sources have no such document or piece${near.length > 0 ? `. Did you mean ${some(near)}` : ""}`,
+    );
+  };
+  const sources: Record<string, string> = {};
+  for (const [key, text] of Object.entries(plan.sources)) {
+    requireKey(key);
+    if (text.trim() === proposed.get(key)) continue;
+    const mistake = checkChoice(text, scripture);
+    if (mistake) fail(key, mistake);
+    if (parseChoice(text).word === "merge") requireKey(parseChoice(text).rest);
+    sources[key] = text.trim();
+  }
+  plan.current.forEach(requireKey);
+  for (const [origin, choice] of plan.current.length > 0 ? proposed : []) {
+    if (plan.current.includes(origin)) sources[origin] = "arc active";
+    else if ((sources[origin] ?? choice) === "arc active" && !known.has(origin))
+      sources[origin] = "arc planned";
+  }
+  const filled = chartersOf(proposal);
+  const charters = Object.entries(plan.charters).filter(([name, source]) => source !== filled[name]);
+  for (const [name, source] of charters) {
+    if (!CHARTERS.includes(name)) fail(name, `expected one of ${CHARTERS.join(", ")}`);
+    if (source) requireKey(source);
+  }
+  return { sources, charters: Object.fromEntries(charters) };
 }

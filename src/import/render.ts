@@ -9,14 +9,16 @@ import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
 import { expectation } from "../scripture/properties.ts";
 import { canonical, canonicalValue, fold } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { type Document, holds } from "./document.ts";
+import { type Document, holds, type Mention } from "./document.ts";
 import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
 
 export interface RenderContext {
   readonly scripture: Scripture;
   readonly homes: ReadonlyMap<string, string>;
-  /** The edits for a link that stands in `text`. */
-  readonly relink: (text: string, written: LinkSpan) => TextEdit[];
+  /** The edits for a link of a document that stands in `text`. */
+  readonly relink: (document: Document, text: string, written: LinkSpan) => TextEdit[];
+  /** The path of the note that a mention names. */
+  readonly mentioned: (document: Document, mention: Mention) => string | undefined;
 }
 
 const linkTo = ({ homes }: RenderContext, origin: string): string => `[[${idOf(homes.get(origin) ?? "")}]]`;
@@ -28,13 +30,29 @@ function borrowed(document: Document, spans: readonly Span[]): Span[] {
   return found.length === 0 ? [] : [...found, ...borrowed(document, [...spans, ...found])];
 }
 
-export function bodyFrom(setting: RenderContext, document: Document, parts: readonly DraftPart[]): string {
+function mentionLinks(setting: RenderContext, document: Document, span: Span): TextEdit[] {
+  return document.mentions.flatMap((mention) => {
+    const { start, end, inTable } = mention;
+    const path = holds(span, start) && end <= span.end && setting.mentioned(document, mention);
+    const words = document.text.slice(start, end).replaceAll("`", "");
+    return path ? { start, end, text: `[[${idOf(path)}${inTable ? "\\" : ""}|${words}]]` } : [];
+  });
+}
+
+export function bodyFrom(setting: RenderContext, document: Document, given: readonly DraftPart[]): string {
+  const parts = given.map((part) =>
+    typeof part === "object" && "origin" in part && !setting.homes.has(part.origin)
+      ? (part.original ?? "")
+      : part,
+  );
   const textOf = (part: DraftPart): string => {
     if (typeof part === "string") return part;
-    if (!isSpan(part)) return linkTo(setting, part.origin);
+    if ("merged" in part) return `\n${bodyFrom(setting, part.merged.document, part.merged.parts)}`;
+    if (!isSpan(part)) return (part.lead ?? "") + linkTo(setting, part.origin);
     const edits = document.links
       .filter(({ start }) => holds(part, start))
-      .flatMap((written) => setting.relink(document.text, written))
+      .flatMap((written) => setting.relink(document, document.text, written))
+      .concat(mentionLinks(setting, document, part))
       .map(({ start, end, text }) => ({ start: start - part.start, end: end - part.start, text }));
     return splice(document.text.slice(part.start, part.end), edits);
   };
@@ -50,13 +68,14 @@ export function bodyFrom(setting: RenderContext, document: Document, parts: read
 /** The source's own frontmatter. A key that would mean something else in the vault gains the prefix `source-`. */
 function carried(
   setting: RenderContext,
+  document: Document,
   head: string,
   isTaken: (key: string, value: unknown) => boolean,
 ): string {
   const { scalars, frontmatter, propertyLines } = readProperties(head);
   const edits = scalars.flatMap(({ value, start, end, unquoted }) => {
     const written = wholeLink(value);
-    const next = written ? splice(value, setting.relink(value, written)) : value;
+    const next = written ? splice(value, setting.relink(document, value, written)) : value;
     const typed = head.slice(start, end).trimEnd();
     return next === value && !unquoted ? [] : { start, end: start + typed.length, text: doubleQuoted(next) };
   });
@@ -78,12 +97,14 @@ export function noteFrom(setting: RenderContext, draft: NoteDraft): string {
   const { document, origin, type } = draft;
   const schema = type ? scripture.config.schema[type] : undefined;
   const relations = Object.entries(draft.relations ?? {}).map(
-    ([key, origins]) => [key, origins.map((one) => linkTo(setting, one))] as const,
+    ([key, origins]) =>
+      [key, origins.filter((one) => homes.has(one)).map((one) => linkTo(setting, one))] as const,
   );
   // A project may have narrowed a built-in property. What it would refuse is still in the note's text.
   const fits = (key: string, value: unknown): boolean => {
     const property = schema?.properties[key];
     if (!property) return true;
+    if (Array.isArray(value) && property.kind === "globs") return true;
     if (property.kind === "relation" || typeof value !== "string") return false;
     return !expectation(property, canonicalValue(property, value) ?? value);
   };
@@ -109,7 +130,7 @@ export function noteFrom(setting: RenderContext, draft: NoteDraft): string {
   const head = span ? document.text.slice(0, span.body).replace(/\n?$/, "\n") : "";
   const body = bodyFrom(setting, document, draft.parts);
   try {
-    return setProperties(carried(setting, head, isTaken), settings) + body;
+    return setProperties(carried(setting, document, head, isTaken), settings) + body;
   } catch {
     // Frontmatter that is not valid, or cannot be added to, is kept as text.
     return `${setProperties("", settings)}\n${codeBlock(head.slice(0, -1), "yaml")}\n${body}`;

@@ -4,9 +4,11 @@ import { problemLine, type ShowPath } from "../reports/problems.ts";
 import type { Problem } from "../rules/rule.ts";
 import { count, some } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { isSpan } from "./draft.ts";
+import { isSpan, mergedInto } from "./draft.ts";
 import type { Skipped } from "./files.ts";
-import type { ImportAction } from "./plan.ts";
+import type { ImportAction } from "./actions.ts";
+import type { Proposal } from "./propose.ts";
+import type { Provisional } from "./provisional.ts";
 import { isInstructions, memoryFolderOf } from "./shapes/instructions.ts";
 
 interface Imported {
@@ -15,6 +17,8 @@ interface Imported {
   readonly type?: string;
   readonly source: string;
   readonly action: ImportAction["action"];
+  /** The reason, where its type or its status is only a guess. */
+  readonly guess?: string;
   readonly remarks: readonly string[];
 }
 
@@ -23,6 +27,8 @@ export interface ImportResult {
   readonly notes: readonly Imported[];
   readonly attachments: readonly { readonly source: string; readonly path: string }[];
   readonly skipped: readonly Skipped[];
+  /** The paths of uncommitted notes that an earlier import made, and this one takes back. */
+  readonly removed: readonly string[];
   /** Characters of each split instruction file: all of it, and only its opening with a line for each note. */
   readonly context: readonly { readonly source: string; readonly before: number; readonly after: number }[];
   readonly problems: readonly Problem[];
@@ -49,15 +55,25 @@ function contextOf(steps: readonly ImportAction[]): ImportResult["context"] {
   });
 }
 
+interface Done extends Pick<Proposal, "others" | "skipped"> {
+  readonly steps: readonly ImportAction[];
+  readonly problems: readonly Problem[];
+  readonly removed: readonly Provisional[];
+}
+
 export function outcomeOf(
   scripture: Scripture,
-  steps: readonly ImportAction[],
-  problems: readonly Problem[],
-  skipped: readonly Skipped[],
+  { steps, problems, removed, others, skipped }: Done,
 ): ImportResult {
+  const mergeDoubts = new Map(others.map(({ draft }) => [draft.origin, draft.isGuess]));
   const notes = steps.map(({ draft, path, action, text, asides }): Imported => {
     const remarks = [
       ...((text !== undefined && draft.remarks) || []),
+      ...mergedInto(draft).flatMap(({ origin }) =>
+        text !== undefined && mergeDoubts.get(origin)
+          ? `seems to be the same phase as ${origin}: merged`
+          : [],
+      ),
       ...asides.flatMap((aside) => ("remark" in aside ? aside.remark : [])),
     ];
     return {
@@ -66,16 +82,24 @@ export function outcomeOf(
       type: draft.type,
       source: draft.document.source,
       action,
+      guess: action === "created" && draft.isGuess ? draft.why : undefined,
       remarks: [...new Set(remarks)],
     };
   });
-  const sources = new Set(notes.map(({ source }) => source));
+  const sources = new Set(
+    [...notes, ...others.map(({ draft }) => draft.document)].map(({ source }) => source),
+  );
   const paths = new Set(notes.map(({ path }) => path));
   const orphans = scripture.notes.flatMap((note): Imported[] => {
     const { path } = note;
     const source = sourceOf(originOf(note) ?? "");
     if (!sources.has(source) || paths.has(path) || scripture.typedAt(path)?.type === "handoff") return [];
-    const remarks = ["is no longer in its source under these words"];
+    const isLeftOut = mergeDoubts.has(originOf(note) ?? "");
+    const remarks = [
+      isLeftOut
+        ? "stays as it is, since it was committed or edited"
+        : "is no longer in its source under these words",
+    ];
     return [
       { id: idOf(path), path, type: scripture.typedAt(path)?.type, source, action: "unchanged", remarks },
     ];
@@ -88,14 +112,22 @@ export function outcomeOf(
     attachments: [...copies]
       .map(([source, path]) => ({ source, path }))
       .filter(({ path }) => !scripture.files.includes(path)),
-    skipped: skipped.filter(({ source }) => !copies.has(source)),
+    skipped: [
+      ...skipped.filter(
+        ({ source }) => !copies.has(source) && !(sources.has(source) && source.endsWith(".yml")),
+      ),
+      ...others.flatMap(({ draft: { origin, why = "" }, choice }) =>
+        choice === "skip" && !origin.endsWith("/") ? { source: origin, reason: why } : [],
+      ),
+    ],
+    removed: removed.map(({ path }) => path),
     context: contextOf(steps),
     problems,
   };
 }
 
 /** "2 arcs, 5 criteria, 1 note" */
-const tally = (notes: readonly Imported[]): string =>
+export const tally = (notes: readonly { readonly type?: string }[]): string =>
   [...groupBy(notes, ({ type }) => type ?? "note")]
     .map(([type, { length }]) => count(length, type, type === "criterion" ? "criteria" : undefined))
     .join(", ");
@@ -108,7 +140,8 @@ function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): 
   );
   const head = notes.length === 1 && only ? show(only.path) : tally(written) || "nothing new";
   if (written.length + listed.length === 0) return [];
-  const state = ({ action }: Imported): string => (action === "updated" ? " (updated)" : "");
+  const state = ({ action, guess, remarks }: Imported): string =>
+    action === "updated" ? " (updated)" : guess && remarks.length === 0 ? ` (a guess: ${guess})` : "";
   return [
     `${name} → ${head}${notes.length === 1 && only ? state(only) : ""}`,
     ...listed.flatMap((note) => [
@@ -120,7 +153,7 @@ function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): 
 
 export function outcomeText(
   outcome: ImportResult,
-  dryRun: boolean,
+  { dryRun, plan }: { readonly dryRun?: boolean; readonly plan?: string },
   show: ShowPath,
   showSource: ShowPath,
 ): string {
@@ -130,10 +163,20 @@ export function outcomeText(
   const summary = [
     `${dryRun ? "Would create" : "Created"} ${tally(that("created")) || "nothing"}`,
     that("updated").length > 0 && `${dryRun ? "would update" : "updated"} ${tally(that("updated"))}`,
+    outcome.removed.length > 0 &&
+      `${dryRun ? "would take" : "took"} back ${count(outcome.removed.length, "note")}`,
     that("unchanged").length > 0 && `${that("unchanged").length} imported before`,
     that("kept").length > 0 && `${that("kept").length} could not follow the source`,
     skipped.length > 0 && `skipped ${count(skipped.length, "file")}`,
   ];
+  const doubts = notes.reduce((sum, { remarks }) => sum + remarks.length, 0);
+  if (plan) {
+    const advice = `Wrote the plan to ${plan}${doubts > 0 ? ", with its doubts marked !" : ""}. Correct it, then: nw-kb import --plan ${plan}`;
+    const failures = skipped
+      .filter(({ failed }) => failed)
+      .map(({ source, reason }) => `Skipped ${showSource(source)}: ${reason}`);
+    return [...failures, `${summary.filter(Boolean).join("; ")}.`, advice].join("\n");
+  }
   return [
     ...[...groupBy(notes, ({ source }) => source)].flatMap(([source, own]) =>
       sourceLines(own, showSource(source), show),

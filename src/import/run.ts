@@ -1,99 +1,56 @@
 import { Failure, Refusal } from "../errors.ts";
 import { groupBy } from "../notes/group.ts";
-import { type Note, originOf } from "../notes/note.ts";
-import type { Parser } from "../notes/read.ts";
-import { maskingNotice, maskSecrets, secretsAdded } from "../notes/secrets.ts";
-import { readerOf } from "../operations/trial.ts";
+import { originOf } from "../notes/note.ts";
+import type { Scripture } from "../scripture/scripture.ts";
 import { requireSettings } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import type { Scripture } from "../scripture/scripture.ts";
-import { type Document, readDocument } from "./document.ts";
-import { type NoteDraft, wholeOf } from "./draft.ts";
-import { addFiles, findSources, isLinkable, isPlainFile, readSource, type Skipped } from "./files.ts";
-import { plan } from "./plan.ts";
+import { actionsFor, type ImportAction } from "./actions.ts";
+import type { Choices } from "./choices.ts";
+import { decide, type ImportOptions } from "./decide.ts";
+import { type NoteDraft, withRemarks } from "./draft.ts";
+import {
+  addFiles,
+  fromRoot,
+  isLinkable,
+  isPlainFile,
+  readPlanFile,
+  removeNotes,
+  writePlanFile,
+} from "./files.ts";
+import { MEMORY_FILE, memoryText } from "./plan.ts";
+import { planText } from "./plan-text.ts";
+import type { Proposal } from "./propose.ts";
+import { type Provisional, withoutNotes } from "./provisional.ts";
 import { type ImportResult, outcomeOf } from "./report.ts";
-import { decision, decisionLog } from "./shapes/decision.ts";
-import { currentHandoff, handoff } from "./shapes/handoff.ts";
-import { instructions } from "./shapes/instructions.ts";
-import { journal } from "./shapes/journal.ts";
-import { roadmap } from "./shapes/roadmap.ts";
-import { withSupersession } from "./shapes/supersession.ts";
-
-const noteOf = ({ prefix, noteAt }: Scripture, source: string): Note | undefined =>
-  source.startsWith(prefix) ? noteAt(source.slice(prefix.length)) : undefined;
-
-function load(
-  { place }: DiskWorkspace,
-  scripture: Scripture,
-  parser: Parser,
-  source: string,
-): (Document & { readonly masked?: string }) | Skipped {
-  const note = noteOf(scripture, source);
-  if (note && (scripture.typedAt(note.path) || originOf(note)))
-    return { source, reason: "already a note of the vault" };
-  const read = readSource(place, source);
-  if ("reason" in read) return { source, reason: read.reason, failed: true };
-  if (!read.text.trim()) return { source, reason: "empty" };
-  const secrets = secretsAdded("", read.text);
-  const document = readDocument(source, maskSecrets(read.text, secrets), parser);
-  const fault = document.facts.faults.find(({ kind }) => kind !== "frontmatter");
-  if (fault) return { source, reason: `line ${fault.line}: ${fault.message}`, failed: true };
-  return secrets.length > 0
-    ? { ...document, masked: `${maskingNotice(secrets)} ${source} still holds the original.` }
-    : document;
-}
+import { noteOf } from "./sources.ts";
 
 /** A document that is already in the vault, and would only be copied, is left as it is. */
-const isInPlace = (scripture: Scripture, [draft, ...pieces]: readonly NoteDraft[]): boolean =>
-  draft !== undefined && !draft.type && pieces.length === 0 && noteOf(scripture, draft.origin) !== undefined;
-
-/** Turns the documents at these paths into notes, and leaves them as they are. */
-export async function importDocuments(
-  workspace: DiskWorkspace,
-  paths: readonly string[],
-  dryRun: boolean,
-): Promise<ImportResult> {
-  const { place } = workspace;
-  requireSettings(place);
-  const [change, parser, read] = await Promise.all([
-    workspace.pending(),
-    workspace.parser(),
-    readerOf(workspace),
-  ]);
-  const scripture = change.after;
-  const { sources, skipped } = findSources(place, scripture.tree, paths);
-  const loaded = sources.map((source) => load(workspace, scripture, parser, source));
-  const documents = loaded.filter((one) => "text" in one);
-  if (loaded.length + skipped.length === 0) throw new Failure(`${paths.join(", ")} holds no documents.`);
-
-  const decisions = scripture.ofType("decision").flatMap(({ note }) => originOf(note) ?? []);
-  const maskedIn = new Map(documents.map(({ source, masked }) => [source, masked]));
-  const converted = convert(documents, workspace.agent, decisions).map((draft) => {
-    const masked = maskedIn.get(draft.origin);
-    return masked ? { ...draft, remarks: [...(draft.remarks ?? []), masked] } : draft;
-  });
-  const draftsOf = groupBy(converted, ({ document }) => document);
-  const inPlace = documents.filter((document) => isInPlace(scripture, draftsOf.get(document) ?? []));
-  const { steps, problems } = await plan(
-    {
-      change,
-      read,
-      isLinkable: (path) => isLinkable(place, scripture.tree, path),
-      isPlainFile: (path) => isPlainFile(place, path),
-    },
-    converted.filter(({ document }) => !inPlace.includes(document)),
+function inPlace(scripture: Scripture, drafts: readonly NoteDraft[]): NoteDraft[] {
+  return [...groupBy(drafts, ({ document }) => document).values()].flatMap(([draft, ...pieces]) =>
+    draft && !draft.type && pieces.length === 0 && noteOf(scripture, draft.origin) ? draft : [],
   );
-  const outcome = outcomeOf(scripture, steps, problems, [
-    ...skipped,
-    ...loaded.filter((one) => "reason" in one),
-    ...inPlace.map(({ source }) => ({ source, reason: "already a note of the vault" })),
-  ]);
-  if (dryRun) return outcome;
+}
 
+/** A merge that was only proposed is remembered too: the next import may be given just one of its sources. */
+const withMergesOf = (choices: Choices, { others }: Proposal): Choices => ({
+  ...choices,
+  sources: {
+    ...choices.sources,
+    ...Object.fromEntries(
+      others.flatMap(({ draft, choice }) => (choice === "skip" ? [] : [[draft.origin, choice]])),
+    ),
+  },
+});
+
+async function write(
+  workspace: DiskWorkspace,
+  steps: readonly ImportAction[],
+  outcome: ImportResult,
+): Promise<void> {
   const created = steps.flatMap(({ path, text, action }) =>
     action === "created" && text ? { path, text } : [],
   );
-  await addFiles(place, [...outcome.attachments, ...created]);
+  await addFiles(workspace.place, [...outcome.attachments, ...created]);
   for (const { path, text, old } of steps) {
     if (text === undefined || old === undefined) continue;
     await workspace.update(path, (present) => {
@@ -101,26 +58,100 @@ export async function importDocuments(
       throw new Refusal(`${path} changed during the import. Run it again: it carries on where it stopped.`);
     });
   }
+}
+
+/** Turns the documents at these paths, or those of a plan, into notes, and leaves them as they are. */
+export async function importDocuments(
+  workspace: DiskWorkspace,
+  typed: readonly string[],
+  options: ImportOptions,
+): Promise<ImportResult> {
+  const { place } = workspace;
+  requireSettings(place);
+  const file = options.plan;
+  if (typed.length === 0 && !file)
+    throw new Failure("Name the files or folders to import, or a plan: --plan FILE");
+  if (typed.length > 0 && file && !options.dryRun)
+    throw new Failure(
+      `To write a plan, add --dry-run. To carry one out, name no paths: nw-kb import --plan ${file}`,
+    );
+  const plan = file && typed.length === 0 ? readPlanFile(place, file) : undefined;
+  const { change, read, choices, proposal, provisional, deleted, skipped, masked } = await decide(
+    workspace,
+    plan?.paths ?? typed,
+    plan,
+    options,
+  );
+
+  const staying = inPlace(change.after, proposal.drafts);
+  const firsts = new Set(
+    [...groupBy(proposal.drafts, ({ document }) => document.source).values()].map(([first]) => first),
+  );
+  const drafts = proposal.drafts
+    .filter((draft) => !staying.includes(draft))
+    .map((draft) =>
+      firsts.has(draft) && masked.has(draft.document.source)
+        ? withRemarks(draft, masked.get(draft.document.source) ?? "")
+        : draft,
+    );
+  const byOrigin = new Map(drafts.map((draft) => [draft.origin, draft]));
+  const isOutdated = ({ origin, type, path, blank }: Provisional): boolean =>
+    !byOrigin.has(origin) ||
+    byOrigin.get(origin)?.type !== type ||
+    (blank !== undefined && byOrigin.get(origin)?.outline !== path);
+  const removed = provisional.filter(isOutdated);
+  const after = withoutNotes(change.after, removed, read);
+  const { steps, problems } = await actionsFor(
+    {
+      change: { ...change, after },
+      read,
+      isLinkable: (path) => isLinkable(place, after.tree, path),
+      isPlainFile: (path) => isPlainFile(place, path),
+      provisional: new Set(provisional.map(({ path }) => path)),
+    },
+    drafts,
+  );
+  const alreadyNotes = staying.map(({ origin }) => ({
+    source: origin,
+    reason: "already a note of the vault",
+  }));
+  const outcome = outcomeOf(after, {
+    steps,
+    problems,
+    removed,
+    others: proposal.others,
+    skipped: [...skipped, ...alreadyNotes],
+  });
+  if (file && !plan)
+    writePlanFile(
+      file,
+      planText(
+        proposal,
+        typed.map((path) => fromRoot(place, path)),
+        choices,
+      ),
+    );
+  if (options.dryRun) return outcome;
+
+  // The memory names only notes that exist at every moment, so a run that is killed leaves none counted as deleted.
+  const remember = (origins: readonly string[]) =>
+    workspace.update(MEMORY_FILE, () =>
+      memoryText(withMergesOf(choices, proposal), [...deleted, ...origins]),
+    );
+  const earlier = after.notes.flatMap((note) => originOf(note) ?? []);
+  const made = steps
+    .filter(({ action }) => action === "created" || action === "updated")
+    .map(({ draft }) => draft.origin);
+  if (made.length + removed.length === 0 && !file && !options.exclude?.length && !after.exists(MEMORY_FILE))
+    return outcome;
+  await remember(earlier);
+  await removeNotes(place, removed);
+  await write(workspace, steps, outcome);
+  const homes = new Set(steps.map(({ path }) => path));
+  const elsewhere = after.notes.flatMap((note) => (homes.has(note.path) ? [] : (originOf(note) ?? [])));
+  const noted = steps.filter(
+    ({ path, text, draft }) => draft.type !== "handoff" && (text !== undefined || after.noteAt(path)),
+  );
+  await remember([...elsewhere, ...noted.map(({ draft }) => draft.origin)]);
   return outcome;
-}
-
-/** The first of these that recognises a document converts it. */
-const SHAPES = [handoff, decisionLog, decision, instructions, journal, roadmap];
-
-function draftsOf(document: Document): NoteDraft[] {
-  for (const shape of SHAPES) {
-    const drafts = shape(document);
-    if (drafts) return drafts;
-  }
-  return [wholeOf(document)];
-}
-
-/** `decisions` are the origins of those imported before, which a new one may supersede. */
-export function convert(
-  documents: readonly Document[],
-  agent: string,
-  decisions: readonly string[],
-): NoteDraft[] {
-  const drafts = withSupersession(documents.flatMap(draftsOf), decisions);
-  return [...drafts, ...currentHandoff(drafts, agent)];
 }

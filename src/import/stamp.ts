@@ -1,17 +1,23 @@
 import { setProperties } from "../notes/edit-properties.ts";
-import { type Note, propertyOf, textsOf } from "../notes/note.ts";
+import { readProperties } from "../notes/frontmatter.ts";
+import { holdsMap, type Note, propertyOf, textsOf, type Value } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
+import { bodyOf } from "../notes/sections.ts";
+import { bodyStart, lineEndOf } from "../notes/source.ts";
 import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
 import { hashOf } from "./homes.ts";
 
 /**
  * A note's `imported` property, from which a later run tells what has changed, and on which side. It holds the
- * length and hash of what the source gave, and the hash of the note as written.
+ * length and hash of what the source gave, the hash of the note as written, and those of its body and each property.
  */
 export interface ImportStamp {
   readonly length: number;
   readonly given: string;
   readonly written: string;
+  /** Missing in a note of version 0.1.0. */
+  readonly body?: string;
+  readonly properties?: string;
 }
 
 /** The source's path is left out, so that moving a source does not change the result. */
@@ -20,7 +26,9 @@ const placeless = ({ document }: NoteDraft, text: string): string => text.replac
 /** A part as the source has it, whatever the vault makes of its links. */
 function rawOf(draft: NoteDraft, part: DraftPart): string {
   if (typeof part === "string") return part;
-  return isSpan(part) ? draft.document.text.slice(part.start, part.end) : placeless(draft, part.origin);
+  if ("merged" in part) return givenBy(part.merged);
+  if (isSpan(part)) return draft.document.text.slice(part.start, part.end);
+  return (part.lead ?? "") + placeless(draft, part.origin);
 }
 
 const givenBy = (draft: NoteDraft): string =>
@@ -43,16 +51,60 @@ const hashOfNote = (text: string): string =>
       .trimEnd(),
   );
 
+const HASH_LENGTH = 4;
+const hashOfProperty = (key: string, value: Value | undefined): string =>
+  hashOf(JSON.stringify([key, value])).slice(0, HASH_LENGTH);
+
+const propertiesOf = (text: string): Record<string, Value> =>
+  Object.fromEntries(
+    Object.entries(readProperties(text).frontmatter).filter(
+      ([key]) => key !== "imported" && key !== "source",
+    ),
+  );
+
 export function stampIn(note: Note): ImportStamp | undefined {
-  const [, length, given, written] =
-    /^(\d+)-(\w+)-(\w+)$/.exec(textsOf(propertyOf(note, "imported"))[0] ?? "") ?? [];
-  return given && written ? { length: Number(length), given, written } : undefined;
+  const [, length, given, written, body, properties] =
+    /^(\d+)-(\w+)-(\w+)(?:-(\w+)-(\w*))?$/.exec(textsOf(propertyOf(note, "imported"))[0] ?? "") ?? [];
+  return given && written ? { length: Number(length), given, written, body, properties } : undefined;
 }
 
-/** An edited note passes the hash that it was first `written` with, and so stays marked as edited. */
-export function stamped(text: string, draft: NoteDraft, written = hashOfNote(text)): string {
+/** The part of a stamp that describes a note as the import writes it. */
+export const hashesOf = (text: string): Pick<ImportStamp, "written" | "body" | "properties"> => ({
+  written: hashOfNote(text),
+  body: hashOfNote(bodyOf(text)),
+  properties: Object.entries(propertiesOf(text))
+    .map(([key, value]) => hashOfProperty(key, value))
+    .join(""),
+});
+
+/** An edited note passes the hashes of its text without the edits, and so stays marked as edited. */
+export function stamped(
+  text: string,
+  draft: NoteDraft,
+  { written, body, properties } = hashesOf(text),
+): string {
   const given = givenBy(draft);
-  return setProperties(text, { imported: `${given.length}-${hashOf(given)}-${written}` });
+  const parts = [given.length, hashOf(given), written, ...(body ? [body, properties] : [])];
+  return setProperties(text, { imported: parts.join("-") });
+}
+
+/**
+ * A note whose properties alone were edited, with all else as `fresh` has it. An edited property keeps its value.
+ * There is none if the note's body was edited.
+ */
+export function withEditsKept(old: string, fresh: string, stamp: ImportStamp): string | undefined {
+  if (hashOfNote(bodyOf(old)) !== stamp.body) return undefined;
+  const [ours, theirs] = [propertiesOf(old), propertiesOf(fresh)];
+  const written = new Set(stamp.properties?.match(new RegExp(`.{${HASH_LENGTH}}`, "g")));
+  const changed = Object.keys({ ...ours, ...theirs }).filter(
+    (key) =>
+      !written.has(hashOfProperty(key, theirs[key])) &&
+      (ours[key] === undefined || written.has(hashOfProperty(key, ours[key]))),
+  );
+  if (changed.some((key) => holdsMap(theirs[key]))) return undefined;
+  const valueOf = (value: Value | undefined) => (typeof value === "object" ? textsOf(value) : value);
+  const text = old.slice(0, bodyStart(old)) + bodyOf(fresh).replaceAll("\n", lineEndOf(old));
+  return setProperties(text, Object.fromEntries(changed.map((key) => [key, valueOf(theirs[key])])));
 }
 
 export const isEdited = (text: string, stamp: ImportStamp): boolean => hashOfNote(text) !== stamp.written;

@@ -146,8 +146,12 @@ export const originOf = (note: Note): string | undefined =>
 /** The document that an origin names. */
 export const sourceOf = (origin: string): string => origin.replace(/(?<=\.\w+)#.*/, "");
 
-/** Whether `import` reads a file of this name. */
+/** Whether `import` reads a file of this name as prose. */
 export const isDocument = (path: string): boolean => /\.(?:md|markdown|mdx|txt|rst|adoc)$/i.test(path);
+
+/** A document, or a file in which another tool keeps its tasks or their board. */
+export const isImportable = (path: string): boolean =>
+  isDocument(path) || /\.jsonl$|(?:^|\/)(?:tasks\.json|\.?backlog[/.]config\.yml)$/i.test(path);
 
 // Most of a large vault has no `type`, and most commands need only those notes' paths. Fetching their facts would
 // be most of a command's time, so each is a stand-in that fetches them when first asked.

@@ -1,7 +1,9 @@
 import { Failure } from "../errors.ts";
-import { idOf } from "../notes/note.ts";
+import { idOf, propertyOf, textsOf } from "../notes/note.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import { shortestTarget } from "../scripture/links/links.ts";
+import { some } from "../scripture/phrases.ts";
+import { fold } from "../scripture/schema.ts";
 import type { BareScripture, CodelessScripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 
 /** The file that an id, a wikilink, or a path from the vault's or the repository's root names. */
@@ -20,9 +22,24 @@ async function noSuch(what: string, name: string, ids: readonly string[]): Promi
   return new Failure(`There is no ${what} "${name}". ${advice}`);
 }
 
-/** As `lookUp`, or a Failure that suggests near names. */
+/** The typed note that has this alias, such as the id that it had in another tool. */
+export function withAlias(scripture: BareScripture, name: string): string | undefined {
+  const found = scripture.typed.filter(({ note }) =>
+    textsOf(propertyOf(note, "aliases")).map(fold).includes(fold(name)),
+  );
+  if (found.length > 1)
+    throw new Failure(
+      `"${name}" is an alias of ${some(
+        found.map(({ id }) => id),
+        6,
+      )}. Name one of them.`,
+    );
+  return found[0]?.path;
+}
+
+/** As `lookUp`, or by an alias, or a Failure that suggests near names. */
 export async function findFile(scripture: CodelessScripture, name: string): Promise<string> {
-  const path = lookUp(scripture, name);
+  const path = lookUp(scripture, name) ?? withAlias(scripture, name);
   if (path === undefined) throw await noSuch("note", name, scripture.files.map(idOf));
   return path;
 }
@@ -33,7 +50,7 @@ export async function findTyped(
   name: string,
   ...types: string[]
 ): Promise<TypedNote> {
-  const path = lookUp(scripture, name);
+  const path = lookUp(scripture, name) ?? withAlias(scripture, name);
   const note = scripture.typedAt(path ?? "");
   if (note && types.includes(note.type)) return note;
   const wanted = types.join(" or ");

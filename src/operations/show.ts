@@ -2,13 +2,15 @@ import { Failure } from "../errors.ts";
 import type { Lines } from "../notes/anchors.ts";
 import { wholeLink } from "../notes/link-syntax.ts";
 import { idOf, type Note } from "../notes/note.ts";
+import { isLabel, numberedLines } from "../notes/numbered.ts";
 import { splitLink } from "../notes/resolve.ts";
 import { sectionRange } from "../notes/sections.ts";
 import { type Shown, shownNote } from "../reports/show.ts";
 import { checkboxesOf } from "../scripture/criteria.ts";
+import { isHistory } from "../scripture/history.ts";
 import { some } from "../scripture/phrases.ts";
 import { type CodelessScripture, ignoringCode } from "../scripture/scripture.ts";
-import { findFile, lookUp } from "./find.ts";
+import { findFile, lookUp, withAlias } from "./find.ts";
 import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -19,6 +21,8 @@ async function linesAt(scripture: CodelessScripture, note: Note, subpath: string
   // A checkbox among an arc's exit criteria goes by the arc's id and its number.
   const box = typed?.type === "arc" && checkboxesOf(scripture, typed).find((one) => one.id === id + subpath);
   if (box) return { first: box.line, last: box.line };
+  const numbered = numberedLines(note, scripture.text(note.path), name);
+  if (numbered) return numbered;
 
   const isBlock = name.startsWith("^");
   const names = isBlock
@@ -30,14 +34,30 @@ async function linesAt(scripture: CodelessScripture, note: Note, subpath: string
   throw new Failure(`${id} has no ${isBlock ? "block" : "heading"} "${name}". ${advice}`);
 }
 
-/** What `ID`, `ID#HEADING` or `ID#^BLOCK` names. A path or a link will do for the id. */
+/** The note that states a label such as `I-7`. A charter's word comes first, and history's last. */
+function noteStating(scripture: CodelessScripture, label: string): string | undefined {
+  const all = scripture.notes.filter((note) => numberedLines(note, scripture.text(note.path), label));
+  const charters = all.filter(({ path }) => scripture.typedAt(path)?.type === "charter");
+  const [first, ...others] =
+    [charters, all.filter((note) => !isHistory(ignoringCode(scripture), note)), all].find(
+      (notes) => notes.length > 0,
+    ) ?? [];
+  if (!first || others.length === 0) return first?.path;
+  const names = [first, ...others].map(({ path }) => `${idOf(path)}#${label}`);
+  throw new Failure(`Several notes state ${label}. Name one: ${some(names, 6)}`);
+}
+
+/** What `ID`, `ID#HEADING`, `ID#^BLOCK`, `ID#LABEL` or a label alone names. A path or a link will do for the id. */
 export async function show(workspace: Workspace, name: string): Promise<Shown> {
   const notes = await workspace.scripture({ noCode: true });
   // A file's own name may hold a hash.
   const whole = !wholeLink(name) && lookUp(notes, name) !== undefined;
+  const stating = !whole && isLabel(name) && !withAlias(notes, name) && noteStating(notes, name);
   const { target, subpath } = whole
     ? { target: name, subpath: "" }
-    : splitLink(wholeLink(name)?.link.link ?? name.trim());
+    : stating
+      ? { target: stating, subpath: `#${name}` }
+      : splitLink(wholeLink(name)?.link.link ?? name.trim());
   const path = await findFile(notes, target);
   const note = notes.noteAt(path);
   if (!note) throw new Failure(`${path} is not a note of this vault, so there is no text to show.`);

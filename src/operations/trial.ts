@@ -13,12 +13,26 @@ export async function readerOf(workspace: Workspace): Promise<(path: string, tex
 }
 
 /** The problems that writing a note would add to those that the next commit has already. */
-export async function problemsOfWriting(workspace: Workspace, note: Note, text: string): Promise<Problem[]> {
+export const problemsOfWriting = (workspace: Workspace, note: Note, text: string): Promise<Problem[]> =>
+  problemsOfWritingAll(workspace, [{ note, text }]);
+
+export async function problemsOfWritingAll(
+  workspace: Workspace,
+  writes: readonly { readonly note: Note; readonly text: string }[],
+): Promise<Problem[]> {
+  const texts = new Map(writes.map(({ note, text }) => [note.path, text]));
   const pending = await workspace.pending();
   // Before the vault's first commit there is no HEAD to compare with, so the edit is judged by itself.
   const change: Change = { ...pending, before: pending.before ?? pending.after, mode: "commit" };
-  const touched = new Set([...change.touched, change.after.prefix + note.path]);
-  const after = withNotes(change.after, [note], new Map([[note.path, text]]));
+  const touched = new Set([
+    ...change.touched,
+    ...[...texts.keys()].map((path) => change.after.prefix + path),
+  ]);
+  const after = withNotes(
+    change.after,
+    writes.map(({ note }) => note),
+    texts,
+  );
   return judge({ ...change, after, touched, parents: [change] });
 }
 

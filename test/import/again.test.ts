@@ -44,11 +44,14 @@ test("a dry run says what the import then does, and writes nothing", () => {
   expect(repo.json("import", "ROADMAP.md", "a.md")).toEqual({ ...dry, dryRun: false });
 });
 
-test("notes follow a roadmap that moved on, wherever they now lie, unless someone has edited them", () => {
+test("notes follow a roadmap that moved on, wherever they now lie, unless someone has edited their text", () => {
   const repo = project({ "ROADMAP.md": ROADMAP });
   repo.kb("import", "ROADMAP.md");
   repo.kb("mv", "exit-jobs-last", "exit-durable");
   repo.kb("set", "exit-leases-expire", "evidence=Seen by Kim");
+  repo.write({
+    "vault/criteria/exit-leases-expire.md": `${repo.read("vault/criteria/exit-leases-expire.md")}\nOn staging.\n`,
+  });
   repo.commit();
   repo.replace("ROADMAP.md", "[ ] Leases renew", "[x] Leases renew\n- [ ] Leases are fair");
   repo.replace("ROADMAP.md", "[x] Leases expire", "[ ] Leases expire");

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { convert } from "../../src/import/run.ts";
+import { actionsFor } from "../../src/import/actions.ts";
+import { NO_CHOICES } from "../../src/import/choices.ts";
 import { readDocument } from "../../src/import/document.ts";
-import { plan } from "../../src/import/plan.ts";
+import { propose } from "../../src/import/propose.ts";
 import { readFacts } from "../../src/notes/read.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
 import { buildScripture } from "../../src/scripture/scripture.ts";
@@ -72,11 +73,13 @@ const LINES = [
     "[ref]: @.md",
     "[^n]: @",
     "[[@]] ![@](@.png)",
+    "@ JOURNAL.md, `ROADMAP.md` @",
     "[@](#phase-4) [@](ROADMAP.md#status) [[JOURNAL#Status|@]]",
   ],
 ].flat();
 const NAMES = [
   "ROADMAP.md",
+  "phase-4-status.md",
   "JOURNAL.md",
   "HANDOFF-2.md",
   "adr/0001-a.md",
@@ -94,7 +97,7 @@ const source = fc.record({
 
 const read = (path, text) => ({ path, ...readFacts(path, text, satteriParser) });
 
-async function importInto(vault, sources) {
+async function importInto(vault, sources, choices = NO_CHOICES) {
   const after = buildScripture({
     config: DEFAULT_CONFIG,
     prefix: "vault/",
@@ -106,9 +109,18 @@ async function importInto(vault, sources) {
   const change = { after, mode: "whole", touched: new Set() };
   const documents = sources.map(({ name, text }) => readDocument(name, text, satteriParser));
   const world = { change, read, isLinkable: () => false, isPlainFile: () => false };
-  const { steps, problems } = await plan(world, convert(documents, "kim", []));
+  const input = {
+    scripture: after,
+    documents,
+    data: new Map(),
+    agent: "kim",
+    deleted: new Set(),
+    ageOf: () => undefined,
+  };
+  const { drafts, others } = await propose(input, choices);
+  const { steps, problems } = await actionsFor(world, drafts);
   const written = steps.filter(({ text }) => text !== undefined).map(({ path, text }) => [path, text]);
-  return { written: Object.fromEntries(written), problems };
+  return { written: Object.fromEntries(written), problems, others };
 }
 
 test("no word is lost, the notes pass the rules, and a second run writes nothing", async () => {
@@ -122,14 +134,15 @@ test("no word is lost, the notes pass the rules, and a second run writes nothing
           name,
           text: (head + lines.join(end)).replaceAll("@", word),
         }));
-        const { written, problems } = await importInto({}, sources);
+        const { written, problems, others } = await importInto({}, sources);
         // A word that is only in an id, a link to it or a source's key has not been kept.
         const kept = Object.values(written)
           .join("\n")
           .replace(/^source: .*|\[\[(?:arc|exit|dec)-.*?\]\]/gm, "");
         expect(words.filter((one) => !kept.includes(one))).toEqual([]);
         expect(problems).toEqual([]);
-        expect((await importInto(written, sources)).written).toEqual({});
+        const merges = Object.fromEntries(others.map(({ draft, choice }) => [draft.origin, choice]));
+        expect((await importInto(written, sources, { ...NO_CHOICES, sources: merges })).written).toEqual({});
       },
     ),
     { numRuns: Number(process.env.RUNS ?? 300) },

@@ -12,8 +12,10 @@ test.each(readdirSync(FIXTURES))("%s import to the expected notes, once", async 
   repo.commit();
   const report = repo.kb("import", ...readdirSync(source));
 
-  const notes = repo.git("ls-files", "-o").split("\n");
-  const texts = notes.map((path) => `==> ${path} <==\n${repo.read(path).replace(/^imported: .*\n/m, "")}`);
+  const notes = repo.git("ls-files", "-o", "-x", "nw-kb.imported").split("\n");
+  const texts = notes.map(
+    (path) => `==> ${path} <==\n${repo.read(path).replace(/^(?:imported|head|updated): .*\n/gm, "")}`,
+  );
   await expect([report, ...texts].join("\n")).toMatchFileSnapshot(join(FIXTURES, shape, "expected.txt"));
   expect(repo.git("diff", "--stat")).toBe("");
 

@@ -1,40 +1,53 @@
 import { join, relative } from "node:path";
-import type { Command } from "commander";
+import type { ImportOptions } from "../../import/decide.ts";
 import { rootOf } from "../../workspace/place.ts";
 import { isError } from "../../rules/rule.ts";
-import { answer, type Call, examples, namesOrStdin, fromHere } from "../command.ts";
+import { type Call, type CliCommand, namesOrStdin, fromHere } from "../command.ts";
 
-export function define(command: Command): void {
+export function define(command: CliCommand): void {
   command
-    .description("turn roadmaps, journals, handoffs, decision records and other documents into notes")
+    .description(
+      "turn roadmaps, journals, handoffs, decision records, other documents and other tools' tasks into notes",
+    )
     .argument(
-      "<paths...>",
+      "[paths...]",
       "files or folders, which are left as they are; - reads paths from standard input",
       namesOrStdin,
     )
     .option("--dry-run", "say what would be made, and write nothing")
-    .addHelpText(
-      "after",
-      examples("nw-kb import docs CLAUDE.md --dry-run", "nw-kb import ROADMAP.md docs/adr"),
+    .option("--plan <file>", "with paths and --dry-run, write a plan to correct; without paths, carry it out")
+    .option(
+      "--exclude <glob>",
+      "leave these sources out, now and later; may be repeated",
+      (glob: string, all: string[] = []) => [...all, glob],
     )
-    .action(
-      answer(async (call: Call<{ dryRun?: boolean }>, paths: string[]) => {
-        const { importDocuments } = await import("../../import/run.ts");
-        const { outcomeText } = await import("../../import/report.ts");
-        const { dryRun = false } = call.options;
-        const workspace = await call.workspace();
-        const { place } = workspace;
-        const outcome = await importDocuments(workspace, paths, dryRun);
-        const showSource = (source: string): string => relative(".", join(rootOf(place), source));
-        const incomplete =
-          outcome.problems.some(isError) ||
-          outcome.skipped.some(({ failed }) => failed) ||
-          outcome.notes.some(({ action }) => action === "kept");
-        return {
-          json: { dryRun, ...outcome },
-          text: () => outcomeText(outcome, dryRun, fromHere(place), showSource),
-          exit: incomplete ? 1 : 0,
-        };
-      }),
-    );
+    .examples(
+      "nw-kb import ROADMAP.md docs/adr",
+      "nw-kb import docs CLAUDE.md --exclude docs/blog --plan plan.yaml --dry-run",
+      "nw-kb import --plan plan.yaml",
+    )
+    .answer(async (call: Call<ImportOptions>, paths: string[]) => {
+      const { importDocuments } = await import("../../import/run.ts");
+      const { outcomeText } = await import("../../import/report.ts");
+      const { dryRun = false } = call.options;
+      const workspace = await call.workspace();
+      const { place } = workspace;
+      const outcome = await importDocuments(workspace, paths, call.options);
+      const showSource = (source: string): string => relative(".", join(rootOf(place), source));
+      const incomplete =
+        outcome.problems.some(isError) ||
+        outcome.skipped.some(({ failed }) => failed) ||
+        outcome.notes.some(({ action }) => action === "kept");
+      return {
+        json: { dryRun, ...outcome },
+        text: () =>
+          outcomeText(
+            outcome,
+            { dryRun, plan: paths.length > 0 ? call.options.plan : undefined },
+            fromHere(place),
+            showSource,
+          ),
+        exit: incomplete ? 1 : 0,
+      };
+    });
 }

@@ -2,7 +2,7 @@
 import { Refusal } from "../../errors.ts";
 import type { Assignment } from "../../operations/assignments.ts";
 import { lookUp } from "../../operations/find.ts";
-import { set } from "../../operations/set.ts";
+import { set, setAll } from "../../operations/set.ts";
 import type { WriteResult } from "../../operations/trial.ts";
 import { statusOf } from "../../scripture/properties.ts";
 import { canonical, canonicalValue } from "../../scripture/schema.ts";
@@ -42,4 +42,19 @@ export async function setClaiming(
   throw new Refusal(
     `${arc.id} has been started already: it is ${(await takenBy()) ?? "another agent's"}. For other work: nw-kb next`,
   );
+}
+
+/** As `setAll`. Arcs are started one by one, since each is a claim of its own. */
+export async function setAllClaiming(
+  workspace: DiskWorkspace,
+  names: readonly string[],
+  assignments: readonly Assignment[],
+): Promise<WriteResult[]> {
+  const scripture = await workspace.scripture();
+  const notes = names.flatMap((name) => scripture.typedAt(lookUp(scripture, name) ?? "") ?? []);
+  if (!notes.some((note) => note.type === "arc" && assignments.some((one) => isStart(note, one))))
+    return setAll(workspace, names, assignments);
+  const written: WriteResult[] = [];
+  for (const name of names) written.push(await setClaiming(workspace, name, assignments));
+  return written;
 }

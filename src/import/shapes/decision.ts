@@ -3,8 +3,10 @@ import type { Span } from "../../notes/source.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
-import { type Document, outermost, plain, sectionsIn, stemOf } from "../document.ts";
+import { type Document, outermost, plain, stemOf } from "../document.ts";
 import { type NoteDraft, linkInPlace, promoted, wholeOf } from "../draft.ts";
+import { anyOf } from "./decision-words.ts";
+import { fieldOf, statusIn } from "./fields.ts";
 import { DAY } from "./journal.ts";
 
 /** `adr/`, `rfcs/`, `architecture-decisions/`. */
@@ -16,57 +18,29 @@ const LOG_ENTRY = /^\W*((?:ADR|DEC|DR|D|Decision)[-_ #]*\d+)\b/;
 /** `ADR-7: ` or `7. ` before a title. */
 const TITLE_NUMBER =
   /^\W*(?:(?:ADR|RFC|DEC|DR|D|Decision)(?:[-_ #]*\d+\b|(?=:))|\d+(?=[.:]| [—–-]))[\s.:—–\]-]*/i;
-const STATUSES = {
-  superseded: /^(?:super[sc]eded|replaced|deprecated|obsolete|retired)/,
-  rejected: /^(?:rejected|declined|withdrawn|abandoned|not accepted)/,
-  proposed: /^(?:proposed|proposal|draft|pending|open|postponed|deferred|(?:in|under) (?:review|discussion))/,
-  accepted: /^(?:accepted|approved|adopted|implemented|active|decided|final|done|merged|amended|partially)/,
-};
-
-/** A field of a record: a property, a `Name: value` line or table row near its top, or a section. */
-function fieldOf(document: Document, span: Span, names: string): string | undefined {
-  const name = new RegExp(`^[\\W\\d]*(?:${names})\\W*$`, "i");
-  const key = span === document.body && Object.keys(document.facts.frontmatter).find((one) => name.test(one));
-  const stated = key ? textsOf(document.facts.frontmatter[key]).join(", ") : "";
-  if (stated) return stated;
-  const top = document.prose.slice(span.start, Math.min(span.end, span.start + 2500));
-  const label = `(?:^[ \\t>*_+|-]*|[|·] *[*_]*)(?:${names})[*_ \\t]*[:|][*_ \\t]*([^|·\\n]*)`;
-  const line = new RegExp(label, "im").exec(top)?.[1]?.trim();
-  const section = sectionsIn(document, span).find(({ title }) => name.test(title));
-  return line || (section && document.prose.slice(section.below, section.end).trim());
-}
-
-function statusIn(text: string): string | undefined {
-  // A status section often keeps its history: "Accepted", and later "Superseded by".
-  const lines = text
-    .replace(/~~.*?~~/g, "")
-    .toLowerCase()
-    .split(/\n|[.;,→] +/)
-    .map((line) => plain(line).replace(/^\P{L}+/u, ""));
-  if (lines.some((line) => /^super[sc]eded by(?!.*\b(?:in part|partly|partially)\b)/.test(line)))
-    return "superseded";
-  return lines.flatMap(
-    (line) => Object.entries(STATUSES).find(([, words]) => words.test(line))?.[0] ?? [],
-  )[0];
-}
+const OPENING_SECTION = new RegExp(
+  `^(?:summary|abstract|motivation|${anyOf("status", "context")}) *(?:$|[:：])`,
+  "iu",
+);
 
 function decisionOf(
   document: Document,
   span: Span,
   title: string,
-): Pick<NoteDraft, "type" | "properties" | "remarks"> {
+): Pick<NoteDraft, "type" | "properties" | "remarks" | "why"> {
   const field = (names: string) => fieldOf(document, span, names);
-  const stated = field("status|state");
-  const isSettled = field("rfc pr|start date|decision(?: outcome)?") !== undefined;
+  const stated = field(anyOf("status"));
+  const isSettled = field(`rfc pr|start date|${anyOf("decision")}`) !== undefined;
   const known = stated ? statusIn(stated) : isSettled ? "accepted" : undefined;
-  const dated = field("(?:start |decision )?date|decided(?: on)?|created");
+  const dated = field(anyOf("date"));
   const day = [dated, stated, stemOf(document.source), title].flatMap(
     (text) => DAY.exec(text ?? "")?.[0] ?? [],
   )[0];
   const read = readDate(day ?? dated ?? "");
-  const deciders = field("deciders?|decision[- ]makers?|decided[- ]by");
+  const deciders = field(anyOf("deciders"));
   return {
     type: "decision",
+    why: "it has the name or the sections of a decision record",
     properties: {
       title: title.replace(TITLE_NUMBER, "") || title,
       status: known ?? "proposed",
@@ -74,7 +48,13 @@ function decisionOf(
       "decided-by": deciders && brief(plain(deciders)),
     },
     remarks: [
-      ...(known ? [] : [`has ${stated ? `the status "${brief(stated, 40)}"` : "no status"}: proposed`]),
+      ...(stated && !known
+        ? [`has the status "${brief(stated, 40)}", which was not understood: proposed`]
+        : []),
+      // That a merged RFC is accepted is no guess.
+      ...(stated || field("rfc pr|start date") !== undefined
+        ? []
+        : [`has no status: ${known ?? "proposed"}`]),
       ...("cause" in read && (day ?? dated)
         ? [`has the date "${brief(day ?? dated ?? "", 40)}", but ${read.cause}: set date=YYYY-MM-DD`]
         : []),
@@ -91,21 +71,20 @@ function isRecord(document: Document): boolean {
   if (has("rfc pr") || (has("start date") && (has("feature name") || NUMBERED.test(stem)))) return true;
   if (/^(?:adr|rfc)[-_ ]?\d/i.test(stem) || /^\W*(?:adr|rfc)[-_ #]*\d/i.test(statedTitle(facts) ?? ""))
     return true;
-  const decides = has("decision(?: outcome)?");
+  const decides = has(anyOf("decision"));
   if (FOLDER.test(source))
-    return decides || has("status") || (NUMBERED.test(stem) && document.sections.length > 0);
+    return decides || has(anyOf("status")) || (NUMBERED.test(stem) && document.sections.length > 0);
   return (
     decides &&
-    has("context(?: and problem statement)?") &&
-    (has("status|consequences|considered options") || NUMBERED.test(stem))
+    has(anyOf("context")) &&
+    (has(anyOf("status", "consequences", "options")) || NUMBERED.test(stem))
   );
 }
 
 /** An RFC often has no title but its file's name, and starts with "Summary". */
 function titleOf({ facts, sections: [first], source, text, body }: Document): string {
   const opens = first && (first.level === 1 || !text.slice(body.start, first.start).trim());
-  const heading =
-    opens && !/^(?:summary|status|context|abstract|motivation)\b/i.test(first.title) && first.title;
+  const heading = opens && !OPENING_SECTION.test(first.title) && first.title;
   const name = stemOf(source)
     .replace(/^\d+[-_]/, "")
     .replace(/[-_]+/g, " ");
@@ -115,10 +94,10 @@ function titleOf({ facts, sections: [first], source, text, body }: Document): st
 }
 
 /** One file with many records, each under a heading such as `## ADR-007: Title`. */
-export function decisionLog(document: Document): NoteDraft[] | undefined {
+export function decisionLog(document: Document, isChosen = false): NoteDraft[] | undefined {
   const records = outermost(document.sections.filter(({ title }) => LOG_ENTRY.test(title)));
-  if (!/decision|adr/i.test(stemOf(document.source)) || NUMBERED.test(stemOf(document.source)))
-    return undefined;
+  const stem = stemOf(document.source);
+  if (!isChosen && (!/decision|adr/i.test(stem) || NUMBERED.test(stem))) return undefined;
   if (records.length === 0 || (records.length === 1 && records[0] === document.sections[0])) return undefined;
   const taken = new Set<string>();
   const drafts = records.map((section): NoteDraft => {
@@ -139,11 +118,11 @@ export function decisionLog(document: Document): NoteDraft[] | undefined {
   const links = records.map((section, at) =>
     linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
   );
-  return [wholeOf(document, links), ...drafts];
+  return [{ ...wholeOf(document, links), shape: "decisions", why: "it has numbered decisions" }, ...drafts];
 }
 
 /** A record in the Nygard, MADR or RFC style, kept whole. */
-export function decision(document: Document): NoteDraft[] | undefined {
-  if (!isRecord(document)) return undefined;
+export function decision(document: Document, isChosen = false): NoteDraft[] | undefined {
+  if (!isChosen && !isRecord(document)) return undefined;
   return [{ ...wholeOf(document), ...decisionOf(document, document.body, titleOf(document)) }];
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../notes/source.ts";
-import { readDate } from "../../scripture/dates.ts";
+import { readDate, stampOf } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS } from "../../scripture/journal.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
 import { type NoteDraft, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
@@ -11,19 +11,30 @@ const NEXT =
   /^[\W\d]*(?:(?:immediate |suggested |recommended |what(?:['’]s| is| to do) |up )?next|to-?do|remaining|pick[- ]?up|resume)/i;
 /** Headings such as `Keep alive` or `Still running`. */
 const KEEP = /^[\W\d]*(?:keep[- ]alive|(?:still |left )?running|background)/i;
+const FOLDER = /^\W*(?:[a-z]+-)?hand[-_ ]?(?:off|over)s?$/i;
 const HISTORY = "handoffs/history";
 
-/** Every handoff is kept whole, as history: the current one is overwritten as work goes on. */
-export function handoff(document: Document): NoteDraft[] | undefined {
-  const stem = stemOf(document.source);
-  const folder = document.source.split("/").at(-2) ?? "";
-  const alone = /^(?:(?:session|agent|current|latest)[-_ ])?hand[-_ ]?(?:off|over)$/i.test(stem);
-  const numbered = /\d/.test(stem) && NAME.test(`${folder}/${stem}`) && !/template/i.test(stem);
-  const amongRecords = /^(?:adr|rfc)|(?:adr|decision|rfc)s?$|^text$/i.test(folder);
-  if (!alone && (!numbered || amongRecords)) return undefined;
-  const whole = wholeOf(document);
-  return [{ ...whole, name: `past-${NAME.test(stem) ? "" : "handoff-"}${whole.name}`, folder: HISTORY }];
+/** `HANDOFF`, `session-3-handoff`, `HANDOFF-12-auth` or `2026-03-04-auth-handoff`, but not `add-a-handoff-button`. */
+function isHandoff({ source }: Document): boolean {
+  const stem = stemOf(source);
+  const folder = source.split("/").at(-2) ?? "";
+  if (/template/i.test(stem) || /^(?:adr|rfc)|(?:adr|decision|rfc|task)s?$|^text$/i.test(folder))
+    return false;
+  const words = stem.replace(NAME, "@").toLowerCase();
+  const isInFolder = /\d/.test(stem) && FOLDER.test(folder);
+  const isBare = words.replace(/session|agent|current|latest|phase|notes?|[\d\s._-]/g, "") === "@";
+  return isInFolder || isBare || /^(?:session[-_ ])?@[-_ ]*\d|^\d{4}-\d\d-\d\d.*@$/.test(words);
 }
+
+/** Every handoff is kept whole, as history: the current one is overwritten as work goes on. */
+export function handoff(document: Document, isChosen = false): NoteDraft[] | undefined {
+  if (!isChosen && !isHandoff(document)) return undefined;
+  const whole = wholeOf(document);
+  const name = `past-${NAME.test(whole.name) ? "" : "handoff-"}${whole.name}`;
+  return [{ ...whole, name, folder: HISTORY, shape: "history", why: "it is a past handoff" }];
+}
+
+export const isPastHandoff = ({ folder }: NoteDraft): boolean => folder === HISTORY;
 
 /** By their numbers. One without a number is the one that is kept up to date. */
 export function compareHandoffs(a: string, b: string): number {
@@ -35,13 +46,23 @@ export function compareHandoffs(a: string, b: string): number {
     : Math.sign((ours[at] ?? 0) - (theirs[at] ?? 0));
 }
 
-/** The newest of the handoffs, with its sections sorted under the three that the digest reads. */
-export function currentHandoff(drafts: readonly NoteDraft[], agent: string): NoteDraft[] {
-  const newest = drafts
-    .filter(({ folder }) => folder === HISTORY)
-    .sort((a, b) => compareHandoffs(a.origin, b.origin))
-    .at(-1);
-  if (!newest) return [];
+/** When a source was last committed, and how far the repository has moved since. */
+export interface SourceAge {
+  readonly commit: string;
+  readonly time: number;
+  readonly commitsSince: number;
+  /** Up to the newest commit, so that a project which only rests keeps its handoff. */
+  readonly daysSince: number;
+}
+
+const MOST_COMMITS = 50;
+const MOST_DAYS = 14;
+
+export const isOutdated = (age: SourceAge | undefined): boolean =>
+  age !== undefined && (age.commitsSince > MOST_COMMITS || age.daysSince > MOST_DAYS);
+
+/** A past handoff as the agent's own, with its sections sorted under the three that the digest reads. */
+export function currentHandoff(newest: NoteDraft, agent: string, age: SourceAge | undefined): NoteDraft[] {
   const { document } = newest;
   const [first, ...rest] = document.sections;
   const isTitle = first?.level === 1 && !document.text.slice(document.body.start, first.start).trim();
@@ -61,7 +82,11 @@ export function currentHandoff(drafts: readonly NoteDraft[], agent: string): Not
       origin: `${document.source}#current`,
       type: "handoff",
       name: agent,
-      properties: { agent, updated: "date" in read ? read.date : undefined },
+      properties: {
+        agent,
+        updated: age ? stampOf(new Date(age.time)) : "date" in read ? read.date : undefined,
+        head: age?.commit,
+      },
       parts: [
         "From ",
         { origin: newest.origin },

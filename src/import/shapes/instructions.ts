@@ -18,8 +18,8 @@ function chaptersOf(sections: readonly DocumentSection[]): DocumentSection[] {
 }
 
 /** One note for each chapter, so that a search finds the one that is needed. The rest lists them. */
-export function instructions(document: Document): NoteDraft[] | undefined {
-  if (!isInstructions(document.source)) return undefined;
+export function instructions(document: Document, isChosen = false): NoteDraft[] | undefined {
+  if (!isChosen && !isInstructions(document.source)) return undefined;
   const { name } = wholeOf(document);
   // nw-kb's own block must stay at start-up, so it is no chapter, and no part of the one above it.
   const found = CONTRACT_BLOCK.exec(document.text);
@@ -44,5 +44,5 @@ export function instructions(document: Document): NoteDraft[] | undefined {
   const links = chapters.map((section, at) =>
     linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
   );
-  return [wholeOf(document, links), ...drafts];
+  return [{ ...wholeOf(document, links), shape: "chapters", why: "agents load it at the start" }, ...drafts];
 }

@@ -36,28 +36,33 @@ function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
   // The day and the agent move to the note's properties, where the heading reads well without them.
   const rest = { start: words.start + all.length, end: words.end };
   const runsOn = rest.start === rest.end ? !clock : /\d$/.test(all);
-  const isWhole = /[^\s[]/.test(before) || agent !== named || aside !== undefined || runsOn;
-  const heading = ["## ", clock && `${clock.padStart(5, "0")} `, isWhole ? words : rest];
+  const keepsWords = /[^\s[]/.test(before) || agent !== named || aside !== undefined || runsOn;
+  const heading = ["## ", clock && `${clock.padStart(5, "0")} `, keepsWords ? words : rest];
   return [{ section, date: read.date, clock: clock.padStart(5, "0"), agent, heading }];
 }
+
+export const isChangelog = ({ source }: Document): boolean =>
+  /change-?log|changes|releases?\b/i.test(stemOf(source));
 
 /** A file of a journal's folder that has its day in its name. */
 function dailyFile(document: Document): NoteDraft[] | undefined {
   const read = readDate(stemOf(document.source).slice(0, 10));
   if ("cause" in read || !JOURNAL.test(document.source.split("/").at(-2) ?? "")) return undefined;
-  return [{ ...wholeOf(document), type: "journal", properties: { date: read.date } }];
+  return [
+    { ...wholeOf(document), type: "journal", properties: { date: read.date }, why: "it is named by its day" },
+  ];
 }
 
 /** Dated sections become entries, oldest first, in one journal for each day and agent. */
-export function journal(document: Document): NoteDraft[] | undefined {
+export function journal(document: Document, isChosen = false): NoteDraft[] | undefined {
   const dated = document.sections.flatMap((section) => entryOf(section, document));
   const sections = new Set(outermost(dated.map(({ section }) => section)));
   const entries = dated.filter(({ section }) => sections.has(section));
   const [first, last] = [entries[0], entries.at(-1)];
   if (!first || !last) return dailyFile(document);
   const peers = document.sections.filter(({ level }) => level === first.section.level);
-  const named = JOURNAL.test(`${document.source} ${document.sections[0]?.title ?? ""}`);
-  if (/change-?log|changes|releases?\b/i.test(stemOf(document.source))) return undefined;
+  const named = isChosen || JOURNAL.test(`${document.source} ${document.sections[0]?.title ?? ""}`);
+  if (!isChosen && isChangelog(document)) return undefined;
   if (!named && (entries.length < 2 || entries.length * 2 <= peers.length)) return undefined;
 
   const oldestFirst = first.date + first.clock < last.date + last.clock;
@@ -87,5 +92,6 @@ export function journal(document: Document): NoteDraft[] | undefined {
       at === 0 ? linkInPlace(document, section, `${document.source}#${key}`) : { ...section, parts: [] },
     ),
   );
-  return [wholeOf(document, links), ...drafts];
+  const why = "its headings are dates";
+  return [{ ...wholeOf(document, links), shape: "journal", why, isGuess: !named }, ...drafts];
 }

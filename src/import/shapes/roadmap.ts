@@ -1,5 +1,4 @@
 import { slugOf } from "../../operations/destination.ts";
-import { brief } from "../../scripture/phrases.ts";
 import {
   type Document,
   holds,
@@ -10,7 +9,16 @@ import {
   sectionsIn,
   stemOf,
 } from "../document.ts";
-import { type NoteDraft, linkInPlace, originMaker, promoted, type Replacement, wholeOf } from "../draft.ts";
+import {
+  type NoteDraft,
+  linkInPlace,
+  originMaker,
+  promoted,
+  propertyIn,
+  type Replacement,
+  wholeOf,
+} from "../draft.ts";
+import { criteriaFor, passedOver } from "./arc.ts";
 import { criteriaIn, isCriteriaHeading, type RoadmapCriterion } from "./criteria.ts";
 
 const ROADMAP = /road-?map|milestones|phases|\bplan\b/i;
@@ -118,35 +126,6 @@ function statusOf(document: Document, { section, stated, items }: Phase): State 
   return items.length === 0 && boxes.every(([, box]) => /x/i.test(box ?? "")) ? "done" : "active";
 }
 
-type OriginOf = ReturnType<typeof originMaker>;
-
-function criterionOf(
-  document: Document,
-  phase: Phase,
-  arc: string,
-  item: RoadmapCriterion,
-  originOf: OriginOf,
-): NoteDraft {
-  const lines = item.lines.map(({ start, end }) => document.text.slice(start, end).trim());
-  const next = lines.findIndex((line, at) => at > 0 && /^(?:$|[-*+] |\d+[.)] |```|~~~)/.test(line));
-  const opening = plain(lines.slice(0, next < 0 ? undefined : next).join(" "));
-  // "On a panic:" says nothing without the bullets below it.
-  const bullets = opening.endsWith(":") ? lines.flatMap((line) => /^[-*+] +(.*)/.exec(line)?.[1] ?? []) : [];
-  const title = brief(plain(`${opening} ${bullets.join("; ")}`), 300);
-  const claimed = item.mark === "ticked" || (!item.mark && phase.stated === "done");
-  const evidence = `${item.mark ? "Ticked" : "Marked done"} in ${document.source}, under ${phase.title}`;
-  const text = title === lines.join(" ") ? [] : item.lines.flatMap((line) => [line, "\n"]);
-  return {
-    document,
-    origin: originOf(phase.subject, title),
-    type: "criterion",
-    name: slugOf(brief(title, 50)),
-    properties: { title, status: claimed ? "met" : "open", evidence: claimed ? evidence : undefined },
-    relations: { arc: [arc] },
-    parts: item.mark === "partly" ? [...text, "\nPartly done, says the roadmap."] : text,
-  };
-}
-
 /** The digest reads an arc's Goal section: the text at a `Goal` label, or else the phase's opening. */
 function goalHeading(document: Document, section: DocumentSection): Replacement[] {
   const subsections = sectionsIn(document, section);
@@ -160,18 +139,26 @@ function goalHeading(document: Document, section: DocumentSection): Replacement[
   return [{ start: line.start, end: line.start, parts: [`${gap}## Goal\n\n`] }];
 }
 
+const tally = (criteria: readonly NoteDraft[]): string =>
+  criteria.length === 0
+    ? "it states no status, and has no exit criteria"
+    : `${criteria.filter((one) => propertyIn(one, "status") === "met").length} of its ${criteria.length} exit criteria are ticked`;
+
+function doubtsAbout({ stated }: Phase, status: State): string[] {
+  if (stated === "done" && status !== "done") return ["is marked done, but has open criteria: active"];
+  if (stated === "planned" && status !== "planned") return [`is marked planned, but has ticks: ${status}`];
+  return !stated && status === "active" ? ["is active only because some of it is ticked"] : [];
+}
+
 function arcOf(
   document: Document,
   phase: Phase,
-  originOf: OriginOf,
+  originOf: ReturnType<typeof originMaker>,
 ): { link: Replacement; drafts: NoteDraft[] } {
   const { section, title, items } = phase;
   const origin = originOf(phase.subject);
   const status = statusOf(document, phase);
-  const criteria = items.map((item) => criterionOf(document, phase, origin, item, originOf));
-  const links = items.flatMap(({ start, end, row }, at) =>
-    row ? [] : { start, end, parts: [{ origin: (criteria[at] as NoteDraft).origin }] },
-  );
+  const { criteria, links } = criteriaFor(document, { ...phase, origin }, items, originOf);
   const inner = phase.inner.map((one) => arcOf(document, one, originOf));
   const arc: NoteDraft = {
     document,
@@ -184,37 +171,40 @@ function arcOf(
       ...inner.map(({ link }) => link),
       ...goalHeading(document, section),
     ]),
-    remarks:
-      phase.stated === "done" && status !== "done" ? ["is marked done, but has open criteria: active"] : [],
+    why: phase.stated ? `it is marked ${phase.stated}` : tally(criteria),
+    isGuess: !phase.stated && status === "active",
+    remarks: doubtsAbout(phase, status),
   };
-  // A done arc needs a criterion, so the roadmap's statement that it is done becomes one.
-  if (status === "done" && items.length === 0) {
-    const whole = criterionOf(
-      document,
-      { ...phase, stated: "done" },
-      origin,
-      { ...section, lines: [] },
-      originOf,
-    );
-    const claim = `${title} is complete`;
-    criteria.push({ ...whole, name: slugOf(claim), properties: { ...whole.properties, title: claim } });
-  }
   return {
     link: linkInPlace(document, section, origin),
     drafts: [arc, ...criteria, ...inner.flatMap(({ drafts }) => drafts)],
   };
 }
 
+const namesOf = ({ source, sections }: Document): string =>
+  `${stemOf(source).replaceAll("_", " ")} ${sections[0]?.title ?? ""}`;
+
+export const isNamedRoadmap = ({ source, sections }: Document): boolean =>
+  /road-?map|milestones/i.test(source + (sections[0]?.title ?? ""));
+
+/** Whether its name or title says that it plans the work or tracks it, where a design only mentions phases. */
+export const isAboutPhases = (document: Document): boolean =>
+  isNamedRoadmap(document) || ROADMAP.test(namesOf(document)) || /phase|status/i.test(namesOf(document));
+
 /** Each phase becomes an arc, and each of its exit criteria a criterion. What is left stays one note. */
-export function roadmap(document: Document): NoteDraft[] | undefined {
-  const named = ROADMAP.test(
-    `${stemOf(document.source).replaceAll("_", " ")} ${document.sections[0]?.title ?? ""}`,
-  );
-  const phases = phasesIn(document, document.sections, named);
-  const isRoadmap = /road-?map|milestones/i.test(document.source + (document.sections[0]?.title ?? ""));
-  if (!phases.some(({ items }) => isRoadmap || items.length > 0)) return undefined;
+export function roadmap(document: Document, isChosen = false): NoteDraft[] | undefined {
+  const phases = phasesIn(document, document.sections, isChosen || ROADMAP.test(namesOf(document)));
+  const isNamed = isChosen || isNamedRoadmap(document);
+  if (!phases.some(({ items }) => isNamed || items.length > 0)) return undefined;
   const originOf = originMaker(document);
   const arcs = phases.map((phase) => arcOf(document, phase, originOf));
   const links = arcs.map(({ link }) => link);
-  return [wholeOf(document, links), ...arcs.flatMap(({ drafts }) => drafts)];
+  const outside = criteriaIn(document, document.body).filter(
+    ({ start }) => !links.some((link) => holds(link, start)),
+  );
+  const rest = { ...wholeOf(document, links), shape: "roadmap", why: "its headings are phases" };
+  return [
+    { ...rest, isGuess: !isNamed, remarks: passedOver(outside) },
+    ...arcs.flatMap(({ drafts }) => drafts),
+  ];
 }

@@ -2,16 +2,17 @@ import { groupBy } from "../../notes/group.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { stemOf } from "../document.ts";
 import { type NoteDraft, isSpan } from "../draft.ts";
+import { anyOf } from "./decision-words.ts";
 
 const SELF = "(?:this(?: (?:rfc|adr|record|decision|proposal))?|it)";
 /** As a field, a status, or a sentence about the record itself. "Partly superseded" matches none of these. */
 const claim = (verb: string): RegExp =>
   new RegExp(
-    `(?:^[ \\t>*_+|#-]*(?:status[*_ ]*[:|]?[*_ "']*)?|^[ \\t>*_+|-]*(?:status[*_ :|]*)?accepted\\b[^\\n]{0,30}?[.;,(—–] *|\\b${SELF} (?:has been |was |is )?)${verb}\\b[*_"':| \\t]*(?:\\n[\\s*-]*)?(.*)`,
+    `(?:^[ \\t>*_+|#-]*(?:(?:${anyOf("status")})[*_ ]*[:|]?[*_ "']*)?|^[ \\t>*_+|-]*(?:status[*_ :|]*)?accepted\\b[^\\n]{0,30}?[.;,(—–] *|\\b${SELF} (?:has been |was |is )?)(?:${verb})(?![a-zé])[*_"':| \\t]*(?:\\n[\\s*-]*)?(.*)`,
     "gim",
   );
-const SUPERSEDES = claim("(?:super[sc]edes|replaces)");
-const SUPERSEDED_BY = claim("(?:super[sc]eded|replaced)[-_ ]by");
+const SUPERSEDES = claim(anyOf("supersedes"));
+const SUPERSEDED_BY = claim(anyOf("supersededBy"));
 /** One record after another: a link, or a number such as `ADR-0007`. */
 const MENTION =
   /(?:[\s,&*_"'`]|and\b)*(?:\[\[([^\]|#]+)[^\]]*\]\]|\[([^\]]*)\](?:\(([^()\s#]*)[^()]*\)|\[[^\]]*\])?|((?:adr|rfc|dec|dr|d)?[-_ #]*\d+(?![\d.]\d)[\w-]*))/giy;

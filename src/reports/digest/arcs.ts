@@ -103,7 +103,7 @@ function noArc(scripture: TypedScripture): Section {
   const ready = arcs.filter(withStatus("planned")).filter((arc) => awaitedArcs(scripture, arc).length === 0);
   const line =
     arcs.length === 0
-      ? "There are no arcs yet. The nw-kb-bootstrap skill plans them with the architect."
+      ? "There are no arcs yet. The nw-kb-bootstrap skill plans them with the architect, and nw-kb-adopt brings in existing plans."
       : `You have no active arc.${ready.length > 0 ? ` Ready to start: ${some(ready.map(named))}.` : ""}`;
   return { items: [line], more: "nw-kb status" };
 }

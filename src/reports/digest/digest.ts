@@ -14,6 +14,7 @@ import { staleLedgers, type StatusInputs } from "../status.ts";
 import { type Steering, steeringOf, steeringSections } from "../steering.ts";
 import { arcSections } from "./arcs.ts";
 import { handoffSections, journalSince, type SinceHandoff, sinceSection, timeIn } from "./handoff.ts";
+import { importedJournal } from "./journal.ts";
 import { type GitState, presentSection, stoppedLine } from "./present.ts";
 
 /** What the digest needs to know beyond the notes. */
@@ -175,6 +176,7 @@ export function digestText(scripture: TypedScripture, situation: DigestInputs, b
   const written = handoffSections(scripture, note, now, budget, isOutdated);
   const handoff = [
     ...(isOutdated ? [journal.section, ...written] : [...written, journal.section]),
+    importedJournal(scripture, agent, note),
     ...(since ? [sinceSection(since, budget)] : []),
   ];
   const arcs = arcSections(scripture, { agent, failureOf, steps: crew?.steps }, budget);

@@ -1,5 +1,6 @@
 import { groupBy } from "../../notes/group.ts";
-import { isDocument, propertyOf, sourceOf, textsOf } from "../../notes/note.ts";
+import { isImportable, propertyOf, sourceOf, textsOf } from "../../notes/note.ts";
+import { isBlankOutline } from "../../scripture/charters.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { compare, type Scripture } from "../../scripture/scripture.ts";
 import { RULES } from "../all.ts";
@@ -14,15 +15,17 @@ export interface JudgeOptions {
   readonly pace?: () => Promise<void>;
 }
 
-/** A new note that was imported from a document which the repository already held says nothing new. */
+/** A note says nothing new if it is new, or was a blank charter, and comes from a document that the repository held. */
 export function isImported(change: Change, path: string): boolean {
   const { before, after, mode } = change;
   const note = after.noteAt(path);
   const source = note && sourceOf(textsOf(propertyOf(note, "source"))[0] ?? "");
-  if (!before || !source || !isDocument(source)) return false;
+  if (!before || !source || !isImportable(source)) return false;
   if (source.startsWith(after.prefix) && after.typedAt(source.slice(after.prefix.length))) return false;
   const held = before.tree?.blob(source) ?? (mode === "replay" ? after.tree?.blob(source) : undefined);
-  return held !== undefined && !before.noteAt(pathBefore(change, path));
+  const old = pathBefore(change, path);
+  const outline = before.typedAt(old);
+  return held !== undefined && (outline ? isBlankOutline(before, outline) : !before.noteAt(old));
 }
 
 type PathMap = (path: string) => string;

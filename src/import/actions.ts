@@ -1,0 +1,166 @@
+import { setProperties } from "../notes/edit-properties.ts";
+import { type Note, originOf, sourceOf } from "../notes/note.ts";
+import { lineEndOf } from "../notes/source.ts";
+import { judge } from "../rules/judging/judge.ts";
+import { type Change, isError, type Problem } from "../rules/rule.ts";
+import { statusOf } from "../scripture/properties.ts";
+import { type Scripture, withNotes } from "../scripture/scripture.ts";
+import { type LinkContext, mentionFinder } from "./destinations.ts";
+import { arcOf, type NoteDraft, propertyIn } from "./draft.ts";
+import { homesOf, movedOrigin } from "./homes.ts";
+import { movesOf } from "./moves.ts";
+import { type LinkFollowUp, type Relink, relinker } from "./relink.ts";
+import { bodyFrom, noteFrom, type RenderContext } from "./render.ts";
+import { compareHandoffs } from "./shapes/handoff.ts";
+import { growthOf, hashesOf, isEdited, stamped, stampIn, withEditsKept } from "./stamp.ts";
+
+/** What becomes of a draft. `kept`: the source has changed, and the note cannot follow. */
+export interface ImportAction {
+  readonly draft: NoteDraft;
+  readonly path: string;
+  readonly action: "created" | "updated" | "unchanged" | "kept";
+  /** The text to write, and the text that it replaces. */
+  readonly text?: string;
+  readonly old?: string;
+  readonly asides: readonly LinkFollowUp[];
+}
+
+export interface ImportContext extends Pick<LinkContext, "isLinkable"> {
+  /** The working tree against HEAD. */
+  readonly change: Change;
+  readonly read: (path: string, text: string) => Note;
+  readonly isPlainFile: (path: string) => boolean;
+  /** The paths of notes to write afresh even if their sources are the same, since what they link to may not be. */
+  readonly provisional?: ReadonlySet<string>;
+}
+
+/** The gate takes an arc as done only if it has been active, or if its source is already history. */
+function closable({ before }: Change, draft: NoteDraft, path: string, asides: LinkFollowUp[]): NoteDraft {
+  if (draft.type !== "arc" || draft.properties?.status !== "done" || !before) return draft;
+  const committed = before.typedAt(path);
+  if (committed ? statusOf(committed) !== "planned" : before.tree?.blob(sourceOf(draft.origin))) return draft;
+  const why = committed ? "it has not been active" : "its source is not committed";
+  asides.push({ remark: `is active, not done, as ${why}: commit it, then set status=done` });
+  return { ...draft, properties: { ...draft.properties, status: "active" } };
+}
+
+function stepOf(
+  { change, provisional }: ImportContext,
+  setting: RenderContext,
+  draft: NoteDraft,
+  asides: LinkFollowUp[],
+): Omit<ImportAction, "draft" | "asides"> {
+  const { scripture, homes } = setting;
+  const path = homes.get(draft.origin) ?? "";
+  const rendered = (): string => noteFrom(setting, closable(change, draft, path, asides));
+  const fresh = (): string => stamped(rendered(), draft);
+  const kept = (remark: string) => {
+    asides.push({ remark });
+    return { path, action: "kept" as const };
+  };
+  const note = scripture.noteAt(path);
+  if (!note) {
+    const arc = scripture.typedAt(homes.get(arcOf(draft) ?? "") ?? "");
+    if (arc && statusOf(arc) === "done" && /^(?:open|todo|doing)$/.test(propertyIn(draft, "status"))) {
+      return kept(`is new and open, but ${arc.id} is done: set it active, and import again`);
+    }
+    return { path, action: "created", text: fresh() };
+  }
+  const [stamp, old] = [stampIn(note), scripture.text(path)];
+  if (provisional?.has(path) || (draft.outline && !stamp)) {
+    const text = fresh();
+    return text === old ? { path, action: "unchanged" } : { path, action: "updated", old, text };
+  }
+  const growth = stamp && growthOf(draft, stamp);
+  if (growth?.length === 0) return { path, action: "unchanged" };
+  if (draft.type === "handoff") {
+    const isOlder = compareHandoffs(draft.document.source, sourceOf(originOf(note) ?? "")) < 0;
+    if (!stamp || isOlder || isEdited(old, stamp)) return { path, action: "unchanged" };
+  }
+  if (stamp && !isEdited(old, stamp)) return { path, action: "updated", old, text: fresh() };
+  if (stamp?.body && note.faults.length === 0) {
+    const latest = rendered();
+    const text = withEditsKept(old, latest, stamp);
+    if (text) return { path, action: "updated", old, text: stamped(text, draft, hashesOf(latest)) };
+  }
+  if (!stamp || !growth || note.faults.length > 0)
+    return kept("has changed both here and in its source: merge them by hand");
+  const added = bodyFrom(setting, draft.document, growth).replaceAll("\n", lineEndOf(old));
+  return { path, action: "updated", old, text: stamped(old + added, draft, stamp) };
+}
+
+/** If a note's source has moved, its origin is updated, even if nothing else in it changes. */
+function withNewSource(
+  scripture: Scripture,
+  moves: ReadonlyMap<string, string>,
+  step: ImportAction,
+): ImportAction {
+  const note = scripture.noteAt(step.path);
+  const source = note?.faults.length === 0 && movedOrigin(note, moves);
+  if (!source) return step;
+  const old = scripture.text(step.path);
+  const action = step.action === "kept" ? "kept" : "updated";
+  return { ...step, action, old, text: setProperties(step.text ?? old, { source }) };
+}
+
+/** What `check` would say of the notes that these steps write. */
+async function trial({ change, read }: ImportContext, steps: readonly ImportAction[]): Promise<Problem[]> {
+  const { after } = change;
+  const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
+  if (texts.size === 0) return [];
+  const copies = steps.flatMap(({ asides }) => asides.flatMap((aside) => ("to" in aside ? aside.to : [])));
+  const notes = [...texts].map(([path, text]) => read(path, text));
+  const written = withNotes({ ...after, files: [...after.files, ...copies] }, notes, texts);
+  const touched = new Set([...change.touched, ...[...texts.keys()].map((path) => after.prefix + path)]);
+  return (await judge({ ...change, after: written, touched })).filter(({ path }) => texts.has(path));
+}
+
+/** Decides what to write. A note whose text someone has edited only ever gains text at its end. */
+export async function actionsFor(
+  world: ImportContext,
+  drafts: readonly NoteDraft[],
+): Promise<{ steps: ImportAction[]; problems: Problem[] }> {
+  const scripture = world.change.after;
+  const moves = movesOf(scripture, drafts, world.isPlainFile);
+  const homes = homesOf(scripture, drafts, moves);
+  const draftAt = new Map(drafts.map((draft) => [homes.get(draft.origin), draft]));
+  const facts = new Map<string, Note | undefined>();
+  function factsAt(path: string): Note | undefined {
+    if (facts.has(path)) return facts.get(path);
+    const [draft, note] = [draftAt.get(path), scripture.noteAt(path)];
+    const stamp = note && stampIn(note);
+    if (!draft) return note;
+    const follows = !note || (draft.outline && !stamp) || (stamp && !isEdited(scripture.text(path), stamp));
+    const body = () => bodyFrom(settingOf(roughly, draft, []), draft.document, draft.parts);
+    return facts.set(path, follows ? world.read(path, body()) : note).get(path);
+  }
+  // A heading may hold a link, so the notes are rendered once with anchors unchanged, to learn their final headings.
+  const roughly = relinker(
+    { ...world, scripture, drafts, homes, factsAt: () => undefined },
+    world.isPlainFile,
+  );
+  const exactly = relinker({ ...world, scripture, drafts, homes, factsAt }, world.isPlainFile);
+  const mentioned = mentionFinder({ ...world, scripture, drafts, homes, factsAt });
+  const settingOf = (relink: Relink, { origin }: NoteDraft, asides: LinkFollowUp[]): RenderContext => ({
+    scripture,
+    homes,
+    mentioned,
+    relink: (document, text, written) => relink(document, text, written, homes.get(origin) ?? "", asides),
+  });
+
+  const steps = drafts.map((draft): ImportAction => {
+    const asides: LinkFollowUp[] = [];
+    return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
+  });
+  const problems = await trial(world, steps);
+  const allowed = steps.map((step): ImportAction => {
+    const refusal = problems.find((problem) => problem.path === step.path && isError(problem));
+    if (!refusal || step.action !== "updated") return step;
+    const remark = `has changed in its source, but the gate would refuse that: ${refusal.message}`;
+    return { draft: step.draft, path: step.path, action: "kept", asides: [{ remark }] };
+  });
+  return {
+    steps: allowed.map((step) => withNewSource(scripture, moves, step)),
+    problems: allowed.some((step, at) => step !== steps[at]) ? await trial(world, allowed) : problems,
+  };
+}

@@ -1,0 +1,77 @@
+// Which drafts become charters and ledgers, by the plan, by what they were before, or by a guess.
+import { originOf, propertyOf, textsOf } from "../notes/note.ts";
+import type { Scripture } from "../scripture/scripture.ts";
+import { chartersAmong } from "./charters.ts";
+import { choiceFinder, type ChoiceOf, type Choices, globsOf } from "./choices.ts";
+import { isWhole, type NoteDraft } from "./draft.ts";
+import { asLedger, ledgersByCitation, ledgersByFolder, unownedFiles } from "./ledgers.ts";
+import { isChangelog } from "./shapes/journal.ts";
+import type { ToolInput } from "./tools/tasks.ts";
+
+type KnowledgeInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
+
+const replacing = (drafts: readonly NoteDraft[], by: ReadonlyMap<string, NoteDraft>): NoteDraft[] =>
+  drafts.map((draft) => by.get(draft.origin) ?? draft);
+
+/** A document that was imported before stays what it is: only a new one is guessed to be a charter or a ledger. */
+export function withKnowledge(
+  given: readonly NoteDraft[],
+  choices: Choices,
+  { scripture }: KnowledgeInput,
+): NoteDraft[] {
+  const choiceOf = choiceFinder(choices);
+  const notes = new Map(scripture.notes.map((note) => [originOf(note), note]));
+  const isChosenCharter = (origin: string): boolean => Object.values(choices.charters).includes(origin);
+  const isOpen = (draft: NoteDraft): boolean =>
+    isWhole(draft) && !draft.type && !draft.origin.startsWith(scripture.prefix || "\0");
+  const forCharters = given.filter(
+    (draft) =>
+      isOpen(draft) &&
+      (isChosenCharter(draft.origin) ||
+        /^(?:roadmap)?$/.test(choiceOf(draft.origin)?.word ?? draft.shape ?? "")),
+  );
+  const drafts = replacing(
+    given,
+    chartersAmong(scripture, forCharters, choices.charters, (origin) => !notes.has(origin)),
+  ).map((draft) => {
+    const [choice, note] = [choiceOf(draft.origin), notes.get(draft.origin)];
+    if (choice?.word === "ledger" && choice.rest) return asLedger(draft, globsOf(choice));
+    const wasLedger =
+      note && scripture.typedAt(note.path)?.type === "ledger" && (choice?.word ?? "ledger") === "ledger";
+    return wasLedger ? asLedger(draft, textsOf(propertyOf(note, "code"))) : draft;
+  });
+  const wanted = drafts.filter(
+    ({ origin, type }) => choiceOf(origin)?.word === "ledger" && type !== "ledger",
+  );
+  const candidates = drafts.filter(
+    (draft) =>
+      isOpen(draft) &&
+      !draft.why &&
+      !notes.has(draft.origin) &&
+      !isChangelog(draft.document) &&
+      !/^(?:readme|contributing)\./i.test(draft.origin),
+  );
+  if (wanted.length + candidates.length === 0) return drafts;
+  return replacing(drafts, ledgersByCitation(scripture, unownedFiles(scripture, drafts), candidates, wanted));
+}
+
+/** The ledgers of folders are made along with those of documents. Otherwise the plan only offers them. */
+export function folderLedgers(
+  drafts: readonly NoteDraft[],
+  choiceOf: ChoiceOf,
+  { scripture, documentOf }: KnowledgeInput,
+) {
+  const known = new Set(scripture.notes.map(originOf));
+  const isWanted = drafts.some(({ type, origin }) => type === "ledger" && !known.has(origin));
+  const all = ledgersByFolder(scripture, unownedFiles(scripture, drafts), documentOf).filter(
+    ({ origin }) => !known.has(origin),
+  );
+  return all.map((draft) => {
+    const choice = choiceOf(draft.origin);
+    const code = choice?.word === "ledger" && choice.rest ? globsOf(choice) : draft.properties?.code;
+    return {
+      draft: { ...draft, properties: { ...draft.properties, code } },
+      isMade: isWanted || choice !== undefined,
+    };
+  });
+}

@@ -1,0 +1,58 @@
+// OpenSpec: a folder for each change, `openspec/changes/NAME/`, with `proposal.md` and `tasks.md`.
+import { groupBy } from "../../notes/group.ts";
+import { nameOf } from "../../notes/resolve.ts";
+import { slugOf } from "../../operations/destination.ts";
+import type { Document } from "../document.ts";
+import { type NoteDraft, withProperties } from "../draft.ts";
+import { wholeArc } from "../shapes/arc.ts";
+import { type ChecklistItem, checklistOf, companionOf, itemsOf } from "./checklist.ts";
+import { draftsOfTasks, statusOfGroup, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
+
+const FOLDER = /^(?:.*\/)?openspec\/changes\/(?:archive\/)?[^/]+\//;
+const TASK_ID = /^\d+(?:\.\w+)*(?=[.:]?\s)/;
+
+function changeAt(folder: string, documents: readonly Document[], { wasImported }: ToolInput): NoteDraft[] {
+  const [proposal, list] = ["proposal.md", "tasks.md"].map((name) =>
+    documents.find(({ source }) => source === folder + name),
+  );
+  const home = proposal ?? list;
+  if (!home) return [];
+  const isArchived = folder.includes("changes/archive/");
+  const name = nameOf(folder.slice(0, -1));
+  const change = name.replace(/^\d{4}-\d\d-\d\d-/, "");
+  // The tasks of a change that was archived before it came here stay in their list.
+  const items =
+    list && (!isArchived || wasImported(`${folder.replace(`archive/${name}`, change)}tasks.md`))
+      ? itemsOf(list, TASK_ID)
+      : [];
+  const status = isArchived
+    ? "done"
+    : statusOfGroup(items.map(({ isTicked }) => ({ status: isTicked ? "done" : "todo" })));
+  const title = change.charAt(0).toUpperCase() + change.slice(1).replaceAll("-", " ");
+  const [whole, ...criteria] = wholeArc(proposal ?? { ...home, body: { start: 0, end: 0 } }, {
+    title,
+    status,
+    key: proposal ? "" : change,
+  });
+  const why = isArchived ? "OpenSpec has archived it" : undefined;
+  const arc = { ...withProperties(whole, { aliases: [change] }), name: slugOf(change), why };
+  const refine = ({ isTicked }: ChecklistItem): Partial<Task> =>
+    isArchived && !isTicked ? { status: "dropped" } : {};
+  const checklist =
+    list && items.length > 0
+      ? checklistOf(list, items, { prefix: change, arc: arc.origin, refine })
+      : undefined;
+  const others = documents
+    .filter((one) => one !== proposal && one !== checklist?.list.document)
+    .map((one) => withProperties(companionOf(one, folder, change), isArchived ? { history: "true" } : {}));
+  return [
+    ...draftsOfTasks("OpenSpec", [arc, ...criteria], checklist?.tasks ?? []),
+    ...(checklist ? [checklist.list] : []),
+    ...others,
+  ];
+}
+
+export function openSpec(input: ToolInput): ToolOutput {
+  const byFolder = groupBy(input.documents, ({ source }) => FOLDER.exec(source)?.[0]);
+  return { drafts: [...byFolder].flatMap(([folder, own]) => (folder ? changeAt(folder, own, input) : [])) };
+}
