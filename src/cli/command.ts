@@ -33,37 +33,6 @@ export interface Call<Options> {
   readonly workspace: () => Promise<IndexedWorkspace>;
 }
 
-/** Makes a commander action of a function from the call and its arguments to an answer. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it lets each command type its own
-export function answer<Options, Arguments extends unknown[]>(
-  run: (call: Call<Options>, ...args: Arguments) => Promise<Answer | undefined>,
-): (this: Command) => Promise<void> {
-  return async function () {
-    const options = this.optsWithGlobals<Call<Options>["options"]>();
-    const place = async (): Promise<Place> => {
-      const found = await findPlace(process.cwd(), options.vault);
-      if (found) return found;
-      throw new Failure(
-        "No vault here: no nw-kb.yaml was found. Run `nw-kb init`, or name a folder with --vault.",
-      );
-    };
-    const workspace = async (): Promise<IndexedWorkspace> => ({
-      ...(await (await import("../store/workspace.ts")).openIndexedWorkspace(await place(), showProgress)),
-      byArchitect: !agentVariable(),
-    });
-    const result = await run({ options, place, workspace }, ...(this.processedArgs as Arguments));
-    if (!result) return;
-    if (options.json) print(`${JSON.stringify(result.json)}\n`);
-    else say(typeof result.text === "string" ? result.text : result.text());
-    if (wasHeard()) result.printed?.();
-    process.exitCode = result.exit ?? 0;
-  };
-}
-
-/** Help text for `addHelpText("after", …)`. */
-export const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
-
 /** Commander's command, with the two parts that each of nw-kb's has. */
 export class CliCommand extends Command {
   override createCommand(name?: string): CliCommand {
@@ -71,14 +40,34 @@ export class CliCommand extends Command {
   }
 
   examples(...lines: string[]): this {
-    return this.addHelpText("after", examples(...lines));
+    return this.addHelpText("after", `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`);
   }
 
+  /** Sets the action. It handles `--vault`, `--json` and the exit code. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it lets each command type its own
   answer<Options, Arguments extends unknown[]>(
     run: (call: Call<Options>, ...args: Arguments) => Promise<Answer | undefined>,
   ): this {
-    return this.action(answer(run));
+    return this.action(async () => {
+      const options = this.optsWithGlobals<Call<Options>["options"]>();
+      const place = async (): Promise<Place> => {
+        const found = await findPlace(process.cwd(), options.vault);
+        if (found) return found;
+        throw new Failure(
+          "No vault here: no nw-kb.yaml was found. Run `nw-kb init`, or name a folder with --vault.",
+        );
+      };
+      const workspace = async (): Promise<IndexedWorkspace> => ({
+        ...(await (await import("../store/workspace.ts")).openIndexedWorkspace(await place(), showProgress)),
+        byArchitect: !agentVariable(),
+      });
+      const result = await run({ options, place, workspace }, ...(this.processedArgs as Arguments));
+      if (!result) return;
+      if (options.json) print(`${JSON.stringify(result.json)}\n`);
+      else say(typeof result.text === "string" ? result.text : result.text());
+      if (wasHeard()) result.printed?.();
+      process.exitCode = result.exit ?? 0;
+    });
   }
 }
 
