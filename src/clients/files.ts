@@ -14,7 +14,7 @@ export interface AgentFile {
   readonly withholds?: (text: string) => boolean;
 }
 
-const SKILLS = ["bootstrap", "plan", "audit"] as const;
+const SKILLS = ["bootstrap", "adopt", "plan", "audit"] as const;
 
 /** The texts in src/setup/texts, filled in for one project. */
 export type AgentTexts = (name: "contract" | "reviewer" | (typeof SKILLS)[number]) => string;
