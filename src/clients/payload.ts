@@ -39,7 +39,7 @@ export const COMMON = {
     kind: "stop",
     hasBackgroundWork: Boolean(fieldsOf(background_tasks).length),
   }),
-  SessionEnd({ reason }) {
+  SessionEnd: ({ reason }) => {
     if (reason === "clear" || reason === "resume") return { kind: "end", cause: "replaced" };
     return { kind: "end", cause: /exit$|^logout$/.test(textOf(reason) ?? "") ? "quit" : "other" };
   },
@@ -64,7 +64,7 @@ export const patchedFiles = (patch = ""): FileUse[] =>
 export function filesOf({ tool_name, tool_input }: Fields, key: string): FileUse[] {
   const [tool, input] = [textOf(tool_name) ?? "", fieldsOf(tool_input)];
   const [path, edited] = [textOf(input[key]), /write|edit|replace|patch/i.test(tool)];
-  if (path !== undefined) return edited || /read/i.test(tool) ? [{ path, edited }] : [];
+  if (path !== undefined) return /^(grep|glob)$/i.test(tool) ? [] : [{ path, edited }];
   return edited ? [tool_input, ...Object.values(input)].flatMap((value) => patchedFiles(textOf(value))) : [];
 }
 

@@ -1,5 +1,6 @@
 // One session in each real client but Claude Code, with all five wired, asserting on what reaches the model.
 import { expect, test } from "vitest";
+import { clientNamed } from "../../src/clients/all.ts";
 import { bash, describeWithClient, sandbox, tool, until } from "../support/client.ts";
 import { LOCK, signIn } from "../support/sign-in.ts";
 
@@ -108,7 +109,7 @@ describeWithClient(
       expect.soft(skip).toContain("would skip the commit gate");
       expect.soft(commit).toMatch(name === "codex" ? /Read-only file system/ : /nw-kb refused the commit/);
       expect.soft(repo.git("log", "-1", "--format=%s")).toBe("Wire");
-      expect.soft(confirm).toMatch(/architect/);
+      expect.soft(confirm).toContain(clientNamed(name).shellVariable);
       expect.soft(mail).toContain("Mind the lock.");
       expect
         .soft(repo.run("sh", ["-c", "cat vault/journal/*"]).stdout)

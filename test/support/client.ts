@@ -83,7 +83,7 @@ export async function sandbox(
     const program = PROGRAMS[name];
     const model = scriptedModel(program);
     const address = `http://127.0.0.1:${port}/${models.push(model) - 1}`;
-    const own = program.prepare({ env: shared, root: folder.root, address, allow });
+    const own = { ...program.prepare({ env: shared, root: folder.root, address, allow }), ...env };
     const options = { cwd: folder.root, env: { ...shared, TMUX, ...own } };
     model.script(...steps);
     return {

@@ -143,7 +143,7 @@ export function define(command: CliCommand): void {
     .option(
       "--client <names>",
       `clients to wire, beside those wired before: ${CLIENT_NAMES} (default: claude)`,
-      (names, earlier: string[] = []) => [...earlier, ...names.split(",")],
+      (names, earlier?: string[]) => [...(earlier ?? []), ...names.split(",")],
     )
     .examples("nw-kb init", "nw-kb init --client claude,codex", "nw-kb init --vault docs/vault")
     .answer(({ options }: Call<{ client?: string[] }>) =>

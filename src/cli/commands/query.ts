@@ -1,4 +1,4 @@
-import { DEFAULT_CLIENT } from "../../clients/all.ts";
+import { CLIENTS } from "../../clients/all.ts";
 import { loadConfig } from "../../workspace/config.ts";
 import { fitJson, searchText } from "../../reports/search.ts";
 import { openIndex } from "../../store/index.ts";
@@ -14,8 +14,8 @@ interface Options {
 
 /** A hook's payload stands for its prompt, so that `query -` is a hook as it is. */
 function promptIn(text: string): string {
-  const event = tryOr(undefined, () => DEFAULT_CLIENT.readEvent(JSON.parse(text)));
-  return event?.kind === "prompt" ? event.text : text;
+  const events = tryOr([], () => CLIENTS.map((client) => client.readEvent(JSON.parse(text))));
+  return events.find((event) => event.kind === "prompt")?.text ?? text;
 }
 
 const OPTION = /^(-|--|-h|--[a-z][a-z-]*(=.*)?)$/s;
