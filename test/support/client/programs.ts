@@ -54,6 +54,9 @@ export const PROGRAMS = {
         'model = "gpt-5.5"',
         'model_provider = "mock"',
         "check_for_update_on_startup = false",
+        // Its sandbox makes placeholders in each folder that it may write to.
+        "[sandbox_workspace_write]",
+        "exclude_slash_tmp = true",
         "[notice.model_migrations]",
         '"gpt-5.5" = "gpt-6-sol"',
         "[model_providers.mock]",
