@@ -45,7 +45,7 @@ export function chartersAmong(
         `${draft.origin} cannot fill the charter ${name}, as ${cause}. Take it out of \`charters\`.`,
       );
     }
-    const charter = { ...draft, type: "charter", outline: note?.path, properties: { status: "draft" } };
+    const charter = { ...draft, type: "charter", outline: note.path, properties: { status: "draft" } };
     const rivals =
       chosen[name] || filledBy
         ? []

@@ -150,7 +150,7 @@ export function readPlanFile(place: Place, file: string): Plan {
 /** It takes the place only of an earlier plan. */
 export function writePlanFile(file: string, text: string): void {
   const old = readIfPresent(file);
-  if (old?.trim() && !old.startsWith(PLAN_OPENING))
+  if (old?.trim() && !old.trimStart().startsWith(PLAN_OPENING))
     throw new Refusal(`${file} exists, and is no plan of an import. Name another file.`);
   writeAtomically(resolve(file), text);
 }

@@ -87,7 +87,8 @@ function claimsOf(draft: NoteDraft, paths: readonly string[]): Claim[] {
     const opens =
       opening !== undefined && citation.line <= lineAt(opening.end) && citation.form === undefined;
     const isEarly = citation.line < lineAt(body.start) + OPENING_LINES;
-    return files.length <= MOST_FILES
+    // A folder that is only mentioned in passing is not described.
+    return files.length === 1 || (files.length <= MOST_FILES && (isNamed || isEarly))
       ? files.map((file) => ({ file, weight: 1 / files.length, isNamed, isEarly, opens }))
       : [];
   });

@@ -1,7 +1,7 @@
 // Reads a plan that someone has edited, and the vault's memory of earlier imports, which has the same form.
 import { parseDocument, stringify } from "yaml";
 import * as z from "zod";
-import { Failure } from "../errors.ts";
+import { Failure, tryOr } from "../errors.ts";
 import { originOf, sourceOf } from "../notes/note.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { some } from "../scripture/phrases.ts";
@@ -38,7 +38,10 @@ export function readPlan(text: string, file: string): Plan {
     throw new Failure(
       `${file}: ${error.message.split("\n")[0]?.replace(/:$/, "") ?? ""}. Nothing was imported.`,
     );
-  const result = PLAN.safeParse(document.toJS() ?? {});
+  const data = tryOr<unknown>(undefined, () => document.toJS());
+  if (data === undefined)
+    throw new Failure(`${file}: put quotes round a glob that starts with *. Nothing was imported.`);
+  const result = PLAN.safeParse(data ?? {});
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   throw new Failure(

@@ -121,6 +121,7 @@ test("a plan that cannot be understood writes nothing, and none is written over 
     ["docs/ROADMAP.md#store", "arc over", /"over" is no status of arc/],
     ["docs/review.md", "merge docs/review.md", /merged with each other/],
     ["current", "docs/lock.md", /Did you mean docs\/locks.md/],
+    ["current", "**/locks.md", /put quotes round a glob/],
     ["docs/review.md", "[", /plan.yaml: .*line/],
   ]) {
     repo.write({ "plan.yaml": good });

@@ -19,7 +19,7 @@ export function define(command: CliCommand): void {
     .option(
       "--exclude <glob>",
       "leave these sources out, now and later; may be repeated",
-      (glob: string, all: string[] = []) => [...all, glob],
+      (glob: string, all?: string[]) => [...(all ?? []), glob],
     )
     .examples(
       "nw-kb import ROADMAP.md docs/adr",

@@ -4,7 +4,7 @@ import { groupBy } from "../../notes/group.ts";
 import { count } from "../../scripture/phrases.ts";
 import { withProperties } from "../draft.ts";
 import { wholeArc } from "../shapes/arc.ts";
-import { eachFile, parsed } from "./json.ts";
+import { eachFile, parsed, text } from "./json.ts";
 import {
   draftsOfTasks,
   sectioned,
@@ -14,7 +14,6 @@ import {
   type ToolOutput,
 } from "./tasks.ts";
 
-const text = z.nullish(z.string());
 const ISSUE = z.object({
   id: z.string(),
   title: z.string(),

@@ -1,12 +1,15 @@
 // Reading another tool's JSON, with a message that names what is wrong in it.
-import type { ZodType } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../errors.ts";
 import type { ToolInput, ToolOutput } from "./tasks.ts";
+
+/** A field of text that may be missing. */
+export const text = z.nullish(z.string());
 
 class BadData extends Error {}
 
 /** `where` opens the message: "line 3". */
-export function parsed<Value>(schema: ZodType<Value>, json: string, where: string): Value {
+export function parsed<Value>(schema: z.ZodType<Value>, json: string, where: string): Value {
   let data: unknown;
   try {
     data = JSON.parse(json);

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { follow } from "../../notes/resolve.ts";
 import { wholeArc } from "../shapes/arc.ts";
-import { eachFile, parsed } from "./json.ts";
+import { eachFile, parsed, text } from "./json.ts";
 import {
   draftsOfTasks,
   isOpen,
@@ -14,7 +14,6 @@ import {
   type ToolOutput,
 } from "./tasks.ts";
 
-const text = z.nullish(z.string());
 const id = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
 const SUBTASK = z.object({
   id,
