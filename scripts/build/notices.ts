@@ -4,13 +4,15 @@ import type { Plugin } from "esbuild";
 
 const folders = new Set<string>();
 
+const libraryOf = (path: string): string[] =>
+  /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.slice(0, 1) ?? [];
+
 /** Notes each library that goes into a bundle. */
 export const noteLibraries: Plugin = {
   name: "note-libraries",
   setup(build) {
     build.onLoad({ filter: /node_modules/ }, ({ path }) => {
-      const [folder] = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path) ?? [];
-      if (folder) folders.add(folder);
+      for (const folder of libraryOf(path)) folders.add(folder);
       return undefined;
     });
   },
@@ -27,6 +29,12 @@ function noticeOf(folder: string): string {
   return [`# ${name} ${version} (${license})`, ...texts.map((file) => read(file).trim())].join("\n\n");
 }
 
+const noticesOf = (libraries: ReadonlySet<string>): string =>
+  `${[...libraries].map(noticeOf).sort().join("\n\n\n")}\n`;
+
 /** The licences of the bundled libraries, which must travel with their code. */
-export const writeNotices = (): void =>
-  writeFileSync("dist/NOTICES.txt", `${[...folders].map(noticeOf).sort().join("\n\n\n")}\n`);
+export const writeNotices = (): void => writeFileSync("dist/NOTICES.txt", noticesOf(folders));
+
+/** The same as a comment, for a bundle that travels alone. `inputs` are its source files. */
+export const noticesComment = (inputs: readonly string[]): string =>
+  `/*! This file holds these libraries.\n\n${noticesOf(new Set(inputs.flatMap(libraryOf))).replaceAll("*/", "* /")}*/\n`;

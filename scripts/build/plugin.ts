@@ -1,7 +1,7 @@
-import { copyFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { buildId, lateScanner } from "./cli.ts";
-import { noteLibraries } from "./notices.ts";
+import { noteLibraries, noticesComment } from "./notices.ts";
 
 /** secretlint needs Node only to name a key file, which it is never given. Without that it also runs where there is none. */
 const secretlintWithoutNode: Plugin = {
@@ -16,7 +16,8 @@ const secretlintWithoutNode: Plugin = {
 
 /** The three files that Obsidian loads. */
 export async function buildPlugin(): Promise<void> {
-  await build({
+  const { metafile } = await build({
+    metafile: true,
     entryPoints: ["src/plugin/main.ts"],
     outfile: "dist/main.js",
     bundle: true,
@@ -30,6 +31,10 @@ export async function buildPlugin(): Promise<void> {
     define: { BUILD_ID: JSON.stringify(buildId()), "import.meta.dirname": '""' },
     plugins: [noteLibraries, secretlintWithoutNode, lateScanner("./src/notes/secret-scanner.ts")],
   });
+  appendFileSync(
+    "dist/main.js",
+    noticesComment(Object.keys(metafile.inputs).filter((path) => existsSync(path))),
+  );
   await build({ entryPoints: ["styles.css"], outfile: "dist/styles.css", bundle: true });
   copyFileSync("manifest.json", "dist/manifest.json");
 }

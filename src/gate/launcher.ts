@@ -1,5 +1,6 @@
 // The script through which git's hooks and agents' hooks find nw-kb. It runs on every tool call, so it starts no
 // other process. Package and version managers move an install with each upgrade, so no one path is relied on.
+import { HOMEBREW_FOLDERS } from "../git/git.ts";
 import { isAbsolute, relative } from "node:path";
 import type { Repo } from "../git/repo.ts";
 import { readIfPresent } from "../system/disk.ts";
@@ -12,7 +13,7 @@ import { mainRootOf, worktreesOf } from "../workspace/worktrees.ts";
 const PROGRAM = "dist/nw-kb.cjs";
 
 const SEARCH = `# An upgrade moves Node too.
-[ -x "$node" ] || node=$(PATH="$PATH:/opt/homebrew/bin:/usr/local/bin"; command -v node)
+[ -x "$node" ] || node=$(PATH="$PATH:${HOMEBREW_FOLDERS.join(":")}"; command -v node)
 # Extra certificates triple Node's start-up, and neither hook uses the network.
 case $1 in hook | check) unset NODE_EXTRA_CA_CERTS ;; esac
 

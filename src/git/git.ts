@@ -12,8 +12,20 @@ export interface GitOptions {
  */
 const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|\w+_PATHSPECS)$/;
 
-export const outsideHook = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name)));
+/** Where macOS has Node, git and their helpers, although an app or a hook may lack them on its PATH. */
+export const HOMEBREW_FOLDERS = ["/opt/homebrew/bin", "/usr/local/bin"];
+
+let ownPath: { PATH: string } | undefined;
+
+/** Sets the PATH on which git is found and runs, for a host such as Obsidian whose environment is not ours to change. */
+export function setGitPath(PATH: string): void {
+  ownPath = { PATH };
+}
+
+export const outsideHook = (): NodeJS.ProcessEnv => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name))),
+  ...ownPath,
+});
 
 /** A user's settings that would change what `git log` prints. */
 const PLAIN_LOG = ["-c", "log.showSignature=false", "-c", "i18n.logOutputEncoding=UTF-8"];

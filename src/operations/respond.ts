@@ -66,6 +66,17 @@ export async function decide(
   return act(workspace, shown, decision, { status, "decided-by": ARCHITECT });
 }
 
+export async function settle(
+  workspace: Workspace,
+  shown: ShownVersion,
+  outcome: string,
+): Promise<WriteResult> {
+  if (!["right", "wrong"].includes(outcome))
+    throw new Failure(`A prediction was right or wrong, not "${outcome}".`);
+  const prediction = await findTyped(await workspace.scripture(), shown.id, "prediction");
+  return act(workspace, shown, prediction, { outcome });
+}
+
 /** Puts on record an answer, a signature or a verdict that a note holds already, or that a proof's doubts were seen. */
 export async function confirm(workspace: Workspace, shown: ShownVersion): Promise<WriteResult> {
   const scripture = await workspace.scripture();

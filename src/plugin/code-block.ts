@@ -2,10 +2,12 @@ import { type MarkdownPostProcessorContext, MarkdownRenderChild } from "obsidian
 import { idOf } from "../notes/note.ts";
 import { noteRow } from "../reports/note-context.ts";
 import { count } from "../scripture/phrases.ts";
+import type { Scripture } from "../scripture/scripture.ts";
 import { emptyState, noteLine, withCode } from "../ui/blocks.ts";
 import { el, firstOf } from "../ui/dom.ts";
 import type { Host } from "./host.ts";
 import { drawUnread, redraw } from "./redraw.ts";
+import { followNote } from "./vault/follow.ts";
 import { hintsFor, matching, queryIn } from "./vault/matching.ts";
 
 const FIRST_ROWS = 15;
@@ -14,7 +16,7 @@ async function drawList(
   { live, open }: Host,
   source: string,
   block: HTMLElement,
-  path: string,
+  pathIn: (scripture: Scripture) => string,
 ): Promise<void> {
   const { vaultState } = live;
   if (typeof vaultState !== "object") {
@@ -28,6 +30,7 @@ async function drawList(
     return;
   }
   const { scripture, drifts } = vaultState;
+  const path = pathIn(scripture);
   const query = queryIn(scripture, source);
   const filters = query.filters.map((filter) => ({
     ...filter,
@@ -59,9 +62,15 @@ export function noteList(
 ): void {
   const life = new MarkdownRenderChild(block);
   context.addChild(life);
+  // Obsidian does not draw a block again when its note is renamed.
+  let follow: (scripture: Scripture) => string = () => context.sourcePath;
+  function pathIn(scripture: Scripture): string {
+    const path = follow(scripture);
+    if (scripture.noteAt(path)) follow = followNote(host.app, scripture, path);
+    return path;
+  }
   // It rejects only when it is cancelled.
-  const update = (): void =>
-    void drawList(host, source.trim(), block, context.sourcePath).catch(() => undefined);
+  const update = (): void => void drawList(host, source.trim(), block, pathIn).catch(() => undefined);
   host.live.watch(life, update);
   update();
 }

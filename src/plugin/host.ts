@@ -1,5 +1,6 @@
 import type { App, Modal } from "obsidian";
 import type { Open } from "../ui/blocks.ts";
+import type { Form } from "./modals/dialog.ts";
 import type { LiveVault } from "./vault/live.ts";
 
 export const VIEWS = {
@@ -15,6 +16,8 @@ export type ViewName = keyof typeof VIEWS;
 export interface Host {
   readonly app: App;
   readonly live: LiveVault;
+  /** The forms that were closed with something typed in them, by title. */
+  readonly unsent: Map<string, Form>;
   readonly open: Open;
   readonly show: (view: ViewName) => void;
   readonly newNote: (type?: string) => void;

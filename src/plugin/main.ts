@@ -18,17 +18,18 @@ const CLASSES = { dashboard: DashboardView, review: ReviewView, note: NoteView, 
 export default class Nightwatch extends Plugin {
   private chosen: Settings = settingsFrom(undefined);
   private readonly dialogs = new Set<Modal>();
-  private readonly live = new LiveVault(this.app);
+  private readonly live = new LiveVault(this.app, () => this.chosen.git);
 
   private readonly host: Host = {
     app: this.app,
     live: this.live,
+    unsent: new Map(),
     open: (spot) => void this.open(spot),
     show: (view) => void this.show(view),
     newNote: (type) => this.withSchema((scripture) => askForNote(this.host, scripture, type)),
     find: () =>
       this.withNotes((scripture) =>
-        this.host.showDialog(new Finder(this.host, scripture, scripture.notes, this.host.open)),
+        this.host.showDialog(new Finder(this.host, scripture, [], this.host.open)),
       ),
     showDialog: (dialog) => {
       this.dialogs.add(dialog.setCloseCallback(() => this.dialogs.delete(dialog)));
@@ -49,6 +50,7 @@ export default class Nightwatch extends Plugin {
     const change = (changed: Partial<Settings>): Promise<void> => {
       this.chosen = { ...this.chosen, ...changed };
       recount();
+      if ("git" in changed) live.refresh();
       return this.saveData(this.chosen);
     };
     this.addSettingTab(new SettingsTab(this, () => this.chosen, change));

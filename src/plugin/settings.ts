@@ -5,15 +5,18 @@ const AT_STARTUP = { nothing: "Nothing", dashboard: "The roadmap", review: "The 
 export interface Settings {
   atStartup: keyof typeof AT_STARTUP;
   countWarnings: boolean;
+  /** The git program or its folder. Empty, git is looked for on the PATH. */
+  git: string;
 }
 
 /** What is missing or of the wrong kind gets its default. What a later version added is kept. */
 export function settingsFrom(stored: unknown): Settings {
-  const { atStartup, countWarnings, ...others } = (stored ?? {}) as Record<string, unknown>;
+  const { atStartup, countWarnings, git, ...others } = (stored ?? {}) as Record<string, unknown>;
   return {
     ...others,
     atStartup: atStartup === "dashboard" || atStartup === "review" ? atStartup : "nothing",
     countWarnings: countWarnings !== false,
+    git: typeof git === "string" ? git : "",
   };
 }
 
@@ -51,6 +54,14 @@ export class SettingsTab extends PluginSettingTab {
             .setValue(atStartup)
             .onChange((value) => this.change({ atStartup: value as Settings["atStartup"] })),
         ),
+      ),
+      row(
+        "Git",
+        "Where git is, if it is neither on the app's PATH nor in Homebrew's folders.",
+        (setting, { git }) =>
+          setting.addText((text) =>
+            text.setValue(git).onChange((value) => this.change({ git: value.trim() })),
+          ),
       ),
       row("Count warnings", "Show warnings in the status bar, beside errors.", (setting, { countWarnings }) =>
         setting.addToggle((toggle) =>

@@ -1,14 +1,15 @@
 import { idOf, type Note, titleOf } from "../notes/note.ts";
-import { stateOf } from "../scripture/criteria.ts";
+import { proofSummary, stateOf } from "../scripture/criteria.ts";
 import { dayOf } from "../scripture/dates.ts";
 import { dayOfJournal, entriesOf } from "../scripture/journal.ts";
 import { auditsOf, type Drift, type Drifts, findingsOn, isAuditDue } from "../scripture/ledgers.ts";
-import { destinationOf } from "../scripture/links/links.ts";
+import { backlinks, destinationOf } from "../scripture/links/links.ts";
 import { brief } from "../scripture/phrases.ts";
 import { valueOf } from "../scripture/properties.ts";
 import { referrers, related, relationsOf } from "../scripture/relations.ts";
 import { standingOf, supersededBy } from "../scripture/standing.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import type { ProofSummary } from "../scripture/verdict.ts";
 import { type Row, rowOf } from "./rows.ts";
 
 /** A note with its type, and the one word that says how it stands. */
@@ -34,10 +35,14 @@ export interface NoteContext {
   readonly note: NoteRow;
   readonly supersededBy: readonly NoteRow[];
   readonly relations: readonly RelationRows[];
+  /** The notes that its text links to, and whose texts link to it, besides those in its relations and history. */
+  readonly links: readonly NoteRow[];
+  readonly backlinks: readonly NoteRow[];
   /** Only a ledger has these. Its history has the newest first. */
   readonly history: readonly HistoryRow[];
   readonly drift?: Drift;
   readonly auditDue: boolean;
+  readonly proof?: ProofSummary;
 }
 
 function stateWord(scripture: Scripture, note: TypedNote): string | undefined {
@@ -100,8 +105,20 @@ export function noteContext(scripture: Scripture, note: TypedNote, drifts: Drift
   const { outgoing, incoming } = relationsOf(scripture, note);
   const isLedger = note.type === "ledger";
   const inHistory = (type: string): boolean => isLedger && ["audit", "finding", "decision"].includes(type);
+  const history = isLedger ? historyOf(scripture, note) : [];
+  const listed = new Set(
+    [note, ...history, ...[...outgoing, ...incoming].flatMap(({ notes }) => notes)].map(({ path }) => path),
+  );
+  const unlisted = (notes: readonly Note[]): NoteRow[] =>
+    [...new Set(notes)].filter(({ path }) => !listed.has(path)).map((one) => noteRow(scripture, one));
+  const linked = note.note.links.flatMap(
+    (link) => scripture.noteAt(destinationOf(scripture, link, note.path) ?? "") ?? [],
+  );
   return {
     note: typedRow(scripture, note),
+    links: unlisted(linked),
+    backlinks: unlisted(backlinks(scripture, note.path)),
+    proof: note.type === "criterion" ? proofSummary(note, stateOf(scripture, note)) : undefined,
     supersededBy: rows(supersededBy(scripture, note)),
     relations: [
       ...outgoing.map(({ key, notes }) => ({ key, notes: rows(notes) })),
@@ -109,7 +126,7 @@ export function noteContext(scripture: Scripture, note: TypedNote, drifts: Drift
         .filter(({ type }) => !inHistory(type))
         .map(({ type, key, notes }) => ({ key, from: type, notes: rows(notes) })),
     ],
-    history: isLedger ? historyOf(scripture, note) : [],
+    history,
     drift: drifts[note.path],
     auditDue: isLedger && isAuditDue(scripture, note),
   };

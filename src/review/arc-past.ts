@@ -1,14 +1,16 @@
 import { idOf, isMarkdown } from "../notes/note.ts";
 import { once } from "../notes/remember.ts";
 import type { ArcPast } from "../reports/review/closing.ts";
-import { earlier } from "../rules/judging/identity.ts";
+import { earlier, pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
+import { DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { statusOf } from "../scripture/properties.ts";
 import { referencesOf, referrers } from "../scripture/relations.ts";
 import { fold } from "../scripture/schema.ts";
 import { type Scripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
 import { type Commit, type FileChange, readLog } from "../git/history.ts";
-import { readNotes, type TreeReader } from "../workspace/tree-reader.ts";
+import { diffBetween } from "../git/tree.ts";
+import { changeOf, readNotes, type TreeReader } from "../workspace/tree-reader.ts";
 
 /** What an arc asked for between its start and a change that closes it. `parents` are the commits before that. */
 export type ReadArcPast = (change: Change, arc: TypedNote, parents: readonly string[]) => Promise<ArcPast>;
@@ -42,6 +44,24 @@ function foldersOf(scripture: Scripture): string[] {
   return [...new Set(folders)].map((folder) => scripture.prefix + folder || ".");
 }
 
+/** A commit's files, with the renames that git misses since much of the note changed too. The gate finds those. */
+async function withRenames(
+  treeReader: TreeReader,
+  { id, parents: [parent], files }: Commit,
+): Promise<readonly FileChange[]> {
+  const { repo, prefix } = treeReader.place;
+  const deleted = files.filter(({ path, blob }) => !blob && isMarkdown(path));
+  if (!parent || deleted.length === 0 || files.every(({ old }) => old)) return files;
+  const change = await changeOf(treeReader, await diffBetween(repo, parent, id), "replay", DEFAULT_CONFIG);
+  const sources = new Map(
+    deleted.map(({ path }) => [prefix + pathAfter(change, path.slice(prefix.length)), path]),
+  );
+  const paired = files.map((file) =>
+    file.blob && !file.old ? { ...file, from: sources.get(file.path) } : file,
+  );
+  return paired.filter(({ path, blob }) => blob ?? !paired.some(({ from }) => from === path));
+}
+
 export function arcPasts(
   treeReader: TreeReader,
   tips: readonly string[],
@@ -49,9 +69,12 @@ export function arcPasts(
   present: Scripture,
 ): ReadArcPast {
   const { repo, prefix } = treeReader.place;
-  const history = once((): Promise<Commit[]> => {
+  const history = once(async (): Promise<Commit[]> => {
     const order = ["--full-history", "--date-order", "--reverse"];
-    return readLog(repo, [...order, ...tips, "--", ...foldersOf(present)]);
+    const commits: Commit[] = [];
+    for (const commit of await readLog(repo, [...order, ...tips, "--", ...foldersOf(present)]))
+      commits.push({ ...commit, files: await withRenames(treeReader, commit) });
+    return commits;
   });
 
   return async (change, arc, parents) => {

@@ -1,5 +1,6 @@
 import type { Commit, GrowthKind } from "../reports/review/model.ts";
 import { git } from "../git/git.ts";
+import { isSetUp } from "../scripture/ledgers.ts";
 import type { GitPlace } from "../workspace/place.ts";
 
 export const NO_GROWTH: Commit["growth"] = { code: 0, tests: 0, docs: 0 };
@@ -9,7 +10,11 @@ const TEST_WORD = /(^|[/._-])(tests?|specs?|e2e|testdata|fixtures)[/._-]/i;
 
 function kindOf(path: string, prefix: string): GrowthKind | undefined {
   // Journals are not counted, since they grow whether or not the project does.
-  if (GENERATED.test(path) || ["journal/", "handoffs/"].some((folder) => path.startsWith(prefix + folder)))
+  if (
+    GENERATED.test(path) ||
+    isSetUp(path, prefix) ||
+    ["journal/", "handoffs/"].some((folder) => path.startsWith(prefix + folder))
+  )
     return undefined;
   if ((prefix && path.startsWith(prefix)) || /\.(mdx?|markdown|rst|adoc)$|^docs?\//i.test(path))
     return "docs";

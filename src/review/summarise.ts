@@ -19,7 +19,7 @@ import { applyEdits, editsSinceFork, treeAt, type TreeDiff } from "../git/tree.t
 import type { ReadArcPast } from "./arc-past.ts";
 import { recordFlags } from "./records.ts";
 import { doubtFlags, unmovedFlag } from "../reports/review/proof-flags.ts";
-import { withEasedDiff } from "./eased-diff.ts";
+import { withEasedDiff } from "./check-diffs.ts";
 
 /** What the review tells of one change. Plain data, which no later commit changes. */
 export interface ChangeSummary {

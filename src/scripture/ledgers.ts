@@ -91,10 +91,18 @@ export function ledgersTouched(scripture: TypedScripture, paths: Iterable<string
   return touched;
 }
 
+const AGENT_FILES =
+  /^(\.(claude|codex|gemini|opencode|agents|github\/hooks)\/|(\.mcp\.json|(AGENTS|CLAUDE|GEMINI)\.md)$)/;
+const VAULT_FILES = /^(nw-kb\.(yaml|confirmed)$|(bases|templates|\.obsidian)\/)/;
+
+/** Whether a file sets up the agents or the vault, as those of `init` do. It is not counted as the project's own. */
+export const isSetUp = (path: string, prefix: string): boolean =>
+  AGENT_FILES.test(path) || (path.startsWith(prefix) && VAULT_FILES.test(path.slice(prefix.length)));
+
 /** How many of the repository's files there are, and how many have a ledger. */
 export function ledgerShare(scripture: TypedScripture): { files: number; owned: number } {
   const owned = new Set(scripture.ofType("ledger").flatMap((ledger) => coveredFiles(scripture, ledger)));
-  const all = coveredBy(scripture, []);
+  const all = coveredBy(scripture, []).filter((path) => !isSetUp(path, scripture.prefix));
   return { files: all.length, owned: all.filter((path) => owned.has(path)).length };
 }
 

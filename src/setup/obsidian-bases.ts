@@ -1,24 +1,34 @@
 import { stringify } from "yaml";
 import { ownName } from "../operations/assignments.ts";
-import { defaultValue, type Schema } from "../scripture/schema.ts";
+import { defaultValue, fold, type Schema } from "../scripture/schema.ts";
 
 // Tables that Obsidian draws by itself, so the vault is good to browse with the plugin off. They use the
 // project's own names, so they are generated and not copied.
 
+/** A property under any of its names, in lower case or with a capital. A note without it gives "". */
+const propertyNamed = (...names: string[]): string =>
+  [...new Set(names.flatMap((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]))]
+    .map((name) => `note[${JSON.stringify(name)}]`)
+    .reduceRight((otherwise, read) => `if(${read}, ${read}, ${otherwise})`, '""');
+
+/** As nw-kb compares it: in any letter case, and also as a list of one. */
+const folded = (property: string): string => `list(${property}).join(",").trim().lower()`;
+
+const isAnyOf = (expression: string, values: readonly string[]): string =>
+  `${JSON.stringify(values.map(fold))}.contains(${expression})`;
+
 function termsOf(schema: Schema, type: string) {
   const { properties = {}, aka = [] } = schema[type] ?? {};
   const name = (key: string): string => ownName(key, properties[key]);
-  const read = (key: string): string => `note[${JSON.stringify(name(key))}]`;
-  const equalsAny = (key: string, values: readonly string[]): string[] =>
-    values.map((value) => `${read(key)} == ${JSON.stringify(value)}`);
+  const read = (key: string): string => propertyNamed(...(properties[key]?.aka ?? []), key);
   return {
     read,
-    isType: { or: equalsAny("type", [...aka, type]) },
+    isType: isAnyOf("formula.type", [...aka, type]),
     hasStatus(status: string) {
       const property = properties.status;
-      const written = equalsAny("status", [...(property?.["values-aka"]?.[status] ?? []), status]);
       const isDefault = property && defaultValue(property) === status;
-      return { or: [...written, ...(isDefault ? [`!${read("status")}`] : [])] };
+      const written = [...(property?.["values-aka"]?.[status] ?? []), status, ...(isDefault ? [""] : [])];
+      return { and: [isAnyOf(folded(read("status")), written)] };
     },
     columns: (...keys: string[]) => ["formula.title", ...keys.map(name)],
     groupBy: (key: string) => ({ property: `note.${name(key)}`, direction: "ASC" }),
@@ -26,12 +36,15 @@ function termsOf(schema: Schema, type: string) {
   };
 }
 
-const base = (filter: object, ...views: object[]): string =>
+const base = (filter: object | string, ...views: object[]): string =>
   stringify(
     {
       filters: { and: [filter, '!file.inFolder("templates")'] },
-      formulas: { title: "file.asLink(if(note.title, note.title, file.basename))" },
-      properties: { "formula.title": { displayName: "Title" } },
+      formulas: {
+        title: "file.asLink(if(note.title, note.title, file.basename))",
+        type: folded(propertyNamed("type")),
+      },
+      properties: { "formula.title": { displayName: "Title" }, "formula.type": { displayName: "Type" } },
       views: views.map((view) => ({ type: "table", ...view })),
     },
     { aliasDuplicateObjects: false, lineWidth: 0 },
@@ -66,12 +79,18 @@ export function basesFor(schema: Schema): Record<string, string> {
       { or: [criterion.isType, chunk.isType] },
       {
         name: "This arc",
-        // Embedded in an arc, or in the sidebar beside one, `this` is the arc.
+        // Embedded in an arc, or in the sidebar beside one, `this` is the arc. Opened alone, it is the Base, and all show.
         filters: {
-          or: [...new Set([criterion, chunk].map(({ read }) => `list(${read("arc")}).contains(this)`))],
+          or: [
+            'this.file.ext == "base"',
+            ...[...new Set([criterion.read("arc"), chunk.read("arc")])].flatMap((arc) => [
+              `list(${arc}).contains(this)`,
+              `${folded(arc)} == this.file.basename.lower()`,
+            ]),
+          ],
         },
         order: [...new Set([...criterion.columns("status", "run"), ...chunk.columns("status", "owner")])],
-        groupBy: criterion.groupBy("type"),
+        groupBy: { property: "formula.type", direction: "ASC" },
       },
       {
         name: "Criteria by arc",

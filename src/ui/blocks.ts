@@ -1,6 +1,5 @@
 // The pieces that the dashboard, the review and the plugin's dialogs share.
-import { messageOf } from "../errors.ts";
-import { type Attributes, button, type Child, el, link } from "./dom.ts";
+import { type Child, el, link } from "./dom.ts";
 import { statePill, typeMark } from "./look.ts";
 import type { NoteRow } from "../reports/note-context.ts";
 
@@ -14,28 +13,8 @@ export const card = (title: Child, ...children: Child[]): HTMLElement =>
 
 export const meta = (...children: Child[]): HTMLElement => el("div", "nw-meta", children);
 
-/** Runs an action with its controls disabled, and says beside them why it failed, if it does. */
-export async function attempt(controls: HTMLFieldSetElement, act: () => unknown): Promise<void> {
-  controls.disabled = true;
-  controls.querySelector(".nw-failure")?.remove();
-  try {
-    await act();
-  } catch (error) {
-    controls.append(el("p", { class: "nw-failure", role: "alert" }, messageOf(error)));
-  } finally {
-    controls.disabled = false;
-  }
-}
-
-/** A button whose action is attempted with the fieldset around it. */
-export function actionButton(label: Child, act: () => unknown, attributes?: Attributes): HTMLElement {
-  const made = button(
-    label,
-    () => void attempt(made.closest("fieldset") as HTMLFieldSetElement, act),
-    attributes,
-  );
-  return made;
-}
+export const failure = (message: string): HTMLElement =>
+  el("p", { class: "nw-failure", role: "alert" }, withCode(message));
 
 /** A message, with what it puts between backticks as code. */
 export const withCode = (message: string): Child =>
@@ -58,7 +37,7 @@ export const noteLine = (note: Omit<NoteRow, "id"> & NoteLocation, open: Open, a
   el(
     "div",
     "nw-line",
-    typeMark(note.type),
+    typeMark(note.type, note.state),
     link(note.title, () => open(note)),
     el("span", "nw-origin", aside ?? (note.state && statePill(note.state))),
   );

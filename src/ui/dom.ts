@@ -87,10 +87,42 @@ export function fold(
   return made;
 }
 
+/** Gives the keyboard to any element, without scrolling. */
+export function focusOn(element: HTMLElement | undefined): void {
+  if (element && element.tabIndex < 0) element.tabIndex = -1;
+  element?.focus({ preventScroll: true });
+}
+
+/** The window that shows an element now. In Obsidian that may be a pop-out. */
+export const windowOf = (element: Element): typeof window => element.ownerDocument.defaultView ?? window;
+
+/** For each "Show more" button: the items before it, and what it does. */
+const lists = new WeakMap<Element, { shown: HTMLElement[]; showRest: () => void }>();
+
 /** The first few items, and a button for the rest. */
-export function firstOf<Item>(items: readonly Item[], most: number, draw: (item: Item) => Node): Node[] {
+export function firstOf<Item>(
+  items: readonly Item[],
+  most: number,
+  draw: (item: Item) => HTMLElement,
+): HTMLElement[] {
   if (items.length <= most + 1) return items.map((item) => draw(item));
-  const showRest = (): void => more.replaceWith(...firstOf(items.slice(most), most * 10, draw));
-  const more = button(`Show ${items.length - most} more`, showRest, "nw-button nw-more");
-  return [...items.slice(0, most).map((item) => draw(item)), more];
+  const shown = items.slice(0, most).map((item) => draw(item));
+  function showRest(): HTMLElement | undefined {
+    const rest = firstOf(items.slice(most), most * 10, draw);
+    for (const item of shown) item.toggleAttribute("data-rest-shown");
+    more.replaceWith(...rest);
+    return rest[0];
+  }
+  const more = button(`Show ${items.length - most} more`, () => focusOn(showRest()), "nw-button nw-more");
+  lists.set(more, { shown, showRest });
+  return [...shown, more];
+}
+
+/** Shows the rest of each list in which an item passes a test. */
+export function showRestWhere(container: Element, test: (item: HTMLElement) => boolean): void {
+  const passing = Array.from(container.querySelectorAll(".nw-more"))
+    .flatMap((more) => lists.get(more) ?? [])
+    .filter(({ shown }) => shown.some(test));
+  for (const { showRest } of passing) showRest();
+  if (passing.length > 0) showRestWhere(container, test);
 }

@@ -1,3 +1,4 @@
+import { isFirm, type ProofSummary, STRENGTHS } from "../scripture/verdict.ts";
 import { type Child, el, svg } from "./dom.ts";
 
 /** Each is one of the theme's `--color-*` variables, except grey. The class `nw-HUE` sets `--nw-hue`. */
@@ -42,11 +43,15 @@ export const TYPE_LOOKS: ReadonlyMap<string, Look> = new Map([
   ["journal", { hue: "grey", shape: SHAPES.dot }],
 ]);
 
-export const lookOf = (type: string): Look => TYPE_LOOKS.get(type) ?? { hue: "grey", shape: SHAPES.page };
+/** A criterion has the colour of its state, so that green always means met. */
+export function lookOf(type: string, state?: string): Look {
+  const look = TYPE_LOOKS.get(type) ?? { hue: "grey", shape: SHAPES.page };
+  return type === "criterion" && state !== undefined ? { ...look, hue: hueOf(state) } : look;
+}
 
 /** A type's shape in its colour, the size of a letter. */
-export function typeMark(type: string): SVGElement {
-  const { hue, shape } = lookOf(type);
+export function typeMark(type: string, state?: string): SVGElement {
+  const { hue, shape } = lookOf(type, state);
   const attributes = { class: `nw-mark nw-${hue}`, viewBox: "-8 -8 16 16", "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: shape }));
 }
@@ -67,6 +72,14 @@ export const hueOf = (state: string): Hue =>
 export const pill = (text: Child, hue: Hue): HTMLElement => el("span", `nw-pill nw-${hue}`, text);
 
 export const statePill = (state: string): HTMLElement => pill(state, hueOf(state));
+
+export const strengthPill = (proof: ProofSummary | undefined): Child =>
+  proof &&
+  el(
+    "span",
+    { class: `nw-pill nw-${isFirm(proof) ? "grey" : "orange"}`, title: STRENGTHS[proof.strength] },
+    proof.strength,
+  );
 
 /** An arc's criteria as a row of segments. */
 export const stateBar = (criteria: readonly { title: string; state: string }[]): HTMLElement =>

@@ -43,6 +43,30 @@ describeInBrowser("the plugin's commands", (newPage) => {
     expect(await app.page.getByLabel("Title").inputValue()).toBe("Tries never reset");
   });
 
+  test("an open form sees new notes, follows a rename, and keeps its text through Escape", async () => {
+    const folder = plainFolder({ "nw-kb.yaml": "" });
+    const app = await inObsidian(newPage, folder, { vault: "", node: false });
+    await app.command("new-note");
+    await app.page.getByLabel("Type").selectOption("chunk");
+    await app.fill("Title", "The form");
+    folder.kb("new", "arc", "Launch");
+    await app.sync();
+    await app.says(".status-bar").toBe("1 warning");
+    await app.press("Arc");
+    await find(app, "launch");
+    await app.page.keyboard.press("Escape");
+    await app.page.locator(".modal").waitFor({ state: "detached" });
+
+    folder.kb("mv", "arc-launch", "arc-lift-off");
+    await app.sync();
+    await app.command("new-note");
+    await app.press("Create");
+    await app.opened().toBe("chunks/chunk-the-form.md:1");
+    expect(folder.read("chunks/chunk-the-form.md")).toContain("[[arc-lift-off]]");
+    await app.command("new-note");
+    expect(await app.page.getByLabel("Title").inputValue()).toBe("");
+  });
+
   test("a project's own types and names get a form, and are written as it spells them", async () => {
     const folder = plainFolder({
       "nw-kb.yaml": `types:
@@ -73,10 +97,15 @@ describeInBrowser("the plugin's commands", (newPage) => {
   });
 
   test("find forgives slips and word order, and takes filters", async () => {
-    const app = await inObsidian(newPage, signIn(), { node: false });
+    const app = await inObsidian(
+      newPage,
+      signIn({ "vault/arcs/arc-auth.md": note(["type: arc", "title: More on auth"]) }),
+      { node: false },
+    );
     for (const [typed, path] of [
       ["acount lockd", "criteria/exit-lockout.md"],
       ["type:ledger", "ledgers/ledger-auth.md"],
+      ["auth -invariants -five", "arcs/arc-auth.md"],
       ["dec-stor", "decisions/dec-store.md"],
     ]) {
       await app.command("find");

@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { plainFolder, repository } from "../support/project.ts";
@@ -25,6 +26,11 @@ describeInBrowser("the plugin's views", (newPage) => {
     repo.git("commit", "-qm", "Lock sooner", LOCK);
     await app.says(".nw-criterion").toMatch(/^stale/);
     await app.says(".nw-board").toMatch(/Stale ledgers\s+1\s+Auth\s+1 commit/);
+
+    repo.kb("new", "criterion", "Quick", "arc=arc-login", "run=seq 20; sleep 60", "timeout=1s");
+    repo.try(["verify", "exit-quick"]);
+    await app.sync();
+    await app.says(".nw-output").toMatch(/^[^\n]*(timed out|timeout)/i);
 
     await app.page.locator(".nw-view").focus();
     while ((await app.page.locator(":focus").innerText()) !== "The form")
@@ -80,6 +86,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     );
     repo.kb("new", "finding", "Tries never reset", "ledger=ledger-auth", "severity=P1");
     repo.kb("log", "Read [[ledger-auth]] closely");
+    repo.write({ "vault/Tour.md": "Start at [[ledger-auth]].\n" });
     const app = await inObsidian(newPage, repo);
     await app.command("note");
     await app.says(".nw-kb-note").toContain("No note is open");
@@ -89,7 +96,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app
       .says(".nw-kb-note")
       .toMatch(/Arcs\s+1\s+Sign-in[^]*History\s+4[^]*main: Read ledger-auth closely/);
-    await app.says(".nw-kb-note").toMatch(/Tries never reset\s+P1/);
+    await app.says(".nw-kb-note").toMatch(/Linked from\s+1\s+Tour[^]*Tries never reset\s+P1/);
   });
 
   test("a question is answered, and a decision accepted, in the worktree that holds it", async () => {
@@ -126,6 +133,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.press("Mark as read");
     await app.says(".nw-head").toContain("since you last read");
     expect(repo.json("review").period.unread).toBe(true);
+    await app.says(":focus").toBe("Mark as read");
     expect(await app.page.locator("img, [href^=javascript], .nw-root script").count()).toBe(0);
   });
 
@@ -162,11 +170,95 @@ describeInBrowser("the plugin's views", (newPage) => {
 
     await app.page.keyboard.press("Enter");
     await app.says(".nw-head h1").toBe("1 thing needs you");
+    await app.says(".nw-outcome").toContain("Accepted in decisions/dec-use-passkeys.md");
     expect(await app.page.locator(".nw-view:focus").count()).toBe(1);
     // The app switches tabs on an Escape that nobody claims.
     await app.page.evaluate(() => window.addEventListener("keydown", (event) => (window.pressed = event)));
     await app.page.keyboard.press("Escape");
     expect(await app.page.evaluate(() => window.pressed.defaultPrevented)).toBe(true);
+  });
+
+  test("what is typed, unfolded and scrolled outlives renames, and a note that changed is not written to", async () => {
+    const ask = (title) =>
+      note(["type: question", `title: ${title}`, "asked-by: ada"], `${title}\n\n`.repeat(40));
+    const repo = signIn({
+      ...Object.fromEntries(
+        [..."abcdefghijk"].map((id) => [`vault/questions/ask-${id}.md`, ask(`About ${id}?`)]),
+      ),
+      "vault/bet-small.md": note(["type: prediction", "title: Small", "due: 2020-01-01"]),
+    });
+    const ada = repo.worktree("ada");
+    const app = await inObsidian(newPage, repo);
+    const { page } = app;
+    await app.command("review");
+    await app.press("Show 3 more");
+    await app.follow("About j?");
+    await page.locator(".nw-reader").evaluate((pane) => pane.scrollTo(0, 200));
+    await page.getByLabel("Answer to About j?").focus();
+    await page.keyboard.type("Half");
+    const place = () =>
+      page.evaluate(() => [
+        document.activeElement.value,
+        Math.round(document.activeElement.getBoundingClientRect().top / 3),
+        document.querySelector(".nw-reader").scrollTop,
+        document.querySelectorAll(".nw-need").length,
+      ]);
+    const before = await place();
+    expect(before).toEqual(["Half", expect.any(Number), 200, 12]);
+
+    repo.kb("mv", "ask-j", "ask-j2");
+    repo.kb("log", "Renamed it");
+    await app.sync();
+    await app.says(".nw-reader .nw-meta").toContain("ask-j2.md");
+    expect(await place()).toEqual(before);
+    await page.keyboard.press("Escape");
+
+    // The question changes in another worktree, which nothing announces.
+    repo.commit("Rename");
+    ada.git("merge", "-q", "main");
+    await app.says(".nw-summary").toContain("2 commits");
+    ada.kb("set", "ask-j2", "title=Drop everything?");
+    await page.keyboard.type(" of it");
+    await page.keyboard.press("Enter");
+    await app
+      .says(".nw-need:has(.nw-failure)")
+      .toMatch(/Drop everything[^]*changed while you typed[^]*nothing was written/);
+    await app.press("It was right");
+    await app.says(".nw-outcome").toMatch(/Settled as right in bet-small.md/);
+    expect(await page.locator(".nw-need .nw-failure").count()).toBe(1);
+
+    ada.kb("review", "answer", "ask-j2", "No");
+    await app.fill("Answer to About a?", "Merged");
+    await page.keyboard.press("Enter");
+    await app.says(".nw-outcome:has(input)").toContain("Your answer was not sent");
+    expect(await page.locator(".nw-outcome input").inputValue()).toBe("Half of it");
+    await app.says(".nw-outcome:has-text('About a?')").toContain('Answered "Merged" in questions/ask-a.md');
+    const event = { hook_event_name: "UserPromptSubmit", session_id: "s", cwd: ada.root, prompt: "Go on" };
+    expect(ada.try(["hook"], { input: JSON.stringify(event) }).stdout).toContain("Merged");
+  });
+
+  test("the review works in a window of its own", async () => {
+    const folder = plainFolder({
+      "nw-kb.yaml": "",
+      "ask-a.md": note(["type: question", "title: Which?"]),
+    });
+    folder.kb("log", "Asked [[ask-a]]");
+    const app = await inObsidian(newPage, folder, { vault: "", node: false });
+    await app.command("review");
+    await app.says(".nw-need").toContain("Which?");
+    const [popOut] = await Promise.all([
+      app.page.waitForEvent("popup"),
+      app.page.evaluate(() => window.host.popOut()),
+    ]);
+    await popOut.setViewportSize({ width: 800, height: 600 });
+    const overhang = () =>
+      popOut.getByRole("application").evaluate((it) => it.firstChild.clientWidth - it.clientWidth);
+    await eventually(overhang).toBe(0);
+    await popOut.getByLabel("Answer to Which?").fill("The first");
+    folder.kb("log", "Waiting");
+    await app.sync();
+    await popOut.getByText("2 journal entries").first().waitFor();
+    expect(await popOut.evaluate(() => document.activeElement.value)).toBe("The first");
   });
 
   test("the review steps by days, and takes a range once it has been typed", async () => {
@@ -181,6 +273,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.says(".nw-head").toMatch(/13 Nov[^]*no journal entries/);
     await app.press("Previous day");
     await app.says(".nw-head").toMatch(/12 Nov[^]*1 journal entry/);
+    expect(await app.page.locator(":focus").getAttribute("aria-label")).toBe("Previous day");
     await app.press("Latest");
     await app.page.getByRole("button", { name: "Latest" }).waitFor({ state: "detached" });
   });
@@ -225,6 +318,10 @@ describeInBrowser("the plugin's views", (newPage) => {
     folder.replace("find-b.md", "fixed", "open");
     await app.sync();
     await lists().toEqual([[HOSTILE, "Tries never reset"], ["Tries never reset"], []]);
+    await app.page.evaluate(() => window.host.rename("arc-a.md", "arc-b.md"));
+    folder.replace("find-a.md", "arc-a", "arc-b");
+    await app.sync();
+    await lists().toEqual([[HOSTILE], ["Tries never reset"], []]);
   });
 
   test("a plain vault is checked and taught, then follows its nw-kb.yaml, with no git", async () => {
@@ -263,12 +360,28 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.says(".status-bar").toBe("1 error");
   });
 
-  test("where git cannot be run, the notes still show, with the cause", async () => {
-    const app = await inObsidian(newPage, signIn(), {
+  test("where git cannot be run, the notes still show, with the cause, until the setting names it", async () => {
+    const repo = signIn();
+    const app = await inObsidian(newPage, repo, {
       env: { PATH: "/nowhere" },
-      stored: { atStartup: "dashboard" },
+      stored: { atStartup: "dashboard", git: "/nowhere/git" },
     });
-    await app.says(".nw-kb-dashboard").toMatch(/Is it on PATH\?[^]*Sign-in/);
+    await app.says(".nw-kb-dashboard").toMatch(/\/nowhere\/git, which does not exist[^]*Sign-in/);
+
+    // The setting names a git that says what PATH its helpers get.
+    const git = repo.run("sh", ["-c", "command -v git"]).stdout.trim();
+    repo.write({ "../bin/git": `#!/bin/sh\necho "$PATH" >"${repo.home}/path"\nexec "${git}" "$@"\n` });
+    chmodSync(repo.path("../bin/git"), 0o755);
+    await app.page.evaluate((path) => {
+      const [tab] = window.host.plugin.settingTabs__;
+      tab.update();
+      tab.renderTab__();
+      const { inputEl } = tab.getRenderedRows__()[1].setting.components[0];
+      inputEl.value = path;
+      inputEl.dispatchEvent(new Event("input"));
+    }, repo.path("../bin/git"));
+    await app.says(".nw-kb-dashboard").toContain("Ledgers cover 1 of 2 files");
+    await eventually(() => repo.read("../home/path")).toMatch(/bin:\/nowhere:\/opt\/homebrew\/bin:/);
   });
 
   test("nothing is left after unloading", async () => {

@@ -41,7 +41,7 @@ test("Bases and colours speak in the project's own names", () => {
     "vault/nw-kb.yaml": "types:\n  finding: { aka: [bug], properties: { ledger: { aka: [surface] } } }\n",
   });
   const { filters, views } = parse(repo.read("vault/bases/Findings.base"));
-  expect(filters.and[0].or).toContain('note["type"] == "bug"');
+  expect(filters.and[0]).toContain('["bug","finding"]');
   expect(views[0].order).toContain("surface");
   expect(repo.read("vault/.obsidian/graph.json")).toContain(String.raw`[type:\"bug\"] OR [type:\"finding\"]`);
 });

@@ -1,7 +1,7 @@
 import type { Review } from "../../src/reports/review/model.ts";
 
 const HOUR = 3_600_000;
-const AGENTS = "ada brook cato dara emil farah gus hollis".split(" ");
+const AGENTS = "ada backend-payments-1 backend-payments-2 brook cato dara emil gus".split(" ");
 const THINGS =
   "session,rate limiter,search index,export job,billing run,mail queue,audit log,image cache".split(",");
 const TITLES = {
@@ -35,31 +35,42 @@ export const quietNight = (to = new Date(2027, 0, 2, 22).getTime()): Review => (
   commits: [],
   crew: [],
   texts: {},
+  details: {},
   gaps: [],
   tips: [],
 });
 
-/** A made-up night of 8 agents and 200 entries, the same every time. */
-export function crowdedNight(): Review {
+/** A made-up night of 8 agents, the same every time. Its entries lie `pace` milliseconds apart. */
+export function crowdedNight(amount = 200, pace = 200_000): Review {
   let seed = 7;
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
   const quiet = quietNight();
-  const start = quiet.period.from + HOUR;
+  const period = {
+    ...quiet.period,
+    from: Math.min(quiet.period.from, quiet.period.to - amount * pace - HOUR),
+  };
+  const start = period.from + HOUR;
   const areas = THINGS.map((thing) => ({
     arc: ref("arc", `A dependable ${thing}`, { status: "active" }),
     ledger: ref("ledger", thing[0].toUpperCase() + thing.slice(1)),
     notes: Object.entries(TITLES).flatMap(([type, all]) =>
-      all.map((title) => ref(type, `The ${thing} ${title}`)),
+      all.map((title, at) =>
+        ref(
+          type,
+          `The ${thing} ${title}`,
+          type === "criterion" ? { status: ["met", "failed", "claimed", "stale"][at] } : {},
+        ),
+      ),
     ),
   }));
-  const entries = Array.from({ length: 200 }, (_, at) => {
+  const entries = Array.from({ length: amount }, (_, at) => {
     const lane = random(8);
     const { arc, ledger, notes } = areas[lane];
     const note = notes[((Math.floor(at / 19) + random(2)) * 4 + lane) % notes.length];
     const links = [arc, random(8) ? ledger : areas[random(8)].ledger, ...(random(3) ? [note] : [])];
-    const text = `Worked on [[${note.id}]]. The **slow path** was in \`flush()\`, so it now batches writes.`;
+    const text = `Step ${at}: worked on [[${note.id}]]. The **slow path** was in \`flush()\`, so it now batches writes.`;
     const journal = ref("journal", `2027-01-02-${AGENTS[lane]}`);
-    return { time: start + at * 200_000, agent: AGENTS[lane], text, journal, links };
+    return { time: start + at * pace, agent: AGENTS[lane], text, journal, links };
   });
   const [{ arc, ledger, notes }, second] = areas;
   const origin = { time: start + 5 * HOUR, agent: "ada", commit: "4f9c2ab01" };
@@ -80,6 +91,7 @@ export function crowdedNight(): Review {
   const round = (verdict, major, minor) => ({ note: ref("audit", `Round ${major}`), verdict, major, minor });
   return {
     ...quiet,
+    period,
     needs: {
       questions: [
         { note: question, askedBy: "ada", options: ["End them all", "Keep this one"], blocks: [notes[9]] },

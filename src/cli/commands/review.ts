@@ -12,7 +12,8 @@ interface Options {
   readonly until?: string;
   readonly day?: string;
   readonly html?: string;
-  readonly markRead?: boolean;
+  /** With a page's key, that page is marked. */
+  readonly markRead?: boolean | string;
 }
 
 /** An eager agent must not speak for the architect, or hide a day from them, by running what the review suggests. */
@@ -25,6 +26,7 @@ function refuseAgents(what: string): void {
 async function review(call: Call<Options>): Promise<Answer | undefined> {
   const { day, since, until, html, markRead } = call.options;
   if (markRead) refuseAgents("marks the review as read");
+  if (typeof markRead === "string") return markPage(call, markRead);
   if (since === undefined && until !== undefined) throw new Failure("--until needs --since too.");
   const { readDay, readPeriod } = await import("../../reports/review/period.ts");
   const { gatherReview } = await import("../../review/gather.ts");
@@ -36,8 +38,12 @@ async function review(call: Call<Options>): Promise<Answer | undefined> {
 
   if (html !== undefined) {
     const { reviewPage, writePage } = await import("../../review/page.ts");
-    if (html === "-") print(reviewPage(made));
-    else writePage(html, reviewPage(made));
+    const { checkDiffer } = await import("../../review/check-diffs.ts");
+    const { rememberPage } = await import("../../review/shown.ts");
+    const page = reviewPage(await checkDiffer()(workspace, made));
+    if (html === "-") print(page);
+    else writePage(html, page);
+    rememberPage(workspace.place, made);
   }
   const marked = agentVariable() ? "" : await keepPlace(workspace.place, made, call.options);
   if (html === "-") return undefined;
@@ -46,6 +52,19 @@ async function review(call: Call<Options>): Promise<Answer | undefined> {
   const text = (): string =>
     (html === undefined ? reviewText(made) : `✓ Wrote ${html}. ${headline(made)}. ${summary(made)}`) + marked;
   return { json: made, text };
+}
+
+async function markPage(call: Call<Options>, key: string): Promise<Answer> {
+  const { day, since, html } = call.options;
+  if ((day ?? since ?? html) !== undefined)
+    throw new Failure(`--mark-read ${key} marks one page, and takes no other option.`);
+  const { markPageRead } = await import("../../review/shown.ts");
+  const { clock, dayName } = await import("../../reports/review/wording.ts");
+  const until = markPageRead((await call.workspace()).place, key);
+  return {
+    json: { until },
+    text: `✓ Marked as read up to ${dayName(until)} ${clock(until)}. The next review starts there.`,
+  };
 }
 
 /** Remembers what the architect is shown, and marks a review as read if asked to. Returns what to say of that. */
@@ -60,7 +79,7 @@ async function keepPlace(
   // With an option that asks for a review of its own, that is the one to mark.
   const earlier = isAsked && (day ?? since ?? html) === undefined ? readShown(place).reading : undefined;
   if (isAsked) markRead(place, earlier ?? made);
-  rememberShown(place, made, isAsked);
+  rememberShown(place, made, isAsked === true);
   if (!isAsked) return "";
   if (!earlier) return "\n\n✓ Marked as read. The next review starts here.";
   const { to } = earlier.period;
@@ -129,7 +148,10 @@ export function define(command: CliCommand): void {
     )
     .option("--html <file>", "write one page that works offline")
     .addOption(
-      new Option("--mark-read", "start the next review where the one last shown ends").conflicts("until"),
+      new Option(
+        "--mark-read [page]",
+        "start the next review where that page, or the review last shown, ends",
+      ).conflicts("until"),
     )
     .examples(
       "nw-kb review --mark-read",
@@ -161,6 +183,22 @@ export function define(command: CliCommand): void {
     .addOption(shownOption())
     .examples("nw-kb review confirm", "nw-kb review confirm Vision dec-rounding")
     .answer(confirmActs);
+  command
+    .command("settle")
+    .description("say how a prediction turned out, in the worktree that holds it")
+    .argument("<id>", "the prediction")
+    .argument("<outcome>", "right or wrong")
+    .examples("nw-kb review settle bet-index-size right")
+    .answer((call: ActCall, id: string, outcome: string) =>
+      respond(
+        call,
+        id,
+        "Settled",
+        ({ settle }) =>
+          (at, shown) =>
+            settle(at, shown, outcome),
+      ),
+    );
   for (const name of ["accept", "reject"] as const) {
     const status = `${name}ed` as const;
     const verb = name === "accept" ? "Accepted" : "Rejected";

@@ -3,7 +3,7 @@ import { messageOf } from "../../errors.ts";
 import { digestText } from "../../reports/digest/digest.ts";
 import { agentOf } from "../../scripture/journal.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
-import { el, fill } from "../../ui/dom.ts";
+import { el, fill, windowOf } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
 import { showForm } from "./dialog.ts";
 
@@ -41,13 +41,12 @@ export function showDigest(host: Host, scripture: Scripture): void {
   agent.addEventListener("change", () => void show());
   void show();
 
-  showForm(host, {
-    title: "What an agent is told",
+  showForm(host, "What an agent is told", () => ({
     fields: [el("div", "nw-row", agent, size), preview],
     verb: "Copy",
     async submit() {
-      await navigator.clipboard.writeText(await latest);
+      await windowOf(preview).navigator.clipboard.writeText(await latest);
       new Notice("Copied the digest.");
     },
-  });
+  }));
 }

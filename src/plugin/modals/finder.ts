@@ -6,7 +6,7 @@ import type { Scripture } from "../../scripture/scripture.ts";
 import { el, fill } from "../../ui/dom.ts";
 import { statePill, typeMark } from "../../ui/look.ts";
 import type { Host } from "../host.ts";
-import { filterTest, hintsFor, queryIn } from "../vault/matching.ts";
+import { exclusionTest, filterTest, hintsFor, queryIn } from "../vault/matching.ts";
 import { sortBy } from "../../notes/group.ts";
 
 const KEYS = [
@@ -21,8 +21,9 @@ export class Finder extends SuggestModal<Note> {
 
   constructor(
     private readonly host: Host,
-    private readonly scripture: Scripture,
-    private readonly notes: readonly Note[],
+    private scripture: Scripture,
+    /** With none, any note may be chosen. */
+    private readonly types: readonly string[],
     private readonly chosen: (note: Note) => void,
   ) {
     super(host.app);
@@ -35,28 +36,45 @@ export class Finder extends SuggestModal<Note> {
   }
 
   getSuggestions(typed: string): Note[] {
-    const { scripture, limit } = this;
+    this.scripture = this.host.live.latest(this.scripture);
+    const { scripture, limit, types } = this;
     const query = queryIn(scripture, typed);
     const { vaultState } = this.host.live;
     const drifts = typeof vaultState === "object" ? vaultState.drifts : {};
-    const notes = this.notes.filter(filterTest({ scripture, drifts, now: new Date() }, query));
+    const fitting =
+      types.length > 0 ? types.flatMap(scripture.ofType).map(({ note }) => note) : scripture.notes;
+    const notes = fitting.filter(filterTest({ scripture, drifts, now: new Date() }, query));
+    // Reading a note's words is slow, so it is done only until the list is full.
+    const isExcluded = exclusionTest(scripture, query);
+    const best = (ranked: readonly Note[]): Note[] => {
+      const kept: Note[] = [];
+      for (const note of ranked) if (kept.length < limit && !isExcluded(note)) kept.push(note);
+      return kept;
+    };
     this.emptyStateText = hintsFor(scripture, query)[0] ?? "No note has such a name.";
     const name = query.text.trim().slice(0, 64);
     if (!name) {
       const edited = ({ path }: Note): number => this.app.vault.getFileByPath(path)?.stat.mtime ?? 0;
-      return sortBy(notes, (note) => -edited(note)).slice(0, limit);
+      return best(sortBy(notes, (note) => -edited(note)));
     }
     // Each word is matched by itself, so their order does not count.
     const words = name.split(/\s+/).map((word) => ({ $or: KEYS.map((key) => ({ [key.name]: word })) }));
-    return new Fuse(notes, { keys: KEYS, threshold: 0.34, ignoreLocation: true, ignoreDiacritics: true })
-      .search({ $and: words }, { limit })
-      .map(({ item }) => item);
+    const fuse = new Fuse(notes, {
+      keys: KEYS,
+      threshold: 0.34,
+      ignoreLocation: true,
+      ignoreDiacritics: true,
+    });
+    return best(fuse.search({ $and: words }).map(({ item }) => item));
   }
 
   renderSuggestion(note: Note, container: HTMLElement): void {
     const { type, title, path, state } = noteRow(this.scripture, note);
     const label = el("span", "", title, el("small", "nw-muted", path));
-    fill(container, el("div", "nw-line", typeMark(type), label, el("span", "", state && statePill(state))));
+    fill(
+      container,
+      el("div", "nw-line", typeMark(type, state), label, el("span", "", state && statePill(state))),
+    );
   }
 
   onChooseSuggestion(note: Note): void {

@@ -10,23 +10,28 @@ import { capital } from "../../ui/blocks.ts";
 import { el, fill } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
 import { showWarnings } from "../notices.ts";
-import { showForm } from "./dialog.ts";
+import { followNote } from "../vault/follow.ts";
+import { type Form, showForm } from "./dialog.ts";
 import { Finder } from "./finder.ts";
 import { log } from "../../operations/log.ts";
 
-/** Asks for a note of any type, writes it as `nw-kb new` would, and opens it. */
-export function askForNote(host: Host, scripture: Scripture, firstType = "decision"): void {
+function newNoteForm(host: Host, scripture: Scripture, firstType: string): Form {
   const { app, live } = host;
-  const choiceOf = (note: Note): Choice => ({
-    type: scripture.typedAt(note.path)?.type ?? "note",
-    title: titleOf(note),
-    link: linkTo(scripture, note.path, ""),
-  });
-  const pick: Picker = (types, chosen) => {
-    const fitting = types.flatMap(scripture.ofType).map(({ note }) => note);
-    const notes = types.length > 0 ? fitting : scripture.notes;
-    host.showDialog(new Finder(host, scripture, notes, (note) => chosen(choiceOf(note))));
-  };
+  function choiceOf(note: Note): Choice {
+    const then = live.latest(scripture);
+    const pathIn = followNote(app, then, note.path);
+    return {
+      type: then.typedAt(note.path)?.type ?? "note",
+      title: titleOf(note),
+      path: note.path,
+      link(now) {
+        if (now.noteAt(pathIn(now))) return linkTo(now, pathIn(now), "");
+        throw new Failure(`"${titleOf(note)}" is no longer in the vault. Remove it, and choose another.`);
+      },
+    };
+  }
+  const pick: Picker = (types, chosen) =>
+    host.showDialog(new Finder(host, scripture, types, (note) => chosen(choiceOf(note))));
   const open = scripture.noteAt(app.workspace.getActiveFile()?.path ?? "");
 
   const type = el(
@@ -50,8 +55,8 @@ export function askForNote(host: Host, scripture: Scripture, firstType = "decisi
   type.addEventListener("change", showType);
   showType();
 
-  showForm(host, {
-    title: "New note",
+  return {
+    hasText: () => title.value !== "" || [...forms.values()].some((form) => form.hasText()),
     fields: [formRow("Type", el("div", "nw-row", type, about)), formRow("Title", title, true), rows],
     verb: "Create",
     async submit() {
@@ -59,22 +64,29 @@ export function askForNote(host: Host, scripture: Scripture, firstType = "decisi
       const missing = [...(title.value.trim() ? [] : ["Title"]), ...(form?.missing() ?? [])];
       if (missing.length > 0) throw new Failure(`Still to fill in: ${missing.join(", ")}.`);
       const { workspace } = await live.open();
-      const draft = { type: type.value, title: title.value, ...form?.draft() };
+      const draft = { type: type.value, title: title.value, ...form?.draft(await workspace.scripture()) };
       host.open({ path: showWarnings(await create(workspace, draft)).path });
     },
-  });
+  };
 }
 
-export function askForEntry(host: Host): void {
+/** Asks for a note of any type, writes it as `nw-kb new` would, and opens it. */
+export const askForNote = (host: Host, scripture: Scripture, firstType = "decision"): void =>
+  showForm(host, "New note", () => newNoteForm(host, scripture, firstType));
+
+function entryForm(host: Host): Form {
   const placeholder = "What happened, and why. A [[link]] joins the entry to that note.";
   const text = el("textarea", { "aria-label": "Entry", rows: 5, placeholder, autofocus: true });
-  showForm(host, {
-    title: "Add to today's journal",
+  return {
+    hasText: () => text.value !== "",
     fields: text,
     verb: "Add",
     async submit() {
       const { workspace } = await host.live.open();
       new Notice(`Added to ${showWarnings(await log(workspace, text.value)).id}.`);
     },
-  });
+  };
 }
+
+export const askForEntry = (host: Host): void =>
+  showForm(host, "Add to today's journal", () => entryForm(host));

@@ -5,6 +5,7 @@ import type { Workspace } from "../../operations/workspace.ts";
 import { type Config, CONFIG_FILE, PLAIN_CONFIG } from "../../scripture/config/config.ts";
 import { parseConfig } from "../../scripture/config/parse-config.ts";
 import { ignoringTemplates, TEMPLATE_SETTINGS } from "../../scripture/config/template-folders.ts";
+import type { Scripture } from "../../scripture/scripture.ts";
 import { VaultNotes } from "./notes.ts";
 import { pacer } from "./pace.ts";
 import type { VaultInGit, Repository } from "./repository.ts";
@@ -42,7 +43,10 @@ export class LiveVault {
   private isReading = false;
   private isBehind = false;
 
-  constructor(private readonly app: App) {
+  constructor(
+    private readonly app: App,
+    /** The setting that names git. */ private readonly chosenGit: () => string,
+  ) {
     this.notes = new VaultNotes(app, this.pace);
   }
 
@@ -65,7 +69,7 @@ export class LiveVault {
     owner.register(() => this.watchers.delete(changed));
   }
 
-  private readonly refresh = (): void => {
+  readonly refresh = (): void => {
     this.isBehind = true;
     if (this.isReading || this.timer !== undefined || this.life.signal.aborted) return;
     this.timer = window.setTimeout(() => void this.read(), this.vaultState ? SETTLE : 0);
@@ -81,6 +85,11 @@ export class LiveVault {
       workspace: vault,
       reviews: reviewsWithoutGit(this.app, vault, this.project(), this.withoutGit ?? NO_REPOSITORY),
     };
+  }
+
+  /** The notes as they were last read, or else as given. */
+  latest(otherwise: Scripture): Scripture {
+    return typeof this.vaultState === "object" ? this.vaultState.scripture : otherwise;
   }
 
   private project(): string {
@@ -137,6 +146,7 @@ export class LiveVault {
       const { findRepository } = await import("./repository.ts");
       this.repository = findRepository(adapter.getBasePath(), this.notes, this.pace);
     }
+    if (this.repository) (await import("../git-path.ts")).extendGitPath(this.chosenGit());
     this.pulse = await this.repository?.pulse();
     this.withoutGit = this.repository ? undefined : NO_REPOSITORY;
   }

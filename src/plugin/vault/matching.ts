@@ -41,6 +41,18 @@ const spaced = (words: readonly string[]): string => ` ${words.join(" ")} `;
 /** A note is replaced when its text changes, so its words can be kept for as long as it lives. */
 const knownWords = new WeakMap<Note, string>();
 
+function wordsIn(scripture: Scripture, note: Note): string {
+  const words = knownWords.get(note) ?? spaced(wordsOf(`${idOf(note.path)} ${scripture.text(note.path)}`));
+  knownWords.set(note, words);
+  return words;
+}
+
+/** A test of whether a note holds a `-word` of the query. */
+export const exclusionTest =
+  (scripture: Scripture, { excluded }: Query) =>
+  (note: Note): boolean =>
+    excluded.some((words) => wordsIn(scripture, note).includes(spaced(words)));
+
 /** The notes that pass a query's filters, and hold each of its words, identifiers and phrases. History comes last. */
 export async function matching(
   inputs: StateInputs & { readonly scripture: Scripture },
@@ -54,17 +66,12 @@ export async function matching(
     ...identifiersIn(query.text).map((identifier) => spaced([identifier])),
     ...query.phrases.map(spaced),
   ];
-  const barred = query.excluded.map(spaced);
-  const wordsIn = (note: Note): string => {
-    const words = knownWords.get(note) ?? spaced(wordsOf(`${idOf(note.path)} ${scripture.text(note.path)}`));
-    knownWords.set(note, words);
-    return words;
-  };
+  const isExcluded = exclusionTest(scripture, query);
   const found: Note[] = [];
   for (const note of scripture.notes) {
     await pace();
-    const holds = (words: string): boolean => wordsIn(note).includes(words);
-    if (passesFilters(note) && wanted.every(holds) && !barred.some(holds)) found.push(note);
+    const holds = (words: string): boolean => wordsIn(scripture, note).includes(words);
+    if (passesFilters(note) && wanted.every(holds) && !isExcluded(note)) found.push(note);
   }
   if (!query.text.trim() || asksForHistory(query)) return found;
   return found.sort((a, b) => Number(isHistory(scripture, a)) - Number(isHistory(scripture, b)));

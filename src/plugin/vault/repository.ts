@@ -9,6 +9,7 @@ import { git, ignoredByGit } from "../../git/git.ts";
 import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
 import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
 import { readAllWork, workspaceHolding } from "../../review/all-work.ts";
+import { checkDiffer } from "../../review/check-diffs.ts";
 import { gatherReview } from "../../review/gather.ts";
 import { markRead } from "../../review/mark.ts";
 import { recordingWrites, withVaultLock } from "../../workspace/vault-files.ts";
@@ -82,6 +83,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
   const place = placeOf(folder);
   if (!inGit(place)) return undefined;
   const parsed = new Map<string, Facts>();
+  const withCheckDiffs = checkDiffer();
   return {
     name: basename(mainRootOf(place.repo)),
     agents: () => worktreesOf(place.repo).map(({ name }) => name),
@@ -113,7 +115,9 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       );
       const workspace = { ...onDisk, update, byArchitect: vault.byArchitect };
       const reviews: Reviews = {
-        gather: (period) => gatherReview(workspace, noteCache, period),
+        gather: async (period) => withCheckDiffs(workspace, await gatherReview(workspace, noteCache, period)),
+        whereWritten: ({ path, unmerged }) =>
+          `in ${path}, in ${unmerged ?? "the main worktree"}. It is not committed.`,
         markRead: (review) => markRead(place, review),
         holding: ({ id }) => workspaceHolding(workspace, noteCache, id),
         isHere: ({ vault: home, unmerged, path }) =>

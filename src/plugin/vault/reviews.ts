@@ -12,6 +12,8 @@ export interface Reviews {
   readonly markRead: (review: Review) => void;
   /** Where to write to a note. */
   readonly holding: (note: NoteRef) => Promise<Workspace>;
+  /** Says where a note that was just written lies, and whether its agent has heard. */
+  readonly whereWritten: (note: NoteRef) => string;
   /** Whether Obsidian can open it: it is not gone, nor another worktree's unmerged version. */
   readonly isHere: (note: NoteRef) => boolean;
 }
@@ -32,6 +34,7 @@ export function reviewsWithoutGit(app: App, workspace: Workspace, project: strin
     },
     markRead: ({ period }) => app.saveLocalStorage(READ_UNTIL, period.to),
     holding: () => Promise.resolve(workspace),
+    whereWritten: ({ path }) => `in ${path}.`,
     isHere: ({ vault }) => vault !== undefined,
   };
 }

@@ -1,15 +1,17 @@
+import { Notice } from "obsidian";
 import { messageOf } from "../../errors.ts";
-import { answerQuestion, confirm, decide } from "../../operations/respond.ts";
+import { answerQuestion, confirm, decide, settle } from "../../operations/respond.ts";
 import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
+import { actReport, type ReviewAct } from "../../reports/review/acts.ts";
 import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
-import { renderReview } from "../../ui/review/review.ts";
+import type { ActReport } from "../../ui/review/parts.ts";
+import { ReviewScreen } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
 import { showWarnings } from "../notices.ts";
-import { drawOver, drawUnread } from "../redraw.ts";
+import { drawUnread } from "../redraw.ts";
 import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
-import { type ReviewActions } from "../../ui/review/parts.ts";
 
 /** Nothing announces an uncommitted note in another worktree, so the open review looks this often. */
 const LOOK_AGAIN = 30_000;
@@ -21,12 +23,20 @@ const substanceOf = ({ period, agents, ...rest }: Review): object => ({
   agents: agents.map((agent) => ({ ...agent, samples: undefined })),
 });
 
+function carryOut(workspace: Workspace, act: ReviewAct): Promise<WriteResult> {
+  if (act.verb === "answer") return answerQuestion(workspace, act.note, act.value);
+  if (act.verb === "settle") return settle(workspace, act.note, act.value);
+  return act.verb === "confirm" ? confirm(workspace, act.note) : decide(workspace, act.note, `${act.verb}ed`);
+}
+
 export class ReviewView extends LiveView {
   /** The period to show. Without one, it is what is unread. */
   private period?: Period;
   /** The review that is shown, without the parts that change every minute. */
   private shown?: string;
-  private dispose?: () => void;
+  private readonly screen = new ReviewScreen(this.contentEl);
+  /** The notes that were acted on, whose agents may hear at any moment. */
+  private readonly written: NoteRef[] = [];
   private last = Promise.resolve();
   private next?: Promise<void>;
   private isClosed = false;
@@ -39,9 +49,14 @@ export class ReviewView extends LiveView {
     this.registerInterval(window.setInterval(() => this.update(), LOOK_AGAIN));
     this.register(() => {
       this.isClosed = true;
-      this.dispose?.();
+      this.screen.dispose();
     });
     return super.onOpen();
+  }
+
+  protected override onWindowChange(): void {
+    super.onWindowChange();
+    this.screen.redraw();
   }
 
   protected draw({ configured }: VaultState): void {
@@ -73,35 +88,38 @@ export class ReviewView extends LiveView {
     const asked = this.period?.open ? { ...this.period, to: Date.now() } : this.period;
     const review = await reviews.gather(asked);
     await live.pace();
-    const says = JSON.stringify([this.period, substanceOf(review)]);
+    const says = JSON.stringify([this.period, substanceOf(review), this.written.map(reviews.whereWritten)]);
     if (says === this.shown || this.isClosed) return;
     this.shown = says;
 
-    const write = async (
-      note: NoteRef,
-      act: (workspace: Workspace) => Promise<WriteResult>,
-    ): Promise<void> => {
-      // The control that was used is disabled, and then gone: the keyboard must not be left outside the view.
-      this.contentEl.focus({ preventScroll: true });
-      showWarnings(await act(await (await live.open()).reviews.holding(note)));
-      await this.reload();
-    };
     const showPeriod = (period?: Period): Promise<void> => {
       this.period = period;
       return this.reload();
     };
-    const actions: ReviewActions = {
+    this.screen.show(review, {
       showPeriod,
       showLatest: this.period && (() => showPeriod()),
-      answer: (note, answer) => write(note, (workspace) => answerQuestion(workspace, note, answer)),
-      decide: (note, status) => write(note, (workspace) => decide(workspace, note, status)),
-      confirm: (note) => write(note, (workspace) => confirm(workspace, note)),
+      act: (act) => this.act(act),
       markRead() {
         reviews.markRead(review);
+        new Notice("Marked as read. The next review starts here.");
         return showPeriod();
       },
       opener: (note) => (reviews.isHere(note) ? () => open(note) : undefined),
-    };
-    drawOver(this.contentEl, () => (this.dispose = renderReview(this.contentEl, review, actions)));
+    });
+  }
+
+  private async act(act: ReviewAct): Promise<ActReport> {
+    const { reviews } = await this.host.live.open();
+    try {
+      showWarnings(await carryOut(await reviews.holding(act.note), act));
+      this.written.push(act.note);
+    } finally {
+      // After a refusal too, so that a note that has changed is shown as it is now.
+      await this.reload();
+    }
+    const report = (): string => `${actReport(act)} ${reviews.whereWritten(act.note)}`;
+    new Notice(report());
+    return report;
   }
 }

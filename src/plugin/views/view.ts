@@ -2,8 +2,9 @@ import { ItemView, type WorkspaceLeaf } from "obsidian";
 import { messageOf } from "../../errors.ts";
 import { commands, emptyState } from "../../ui/blocks.ts";
 import { button } from "../../ui/dom.ts";
+import { FOCUSABLE } from "../../ui/place.ts";
 import { type Host, type ViewName, VIEWS } from "../host.ts";
-import { drawUnread, FOCUSABLE, redraw } from "../redraw.ts";
+import { drawUnread, redraw } from "../redraw.ts";
 import type { VaultState } from "../vault/live.ts";
 
 /** A view that follows the vault while it can be seen, and catches up when it comes back into sight. */
@@ -45,8 +46,20 @@ export abstract class LiveView extends ItemView {
       if (event.key === "Escape" && !VIEWS[this.viewName()].inSidebar) event.preventDefault();
       this.stepFocus(event);
     });
+    this.followFocus();
+    this.register(this.contentEl.onWindowMigrated(() => this.onWindowChange()));
     this.render();
     return Promise.resolve();
+  }
+
+  /** The view was moved to a pop-out, or back. */
+  protected onWindowChange(): void {
+    this.followFocus();
+  }
+
+  /** Coming back to a pop-out tells of edited code too. */
+  private followFocus(): void {
+    this.registerDomEvent(this.contentEl.win, "focus", () => this.host.live.refresh());
   }
 
   override onResize(): void {

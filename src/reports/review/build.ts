@@ -1,5 +1,5 @@
 import { groupBy } from "../../notes/group.ts";
-import { actOf, isOnRecord } from "../../scripture/authority.ts";
+import { actOf, ARCHITECT, isOnRecord } from "../../scripture/authority.ts";
 import { fingerprint } from "../../scripture/confirmation.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
@@ -9,6 +9,7 @@ import { valueOf } from "../../scripture/properties.ts";
 import { compare, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
 import { hasComeBack } from "../../scripture/standing.ts";
 import type { WatchLog } from "../watch-log.ts";
+import { asItStands, detailsIn } from "./details.ts";
 import {
   type AgentDay,
   type Entry,
@@ -33,6 +34,8 @@ export interface Past extends Pick<Review, "commits" | "flags" | "closed" | "tip
   readonly audits: readonly string[];
   /** The ids of the everyday decisions that agents accepted. */
   readonly decided: readonly string[];
+  /** The names under which the architect and the main checkout appear. */
+  readonly ownNames?: readonly string[];
 }
 
 export interface ReviewInputs
@@ -162,26 +165,23 @@ export function buildReview(gathered: ReviewInputs): Review {
         scripture,
         past.audits.flatMap((id) => scripture.withId(id) ?? []),
       ),
-      agents: agents.map((name) =>
-        agentDay(
-          scripture,
-          name,
-          watch.find(({ agent }) => agent === name),
-        ),
-      ),
+      agents: agents.map((name): AgentDay => {
+        const log = watch.find(({ agent }) => agent === name);
+        const isArchitect = !log && [ARCHITECT, ...(past.ownNames ?? [project])].includes(name);
+        return { ...agentDay(scripture, name, log), isArchitect: isArchitect || undefined };
+      }),
     },
-    present.locate,
+    (note) => asItStands(present, note),
   );
-  const texts = [...notesIn(located).values()]
-    .filter(({ type, vault }) => type !== "journal" && vault !== undefined)
-    .map(({ id, path }) => [id, textOf(scripture, path)] as const);
+  const details = [...detailsIn(present, notesIn(located).values())];
   return {
     project,
     period,
     ...located,
     commits,
     crew,
-    texts: Object.fromEntries(texts),
+    texts: Object.fromEntries(details.map(([{ id, path }]) => [id, textOf(scripture, path)])),
+    details: Object.fromEntries(details.map(([{ id }, own]) => [id, own])),
     gaps,
     tips,
     uncommitted,

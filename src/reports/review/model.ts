@@ -24,12 +24,23 @@ export interface Review {
   readonly crew: readonly CrewEvent[];
   /** The body of each note that the review names, by id. */
   readonly texts: Readonly<Record<string, string>>;
+  /** What else the reading pane shows of those notes, by id. */
+  readonly details: Readonly<Record<string, NoteDetails>>;
   /** What could not be read, and so may be missing. */
   readonly gaps: readonly string[];
   /** The commits that the worktrees stood on. Marking the review as read remembers them. */
   readonly tips: readonly string[];
   /** Keys of the flags and closed arcs that are not committed yet. Marking the review as read remembers them too. */
   readonly uncommitted: readonly string[];
+}
+
+export interface NoteDetails {
+  readonly properties: readonly { readonly key: string; readonly values: readonly string[] }[];
+  /** The notes that it points to, and an audit's findings. */
+  readonly relations: readonly { readonly key: string; readonly notes: readonly NoteRef[] }[];
+  readonly proof?: ProofSummary;
+  /** How a criterion's checks changed during its arc, as git prints it. Only the page and the plugin have it. */
+  readonly diff?: string;
 }
 
 export interface OutdatedNote extends Trust {
@@ -54,6 +65,7 @@ export interface NoteRef {
   readonly title: string;
   /** From the vault's root. */
   readonly path: string;
+  /** How it stands. For a criterion that is its computed state, such as `stale` or `claimed`. */
   readonly status?: string;
   /** A decision's `decided-by`. */
   readonly by?: string;
@@ -258,6 +270,8 @@ export interface WatchEvent {
 
 export interface AgentDay {
   readonly name: string;
+  /** The name stands for the architect or the main checkout, and is not counted as an agent. */
+  readonly isArchitect?: true;
   readonly handoff?: NoteRef;
   /** The tokens that it used under the watch. */
   readonly tokens?: number;

@@ -11,11 +11,14 @@ import type { ArcProgress, AuditTrail, CriterionLine, NoteRef } from "./model.ts
 import type { CombinedVault } from "./present.ts";
 import { refOf } from "./refs.ts";
 
-/** A criterion began to be met, or stopped. */
+/** A criterion began to be met, or stopped, or was only renamed. */
 export interface CriterionMove {
   readonly arc: NoteRef;
   readonly line: CriterionLine;
-  readonly met: boolean;
+  /** Missing for a rename alone. */
+  readonly met?: boolean;
+  /** The path that it had before. */
+  readonly formerly?: string;
 }
 
 export const lineOf = ({ note, title, state }: Criterion): CriterionLine => ({
@@ -45,8 +48,11 @@ export function movesIn(change: Change): CriterionMove[] {
       (old && before ? criteriaOf(before, old) : []).filter(passes).map((one) => [keyOf(one), one]),
     );
     const moves = criteriaOf(after, arc).flatMap((one) => {
-      const had = passed.delete(keyOf({ ...one, note: one.note && earlier(change, one.note) }));
-      return had === passes(one) ? [] : { line: lineOf(one), met: !had };
+      const was = one.note && earlier(change, one.note);
+      const had = passed.delete(keyOf({ ...one, note: was }));
+      const formerly = was?.path === one.note?.path ? undefined : was?.path;
+      const met = had === passes(one) ? undefined : !had;
+      return met === undefined && !formerly ? [] : { line: lineOf(one), met, formerly };
     });
     const gone = [...passed.values()].map((one) => ({
       line: { ...lineOf(one), state: "removed" },
@@ -54,6 +60,18 @@ export function movesIn(change: Change): CriterionMove[] {
     }));
     return [...moves, ...gone].map((move) => ({ ...move, arc: refOf(arc) }));
   });
+}
+
+/** Each criterion's gains and losses in order, by the key that it had last. */
+function storiesOf(moves: readonly CriterionMove[]): Map<string, CriterionMove[]> {
+  const stories = new Map<string, CriterionMove[]>();
+  for (const move of moves) {
+    const key = move.formerly ?? keyOf(move.line);
+    const soFar = stories.get(key) ?? [];
+    stories.delete(key);
+    stories.set(keyOf(move.line), move.met === undefined ? soFar : [...soFar, move]);
+  }
+  return stories;
 }
 
 /** The active arcs, and those whose criteria moved. `moves` are in order of time. */
@@ -71,10 +89,10 @@ export function arcsOf(
   };
   return scripture
     .ofType("arc")
-    .filter((arc) => statusOf(arc) === "active" || byArc.has(arc))
+    .filter((arc) => statusOf(arc) === "active" || byArc.get(arc)?.some(({ met }) => met !== undefined))
     .map((arc) => {
       const criteria = criteriaOf(scripture, arc).map(stateWhereHeld).map(lineOf);
-      const stories = [...groupBy(byArc.get(arc) ?? [], ({ line }) => keyOf(line))];
+      const stories = [...storiesOf(byArc.get(arc) ?? [])];
       const ending = (met: boolean): CriterionLine[] =>
         stories.flatMap(([key, own]) => {
           const last = own.at(-1);

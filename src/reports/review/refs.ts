@@ -42,7 +42,7 @@ export function mapNotes<Part>(part: Part, replace: (note: NoteRef) => NoteRef):
 /** Every note that a review names, once each. */
 export function notesIn(review: object): Map<string, NoteRef> {
   const found = new Map<string, NoteRef>();
-  mapNotes({ ...review, texts: undefined }, (note) => {
+  mapNotes({ ...review, texts: undefined, details: undefined }, (note) => {
     if (!found.has(note.id)) found.set(note.id, note);
     return note;
   });

@@ -98,6 +98,7 @@ function needs({
     ...predictions.map(({ note, due }) => `! Prediction, due ${due}: ${named(note)}`),
     ...(questions.length > 0 ? ["Answer: nw-kb review answer ID TEXT"] : []),
     ...(decisions.length > 0 ? ["Decide: nw-kb review accept ID, or nw-kb review reject ID"] : []),
+    ...(predictions.length > 0 ? ["Settle: nw-kb review settle ID right, or wrong"] : []),
     ...(unconfirmed.length > 0
       ? [
           "Confirm all, or some: nw-kb review confirm [ID…]. Or else answer anew, reject, or: nw-kb set ID status=draft",
@@ -140,11 +141,14 @@ const flags = ({ flags: all, period }: Review): string[] =>
     ),
   );
 
-const progress = ({ arcs, audits, decided: everyday, returned, commits }: Review): string[] => [
+const progress = (
+  { audits, decided: everyday, returned, commits }: Review,
+  arcs: Review["arcs"],
+): string[] => [
   ...arcs.flatMap(({ note, criteria, met, lost }) =>
     item(
       `${named(note)}: ${say.stateTally(criteria)}`,
-      ...met.map(({ title }) => `+ met: ${brief(title)}`),
+      ...met.map(({ title, state }) => `+ ${state}: ${brief(title)}`),
       ...lost.map(({ title, state }) => `− lost, now ${state}: ${brief(title)}`),
     ),
   ),
@@ -203,7 +207,7 @@ export function reviewText(review: Review): string {
     "Needs you": needs,
     "Closed arcs": closed,
     "Scope and gate": flags,
-    Progress: progress,
+    Progress: () => progress(review, say.arcsUnderWay(review)),
     "Notes that the code has left behind": outdated,
     Agents: agents,
     "Between agents": crew,

@@ -2,11 +2,13 @@ import { clockOf, dayOf } from "../../scripture/dates.ts";
 import { count } from "../../scripture/phrases.ts";
 import {
   type AgentDay,
+  type ArcProgress,
   type AuditRound,
   type ClosedArc,
   type ClosedAudit,
   type Commit,
   type CriterionLine,
+  type Entry,
   type GrowthKind,
   type NoteRef,
   type Origin,
@@ -65,7 +67,15 @@ export const auditName = ({ verdict, reviewer }: ClosedAudit): string =>
 export const settlementName = ({ severity, status, why }: SettledFinding): string =>
   `${severity}, ${status}${why ? `: ${why}` : ""}`;
 
-export const metCount = ({ arcs }: Review): number => arcs.reduce((sum, { met }) => sum + met.length, 0);
+/** The criteria that began to pass in the period, among them those that are only claimed, or stale by now. */
+export const gainsOf = ({ arcs }: Review): CriterionLine[] => arcs.flatMap(({ met }) => met);
+
+export const metCount = (review: Review): number =>
+  gainsOf(review).filter(({ state }) => state === "met").length;
+
+/** The arcs for Progress: those that closed are told of already. */
+export const arcsUnderWay = ({ arcs, closed }: Review): ArcProgress[] =>
+  arcs.filter(({ note }) => note.status !== "done" || !closed.some((arc) => arc.note.id === note.id));
 
 export function headline(review: Review): string {
   if (needCount(review) > 0) return `${count(needCount(review), "thing needs", "things need")} you`;
@@ -78,18 +88,40 @@ export function headline(review: Review): string {
 }
 
 export const isQuiet = (review: Review): boolean =>
-  [review.commits, review.entries, review.flags, review.closed].flat().length + metCount(review) === 0;
+  [review.commits, review.entries, review.flags, review.closed, gainsOf(review)].flat().length === 0;
 
-/** The period in a sentence. */
+/** "3 commits (1 not merged) and 2 journal entries" */
+function workName({ commits, entries }: Review, isCounted: (made: { agent: string }) => boolean): string {
+  const [made, written] = [commits.filter(isCounted), entries.filter(isCounted)];
+  const unmerged = made.filter((commit) => commit.unmerged).length;
+  return [
+    made.length > 0 && count(made.length, "commit") + (unmerged > 0 ? ` (${unmerged} not merged)` : ""),
+    written.length > 0 && count(written.length, "journal entry", "journal entries"),
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+/** The period in a sentence or two. */
 export function summary(review: Review): string {
-  const { agents, commits, entries } = review;
-  if (commits.length + entries.length === 0) return "No commits and no journal entries in this period.";
-  const unmerged = commits.filter((commit) => commit.unmerged).length;
-  const made = [
-    commits.length > 0 && count(commits.length, "commit") + (unmerged > 0 ? ` (${unmerged} not merged)` : ""),
-    entries.length > 0 && count(entries.length, "journal entry", "journal entries"),
+  const agents = new Set(review.agents.flatMap(({ name, isArchitect }) => (isArchitect ? [] : name)));
+  const theirs = workName(review, ({ agent }) => agents.has(agent));
+  const own = workName(review, ({ agent }) => !agents.has(agent));
+  const sentences = [
+    theirs && `${count(agents.size, "agent")} made ${theirs}.`,
+    own && `${own} came from you or the main checkout.`,
   ];
-  return `${count(agents.length, "agent")} made ${made.filter(Boolean).join(" and ")}.`;
+  return sentences.filter(Boolean).join(" ") || "No commits and no journal entries in this period.";
+}
+
+export const entryKey = ({ agent, time, text }: Entry): string => [agent, time, text].join();
+
+/** "ada, Sat 2 Jan 21:30", or for several, "ada, 3 entries, Sat 2 Jan 21:30 to 21:40" */
+export function entriesName(entries: readonly [Entry, ...Entry[]]): string {
+  const [{ agent, time: from }] = entries;
+  const to = entries.at(-1)?.time ?? from;
+  const when = from === to ? `${dayName(from)} ${clock(from)}` : periodName({ from, to, open: false });
+  return [agent, ...(entries.length > 1 ? [`${entries.length} entries`] : []), when].join(", ");
 }
 
 /** "accepted by ada" */

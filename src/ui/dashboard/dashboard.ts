@@ -48,12 +48,13 @@ function banners({ status, problems, others, withoutGit }: Dashboard, actions: D
     [
       ["question", status.questions, "open question"],
       ["decision", status.proposed, "proposed decision"],
+      ["charter", status.unconfirmed, "unconfirmed act"],
       ["prediction", status.predictionsDue, "prediction to settle"],
     ] as const
   )
     .filter(([, rows]) => rows.length > 0)
     .map(([type, rows, name]) =>
-      el("span", "", typeMark(type), count(rows.length, name, name.replace(type, `${type}s`))),
+      el("span", "", typeMark(type), count(rows.length, name, name.replace(/( to .*)?$/, "s$1"))),
     );
   return [
     waiting.length > 0 &&

@@ -1,6 +1,7 @@
 import { type Assignment, ownName } from "../../operations/assignments.ts";
 import type { NewNote } from "../../operations/create.ts";
 import { defaultValue, holdsList, type PropertySchema, type TypeSchema } from "../../scripture/schema.ts";
+import type { Scripture } from "../../scripture/scripture.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { typeMark } from "../look.ts";
 import { capital } from "../blocks.ts";
@@ -9,8 +10,9 @@ import { capital } from "../blocks.ts";
 export interface Choice {
   readonly type: string;
   readonly title: string;
-  /** The wikilink to write. */
-  readonly link: string;
+  readonly path: string;
+  /** The wikilink to write. The note may have been renamed since it was chosen. */
+  readonly link: (now: Scripture) => string;
 }
 
 /** Lets the user choose a note of one of these types, or of any if none is given. */
@@ -18,11 +20,12 @@ export type Picker = (types: readonly string[], chosen: (choice: Choice) => void
 
 interface Field {
   readonly control: HTMLElement;
-  readonly values: () => string[];
+  /** Given the vault, a relation's values are links. Otherwise they are paths. */
+  readonly values: (now?: Scripture) => string[];
 }
 
 /** Commands fill these in. */
-const STAMPED = /^(date|proof|verified|head|updated|answered)$/;
+const STAMPED = /^(date|proof(-.*)?|verified|head|updated|answered)$/;
 
 const HINTS: Partial<Record<PropertySchema["kind"], string>> = {
   list: "One on each line",
@@ -52,13 +55,16 @@ function relationField(name: string, property: PropertySchema, pick: Picker, nea
     choose.focus();
   }
   const add = (choice: Choice): void =>
-    update([...chosen.filter(({ link }) => !single && link !== choice.link), choice]);
+    update([...chosen.filter(({ path }) => !single && path !== choice.path), choice]);
   const choose = button(`Choose ${to.join(" or ") || "note"}…`, () => pick(to, add), {
     class: "nw-button",
     "aria-label": name,
   });
   show(chosen);
-  return { control: el("div", "nw-row", chips, choose), values: () => chosen.map(({ link }) => link) };
+  return {
+    control: el("div", "nw-row", chips, choose),
+    values: (now) => chosen.map(({ link, path }) => (now ? link(now) : path)),
+  };
 }
 
 function plainField(name: string, property: PropertySchema): Field {
@@ -112,6 +118,9 @@ export function noteForm(schema: TypeSchema, pick: Picker, near?: Choice) {
     heading,
     area: el("textarea", { "aria-label": heading || "Text", rows: 2 }),
   }));
+  const typed = (): string =>
+    JSON.stringify([fields.map(({ values }) => values()), sections.map(({ area }) => area.value)]);
+  const untouched = typed();
   return {
     rows: [
       fields.map(({ row }) => row),
@@ -122,10 +131,11 @@ export function noteForm(schema: TypeSchema, pick: Picker, near?: Choice) {
       fields
         .filter(({ property, values }) => isAsked(property) && values().length === 0)
         .map(({ name }) => name),
-    draft: (): Pick<NewNote, "assignments" | "body"> => ({
+    hasText: (): boolean => typed() !== untouched,
+    draft: (now: Scripture): Pick<NewNote, "assignments" | "body"> => ({
       // Added one by one, a list's items keep their commas.
       assignments: fields.flatMap(({ key, property, values }) =>
-        values().map((value): Assignment => ({ key, operator: holdsList(property) ? "+=" : "=", value })),
+        values(now).map((value): Assignment => ({ key, operator: holdsList(property) ? "+=" : "=", value })),
       ),
       body: sections.some(({ area }) => area.value.trim())
         ? sections

@@ -1,7 +1,8 @@
 import { groupBy } from "../../notes/group.ts";
-import type { HistoryRow, NoteContext, RelationRows } from "../../reports/note-context.ts";
+import type { HistoryRow, NoteContext, NoteRow, RelationRows } from "../../reports/note-context.ts";
 import { isError, type Problem } from "../../rules/rule.ts";
 import { count, some } from "../../scripture/phrases.ts";
+import { proofLines } from "../../scripture/verdict.ts";
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { hueOf, statePill, typeMark } from "../look.ts";
 import { capital, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
@@ -87,20 +88,25 @@ const historyDays = (history: readonly HistoryRow[], open: Open): Child =>
   );
 
 function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
-  const { note, supersededBy, history, drift, auditDue } = context;
+  const { note, supersededBy, history, drift, auditDue, links, backlinks, proof } = context;
   const isSuccessor = (path: string): boolean => supersededBy.some((next) => next.path === path);
-  const relations = [...groupBy(context.relations, nameOf)].map(([name, same]) => {
-    const notes = same.flatMap((relation) => relation.notes).filter(({ path }) => !isSuccessor(path));
-    return group(
+  const noteGroup = (name: string, notes: readonly NoteRow[]): Child =>
+    group(
       name,
       notes.length,
       firstOf(notes, 8, (row) => noteLine(row, open)),
     );
-  });
-  const kind = el("span", "nw-label", typeMark(note.type), capital(note.type));
+  const relations = [...groupBy(context.relations, nameOf)].map(([name, same]) =>
+    noteGroup(
+      name,
+      same.flatMap((relation) => relation.notes).filter(({ path }) => !isSuccessor(path)),
+    ),
+  );
+  const kind = el("span", "nw-label", typeMark(note.type, note.state), capital(note.type));
   return [
     el("div", "nw-spread", kind, note.state && statePill(note.state)),
     el("h3", "", note.title),
+    proof && proofLines(proof).map((line) => el("p", "nw-detail", line)),
     supersededBy.length > 0 &&
       callout(
         "orange",
@@ -116,13 +122,11 @@ function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
     auditDue && callout("yellow", "It has no clean audit of today's code"),
     problems,
     relations,
+    noteGroup("Linked from", backlinks),
+    noteGroup("Links to", links),
     group("History", history.length, historyDays(history, open)),
-    context.relations.length + history.length === 0 &&
-      el(
-        "p",
-        "nw-detail",
-        "No relations yet. A link in one of its properties makes one, and so does a link to it.",
-      ),
+    [context.relations, history, links, backlinks].flat().length === 0 &&
+      el("p", "nw-detail", "No relations yet. A link in this note makes one, and so does a link to it."),
   ];
 }
 

@@ -4,9 +4,8 @@ import type { ArcRow, CriterionRow } from "../../reports/status.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { card, criterionBlock, meta, type Open } from "../blocks.ts";
 import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
-import { pill, stateBar, statePill, typeMark } from "../look.ts";
+import { pill, stateBar, statePill, strengthPill, typeMark } from "../look.ts";
 import { failureLines } from "../../reports/status-text.ts";
-import { isFirm } from "../../scripture/verdict.ts";
 
 interface RoadmapContext {
   readonly open: Open;
@@ -23,7 +22,7 @@ const criterionLine = (criterion: CriterionRow, open: Open): HTMLElement =>
     criterion.state,
     "",
     link(criterion.title, () => open(criterion.id.includes("#") ? criterion : { path: criterion.path })),
-    criterion.proof && [" ", pill(criterion.proof.strength, isFirm(criterion.proof) ? "grey" : "orange")],
+    criterion.proof && [" ", strengthPill(criterion.proof)],
     criterion.regression && [" ", pill("passed before", "red")],
     criterion.failure && el("pre", "nw-output", failureLines(criterion.failure, 5, "").join("\n")),
   );

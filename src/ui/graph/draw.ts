@@ -1,9 +1,9 @@
-import { clock } from "../../reports/review/wording.ts";
+import { entriesName } from "../../reports/review/wording.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
 import { svg } from "../dom.ts";
 import { type Hue, lookOf } from "../look.ts";
-import { AXIS, type GraphNode, type Layout } from "./layout.ts";
+import { type EntryNode, type GraphNode, type Layout, type NoteNode } from "./layout.ts";
 
 export interface Drawing {
   readonly element: SVGSVGElement;
@@ -26,43 +26,75 @@ function curve([from, to]: Edge): string {
 function drawEdges(edges: readonly Edge[], classes: string): SVGElement[] {
   const paths = new Map<Hue, string>();
   for (const edge of edges) {
-    const { hue } = lookOf(edge[1].note.type);
+    const { hue } = lookOf(edge[1].note.type, edge[1].note.status);
     paths.set(hue, (paths.get(hue) ?? "") + curve(edge));
   }
   return [...paths].map(([hue, d]) => svg("path", { class: `${classes} nw-${hue}`, d }));
 }
 
-export const nameOf = (node: GraphNode): string =>
-  "note" in node
-    ? `${node.note.type}: ${node.note.title}`
-    : `${clock(node.entry.time)} ${node.entry.agent}: ${brief(asRead(node.entry.text), 160)}`;
+export function nameOf(node: GraphNode): string {
+  if ("note" in node) {
+    const { type, status, title } = node.note;
+    return `${type}${status ? `, ${status}` : ""}: ${title}`;
+  }
+  return `${entriesName(node.entries)}: ${brief(asRead(node.entries[0].text), 160)}`;
+}
 
-function drawNode(node: GraphNode): SVGElement {
-  const { hue, shape } = lookOf("note" in node ? node.note.type : "journal");
-  const label = "note" in node ? node.label : undefined;
+const at = ({ x, y }: GraphNode): string => `translate(${round(x)} ${y})`;
+const target = (): SVGElement => svg("rect", { x: -6.5, y: -9, width: 13, height: 18 });
+
+function drawEntries(node: EntryNode): SVGElement {
+  const { length } = node.entries;
   return svg(
     "g",
-    {
-      class: `nw-node nw-${hue} ${"note" in node ? "nw-node-note" : "nw-node-entry"}`,
-      transform: `translate(${round(node.x)} ${node.y})`,
-    },
-    svg("rect", { x: -6, y: -9, width: 12, height: 18 }),
+    { class: "nw-node nw-node-entry", transform: at(node), "data-entries": length },
+    target(),
+    length === 1
+      ? svg("path", { d: lookOf("journal").shape })
+      : [svg("circle", { r: 6 }), svg("text", { y: 3 }, length > 9 ? "+" : String(length))],
+  );
+}
+
+function drawNote(node: NoteNode): SVGElement {
+  const { note, label, x } = node;
+  const { hue, shape } = lookOf(note.type, note.status);
+  const left = round((label?.left ?? x) - x);
+  return svg(
+    "g",
+    { class: `nw-node nw-node-note nw-${hue}`, transform: at(node) },
+    target(),
     svg("path", { d: shape }),
-    label &&
+    label && [
       svg("rect", {
         class: "nw-plate",
-        x: round(label.left - node.x) - 2,
+        x: left - 2,
         y: -6,
         width: round(label.width) + 4,
         height: 13,
         rx: 3,
       }),
-    label && svg("text", { x: round(label.left - node.x), y: 4 }, label.text),
+      svg("text", { x: left, y: 4 }, label.text),
+    ],
   );
 }
 
+export const drawAxis = ({ width, ticks }: Layout): SVGElement =>
+  svg(
+    "svg",
+    { width, height: 22, "aria-hidden": "true" },
+    ticks
+      .filter(({ x }) => x < width - 30)
+      .map(({ x, text, midnight }) =>
+        svg(
+          "text",
+          { class: midnight ? "nw-tick nw-strong" : "nw-tick", x: Math.max(x, midnight ? 30 : 0), y: 15 },
+          text,
+        ),
+      ),
+  );
+
 export function draw({ width, height, ticks, lanes, nodes, edges }: Layout): Drawing {
-  const elements = new Map(nodes.map((node) => [node, drawNode(node)]));
+  const elements = new Map(nodes.map((node) => [node, "note" in node ? drawNote(node) : drawEntries(node)]));
   const byElement = new Map<unknown, GraphNode>([...elements].map(([node, made]) => [made, node]));
   const crosses = ([entry, { y }]: Edge): boolean =>
     !lanes.some((lane) => lane.y === entry.y && lane.top < y && y < lane.bottom);
@@ -70,10 +102,7 @@ export function draw({ width, height, ticks, lanes, nodes, edges }: Layout): Dra
   const element = svg(
     "svg",
     { class: "nw-graph-drawing", width, height, "aria-hidden": "true" },
-    ticks.map(({ x, text, midnight }) => [
-      svg("path", { class: "nw-grid", d: `M${round(x)} ${AXIS}V${height}` }),
-      x < width - 30 && svg("text", { class: midnight ? "nw-tick nw-strong" : "nw-tick", x, y: 19 }, text),
-    ]),
+    ticks.map(({ x }) => svg("path", { class: "nw-grid", d: `M${round(x)} 0V${height}` })),
     lanes.map(({ top, y }) => [
       svg("path", { class: "nw-lane-border", d: `M0 ${top + 0.5}H${width}` }),
       svg("path", { class: "nw-lane-line", d: `M0 ${y}H${width}` }),

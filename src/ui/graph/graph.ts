@@ -2,21 +2,16 @@ import type { Entry, Review } from "../../reports/review/model.ts";
 import { empty } from "../blocks.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { TYPE_LOOKS, typeMark } from "../look.ts";
-import type { GraphNode } from "./layout.ts";
-import { plot, ZOOM_STEP } from "./plot.ts";
+import { plot, type PlotView, type ReadNode } from "./plot.ts";
 
 /** What the reader has chosen. It is kept when the review is drawn again. */
-export interface GraphView {
-  zoom: number;
-  /** How far it is panned, in pixels. */
-  left: number;
+export interface GraphView extends PlotView {
   dayBefore: boolean;
   readonly hiddenAgents: Set<string>;
   readonly hiddenTypes: Set<string>;
 }
 
 export const newGraphView = (): GraphView => ({
-  zoom: 1,
   left: 0,
   dayBefore: false,
   hiddenAgents: new Set(),
@@ -41,7 +36,7 @@ function toggle(
 export function journalGraph(
   review: Review,
   view: GraphView,
-  read: (node: GraphNode) => void,
+  read: ReadNode,
 ): { element: HTMLElement; draw: () => void; dispose: () => void } {
   const graph = plot(view, read);
   const filters = el("div", "nw-graph-filters");
@@ -56,7 +51,7 @@ export function journalGraph(
     nothing.hidden = shown.length > 0;
     const hint = ["No journal entries. Agents write them with ", el("code", "", "nw-kb log"), "."];
     fill(nothing, entries().length > 0 ? "Every agent is filtered out." : hint);
-    graph.show(shown);
+    graph.show(shown, [entries()[0]?.time ?? 0, entries().at(-1)?.time ?? 0]);
   }
 
   function chips(group: string, names: string[], hidden: Set<string>, mark?: (name: string) => Child): Child {
@@ -80,26 +75,15 @@ export function journalGraph(
     show();
   }
 
-  const zoomButton = (label: string, name: string, factor: number): HTMLElement =>
-    button(label, () => graph.zoom(factor), { class: "nw-button", "aria-label": name });
-  const tools = el(
-    "div",
-    "nw-row",
-    toggle("Day before", view.dayBefore, "nw-button", (pressed) => {
-      view.dayBefore = pressed;
-      start();
-    }),
-    el("span", "nw-joined", [
-      zoomButton("−", "Zoom out", 1 / ZOOM_STEP),
-      zoomButton("Fit", "Fit", 0),
-      zoomButton("+", "Zoom in", ZOOM_STEP),
-    ]),
-  );
+  const dayBefore = toggle("Day before", view.dayBefore, "nw-button", (pressed) => {
+    view.dayBefore = pressed;
+    start();
+  });
   return {
     element: el(
       "div",
       "nw-card nw-graph",
-      el("div", "nw-spread nw-graph-tools", filters, tools),
+      el("div", "nw-spread nw-graph-tools", filters, dayBefore),
       graph.element,
       nothing,
     ),

@@ -24,7 +24,7 @@ const ENOUGH = 150;
 const LONGEST = 340;
 
 /** Moves sorted positions as little as it can to keep them a gap apart, or as far apart as the width allows. */
-export function spread(xs: readonly number[], wanted: number, width: number): number[] {
+function spread(xs: readonly number[], wanted: number, width: number): number[] {
   const gap = Math.min(wanted, (width - 2 * EDGE) / Math.max(1, xs.length - 1));
   let last = -Infinity;
   return xs
@@ -35,7 +35,7 @@ export function spread(xs: readonly number[], wanted: number, width: number): nu
 const letters = new Intl.Segmenter();
 
 /** The text, or as much of it as fits with an ellipsis, or nothing. */
-export function fit(text: string, room: number, measure: Measure): string | undefined {
+function fit(text: string, room: number, measure: Measure): string | undefined {
   if (measure(text) <= room) return text;
   if (room < SHORTEST) return undefined;
   const parts = Array.from(letters.segment(text.slice(0, 200)), ({ segment }) => segment);

@@ -1,6 +1,6 @@
 import { groupBy } from "../../notes/group.ts";
 import type { Entry, NoteRef } from "../../reports/review/model.ts";
-import { type Label, packRows, spread } from "./labels.ts";
+import { type Label, packRows } from "./labels.ts";
 import { clock, dayName } from "../../reports/review/wording.ts";
 
 export interface Point {
@@ -8,7 +8,8 @@ export interface Point {
   readonly y: number;
 }
 
-export type EntryNode = Point & { readonly entry: Entry };
+/** One entry, or several that lie too close together for a dot each. */
+export type EntryNode = Point & { readonly entries: readonly [Entry, ...Entry[]] };
 export type NoteNode = Point & { readonly note: NoteRef; readonly label?: Label };
 export type GraphNode = EntryNode | NoteNode;
 
@@ -24,6 +25,7 @@ export interface Layout {
   readonly width: number;
   readonly height: number;
   readonly ticks: readonly Tick[];
+  readonly timeAt: (x: number) => number;
   readonly lanes: readonly Lane[];
   readonly nodes: readonly GraphNode[];
   readonly edges: readonly (readonly [EntryNode, NoteNode])[];
@@ -33,14 +35,19 @@ export interface Frame {
   /** At zoom 1. Zoom stretches time only, so the lanes keep their heights and the labels gain room. */
   readonly width: number;
   readonly zoom: number;
+  /** The first and last entry's times, with those that are filtered out. */
+  readonly span: readonly [first: number, last: number];
   readonly measure: (text: string) => number;
 }
 
-export const AXIS = 30;
-export const ROW = 19;
+/** Labels get as many rows as they need at this width, or more. A phone starts zoomed in to it. */
+export const NARROWEST = 640;
+const ROW = 19;
+/** From a lane's top, past its name, to its first row. */
+const HEADROOM = 36;
 const MARGIN = 18;
 const CLEARANCE = 26;
-const ENTRY_GAP = 9;
+const ENTRY_GAP = 13;
 const HALF_HOUR = 1_800_000;
 
 /** Notes that frame an agent's work are drawn above its line, and notes that the work produced below it. */
@@ -60,10 +67,23 @@ function homesOf(entries: readonly Entry[]): { note: NoteRef; agent: string; tim
   });
 }
 
+/** Joins entries whose dots would touch. A cluster stands halfway between its first entry and its last. */
+function clustersOf(entries: readonly Entry[], xAt: (time: number) => number, y: number): EntryNode[] {
+  const clusters: { x: number; y: number; entries: [Entry, ...Entry[]] }[] = [];
+  for (const entry of entries) {
+    const [x, last] = [xAt(entry.time), clusters.at(-1)];
+    if (last && x - last.x < ENTRY_GAP) {
+      last.entries.push(entry);
+      last.x = (xAt(last.entries[0].time) + x) / 2;
+    } else clusters.push({ x, y, entries: [entry] });
+  }
+  return clusters;
+}
+
 /** Time across and a lane for each agent. Entries are in time order. No label touches another, or a mark. */
 export function layOut(entries: readonly Entry[], frame: Frame): Layout {
-  const from = Math.floor((entries[0]?.time ?? 0) / HALF_HOUR) * HALF_HOUR;
-  const to = (Math.floor((entries.at(-1)?.time ?? 0) / HALF_HOUR) + 1) * HALF_HOUR;
+  const from = Math.floor(frame.span[0] / HALF_HOUR) * HALF_HOUR;
+  const to = (Math.floor(frame.span[1] / HALF_HOUR) + 1) * HALF_HOUR;
   const width = frame.width * frame.zoom;
   const xAt = (time: number, across = width): number =>
     MARGIN + ((time - from) / (to - from)) * (across - 2 * MARGIN);
@@ -79,7 +99,8 @@ export function layOut(entries: readonly Entry[], frame: Frame): Layout {
   function placeBand(band: typeof homes, top: number): number {
     const marksAcross = (across: number) =>
       band.map(({ note, time }) => ({ note, x: xAt(time, across), text: note.title }));
-    const atRest = packRows(marksAcross(frame.width), mostRows, frame.width, frame.measure);
+    const resting = Math.max(NARROWEST, frame.width);
+    const atRest = packRows(marksAcross(resting), mostRows, resting, frame.measure);
     const rows = packRows(marksAcross(width), atRest.length, width, frame.measure);
     rows.forEach((row, at) => {
       for (const { note, x, label } of row) noteNodes.set(note.id, { note, x, y: top + at * ROW, label });
@@ -88,30 +109,26 @@ export function layOut(entries: readonly Entry[], frame: Frame): Layout {
   }
 
   for (const [agent, own] of byAgent) {
-    const top = lanes.at(-1)?.bottom ?? AXIS;
+    const top = lanes.at(-1)?.bottom ?? 0;
     const notes = homes.filter((home) => home.agent === agent);
     const context = notes.filter(({ note }) => isContext(note));
     const results = notes.filter(({ note }) => !isContext(note));
-    const above = placeBand(context, top + 16);
-    const y = top + 16 + (above > 0 ? (above - 1) * ROW + CLEARANCE : 4);
+    const above = placeBand(context, top + HEADROOM);
+    const y = top + HEADROOM + (above > 0 ? (above - 1) * ROW + CLEARANCE : 4);
     const below = placeBand(results, y + CLEARANCE);
     lanes.push({ agent, top, y, bottom: y + 16 + (below > 0 ? (below - 1) * ROW + CLEARANCE : 4) });
-    const xs = spread(
-      own.map(({ time }) => xAt(time)),
-      ENTRY_GAP,
-      width,
-    );
-    own.forEach((entry, at) => entryNodes.push({ entry, x: xs[at] ?? 0, y }));
+    entryNodes.push(...clustersOf(own, xAt, y));
   }
 
   return {
     width,
-    height: lanes.at(-1)?.bottom ?? AXIS,
+    height: lanes.at(-1)?.bottom ?? 0,
     ticks: ticksOf(from, to, width - 2 * MARGIN).map((tick) => ({ ...tick, x: tick.x + MARGIN })),
+    timeAt: (x) => from + Math.min(1, Math.max(0, (x - MARGIN) / (width - 2 * MARGIN))) * (to - from),
     lanes,
     nodes: [...entryNodes, ...noteNodes.values()],
     edges: entryNodes.flatMap((node) =>
-      node.entry.links.flatMap(({ id }) => {
+      [...new Set(node.entries.flatMap(({ links }) => links.map(({ id }) => id)))].flatMap((id) => {
         const note = noteNodes.get(id);
         return note ? [[node, note] as const] : [];
       }),

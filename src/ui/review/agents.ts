@@ -26,7 +26,7 @@ const commitRow = (
     ),
   );
 
-const entryRow = (context: ReviewViewContext, { time, text, links }: Entry): HTMLElement =>
+export const entryRow = (context: ReviewViewContext, { time, text, links }: Entry): HTMLElement =>
   timed(context, time, prose(context, text), meta(related(context, "", links)));
 
 const part = (title: string, content: readonly Node[]): Child =>
@@ -39,10 +39,15 @@ function agentRow(context: ReviewViewContext, agent: AgentDay): HTMLElement {
   const summary = el(
     "div",
     "nw-spread nw-agent",
-    el("div", "", el("h3", "", name), meta(agentTally(agent, context.review))),
+    el(
+      "div",
+      "",
+      el("h3", "", name, agent.isArchitect && [" ", pill("you, or the main checkout", "grey")]),
+      meta(agentTally(agent, context.review)),
+    ),
     watchCurves(agent),
   );
-  return fold(context.folds, `agent ${name}`, summary, () => {
+  return fold(context.memory.folds, `agent ${name}`, summary, () => {
     const journal = firstOf(entries.filter(own), 30, (it) => entryRow(context, it));
     const watched = firstOf(events, 10, ({ time, kind, reason }) =>
       timed(context, time, pill(kind, kind === "compaction" ? "grey" : "orange"), " ", reason),
@@ -62,7 +67,7 @@ export function agentsSection(context: ReviewViewContext): Child {
   const { agents, commits, crew } = context.review;
   if (agents.length + crew.length === 0) return undefined;
   const allCommits = fold(
-    context.folds,
+    context.memory.folds,
     "commits",
     el("h3", "", `All ${count(commits.length, "commit")}`),
     () => firstOf(commits, 200, (commit) => commitRow(context, commit, commit.agent)),

@@ -13,11 +13,15 @@ import {
   standingName,
   stateTally,
 } from "../../reports/review/wording.ts";
+import { proofLines } from "../../scripture/verdict.ts";
 import { section, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
+import { actControl, noteControls } from "./controls.ts";
 import {
   command,
+  detailsOf,
+  diffBlock,
   editList,
   noteLink,
   related,
@@ -25,7 +29,6 @@ import {
   titleLink,
   unmergedPill,
 } from "./parts.ts";
-import { proofLines } from "../../scripture/verdict.ts";
 
 const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>
@@ -91,9 +94,12 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
       el("span", "nw-origin", originName(flag, context.review.period)),
     ),
     firstOf(details, 4, (detail) => el("p", "nw-detail", detail)),
-    flag.diff && el("pre", "nw-output", flag.diff),
+    flag.diff && diffBlock(flag.diff),
     editList(edits),
     meta(restsOn(context, decisions)),
+    note &&
+      detailsOf(context, note)?.proof?.doubts.some(({ kind, seen }) => kind === flag.kind && !seen) &&
+      noteControls(context, note, actControl(context, "Confirm the proof", { verb: "confirm", note })),
   );
 }
 

@@ -1,9 +1,18 @@
-import type { Period } from "../../reports/review/model.ts";
+import { pageKey } from "../../reports/review/acts.ts";
+import type { Period, Review } from "../../reports/review/model.ts";
 import { dayAround, midnight, periodOf } from "../../reports/review/period.ts";
-import { headline, periodName, summary } from "../../reports/review/wording.ts";
+import {
+  gainsOf,
+  headline,
+  metCount,
+  periodName,
+  stateTally,
+  summary,
+} from "../../reports/review/wording.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
-import { actionButton, attempt, withCode } from "../blocks.ts";
+import { withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
+import { attempt, controlGroup, copyable } from "./controls.ts";
 import type { ReviewViewContext } from "./parts.ts";
 
 /** Two dates. One that is picked counts at once; one that is typed, on Enter or on leaving them. */
@@ -23,38 +32,36 @@ function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
   range.addEventListener("pointerdown", () => (isTyping = false));
   range.addEventListener("change", () => isTyping || apply());
   range.addEventListener("focusout", ({ relatedTarget }) => {
-    if (isTyping && !range.contains(relatedTarget as Node | null)) apply();
+    if (isTyping && relatedTarget && !range.contains(relatedTarget as Node | null)) apply();
   });
   return range;
 }
 
-function periodControls({
-  review: { period },
-  actions: { showPeriod, showLatest, markRead },
-}: ReviewViewContext): Child {
-  if (!showPeriod && !markRead) return undefined;
+function periodControls(context: ReviewViewContext): Child {
+  const { review, actions } = context;
+  const [{ period }, { showPeriod, showLatest, markRead }] = [review, actions];
+  if (!showPeriod) return undefined;
+  const run = (act: () => Promise<void>) => (): void => void attempt(context, { key: "period" }, act);
   const step = (label: string, name: string, time: number, disabled = false): HTMLElement =>
-    actionButton(label, () => showPeriod?.(dayAround(time, Date.now())), {
-      class: "nw-button",
-      "aria-label": name,
-      disabled,
-    });
-  const controls = el(
-    "fieldset",
+    button(
+      label,
+      run(() => showPeriod(dayAround(time, Date.now()))),
+      { class: "nw-button", "aria-label": name, disabled },
+    );
+  return controlGroup(
+    context,
+    "period",
     "nw-row nw-period",
-    showPeriod && [
-      dayRange(period, (days) => void attempt(controls, () => showPeriod(days))),
-      el(
-        "span",
-        "nw-joined",
-        step("‹", "Previous day", period.from - 1),
-        step("›", "Next day", period.to, period.open),
-      ),
-    ],
-    showLatest && actionButton("Latest", showLatest),
-    markRead && period.open && actionButton("Mark as read", markRead, "nw-button nw-primary"),
+    dayRange(period, (days) => run(() => showPeriod(days))()),
+    el(
+      "span",
+      "nw-joined",
+      step("‹", "Previous day", period.from - 1),
+      step("›", "Next day", period.to, period.open),
+    ),
+    showLatest && button("Latest", run(showLatest)),
+    markRead && period.open && button("Mark as read", run(markRead), "nw-button nw-primary"),
   );
-  return controls;
 }
 
 export function header(context: ReviewViewContext): HTMLElement {
@@ -72,16 +79,44 @@ export function header(context: ReviewViewContext): HTMLElement {
     el("h1", "", headline(review)),
     el("p", "nw-summary", summary(review)),
     review.gaps.map((gap) => el("p", "nw-gap", withCode(gap))),
+    !context.actions.markRead &&
+      review.period.open &&
+      copyable("Mark this page as read", `nw-kb review --mark-read ${pageKey(review)}`),
   );
 }
 
 /** A figure that leads to its section. */
-export function tile(amount: number, [one, many]: [string, string], hue: string, target: Child): HTMLElement {
+function tile(
+  amount: number,
+  [one, many]: [string, string],
+  hue: string,
+  target: Child,
+  more?: string,
+): HTMLElement {
   const jump = (): void => (target as Element).scrollIntoView({ behavior: "smooth" });
   const attributes = { class: `nw-tile nw-${amount > 0 ? hue : "grey"}`, disabled: !target };
-  return button(
-    [el("strong", "", String(amount)), el("span", "", amount === 1 ? one : many)],
-    jump,
-    attributes,
+  const name = (amount === 1 ? one : many) + (more ? `, and ${more}` : "");
+  return button([el("strong", "", String(amount)), el("span", "", name)], jump, attributes);
+}
+
+export function tiles(
+  review: Review,
+  sections: Record<"closed" | "flags" | "journal" | "progress", Child>,
+): HTMLElement {
+  const { closed, flags, journal, progress } = sections;
+  const unproven = gainsOf(review).filter(({ state }) => state !== "met");
+  return el(
+    "nav",
+    "nw-tiles",
+    tile(review.closed.length, ["arc closed", "arcs closed"], "purple", closed),
+    tile(review.flags.length, ["scope or gate flag", "scope and gate flags"], "orange", flags),
+    tile(review.entries.length, ["journal entry", "journal entries"], "blue", journal),
+    tile(
+      metCount(review),
+      ["criterion met", "criteria met"],
+      "green",
+      progress ?? closed,
+      unproven[0] && stateTally(unproven),
+    ),
   );
 }

@@ -1,14 +1,16 @@
 import { idOf } from "../../notes/note.ts";
-import type { Edit, Entry, NoteRef, Period, Review } from "../../reports/review/model.ts";
+import type { ReviewAct } from "../../reports/review/acts.ts";
+import type { Edit, Entry, NoteDetails, NoteRef, Period, Review } from "../../reports/review/model.ts";
 import { type Child, el, type Folds, link } from "../dom.ts";
 import { pill, typeMark } from "../look.ts";
 import { markdown } from "../markdown.ts";
+import type { Drafts } from "./answers.ts";
 
 export const titleLink = ({ read }: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
   link(label, () => read(note));
 
 export const noteLink = (context: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
-  link([typeMark(note.type), label], () => context.read(note), "nw-link nw-note");
+  link([typeMark(note.type, note.status), label], () => context.read(note), "nw-link nw-note");
 
 /** "Blocks A B", or nothing if there are no notes. */
 export const related = (context: ReviewViewContext, label: string, notes: readonly NoteRef[]): Child =>
@@ -34,6 +36,22 @@ export const prose = (context: ReviewViewContext, text: string): HTMLElement =>
 export const textOf = ({ review: { texts } }: ReviewViewContext, { id }: NoteRef): string =>
   (Object.hasOwn(texts, id) && texts[id]) || "";
 
+export const detailsOf = (
+  { review: { details } }: ReviewViewContext,
+  { id }: NoteRef,
+): NoteDetails | undefined => (Object.hasOwn(details, id) ? details[id] : undefined);
+
+export const diffBlock = (diff: string): HTMLElement =>
+  el(
+    "pre",
+    "nw-output nw-diff",
+    diff
+      .split("\n")
+      .map((line) =>
+        el(line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "span", "", `${line}\n`),
+      ),
+  );
+
 export const editList = (edits: readonly Edit[]): Child =>
   edits.map(({ what, from, to }) =>
     el(
@@ -44,28 +62,46 @@ export const editList = (edits: readonly Edit[]): Child =>
     ),
   );
 
-/** What the host can do. A control is drawn only for an action that is given. A rejection is shown in place. */
+/** Says what an act wrote and where. It is asked at each drawing, since the agent may have heard meanwhile. */
+export type ActReport = () => string;
+
+/** What the host can do. For an action that is not given, a command is offered, or no control. */
 export interface ReviewActions {
   /** What opens a note, if the host can open that version of it. */
   readonly opener?: (note: NoteRef) => (() => void) | undefined;
-  readonly answer?: (question: NoteRef, answer: string) => unknown;
-  readonly decide?: (decision: NoteRef, status: "accepted" | "rejected") => unknown;
-  readonly confirm?: (note: NoteRef) => unknown;
-  readonly markRead?: () => unknown;
-  readonly showPeriod?: (period: Period) => unknown;
+  readonly act?: (act: ReviewAct) => Promise<ActReport>;
+  readonly markRead?: () => Promise<void>;
+  readonly showPeriod?: (period: Period) => Promise<void>;
   /** Back to what is unread. */
-  readonly showLatest?: () => unknown;
+  readonly showLatest?: () => Promise<void>;
 }
+
+/** What came of an action. */
+export interface Outcome {
+  readonly note?: NoteRef;
+  readonly isRunning?: true;
+  readonly report?: ActReport;
+  readonly failure?: string;
+}
+
+/** What must outlive each drawing. */
+export interface ReviewMemory {
+  readonly drafts: Drafts;
+  readonly folds: Folds;
+  /** By the path of the note that was acted on, or the name of other controls. */
+  readonly outcomes: Map<string, Outcome>;
+}
+
+/** What the reading pane can show: a note, or entries of one agent. */
+export type Subject = NoteRef | readonly [Entry, ...Entry[]];
 
 /** What each part of the view is drawn from. */
 export interface ReviewViewContext {
   readonly review: Review;
   readonly actions: ReviewActions;
-  /** Shows a note or an entry in the reading pane. */
-  readonly read: (subject: NoteRef | Entry) => void;
+  readonly memory: ReviewMemory;
+  readonly read: (subject: Subject) => void;
+  readonly redraw: () => void;
   /** The notes that the review names, by id in lower case. */
   readonly notes: ReadonlyMap<string, NoteRef>;
-  /** Answers that are being typed, by question. */
-  readonly drafts: Map<string, string>;
-  readonly folds: Folds;
 }

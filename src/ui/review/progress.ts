@@ -1,3 +1,4 @@
+import { groupBy } from "../../notes/group.ts";
 import type {
   ArcProgress,
   AuditRound,
@@ -5,13 +6,13 @@ import type {
   CriterionLine,
   NoteRef,
 } from "../../reports/review/model.ts";
-import { byState, roundName, standingName, stateTally } from "../../reports/review/wording.ts";
+import { arcsUnderWay, byState, roundName, standingName, stateTally } from "../../reports/review/wording.ts";
 import { section, card, meta, criterionBlock } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
-import { pill, stateBar } from "../look.ts";
+import { hueOf, pill, stateBar, strengthPill } from "../look.ts";
 import { growthChart } from "./charts.ts";
-import { verdictButtons } from "./needs.ts";
-import { noteLink, type ReviewViewContext, titleLink } from "./parts.ts";
+import { verdictControls } from "./controls.ts";
+import { detailsOf, noteLink, prose, type ReviewViewContext, textOf, titleLink } from "./parts.ts";
 
 function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
   const among = (lines: readonly CriterionLine[], { title }: CriterionLine): boolean =>
@@ -20,11 +21,19 @@ function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcPr
     criterionBlock(
       criterion.state,
       "nw-spread",
-      criterion.note ? titleLink(context, criterion.note) : el("span", "", criterion.title),
+      el(
+        "span",
+        "",
+        criterion.note
+          ? [titleLink(context, criterion.note), " ", strengthPill(detailsOf(context, criterion.note)?.proof)]
+          : criterion.title,
+      ),
       el("span", "nw-origin", among(met, criterion) && "gained", among(lost, criterion) && "lost"),
     );
   const changes = [
-    met.length > 0 && pill(`+${met.length} met`, "green"),
+    [...groupBy(byState(met), ({ state }) => state)].map(([state, { length }]) =>
+      pill(`+${length} ${state}`, hueOf(state)),
+    ),
     lost.length > 0 && pill(`−${lost.length} lost`, "red"),
   ];
   const summary = el(
@@ -34,7 +43,7 @@ function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcPr
     stateBar(byState(criteria)),
     meta(el("span", "", `${note.status ?? ""} · ${stateTally(criteria)}`)),
   );
-  return fold(context.folds, note.path, summary, () =>
+  return fold(context.memory.folds, note.path, summary, () =>
     [...criteria, ...lost.filter((it) => !among(criteria, it))].map(line),
   );
 }
@@ -56,21 +65,28 @@ function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): H
   );
 }
 
-const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string, controls?: Child): HTMLElement =>
-  el("div", "nw-item nw-spread", noteLink(context, note), el("span", "nw-origin", aside), controls);
+const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string): HTMLElement =>
+  el("div", "nw-spread", noteLink(context, note), el("span", "nw-origin", aside));
+
+/** An agent's own decision stands without the architect, so its controls are folded away. */
+const decidedRow = (context: ReviewViewContext, note: NoteRef): HTMLElement =>
+  fold(context.memory.folds, note.path, noteRow(context, note, standingName(note)), () => [
+    prose(context, textOf(context, note)),
+    note.status === "accepted" && verdictControls(context, note),
+  ]);
 
 const listCard = <Item>(
   title: string,
   items: readonly Item[],
   most: number,
-  draw: (item: Item) => Node,
+  draw: (item: Item) => HTMLElement,
 ): Child => items.length > 0 && card(title, firstOf(items, most, draw));
 
 export function progressSection(context: ReviewViewContext): Child {
-  const { arcs, audits, decided, returned, outdated, commits } = context.review;
+  const { audits, decided, returned, outdated, commits } = context.review;
   const columns = [
     [
-      listCard("Exit criteria by arc", arcs, 8, (arc) => arcRow(context, arc)),
+      listCard("Exit criteria by arc", arcsUnderWay(context.review), 8, (arc) => arcRow(context, arc)),
       listCard("Notes that the code has left behind", outdated, 6, ({ note, details }) =>
         el(
           "div",
@@ -84,20 +100,9 @@ export function progressSection(context: ReviewViewContext): Child {
       commits.length > 0 && card("Lines gained", growthChart(commits)),
       listCard("Audit rounds", audits, 6, (trail) => auditRow(context, trail)),
       listCard("Deferred findings that are open again", returned, 6, ({ note, severity }) =>
-        noteRow(context, note, severity),
+        el("div", "nw-item", noteRow(context, note, severity)),
       ),
-      decided.length > 0 &&
-        card(
-          "Decided by agents",
-          firstOf(decided, 6, (note) =>
-            noteRow(
-              context,
-              note,
-              standingName(note),
-              note.status === "accepted" && verdictButtons(context, note),
-            ),
-          ),
-        ),
+      listCard("Decided by agents", decided, 6, (note) => decidedRow(context, note)),
     ],
   ].filter((cards) => cards.some(Boolean));
   if (columns.length === 0) return undefined;

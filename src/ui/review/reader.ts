@@ -1,55 +1,117 @@
-import type { Entry, NoteRef } from "../../reports/review/model.ts";
-import { clock, dayName } from "../../reports/review/wording.ts";
-import { brief } from "../../scripture/phrases.ts";
-import { asRead } from "../../scripture/wording.ts";
-import { meta } from "../blocks.ts";
-import { button, type Child, el, fill, firstOf, link } from "../dom.ts";
-import { statePill, typeMark } from "../look.ts";
-import { timed } from "./agents.ts";
-import { prose, related, type ReviewViewContext, textOf, unmergedPill } from "./parts.ts";
+// The reading pane, which floats over the review so that the reader's place is kept.
+import type { NoteRef } from "../../reports/review/model.ts";
+import { entryKey } from "../../reports/review/wording.ts";
+import { button, el, fill, focusOn } from "../dom.ts";
+import { typeMark } from "../look.ts";
+import { bookmark, focusedIn, scrollerOf } from "../place.ts";
+import { entriesBody, noteBody } from "./note.ts";
+import type { ReviewViewContext, Subject } from "./parts.ts";
 
-function noteBody(context: ReviewViewContext, note: NoteRef): Child {
-  const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));
-  const entryLink = (entry: Entry): HTMLElement =>
-    timed(
-      context,
-      entry.time,
-      link(`${entry.agent}: ${brief(asRead(entry.text), 110)}`, () => context.read(entry)),
-    );
-  return [
-    el("h3", "", note.title),
-    meta(note.status && statePill(note.status), unmergedPill(note), el("span", "", note.path)),
-    prose(context, textOf(context, note)),
-    entries.length > 0 && [el("h4", "nw-label", "In the journal"), firstOf(entries, 6, entryLink)],
-  ];
-}
+/** The note that holds a subject. */
+const noteOf = (subject: Subject): NoteRef => ("id" in subject ? subject : subject[0].journal);
 
-const entryBody = (context: ReviewViewContext, { agent, time, text, links }: Entry): Child => [
-  el("h3", "", `${agent}, ${dayName(time)} ${clock(time)}`),
-  prose(context, text),
-  meta(related(context, "", links)),
-];
+const overlap = (a: DOMRect, b: DOMRect): boolean =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
-/** Fills the reading pane, which floats over the review so that the reader's place is kept. */
-export function showInReader(
-  pane: Element,
-  context: ReviewViewContext,
-  subject: NoteRef | Entry,
-  close: () => void,
-): void {
-  const note = "journal" in subject ? subject.journal : subject;
-  const open = context.actions.opener?.(note);
-  const sheet = el(
-    "aside",
-    { class: "nw-card nw-reader", role: "dialog", "aria-label": note.title, tabindex: -1 },
-    el(
+export class Reader {
+  readonly dock = el("div", "nw-reader-dock");
+  /** What has been read since the pane was opened, and how far each was scrolled. The last is shown. */
+  readonly trail: { subject: Subject; scrollTop: number }[] = [];
+  /** Told whenever the trail grows or shrinks. */
+  onMove?: () => void;
+  private context?: ReviewViewContext;
+  private findOpener?: () => HTMLElement | undefined;
+  /** What the pane was opened from, and must not cover. */
+  private mark?: Element;
+
+  constructor(private readonly container: HTMLElement) {}
+
+  /** Shows the same subject in a fresh review, also if it was renamed. */
+  refresh(context: ReviewViewContext): void {
+    this.context = context;
+    const notes = [...context.notes.values()];
+    for (const step of this.trail) {
+      const { subject } = step;
+      if (!("id" in subject)) continue;
+      const isRenamed = ({ type, title }: NoteRef): boolean =>
+        type === subject.type && title === subject.title;
+      step.subject = context.notes.get(subject.id.toLowerCase()) ?? notes.find(isRenamed) ?? subject;
+    }
+    this.draw();
+  }
+
+  read(subject: Subject, mark?: Element): void {
+    const last = this.trail.at(-1);
+    if (last && !mark && focusedIn(this.dock)) last.scrollTop = this.sheet()?.scrollTop ?? 0;
+    else {
+      const opener = focusedIn(this.container);
+      this.findOpener = opener && bookmark(this.container, opener);
+      this.mark = mark ?? opener;
+      this.trail.length = 0;
+    }
+    this.trail.push({ subject, scrollTop: 0 });
+    this.moved();
+  }
+
+  /** Goes back to so many steps of the trail. At none, the pane closes. */
+  backTo(steps: number): void {
+    if (steps >= this.trail.length) return;
+    this.trail.length = steps;
+    if (steps === 0 && focusedIn(this.dock)) focusOn(this.findOpener?.() ?? this.container);
+    this.moved();
+  }
+
+  private sheet(): HTMLElement | undefined {
+    return this.dock.querySelector("aside") ?? undefined;
+  }
+
+  private moved(): void {
+    this.draw();
+    this.sheet()?.scrollTo({ top: this.trail.at(-1)?.scrollTop });
+    focusOn(this.sheet());
+    this.uncoverMark();
+    this.onMove?.();
+  }
+
+  /** The pane changes sides, or where it fills the width, the review scrolls. */
+  private uncoverMark(): void {
+    const [sheet, mark] = [this.sheet(), this.mark];
+    if (!sheet || !mark?.isConnected || mark === this.container) return;
+    const isCovered = (): boolean => overlap(sheet.getBoundingClientRect(), mark.getBoundingClientRect());
+    if (isCovered()) this.dock.classList.toggle("nw-on-the-left");
+    if (isCovered())
+      scrollerOf(this.dock).scrollTop +=
+        mark.getBoundingClientRect().bottom + 16 - sheet.getBoundingClientRect().top;
+  }
+
+  private draw(): void {
+    const { context, trail } = this;
+    const subject = trail.at(-1)?.subject;
+    if (!context || !subject) {
+      fill(this.dock);
+      this.dock.classList.remove("nw-on-the-left");
+      return;
+    }
+    const note = noteOf(subject);
+    const open = context.actions.opener?.(note);
+    const place = `reader ${"id" in subject ? subject.title : entryKey(subject[0])}`;
+    const attributes = {
+      class: "nw-card nw-reader",
+      role: "dialog",
+      "aria-label": note.title,
+      tabindex: -1,
+      "data-place": place,
+    };
+    const header = el(
       "header",
       "nw-row",
-      el("span", "nw-label", typeMark(note.type), note.type),
+      trail.length > 1 &&
+        button("‹ Back", () => this.backTo(trail.length - 1), { class: "nw-button", "aria-label": "Back" }),
+      el("span", "nw-label", typeMark(note.type, note.status), note.type),
       open && button("Open note", open),
-      button("✕", close, { class: "nw-button", "aria-label": "Close" }),
-    ),
-    "journal" in subject ? entryBody(context, subject) : noteBody(context, subject),
-  );
-  fill(pane, sheet);
+      button("✕", () => this.backTo(0), { class: "nw-button", "aria-label": "Close" }),
+    );
+    const body = "id" in subject ? noteBody(context, subject) : entriesBody(context, subject);
+    fill(this.dock, el("aside", attributes, header, body));
+  }
 }

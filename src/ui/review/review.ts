@@ -1,99 +1,80 @@
-import type { Entry, NoteRef, Review } from "../../reports/review/model.ts";
+import { keyBy } from "../../notes/group.ts";
+import type { Review } from "../../reports/review/model.ts";
 import { notesIn } from "../../reports/review/refs.ts";
-import { isQuiet, metCount } from "../../reports/review/wording.ts";
+import { isQuiet } from "../../reports/review/wording.ts";
 import { section } from "../blocks.ts";
-import { el, fill, type Folds } from "../dom.ts";
-import { type GraphView, journalGraph, newGraphView } from "../graph/graph.ts";
+import { el, fill } from "../dom.ts";
+import { journalGraph, newGraphView } from "../graph/graph.ts";
+import { keepingPlace } from "../place.ts";
 import { agentsSection } from "./agents.ts";
-import type { ReviewViewContext, ReviewActions } from "./parts.ts";
+import { Drafts } from "./answers.ts";
 import { closedSection, flagsSection } from "./glance.ts";
-import { header, tile } from "./header.ts";
+import { header, tiles } from "./header.ts";
 import { needsSection } from "./needs.ts";
+import type { ReviewActions, ReviewMemory, ReviewViewContext } from "./parts.ts";
 import { progressSection } from "./progress.ts";
-import { showInReader } from "./reader.ts";
+import { Reader } from "./reader.ts";
 
-/** What the reader has typed, filtered and opened, which must outlive a fresh review. */
-interface ReaderState {
-  readonly drafts: Map<string, string>;
-  readonly folds: Folds;
-  readonly graph: GraphView;
-  reading?: NoteRef | Entry;
-  dispose?: () => void;
-}
+/** Shows reviews in a container, and keeps what the reader has typed, filtered and opened from one to the next. */
+export class ReviewScreen {
+  readonly reader: Reader;
+  private readonly memory: ReviewMemory = { drafts: new Drafts(), folds: new Map(), outcomes: new Map() };
+  private readonly graphView = newGraphView();
+  private context?: ReviewViewContext;
+  private disposeGraph?: () => void;
 
-const memories = new WeakMap<Element, ReaderState>();
-
-/** Draws a review in place of what the container holds. Call what it returns when the container goes away. */
-export function renderReview(
-  container: HTMLElement,
-  review: Review,
-  actions: ReviewActions = {},
-): () => void {
-  const memory: ReaderState = memories.get(container) ?? {
-    drafts: new Map(),
-    folds: new Map(),
-    graph: newGraphView(),
-  };
-  memories.set(container, memory);
-  memory.dispose?.();
-
-  const pane = el("div", "nw-reader-dock");
-  let opener: Element | null = null;
-  function close(): void {
-    if (pane.contains(pane.ownerDocument.activeElement))
-      (opener as HTMLElement | null)?.focus({ preventScroll: true });
-    memory.reading = undefined;
-    fill(pane);
+  constructor(private readonly container: HTMLElement) {
+    this.reader = new Reader(container);
+    container.addEventListener("keydown", ({ key }) => key === "Escape" && this.reader.backTo(0));
   }
-  function read(subject: NoteRef | Entry): void {
-    if (!pane.contains(pane.ownerDocument.activeElement)) opener = pane.ownerDocument.activeElement;
-    showInReader(pane, context, (memory.reading = subject), close);
-    pane.querySelector("aside")?.focus({ preventScroll: true });
+
+  show(review: Review, actions: ReviewActions = {}): void {
+    const { memory, redraw } = this;
+    const related = Object.values(review.details)
+      .flatMap(({ relations }) => relations.flatMap(({ notes }) => notes))
+      .filter(({ id }) => Object.hasOwn(review.details, id));
+    const notes = keyBy([...related, ...notesIn(review).values()], ({ id }) => id.toLowerCase());
+    this.context = { review, actions, notes, memory, redraw, read: (subject) => this.reader.read(subject) };
+    const { questions, unconfirmed } = review.needs;
+    const asked = [...questions, ...unconfirmed].filter(({ note }) => note.type === "question");
+    memory.drafts.follow(asked.map(({ note }) => ({ note, text: review.texts[note.id] ?? "" })));
+    redraw();
   }
-  const notes = new Map([...notesIn(review)].map(([id, note]) => [id.toLowerCase(), note]));
-  const context: ReviewViewContext = {
-    review,
-    actions,
-    read,
-    notes,
-    drafts: memory.drafts,
-    folds: memory.folds,
+
+  readonly redraw = (): void => {
+    const { context } = this;
+    if (context) keepingPlace(this.container, () => this.draw(context));
   };
 
-  const graph = journalGraph(review, memory.graph, (node) => read("note" in node ? node.note : node.entry));
-  const [closed, flags, progress] = [closedSection, flagsSection, progressSection].map((draw) =>
-    draw(context),
-  );
-  const journal = section("Journal", "Who touched what, and when", graph.element);
-  const tiles = el(
-    "nav",
-    "nw-tiles",
-    tile(review.closed.length, ["arc closed", "arcs closed"], "purple", closed),
-    tile(review.flags.length, ["scope or gate flag", "scope and gate flags"], "orange", flags),
-    tile(review.entries.length, ["journal entry", "journal entries"], "blue", journal),
-    tile(metCount(review), ["criterion met", "criteria met"], "green", progress),
-  );
-  const parts = [
-    header(context),
-    !isQuiet(review) && tiles,
-    needsSection(context),
-    closed,
-    flags,
-    journal,
-    progress,
-    agentsSection(context),
-  ];
-  const root = el("div", "nw-root nw-review", el("div", "nw-page", parts), pane);
-  root.addEventListener("keydown", ({ key }) => key === "Escape" && close());
-
-  const typing = container.querySelector<HTMLInputElement>("input[data-key]:focus");
-  fill(container, root);
-  graph.draw();
-  if (memory.reading) showInReader(pane, context, memory.reading, close);
-  for (const input of root.querySelectorAll<HTMLInputElement>("input[data-key]")) {
-    if (input.dataset.key !== typing?.dataset.key || !typing) continue;
-    input.focus({ preventScroll: true });
-    input.setSelectionRange(typing.selectionStart, typing.selectionEnd);
+  /** Call it when the container goes away. */
+  dispose(): void {
+    this.disposeGraph?.();
+    this.context = undefined;
   }
-  return (memory.dispose = graph.dispose);
+
+  private draw(context: ReviewViewContext): void {
+    const { review } = context;
+    const graph = journalGraph(review, this.graphView, (node, mark) =>
+      this.reader.read("note" in node ? node.note : node.entries, mark),
+    );
+    const [closed, flags, progress] = [closedSection, flagsSection, progressSection].map((draw) =>
+      draw(context),
+    );
+    const journal = section("Journal", "Who touched what, and when", graph.element);
+    const parts = [
+      header(context),
+      !isQuiet(review) && tiles(review, { closed, flags, journal, progress }),
+      needsSection(context),
+      closed,
+      flags,
+      journal,
+      progress,
+      agentsSection(context),
+    ];
+    this.disposeGraph?.();
+    this.disposeGraph = graph.dispose;
+    fill(this.container, el("div", "nw-root nw-review", el("div", "nw-page", parts), this.reader.dock));
+    graph.draw();
+    this.reader.refresh(context);
+  }
 }

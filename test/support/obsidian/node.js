@@ -60,7 +60,11 @@ function spawn(program, args, options) {
 
 export function nodeModules(env) {
   Object.assign(globalThis, { Buffer: Bytes, process: { env, pid: 1, cwd: () => "/", kill: () => true } });
-  const path = { ...remote("path", remembered, "join resolve relative dirname basename"), sep: "/" };
+  const path = {
+    ...remote("path", remembered, "join resolve relative dirname basename"),
+    sep: "/",
+    delimiter: ":",
+  };
   const fs = remote("fs", call, "existsSync statSync lstatSync readFileSync readdirSync mkdirSync rmSync");
   return {
     "node:path": { ...path, posix: path },

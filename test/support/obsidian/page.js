@@ -1,4 +1,4 @@
-/* global window */
+/* global window, document, HTMLElement */
 // Loads the built main.js as Obsidian does, over a vault that mirrors a folder on disk.
 import * as obsidian from "obsidian-test-mocks/obsidian";
 import { setup } from "obsidian-test-mocks/setup";
@@ -59,6 +59,20 @@ async function rename(from, to) {
   await vault.rename(vault.getFileByPath(from), to);
 }
 
+const migrations = new Set();
+HTMLElement.prototype.onWindowMigrated = (listener) => {
+  migrations.add(listener);
+  return () => migrations.delete(listener);
+};
+
+/** Moves the main pane to a window of its own. */
+function popOut() {
+  const other = window.open("", "", "width=1100,height=700");
+  other.document.head.append(document.querySelector("style").cloneNode(true));
+  other.document.body.append(document.querySelector(".main"));
+  for (const listener of migrations) listener(other);
+}
+
 await sync();
 const modules = { obsidian, ...(env && nodeModules(env)) };
 const module = { exports: {} };
@@ -71,5 +85,5 @@ plugin.data__ = stored;
 mountShell(app, plugin);
 await plugin.onload();
 plugin.loaded__ = true;
-window.host = { app, plugin, sync, rename, started: performance.now() };
+window.host = { app, plugin, sync, rename, popOut, started: performance.now() };
 app.workspace.setLayoutReady__();

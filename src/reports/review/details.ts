@@ -1,0 +1,67 @@
+// What the reading pane shows of a note besides its text.
+import { derived } from "../../notes/remember.ts";
+import { type CriterionState, proofSummary, stateOf } from "../../scripture/criteria.ts";
+import { bySeverity } from "../../scripture/ledgers.ts";
+import { valuesOf, writtenValues } from "../../scripture/properties.ts";
+import { referrers, related, relationKeys } from "../../scripture/relations.ts";
+import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { NoteDetails, NoteRef } from "./model.ts";
+import type { CombinedVault } from "./present.ts";
+import { refOf } from "./refs.ts";
+
+/** The computed state stands for `status` and the proof's properties, and `head` means nothing to a reader. */
+const LEFT_OUT = /^(status|head|confirmation|relayed-by|proof(-.*)?)$/;
+
+/** These show even where the note leaves them to their default. */
+const ALWAYS_SHOWN = ["verdict", "outcome"];
+
+/** A night's entries name the same criteria many times, and a state takes a hash of the code. */
+const statesIn = derived((scripture: Scripture) =>
+  derived((criterion: TypedNote) => stateOf(scripture, criterion)),
+);
+
+/** A note as it is now. A criterion's state is that of the code in the worktree that holds it. */
+export function asItStands({ locate, holding }: CombinedVault, given: NoteRef): NoteRef {
+  const located = locate(given);
+  const holder = holding(located.path);
+  const criterion = located.type === "criterion" && holder.typedAt(located.path);
+  return criterion ? { ...located, status: statesIn(holder)(criterion) } : located;
+}
+
+function detailsOf(present: CombinedVault, note: TypedNote, { status }: NoteRef): NoteDetails {
+  const { scripture } = present;
+  const relations = relationKeys(note);
+  const refs = (notes: readonly TypedNote[]): NoteRef[] =>
+    notes.map((one) => asItStands(present, refOf(one)));
+  const isShown = (key: string): boolean =>
+    !LEFT_OUT.test(key) &&
+    !relations.includes(key) &&
+    (ALWAYS_SHOWN.includes(key) || writtenValues(note, key).length > 0);
+  const findings = note.type === "audit" ? referrers(scripture, note, "finding", "audit") : [];
+  return {
+    properties: Object.keys(note.schema.properties)
+      .filter(isShown)
+      .map((key) => ({ key, values: valuesOf(note, key) })),
+    relations: [
+      ...relations.map((key) => ({ key, notes: refs(related(scripture, note, key)) })),
+      { key: "findings", notes: refs(findings.sort(bySeverity)) },
+    ].filter(({ notes }) => notes.length > 0),
+    proof: note.type === "criterion" ? proofSummary(note, status as CriterionState) : undefined,
+  };
+}
+
+/** The details of the notes that a review names, and of its audits' findings. */
+export function detailsIn(present: CombinedVault, named: Iterable<NoteRef>): Map<NoteRef, NoteDetails> {
+  const notes = new Map([...named].map((note) => [note.id, note]));
+  const details = new Map<NoteRef, NoteDetails>();
+  // A map's loop also visits what is added on the way.
+  for (const ref of notes.values()) {
+    const note = ref.type !== "journal" && present.scripture.typedAt(ref.path);
+    if (!note) continue;
+    const own = detailsOf(present, note, ref);
+    details.set(ref, own);
+    for (const finding of own.relations.find(({ key }) => key === "findings")?.notes ?? [])
+      if (!notes.has(finding.id)) notes.set(finding.id, finding);
+  }
+  return details;
+}

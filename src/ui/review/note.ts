@@ -1,0 +1,101 @@
+// What the reading pane shows of a note, and of journal entries.
+import type { Entry, NoteDetails, NoteRef } from "../../reports/review/model.ts";
+import { entriesName } from "../../reports/review/wording.ts";
+import { brief } from "../../scripture/phrases.ts";
+import { proofLines } from "../../scripture/verdict.ts";
+import { asRead } from "../../scripture/wording.ts";
+import { capital, meta } from "../blocks.ts";
+import { type Child, el, firstOf, link } from "../dom.ts";
+import { statePill, strengthPill, typeMark } from "../look.ts";
+import { entryRow, timed } from "./agents.ts";
+import {
+  command,
+  detailsOf,
+  diffBlock,
+  noteLink,
+  prose,
+  related,
+  type ReviewViewContext,
+  textOf,
+  unmergedPill,
+} from "./parts.ts";
+
+const AS_PILLS = ["severity", "verdict", "outcome"];
+const AS_CODE = ["run", "covers", "checks", "code", "regression", "report", "enforced-by"];
+
+const valueOf = (key: string, value: string): Child =>
+  AS_PILLS.includes(key) ? statePill(value) : AS_CODE.includes(key) ? command(value) : el("span", "", value);
+
+/** A note that the review holds no text of is only named. */
+function relative(context: ReviewViewContext, note: NoteRef): HTMLElement {
+  const details = detailsOf(context, note);
+  const severity = details?.properties.find(({ key }) => key === "severity")?.values[0];
+  const name = details ? noteLink(context, note) : [typeMark(note.type, note.status), note.title];
+  return el(
+    "span",
+    "",
+    name,
+    severity && [" ", statePill(severity), " ", note.status && statePill(note.status)],
+  );
+}
+
+function propertyList(context: ReviewViewContext, { properties, relations, proof }: NoteDetails): Child {
+  const row = (key: string, values: Child): Child => [el("dt", "", capital(key)), el("dd", "", values)];
+  const rows = [
+    ...properties.map(({ key, values }) =>
+      row(
+        key,
+        values.map((value) => valueOf(key, value)),
+      ),
+    ),
+    ...relations.map(({ key, notes }) =>
+      row(
+        key,
+        firstOf(notes, 8, (note) => relative(context, note)),
+      ),
+    ),
+    ...(proof
+      ? [
+          row(
+            "proof",
+            proofLines(proof).map((line) => el("span", "", line)),
+          ),
+        ]
+      : []),
+  ];
+  return rows.length > 0 && el("dl", "nw-properties", rows);
+}
+
+export function noteBody(context: ReviewViewContext, note: NoteRef): Child {
+  const details = detailsOf(context, note);
+  const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));
+  const entryLink = (entry: Entry): HTMLElement =>
+    timed(
+      context,
+      entry.time,
+      link(`${entry.agent}: ${brief(asRead(entry.text), 110)}`, () => context.read([entry])),
+    );
+  return [
+    el("h3", "", note.title),
+    meta(
+      note.status && statePill(note.status),
+      strengthPill(details?.proof),
+      unmergedPill(note),
+      el("span", "", note.path),
+    ),
+    details && propertyList(context, details),
+    prose(context, textOf(context, note)),
+    details?.diff && [el("h4", "nw-label", "How its checks changed in the arc"), diffBlock(details.diff)],
+    entries.length > 0 && [el("h4", "nw-label", "In the journal"), firstOf(entries, 6, entryLink)],
+  ];
+}
+
+export function entriesBody(context: ReviewViewContext, entries: readonly [Entry, ...Entry[]]): Child {
+  const [{ text, links }] = entries;
+  return [
+    el("h3", "", entriesName(entries)),
+    entries.length > 1
+      ? firstOf(entries, 30, (entry) => entryRow(context, entry))
+      : [prose(context, text), meta(related(context, "", links))],
+  ];
+}
