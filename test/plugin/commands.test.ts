@@ -51,7 +51,9 @@ describeInBrowser("the plugin's commands", (newPage) => {
     await app.fill("Title", "The form");
     folder.kb("new", "arc", "Launch");
     await app.sync();
-    await app.says(".status-bar").toBe("1 warning");
+    await eventually(() =>
+      app.page.evaluate(() => window.host.plugin.live.vaultState.status.arcs.length),
+    ).toBe(1);
     await app.press("Arc");
     await find(app, "launch");
     await app.page.keyboard.press("Escape");

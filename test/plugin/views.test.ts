@@ -216,7 +216,7 @@ describeInBrowser("the plugin's views", (newPage) => {
     // The question changes in another worktree, which nothing announces.
     repo.commit("Rename");
     ada.git("merge", "-q", "main");
-    await app.says(".nw-summary").toContain("2 commits");
+    await app.says(".nw-review").toContain("All 2 commits");
     ada.kb("set", "ask-j2", "title=Drop everything?");
     await page.keyboard.type(" of it");
     await page.keyboard.press("Enter");
@@ -376,9 +376,7 @@ describeInBrowser("the plugin's views", (newPage) => {
       const [tab] = window.host.plugin.settingTabs__;
       tab.update();
       tab.renderTab__();
-      const { inputEl } = tab.getRenderedRows__()[1].setting.components[0];
-      inputEl.value = path;
-      inputEl.dispatchEvent(new Event("input"));
+      tab.getRenderedRows__()[1].setting.components[0].setValue(path);
     }, repo.path("../bin/git"));
     await app.says(".nw-kb-dashboard").toContain("Ledgers cover 1 of 2 files");
     await eventually(() => repo.read("../home/path")).toMatch(/bin:\/nowhere:\/opt\/homebrew\/bin:/);

@@ -75,6 +75,8 @@ export interface NoteRef {
   readonly vault?: string;
   /** The linked worktree that holds it, while the main one does not. */
   readonly unmerged?: string;
+  /** When the version was made, if it comes from a branch or another machine. */
+  readonly asOf?: number;
 }
 
 export interface Needs {

@@ -17,8 +17,8 @@ import { proofLines } from "../../scripture/verdict.ts";
 const ENTRIES_SHOWN = 30;
 const OTHERS_SHOWN = 8;
 
-const named = ({ id, title, unmerged }: NoteRef): string =>
-  `${brief(title)}  (${id}${unmerged ? `, not merged: ${unmerged}` : ""})`;
+const named = (note: NoteRef): string =>
+  `${brief(note.title)}  (${note.id}${note.unmerged ? `, not merged: ${say.unmergedName(note)}` : ""})`;
 
 const ids = (label: string, notes: readonly NoteRef[]): string[] =>
   notes.length > 0 ? [`${label} ${notes.map(({ id }) => id).join(", ")}`] : [];

@@ -124,6 +124,10 @@ export function entriesName(entries: readonly [Entry, ...Entry[]]): string {
   return [agent, ...(entries.length > 1 ? [`${entries.length} entries`] : []), when].join(", ");
 }
 
+/** "ada", or for a branch, "origin/ada, as of Sat 2 Jan 21:30" */
+export const unmergedName = ({ unmerged = "", asOf }: NoteRef): string =>
+  asOf === undefined ? unmerged : `${unmerged}, as of ${dayName(asOf)} ${clock(asOf)}`;
+
 /** "accepted by ada" */
 export const standingName = ({ status = "gone", by }: NoteRef): string =>
   by && ["accepted", "rejected"].includes(status) ? `${status} by ${by}` : status;

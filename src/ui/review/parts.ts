@@ -1,6 +1,7 @@
 import { idOf } from "../../notes/note.ts";
 import type { ReviewAct } from "../../reports/review/acts.ts";
 import type { Edit, Entry, NoteDetails, NoteRef, Period, Review } from "../../reports/review/model.ts";
+import { unmergedName } from "../../reports/review/wording.ts";
 import { type Child, el, type Folds, link } from "../dom.ts";
 import { pill, typeMark } from "../look.ts";
 import { markdown } from "../markdown.ts";
@@ -22,8 +23,8 @@ export const related = (context: ReviewViewContext, label: string, notes: readon
     notes.map((note) => noteLink(context, note)),
   );
 
-export const unmergedPill = ({ unmerged }: NoteRef): Child =>
-  unmerged !== undefined && pill(`not merged · ${unmerged}`, "grey");
+export const unmergedPill = (note: NoteRef): Child =>
+  note.unmerged !== undefined && pill(`not merged · ${unmergedName(note)}`, "grey");
 
 export const command = (text?: string): Child => text !== undefined && el("code", "nw-command", text);
 
