@@ -276,5 +276,5 @@ function pageTests(newPage) {
   });
 }
 
-for (const name of Object.keys(BROWSERS).slice(0, 1))
+for (const name of Object.keys(BROWSERS))
   describeInBrowser(`the HTML review in ${name}`, pageTests, name);
