@@ -24,7 +24,7 @@ export async function buildPlugin(): Promise<void> {
     minify: true,
     format: "cjs",
     target: "es2023",
-    external: ["obsidian", "node:*", "fs"],
+    external: ["obsidian", "node:*"],
     // Only git needs Node. gray-matter also keeps a Buffer of each input, which nothing reads.
     banner: { js: '"use strict"; var Buffer = globalThis.Buffer ?? { from: String };' },
     // The plugin reads none of the files that ship beside the command.
