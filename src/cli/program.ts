@@ -9,7 +9,7 @@ const GROUPS = {
   "Look things up:": ["query", "show", "status", "next", "why", "impact", "digest", "review"],
   "Write:": ["new", "set", "mv", "log", "handoff", "done"],
   "Prove:": ["check", "verify", "land"],
-  "Run agents:": ["hook", "mcp", "watch", "compact", "crew", "send", "inbox", "lease", "board"],
+  "Run agents:": ["hook", "mcp", "watch", "compact", "crew", "send", "inbox", "lease", "sync", "board"],
 };
 
 /** Text such as "- a list" or "--force was a mistake" is an argument: no option's name holds a space. */

@@ -29,7 +29,7 @@ const seenText = ({ seen, left }: AgentRow): string =>
 
 export function agentsPanel(agents: readonly AgentRow[], width: number): Panel {
   const rows = agents.map((agent) => [
-    agent.name + (agent.you ? " (you)" : ""),
+    agent.name + (agent.you ? " (you)" : agent.host ? ` (${agent.host})` : ""),
     agent.watch,
     seenText(agent),
     agent.unread > 0 ? String(agent.unread) : "-",

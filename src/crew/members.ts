@@ -7,6 +7,7 @@ import { isVault, placeOf } from "../workspace/place.ts";
 import { worktreesOf } from "../workspace/worktrees.ts";
 import { fold } from "../scripture/schema.ts";
 import type { SignInRecord } from "./signals.ts";
+import { machineNamed, otherMachines } from "../workspace/remote/copy.ts";
 
 export interface Member extends SignInRecord {
   /** When it last ran a hook or a crew command. Missing for a worktree that never did. */
@@ -42,9 +43,44 @@ export function otherLines(crewPlace: CrewPlace): WorktreeLine[] {
   return [...worktrees, ...clones.map((vault) => ({ ...worktreeLine(placeOf(vault)), tip: undefined }))];
 }
 
-/** Whether the agent that holds something has gone: its worktree removed, or its session ended. */
-export const hasGone = (crewPlace: CrewPlace, holder: { agent: string; vault: string }): boolean =>
-  !existsSync(holder.vault) ||
-  signedIn(crewPlace).some(
-    ({ name, vault, left }) => left && vault === holder.vault && isSame(name, holder.agent),
+/** The agents of other machines, as of the last sync. */
+export const remoteMembers = (crewPlace: CrewPlace) =>
+  otherMachines(crewPlace).flatMap(({ machine, host, members }) =>
+    members.map((member) => ({ ...member, machine, host })),
   );
+
+/** Gives a test of whether an agent's mail belongs on this machine. Of two with one name, the one seen last gets it. */
+export function residents(crewPlace: CrewPlace): (name: string) => boolean {
+  const [here, far] = [membersOf(crewPlace), remoteMembers(crewPlace)];
+  return (name) => {
+    const own = here.find((member) => isSame(member.name, name));
+    return !!own && !far.some((other) => isSame(other.name, name) && (other.seen ?? 0) > (own.seen ?? 0));
+  };
+}
+
+export interface Holder {
+  readonly agent: string;
+  readonly vault: string;
+  /** Set if it is on another machine. */
+  readonly machine: string | null;
+}
+
+/** Where a holder on another machine is, to follow its name: " on atlas". */
+export const onMachine = (crewPlace: CrewPlace, { machine }: Holder): string =>
+  machine ? ` on ${machineNamed(crewPlace, machine)?.host ?? "another machine"}` : "";
+
+/** Whether the agent that holds something has gone: its worktree removed, or its session ended. */
+export function hasGone(crewPlace: CrewPlace, holder: Holder): boolean {
+  if (holder.machine) {
+    const member = machineNamed(crewPlace, holder.machine)?.members.find(({ name }) =>
+      isSame(name, holder.agent),
+    );
+    return !member || member.left === true || member.watch === "dead";
+  }
+  return (
+    !existsSync(holder.vault) ||
+    signedIn(crewPlace).some(
+      ({ name, vault, left }) => left && vault === holder.vault && isSame(name, holder.agent),
+    )
+  );
+}

@@ -6,6 +6,7 @@ import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
 import { namesIn, statOf } from "../system/disk.ts";
 import { hasReader } from "../system/lock.ts";
 import { makePipe } from "../system/pipe.ts";
+import { machineNamed } from "../workspace/remote/copy.ts";
 
 export interface Presence {
   readonly id: string;
@@ -20,13 +21,26 @@ const pipeOf = (place: CrewPlace, id = ""): string => besideCrew(place, "alive",
 
 export const processOf = (id: string): number => Number.parseInt(id);
 
+/** A presence on another machine is known only from what that machine last pushed. */
+export const farPresence = (id: string, machine: string): string => `${id}@${machine}`;
+
 /** Whether the process, or any child that it handed the descriptor to, is still there. */
-export const isPresent = (place: CrewPlace, id: string | null): boolean =>
-  !!id && hasReader(pipeOf(place, id)) !== false;
+export function isPresent(place: CrewPlace, presence: string | null): boolean {
+  const [id, machine] = presence?.split("@") ?? [];
+  if (!id) return false;
+  return machine
+    ? (machineNamed(place, machine)?.alive.includes(id) ?? false)
+    : hasReader(pipeOf(place, id)) !== false;
+}
 
 /** Whether the process itself was running just now: not suspended, and not outlived by its children. */
-export const isAwake = (place: CrewPlace, id: string): boolean =>
-  Date.now() - (statOf(pipeOf(place, id))?.mtimeMs ?? 0) < LONGEST_SILENCE;
+export function isAwake(place: CrewPlace, presence: string): boolean {
+  const [id, machine] = presence.split("@");
+  const silence = machine
+    ? (machineNamed(place, machine)?.age ?? Infinity)
+    : Date.now() - (statOf(pipeOf(place, id))?.mtimeMs ?? 0);
+  return silence < LONGEST_SILENCE;
+}
 
 export function appear(place: CrewPlace): Presence {
   mkdirSync(pipeOf(place), { recursive: true });

@@ -6,18 +6,21 @@ import { findMainBranch } from "../workspace/lines/main-branch.ts";
 import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import { placeOf } from "../workspace/place.ts";
 import { names, valuesOf, withStatus } from "../scripture/properties.ts";
-import { openQuestions } from "../scripture/roadmap.ts";
+import { isFinished, openQuestions } from "../scripture/roadmap.ts";
 import { type BareScripture, compare, type TypedNote } from "../scripture/scripture.ts";
 import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
-import { isSame, type Member, membersOf, otherLines } from "./members.ts";
+import { isSame, type Member, membersOf, otherLines, remoteMembers } from "./members.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
 import { type Crew, existingCrew } from "./state.ts";
 import { filesTouchedBy } from "./touching.ts";
+import { branchLines, unmergedBranches } from "../workspace/lines/branches.ts";
 
 export interface AgentRow {
   readonly name: string;
   readonly you: boolean;
+  /** The other machine that it is on. Its worktree and vault are then empty. */
+  readonly host?: string;
   readonly worktree: string;
   readonly vault: string;
   readonly branch?: string;
@@ -37,7 +40,7 @@ export interface CallRow {
   readonly from: string;
   readonly to: string;
   readonly sent: string;
-  readonly state: "waiting" | "unread" | "read";
+  readonly state: "waiting" | "unread" | "read" | "sent";
   /** Never untrusted text, which only `inbox` shows. */
   readonly text: string;
 }
@@ -74,6 +77,23 @@ async function agentRow(crewPlace: CrewPlace, scripture: BareScripture, { name, 
   };
 }
 
+/** The agents of other machines, with the chunks that they have claimed and the files of their pushed branches. */
+async function remoteRows(crewPlace: CrewPlace, scripture: BareScripture, crew?: Crew): Promise<AgentRow[]> {
+  const members = remoteMembers(crewPlace);
+  const branches = members.length > 0 ? await unmergedBranches(crewPlace, scripture.config) : [];
+  const sql = "SELECT chunk FROM claims WHERE machine = ? AND agent = ?";
+  return members.map(({ name, machine, host, branch, seen, left, watch = "off" }) => ({
+    ...{ name, host, branch, left, watch, you: false, worktree: "", vault: "", unread: 0 },
+    chunks: (crew?.database.all<{ chunk: string }>(sql, machine, name) ?? []).flatMap(({ chunk }) => {
+      const note = scripture.withId(chunk);
+      return note && (note.type === "arc" || isFinished(note)) ? [] : chunk;
+    }),
+    ledgers: scripture.ofType("ledger").flatMap((note) => (names(note, "owner", name) ? note.id : [])),
+    touching: branches.find((one) => !one.isMain && one.branch === branch)?.files ?? [],
+    seen: seen === undefined ? undefined : new Date(Math.min(seen, Date.now())).toISOString(),
+  }));
+}
+
 function callsOf(crew: Crew): CallRow[] {
   const spoken = "kind IN ('peer', 'untrusted') AND origin IS NULL";
   const latest = `id IN (SELECT id FROM messages WHERE ${spoken} ORDER BY id DESC LIMIT 200)`;
@@ -83,7 +103,11 @@ function callsOf(crew: Crew): CallRow[] {
       from: message.sender,
       to: message.recipient,
       sent: new Date(message.at).toISOString(),
-      state: isWaitedOn(crew, message) ? "waiting" : message.state === "read" ? "read" : "unread",
+      state: isWaitedOn(crew, message)
+        ? "waiting"
+        : message.state === "read" || message.state === "sent"
+          ? message.state
+          : "unread",
       text: message.kind === "untrusted" ? "(untrusted text)" : message.text,
     }));
   const waiting = rows.filter(({ state }) => state === "waiting");
@@ -97,7 +121,7 @@ export async function rosterOf(
 ): Promise<Roster> {
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(crewPlace);
-  const unread = crew ? messagesWhere(crew, "state != 'read'") : [];
+  const unread = crew ? messagesWhere(crew, "state IN ('new', 'rung')") : [];
   const main = await findMainBranch(crewPlace.repo, scripture.config);
   const agents = membersOf(crewPlace)
     .sort((a, b) => compare(a.name, b.name))
@@ -108,11 +132,15 @@ export async function rosterOf(
       watch: watchOf(member.name, member.vault),
     }));
   return {
-    agents: await Promise.all(agents),
+    agents: [...(await Promise.all(agents)), ...(await remoteRows(crewPlace, scripture, crew))],
     calls: crew ? callsOf(crew) : [],
     leases: crew ? heldLeases(crew) : [],
     questions: openQuestions(
-      await acrossLines({ place: crewPlace, scripture }, otherLines(crewPlace), "question"),
+      await acrossLines(
+        { place: crewPlace, scripture },
+        [...otherLines(crewPlace), ...(await branchLines(crewPlace, scripture.config))],
+        "question",
+      ),
     ).map((note) => ({
       id: note.id,
       title: note.title,

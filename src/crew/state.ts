@@ -5,6 +5,7 @@ import { type CrewPlace, crewPlaceOf } from "../workspace/crew-place.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { signIn } from "./signals.ts";
+import { copyFile } from "../workspace/remote/copy.ts";
 
 /** An agent's place, with the crew's database open. */
 export interface Crew extends CrewPlace {
@@ -31,6 +32,13 @@ const STEPS = [
      chunk TEXT PRIMARY KEY, agent TEXT NOT NULL, vault TEXT NOT NULL, path TEXT NOT NULL,
      at INTEGER NOT NULL, writer TEXT);
    CREATE TABLE asked (note TEXT NOT NULL, agent TEXT NOT NULL, PRIMARY KEY (note, agent));`,
+  // A row with a `machine` is a copy of what the remote holds. `uid` names a message that has been on the remote.
+  `ALTER TABLE leases ADD COLUMN machine TEXT;
+   ALTER TABLE waiters ADD COLUMN machine TEXT;
+   ALTER TABLE claims ADD COLUMN machine TEXT;
+   ALTER TABLE claims ADD COLUMN landed INTEGER;
+   ALTER TABLE messages ADD COLUMN uid TEXT;
+   CREATE UNIQUE INDEX mail_by_uid ON messages (uid);`,
 ];
 
 function formatOf(database: Database, file: string): number {
@@ -71,6 +79,15 @@ const masking = (database: Database): Database => ({
     database.run(sql, ...values.map((value) => (typeof value === "string" ? maskSecrets(value) : value))),
 });
 
+/** Once a clone has no remote, what other machines held could never be given up. */
+function forgetRemote(crewPlace: CrewPlace, database: Database): void {
+  if (crewPlace.remote || !existsSync(copyFile(crewPlace))) return;
+  const tables = ["leases", "waiters", "claims"].filter((table) =>
+    database.get(`SELECT 1 FROM ${table} WHERE machine NOT NULL`),
+  );
+  for (const table of tables) database.run(`DELETE FROM ${table} WHERE machine NOT NULL`);
+}
+
 /** A server keeps one connection, for as long as the file is the same one. */
 const open = new Map<string, Database>();
 const identityOf = (file: string): string =>
@@ -81,6 +98,7 @@ export function openCrew(crewPlace: CrewPlace): Crew {
   try {
     const database = open.get(identityOf(crewPlace.crew)) ?? masking(connect(crewPlace.crew));
     open.set(identityOf(crewPlace.crew), database);
+    forgetRemote(crewPlace, database);
     return { ...crewPlace, database };
   } catch (error) {
     if (error instanceof Failure) throw error;

@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readIfPresent, upwards } from "../system/disk.ts";
+import { tryOr } from "../errors.ts";
 
 /** One worktree of a git repository. Paths are absolute. */
 export interface Repo {
@@ -26,3 +27,16 @@ export function findRepo(folder: string): Repo | undefined {
   }
   return undefined;
 }
+
+const withSubfolders = (folder: string): string[] => [
+  folder,
+  ...tryOr([], () => readdirSync(folder, { withFileTypes: true })).flatMap((entry) =>
+    entry.isDirectory() ? withSubfolders(join(folder, entry.name)) : [],
+  ),
+];
+
+/** Paths of which one gets a new time whenever a ref of these kinds changes, in either format. Starts no process. */
+export const refFolders = ({ commonDir }: Repo, ...kinds: ("heads" | "remotes")[]): string[] => [
+  ...["packed-refs", "reftable"].map((name) => join(commonDir, name)),
+  ...kinds.flatMap((kind) => withSubfolders(join(commonDir, "refs", kind))),
+];

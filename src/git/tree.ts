@@ -84,7 +84,7 @@ export const RAW = [
   "--ignore-submodules=none",
 ];
 
-function readRaw(output: string): Edits {
+export function readRaw(output: string): Edits {
   const edits = new Map<string, string | undefined>();
   for (const [, blob = "", status, path = ""] of output.matchAll(/:\d+ \d+ \w+ (\w+) (\w)\0([^\0]*)\0/g)) {
     if (status === "U")

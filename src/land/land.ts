@@ -25,6 +25,8 @@ import { openTreeReader } from "../workspace/tree-reader.ts";
 import { advanceMain } from "./advance.ts";
 import { bringIn, carryOn, commitRecords, requireCommitted } from "./bring-in.ts";
 import { type GitStep, gitSteps } from "./git-step.ts";
+import { type Diversion, pushMain, remoteMain } from "./push.ts";
+import { hasRemote } from "../workspace/crew-place.ts";
 
 export interface LandOptions extends Pick<VerifyOptions, "onStart"> {
   /** How long to wait for the lease, in milliseconds. */
@@ -43,6 +45,10 @@ export interface Landing {
   readonly results: readonly CriterionResult[];
   /** The agents whose work it touches. */
   readonly told: readonly string[];
+  /** The remote whose main branch is meant. */
+  readonly remote?: string;
+  /** Set if that branch is protected. */
+  readonly diverted?: Diversion;
 }
 
 /** Someone who commits to the main branch by hand takes no lease. */
@@ -97,11 +103,22 @@ async function attempt(
 ): Promise<Landing | undefined> {
   const { repo } = crew;
   await commitRecords(workspace, step);
-  const from = await requireCommit(repo.root, `refs/heads/${branch}`);
+  const from =
+    (hasRemote(crew) ? await remoteMain(crew, branch) : undefined) ??
+    (await requireCommit(repo.root, `refs/heads/${branch}`));
   await bringIn(workspace, step, branch, from);
   const commit = await requireCommit(repo.root, "HEAD");
   const commits = Number(await git(repo.root, ["rev-list", "--count", `${from}..${commit}`]));
-  const landing: Landing = { landed: true, branch, commit, commits, problems: [], results: [], told: [] };
+  const landing: Landing = {
+    landed: true,
+    branch,
+    commit,
+    commits,
+    problems: [],
+    results: [],
+    told: [],
+    remote: crew.remote,
+  };
   if (commits === 0) return landing;
 
   await requireCommitted(workspace);
@@ -118,7 +135,10 @@ async function attempt(
     );
   }
   if ((await requireCommit(repo.root, "HEAD")) !== commit) return undefined;
-  if (!(await advanceMain(repo, step, { branch, from, to: commit }))) return undefined;
+  const advance = { branch, from, to: commit };
+  const moved = await (hasRemote(crew) ? pushMain(crew, step, advance) : advanceMain(repo, step, advance));
+  if (!moved) return undefined;
+  if (moved !== true) return { ...landing, landed: false, problems, results, diverted: moved };
   return { ...landing, problems, results, told: await tellPeers(crew, change, branch) };
 }
 
@@ -136,7 +156,7 @@ export async function land(workspace: IndexedWorkspace, options: LandOptions): P
       `There is no branch ${wanted} to land on. Name the main branch in nw-kb.yaml, as \`land: {branch: NAME}\`.`,
     );
   }
-  if (own === branch)
+  if (own === branch && !hasRemote(crew))
     throw new Refusal(
       `This worktree is on ${branch}, so its commits are there already. To find regressions: nw-kb verify --all`,
     );

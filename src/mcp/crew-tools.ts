@@ -4,7 +4,7 @@ import { openInbox } from "../crew/mail/inbox.ts";
 import { DEFAULT_HOLD, leaseName, release } from "../crew/leases/leases.ts";
 import { done, doneText } from "../crew/chunks/done.ts";
 import { claimNext, outcomeText } from "../crew/chunks/next.ts";
-import { offerFor } from "../crew/chunks/offer.ts";
+import { currentOffer } from "../crew/chunks/offer.ts";
 import { hold, leaseLine, leaseRow } from "../crew/leases/queue.ts";
 import { send, sentText } from "../crew/mail/send.ts";
 import { joinCrew } from "../crew/state.ts";
@@ -27,7 +27,7 @@ export const CREW_TOOLS: Readonly<Record<string, Tool>> = {
     "The work that is ready, the most urgent first. With claim, take the first; with id, take that one.",
     { claim: z.boolean().optional(), id: z.string().optional() },
     async (workspace, { claim, id }) =>
-      outcomeText(await (claim || id ? claimNext(workspace, id) : offerFor(workspace))),
+      outcomeText(await (claim || id ? claimNext(workspace, id) : currentOffer(workspace))),
   ),
   done: writingTool(
     "End a step: mark the chunk done (default: the one in hand), log the text, write the handoff. With claim, take the next.",
@@ -44,7 +44,7 @@ export const CREW_TOOLS: Readonly<Record<string, Tool>> = {
   send: writingTool(
     "Send a message to an agent, or to @all.",
     { to: z.string(), text: z.string() },
-    async (workspace, letter) => sentText(send(await joinCrew(workspace.place), letter)),
+    async (workspace, letter) => sentText(await send(await joinCrew(workspace.place), letter)),
   ),
   inbox: writingTool("Your unread messages.", {}, async (workspace) => {
     const { text, left, confirm } = await openInbox(workspace.place, BUDGET);
@@ -62,7 +62,7 @@ export const CREW_TOOLS: Readonly<Record<string, Tool>> = {
     async (workspace, { action, reason = "", minutes, ...given }) => {
       const crew = await joinCrew(workspace.place);
       const name = leaseName(given.name);
-      if (action === "release") return release(crew, name) ? `Released ${name}.` : `Nobody holds ${name}.`;
+      if (action === "release") return (await release(crew, name)).text;
       const wish = { name, reason, time: minutes ? minutes * 60_000 : DEFAULT_HOLD };
       return leaseLine(leaseRow(crew, await hold(crew, wish, { timeout: 0 })));
     },

@@ -12,12 +12,13 @@ import type { Place } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { readAllWork, workspaceHolding } from "./all-work.ts";
 import { readShown, updateShown } from "./shown.ts";
+import { type Delivery, deliveryOf } from "../workspace/remote/delivery.ts";
 
 export type Act = (workspace: Workspace, shown: ShownVersion) => Promise<WriteResult>;
 
 export interface ActResult {
   readonly place: Place;
-  readonly written: WriteResult;
+  readonly written: WriteResult & { readonly delivery: Delivery };
 }
 
 /** A `version` that is given takes the place of the one last shown. */
@@ -33,7 +34,7 @@ export async function actOnShown(
   const written = await act(workspace, { id: name, version });
   // The note is now as the architect left it.
   updateShown(here.place, (shown) => ({ ...shown, versions: { ...shown.versions, [id]: undefined } }));
-  return { place: workspace.place, written };
+  return { place: workspace.place, written: { ...written, delivery: deliveryOf(here.place, written.path) } };
 }
 
 export interface Confirmations {

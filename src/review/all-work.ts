@@ -13,6 +13,7 @@ import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
 import {
+  type BranchLine,
   forkOf,
   isMainWorktree,
   otherWorktrees,
@@ -35,6 +36,9 @@ import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts"
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { isRebasing } from "../workspace/worktrees.ts";
 import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
+import { loadBranch, type LoadedBranch, refresh, workspaceOnBranch } from "./branches.ts";
+import { branchLines } from "../workspace/lines/branches.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
 
 /** A line of work with its whole scripture. `change` is what lies there uncommitted. */
 export interface LoadedLine extends WorktreeLine {
@@ -47,6 +51,10 @@ export type ReviewTreeReader = TreeReader & { readonly noteCache: ReviewNoteCach
 export interface AllWork {
   /** The main worktree's first. */
   readonly lines: readonly [LoadedLine, ...LoadedLine[]];
+  /** The lines that have no worktree here. */
+  readonly branches: readonly BranchLine[];
+  /** Those of them that have changed the vault. */
+  readonly loaded: readonly LoadedBranch[];
   readonly present: CombinedVault;
   /** Missing outside git. */
   readonly treeReader?: ReviewTreeReader;
@@ -81,18 +89,20 @@ async function loadLine(
   return { ...line, head: (await status).head, change };
 }
 
-const vaultOf = ({ name, place, change }: LoadedLine): LineVault => ({
-  name,
-  vault: place.vault,
-  scripture: change.after,
+type Loaded = LoadedLine | LoadedBranch;
+
+const vaultOf = (line: Loaded): LineVault => ({
+  name: line.name,
+  ...(line.place ? { vault: line.place.vault } : { asOf: line.time }),
+  scripture: line.change.after,
 });
 
 /** The paths of the main line's notes that another line has renamed, and that the main one has not edited since. */
-async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedLine): Promise<string[]> {
+async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: Loaded): Promise<string[]> {
   const { repo, prefix } = treeReader.place;
   const [{ typed, tree }, { after }] = [main.change.after, line.change];
   const missing = typed.map(({ path }) => path).filter((path) => !after.noteAt(path));
-  if (missing.length === 0) return [];
+  if (!missing.some((path) => line.place ?? line.touched.has(path))) return [];
   const fork = await treeAt(repo, await forkOf(main.place, line));
   const gone = missing.filter((path) => tree?.blob(prefix + path) === fork.blob(prefix + path));
   if (gone.length === 0) return [];
@@ -106,14 +116,16 @@ async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: LoadedL
 async function unmergedIn(
   treeReader: TreeReader,
   main: LoadedLine,
-  others: readonly LoadedLine[],
+  others: readonly Loaded[],
 ): Promise<Unmerged> {
   const base = { place: main.place, scripture: main.change.after };
   const { prefix, tree } = base.scripture;
   const versions = await Promise.all(
     others.map((line) => {
       const { after } = line.change;
-      const paths = after.notes.map(({ path }) => path);
+      const paths = line.place
+        ? after.notes.map(({ path }) => path)
+        : [...line.touched].filter((path) => after.noteAt(path));
       return readVersions(
         base,
         [line],
@@ -132,13 +144,13 @@ async function unmergedIn(
   };
 }
 
-/** Looks at every worktree. One that cannot be read is a gap, and hides no other. */
+/** Looks at every line of work. One that cannot be read is a gap, and hides no other. */
 export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<AllWork> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
   const own: LoadedLine = { ...worktreeLine(place), head, change };
   if (!inGit(place) || !place.configured)
-    return { lines: [own], present: combineVaults(vaultOf(own)), gaps: [] };
+    return { lines: [own], branches: [], loaded: [], present: combineVaults(vaultOf(own)), gaps: [] };
 
   const versions = reviewNoteCache(workspace, change.after, noteCache);
   const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
@@ -160,30 +172,50 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   }
   const main = all.find(isMainWorktree) ?? own;
   const linked = all.filter((line) => line !== main);
-  const present = combineVaults(vaultOf(main), await unmergedIn(treeReader, main, linked));
-  return { lines: [main, ...linked], present, treeReader, gaps };
+  const branches = await branchLines(requireGit(main.place), workspace.config);
+  const loaded: LoadedBranch[] = [];
+  for (const line of branches.filter(({ touched }) => touched.size > 0)) {
+    await loadBranch(treeReader, line, workspace.config).then(
+      (branch) => loaded.push(branch),
+      (error: unknown) => gaps.push(`${line.name} could not be read, and is left out: ${messageOf(error)}`),
+    );
+  }
+  const present = combineVaults(vaultOf(main), await unmergedIn(treeReader, main, [...linked, ...loaded]));
+  return { lines: [main, ...linked], branches, loaded, present, treeReader, gaps };
 }
 
-/** Where to write to a note: the worktree whose version of it the review shows. */
+/** Where to write to a note: the line of work whose version of it the review shows. */
 export async function workspaceHolding(
   workspace: DiskWorkspace,
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  const { lines, present } = await readAllWork(workspace, noteCache);
+  const { lines, loaded, present } = await readAllWork(workspace, noteCache);
   const source = present.holding(lookUp(present.scripture, id) ?? "");
+  const branch = loaded.find((line) => line.change.after === source);
+  if (branch) return workspaceOnBranch(workspace, await crewPlaceOf(workspace.place), branch, id);
   const { place, name, change } = lines.find((line) => line.change.after === source) ?? lines[0];
   if (place.repo && isRebasing(place.repo)) {
     throw new Refusal(
       `${id} lies in the worktree ${name}, which is in the middle of a rebase: aborting that would lose what you write. Try again once it is over.`,
     );
   }
-  if (place === workspace.place) return workspace;
+  const holding =
+    place === workspace.place
+      ? workspace
+      : {
+          ...workspace,
+          ...vaultFiles(place),
+          place,
+          scripture: () => Promise.resolve(change.after),
+          pending: () => Promise.resolve(change),
+        };
+  // The agent that waits for it may be on another machine.
   return {
-    ...workspace,
-    ...vaultFiles(place),
-    place,
-    scripture: () => Promise.resolve(change.after),
-    pending: () => Promise.resolve(change),
+    ...holding,
+    async update(path, edit) {
+      await holding.update(path, edit);
+      await refresh(place);
+    },
   };
 }

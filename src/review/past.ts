@@ -97,17 +97,19 @@ const NO_RANGE: Range = {
   isCut: false,
 };
 
-/** All that was done in a period, in every worktree. */
+/** All that was done in a period, in every line of work. */
 export async function readPast(
   treeReader: ReviewTreeReader,
-  { lines, present }: AllWork,
+  { lines, branches, present }: AllWork,
   period: Period,
   now: number,
   mark?: Mark,
 ): Promise<Past & Pick<Range, "isCut">> {
   const [main, ...linked] = lines;
   const { repo } = treeReader.place;
-  const tips = [...new Set(lines.flatMap(({ head }) => head ?? []))];
+  const committed = branches.filter(({ isDraft }) => !isDraft);
+  const tips = [...new Set([...lines.flatMap(({ head }) => head ?? []), ...committed.map(({ tip }) => tip)])];
+  const remoteMains = committed.filter(({ isMain }) => isMain).map(({ tip }) => tip);
   const [range, architect = ""] = await Promise.all([
     tips.length > 0 ? readRange(main.place.repo ?? repo, tips, period, now, mark) : NO_RANGE,
     gitValue(repo.root, ["config", "user.name"]),
@@ -120,6 +122,7 @@ export async function readPast(
   };
   const judged = await judgeAll(context, treeReader, range.commits);
 
+  const landed = new Set([...range.merged, ...(remoteMains.length > 0 ? range.reach(remoteMains) : [])]);
   const makers = await makersOf(linked);
   const made = range.commits.map((node) => ({ ...node, ...(judged.get(node.id) as Judged) }));
   // NW_AGENT may call a worktree's agent otherwise than its folder. Its journal tells.
@@ -158,7 +161,7 @@ export async function readPast(
     audits: steps.flatMap(({ summary }) => summary.audits ?? []),
     commits: done
       .map(({ summary: { subject, growth }, origin }): Commit => {
-        return { ...origin, subject, growth, unmerged: range.merged.has(origin.commit) ? undefined : true };
+        return { ...origin, subject, growth, unmerged: landed.has(origin.commit) ? undefined : true };
       })
       .sort((a, b) => a.time - b.time),
   };

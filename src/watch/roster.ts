@@ -1,31 +1,48 @@
 // The crew and the watch know nothing of each other's state. This is where the two meet.
 import type { Lease } from "../crew/leases/leases.ts";
 import { type AgentRow, type Roster, rosterOf } from "../crew/roster.ts";
-import { crewPlaceOf } from "../workspace/crew-place.ts";
-import { placeOf, requireGit } from "../workspace/place.ts";
+import { crewPlaceOf, hasRemote } from "../workspace/crew-place.ts";
+import { type Place, placeOf, requireGit } from "../workspace/place.ts";
 import { findRepo } from "../git/repo.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { watchStatus } from "./status.ts";
+import { catchUp } from "../crew/remote/decide.ts";
 
 /** The watch is kept in the agent's own clone. */
-function watchOf(agent: string, vault: string): string {
+export function watchOf(agent: string, vault: string): string {
   const repo = findRepo(vault);
   return repo ? watchStatus(repo, agent).state : "off";
 }
 
+/** The live board looks every second, and asks the remote less often. */
+const BETWEEN_SYNCS = 5000;
+let hasLooked = false;
+
 export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
   workspace.forget();
-  return rosterOf(workspace, await crewPlaceOf(workspace.place), watchOf);
+  const place = await crewPlaceOf(workspace.place);
+  await catchUp(place, hasLooked ? BETWEEN_SYNCS : 0);
+  hasLooked = true;
+  return rosterOf(workspace, place, watchOf);
 }
 
 export const isDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";
 
 /** Pauses or resumes, and says which. It never turns on a watch that was off. */
-export async function toggleWatch({ name, vault }: AgentRow): Promise<string> {
+export async function toggleWatch({ name, vault, host }: AgentRow): Promise<string> {
+  if (host) return `${name} is on ${host}, and can be paused only there.`;
   const { pause, resume } = await import("./control.ts");
   const place = requireGit(placeOf(vault));
   const state = watchOf(name, vault);
   if (state === "off") return `${name} is not watched: nw-kb watch start ${name}`;
   await (state === "paused" ? resume(place, name) : pause(place.repo, name));
   return state === "paused" ? `Resumed ${name}.` : `Paused ${name}: it finishes its turn and is left alone.`;
+}
+
+/** A watchdog's sync, which also tells other machines how each watch is doing. Gives why it failed, if it did. */
+export async function syncWatched(anywhere: Place, rest: number): Promise<string | undefined> {
+  const place = await crewPlaceOf(anywhere);
+  return hasRemote(place)
+    ? (await import("../crew/remote/sync.ts")).tryToSync(place, rest, watchOf)
+    : undefined;
 }

@@ -13,8 +13,12 @@ import { tick } from "./tick.ts";
 import { viewPane } from "./tmux.ts";
 import { type Process, processTree, usageBetween } from "./usage.ts";
 import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
+import { syncWatched } from "./roster.ts";
 
 const SLOWEST_TICK = 2000;
+const SLOWEST_SYNC = 30_000;
+/** A remote that is out of reach for less than this is not worth an alert. */
+const LONGEST_OUTAGE = 10 * 60_000;
 
 /** Gives a timer: a function that returns true once for each interval that has passed. */
 function timer(last = 0): (period: number) => boolean {
@@ -75,6 +79,19 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
     }
   }
 
+  let isSyncing = false;
+  let synced = Date.now();
+  /** Not awaited, since a slow remote must not hold up the watch over the client. */
+  function syncAside({ limits }: Watch): void {
+    if (isSyncing) return;
+    isSyncing = true;
+    void attempt(async () => {
+      const fault = await syncWatched(place, Math.min(limits.backoff, SLOWEST_SYNC));
+      if (!fault) synced = Date.now();
+      else if (Date.now() - synced > LONGEST_OUTAGE) throw new Error(fault);
+    }).finally(() => (isSyncing = false));
+  }
+
   async function round(watch: Watch): Promise<void> {
     const slept = due.woke(LONGEST_TICK);
     const thorough = due.vault(watch.limits.backoff) || watch.stopping !== undefined;
@@ -97,6 +114,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   for (let tries = 0; tries < 100 && !isCurrent(); tries++) await sleep(50);
   for (let watch; (watch = loadWatch(repo, agent)) && isCurrent();) {
     beat(repo, agent);
+    syncAside(watch);
     keepAwake(!isPaused(repo, agent) && needsMachine(watch, Date.now()));
     if (!isPaused(repo, agent)) await round(watch);
     // Only the wait below is timed, so that a slow tick is not taken for the machine's sleep.

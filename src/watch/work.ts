@@ -2,11 +2,12 @@ import { otherLines } from "../crew/members.ts";
 import { chunkLine } from "../crew/chunks/offer-text.ts";
 import { offerFor } from "../crew/chunks/offer.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
-import { acrossLines } from "../workspace/lines/versions.ts";
+import { branchLines } from "../workspace/lines/branches.ts";
+import { acrossLines, compareVersions, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
-import { arcsFor, blockersOf, chunksInHand, isFinished } from "../scripture/roadmap.ts";
+import { arcsFor, blockersOf, chunksInHand, isFinished, openQuestions } from "../scripture/roadmap.ts";
 import type { BareScripture } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
@@ -14,11 +15,18 @@ import type { Work } from "./machine/state.ts";
 
 const MOST_SHOWN = 8;
 
-/** The architect may answer a question in any worktree. */
-export const withAnswers = async <Part extends BareScripture>(
+/** The questions of this machine, with their answers, which the architect may give in any line of work. */
+export async function withAnswers<Part extends BareScripture>(
   scripture: Part,
   place: GitPlace,
-): Promise<Part> => acrossLines({ place, scripture }, otherLines(await crewPlaceOf(place)), "question");
+): Promise<Part> {
+  const here = await acrossLines({ place, scripture }, otherLines(await crewPlaceOf(place)), "question");
+  const open = openQuestions(here).map(({ path }) => path);
+  if (open.length === 0) return here;
+  const base = { place, scripture: here };
+  const versions = await readVersions(base, await branchLines(place, scripture.config), open);
+  return withVersions(here, (await compareVersions(base, versions)).counting.values());
+}
 
 /** What is left for an agent to do. */
 export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Promise<Work> {

@@ -3,7 +3,7 @@ import type { Landing } from "../../land/land.ts";
 import { problemLine } from "../../reports/problems.ts";
 import { named } from "../../reports/rows.ts";
 import { failureLines } from "../../reports/status-text.ts";
-import { isError } from "../../rules/rule.ts";
+import { isError, type Problem } from "../../rules/rule.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { type Call, type CliCommand, durationOption, fromHere } from "../command.ts";
 import { remark, showLine } from "../output.ts";
@@ -11,9 +11,15 @@ import { remark, showLine } from "../output.ts";
 const OUTPUT_LINES = 12;
 
 function landingText(landing: Landing, show: (path: string) => string): string {
-  const { landed, branch, commit, commits, problems, results, told } = landing;
+  const { landed, commit, commits, problems, results, told, remote, diverted } = landing;
+  const branch = remote ? `${remote}/${landing.branch}` : landing.branch;
+  // The gate spoke before the reruns, and would ask for one that has just been made.
+  const isOutdated = (problem: Problem): boolean =>
+    !isError(problem) &&
+    ["arc-unfinished", "criterion-unproven"].includes(problem.rule) &&
+    results.some(({ path }) => path === (problem.about ?? problem.path));
   const lines = [
-    ...problems.map((problem) => problemLine(problem, show)),
+    ...problems.filter((problem) => !isOutdated(problem)).map((problem) => problemLine(problem, show)),
     ...results
       .filter(({ result }) => result !== "met")
       .flatMap((one) => [
@@ -21,6 +27,10 @@ function landingText(landing: Landing, show: (path: string) => string): string {
         ...failureLines(`${one.cause ?? ""}\n${one.output ?? ""}`, OUTPUT_LINES, "    "),
       ]),
   ];
+  if (diverted) {
+    const text = `${branch} is protected, so the proven work was pushed as the branch ${diverted.pushed} instead. It lands when that is merged: open a pull request for it.`;
+    return [...lines, diverted.cause, text].join("\n");
+  }
   if (!landed) {
     const cause = problems.some(isError)
       ? "the gate refuses the result"
@@ -59,7 +69,7 @@ export function define(command: CliCommand): void {
       return {
         json: landing,
         text: landingText(landing, fromHere(workspace.place)),
-        exit: landing.landed ? 0 : 1,
+        exit: landing.landed || landing.diverted ? 0 : 1,
       };
     });
 }

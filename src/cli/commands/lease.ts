@@ -4,6 +4,7 @@ import { heldLeases, hold, leaseLine, leaseRow } from "../../crew/leases/queue.t
 import { joinCrew } from "../../crew/state.ts";
 import { type Answer, type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
+import { share } from "../../crew/remote/decide.ts";
 
 interface Options {
   for: number;
@@ -17,7 +18,10 @@ const timeoutOption = () => durationOption("--timeout", "stop waiting after this
 const onWait = (obstacle: string): void => remark(`Waiting: ${obstacle}`);
 
 async function list(call: Call<unknown>): Promise<Answer> {
-  const leases = heldLeases(await joinCrew(await call.place()));
+  const crew = await joinCrew(await call.place());
+  const fault = await share(crew);
+  if (fault) remark(`${fault} The leases of other machines are shown as last known.`);
+  const leases = heldLeases(crew);
   return { json: { leases }, text: leases.map(leaseLine).join("\n") || "No lease is held." };
 }
 
@@ -31,17 +35,14 @@ async function holdLease(call: Call<Options>, name: string): Promise<Answer> {
   };
 }
 
-async function releaseLease(call: Call<unknown>, typed: string): Promise<Answer> {
-  const name = leaseName(typed);
-  const released = release(await joinCrew(await call.place()), name);
-  return { json: { name, released }, text: released ? `Released ${name}.` : `Nobody holds ${name}.` };
-}
+const releaseLease = async (call: Call<unknown>, name: string): Promise<Answer> =>
+  release(await joinCrew(await call.place()), leaseName(name));
 
 async function stealLease(call: Call<Options>, name: string): Promise<Answer> {
   const { for: time, reason = "" } = call.options;
   const crew = await joinCrew(await call.place());
   const { isDead } = await import("../../watch/roster.ts");
-  const { lease, from } = steal(crew, { name: leaseName(name), reason, time }, isDead);
+  const { lease, from } = await steal(crew, { name: leaseName(name), reason, time }, isDead);
   const row = leaseRow(crew, lease);
   return { json: { ...row, from }, text: `Took ${row.name} from ${from}, on the record (${row.term}).` };
 }

@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import type { NextResult } from "../../crew/chunks/next.ts";
 import { offerText } from "../../crew/chunks/offer-text.ts";
-import { offerFor } from "../../crew/chunks/offer.ts";
+import { currentOffer, offerFor } from "../../crew/chunks/offer.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
@@ -27,7 +27,7 @@ export function define(command: CliCommand): void {
       const { claim, wait, timeout = Infinity, release } = call.options;
       const workspace = await call.workspace();
       if (!claim && !wait && release === undefined) {
-        const offer = await offerFor(workspace);
+        const offer = await currentOffer(workspace);
         return { json: offer, text: () => offerText(offer) };
       }
       const { awaitNext, claimNext, outcomeText, releaseChunk } = await import("../../crew/chunks/next.ts");

@@ -20,10 +20,11 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
     const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
+    await (await import("../../crew/remote/decide.ts")).catchUp(crew);
     return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`);
   }
   if (!wait) {
-    const sent = send(crew, letter);
+    const sent = await send(crew, letter);
     return { json: sent, text: sentText(sent) };
   }
   const { mailReport } = await import("../../crew/mail/text.ts");

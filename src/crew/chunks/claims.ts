@@ -11,24 +11,30 @@ import type { Config } from "../../scripture/config/config.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
-import { hasGone, isSame } from "../members.ts";
+import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isPresent, present } from "../presence.ts";
 import { type Crew, existingCrew } from "../state.ts";
 import { isRepair, type Stage, stageOf, wasGivenBack } from "./given-back.ts";
+import { decide } from "../remote/decide.ts";
+import { readBlobs } from "../../git/git.ts";
+import { findMainBranch } from "../../workspace/lines/main-branch.ts";
+import { isSilent } from "../../workspace/remote/copy.ts";
 
-interface Claim {
+interface Claim extends Holder {
   /** The folded id of the note, whatever its type. */
   readonly chunk: string;
-  readonly agent: string;
-  readonly vault: string;
   readonly path: string;
   readonly at: number;
   /** The presence of the process that has yet to write the note. */
   readonly writer: string | null;
+  /** When its work was first seen on the remote's main branch. */
+  readonly landed: number | null;
 }
 
 /** A finished chunk's claim is kept this long, for a rival that read the notes just before. */
 const GRACE = 60_000;
+/** The same, from when it has landed on the remote, for a rival that fetched just before. */
+const REMOTE_GRACE = 600_000;
 
 const noteOf = (config: Config, claim: Claim): TypedNote | undefined =>
   propertiesOnly(config, claim.path, textIn(claim.vault, claim.path));
@@ -48,17 +54,34 @@ const claimOn = (crew: Crew, id: string): Claim | undefined =>
 
 /** Whether a claim keeps the chunk from this agent. */
 function stands(crew: Crew, config: Config, claim: Claim): boolean {
-  if (isPresent(crew, claim.writer)) return true;
+  // Only its own machine can tell that a claim has ended.
+  if (claim.machine || isPresent(crew, claim.writer)) return true;
   if (!isVault(claim.vault)) return false;
   if (stageIn(config, claim) !== "todo") return true;
   // The claim is void if its process died before it wrote the note. If git undid the edit, only its owner may claim again.
   return claim.writer === null && !isOwn(crew, claim);
 }
 
+/** Other machines cannot see a finished chunk until it is on the remote's main branch, so its claim lasts that long. */
+async function isKnownAsDone(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
+  if (claim.landed) return claim.landed < Date.now() - REMOTE_GRACE;
+  const main = await findMainBranch(crew.repo, config);
+  const name = `refs/remotes/${crew.remote ?? ""}/${main ?? "HEAD"}:${crew.prefix}${claim.path}`;
+  const note = propertiesOnly(
+    config,
+    claim.path,
+    (await readBlobs(crew.repo.root, [name])).get(name)?.toString(),
+  );
+  if (note && stageOf(note) === "done")
+    crew.database.run("UPDATE claims SET landed = ? WHERE chunk = ?", Date.now(), claim.chunk);
+  return false;
+}
+
 async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
   const isOld = claim.at < Date.now() - GRACE;
   if (!isVault(claim.vault)) return isOld;
-  if (stageIn(config, claim) === "done") return isOld;
+  if (claim.writer && !stands(crew, config, claim)) return true;
+  if (stageIn(config, claim) === "done") return crew.remote ? isKnownAsDone(crew, config, claim) : isOld;
   const note = noteOf(config, claim);
   if (note && isRepair(note)) return hasGone(crew, claim);
   return !claim.writer && wasGivenBack(placeOf(claim.vault), config, claim.path, claim.at);
@@ -67,8 +90,20 @@ async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boole
 function deleteClaim(crew: Crew, claim: Claim): void {
   if (claimOn(crew, claim.chunk)?.at !== claim.at) return;
   crew.database.run("DELETE FROM claims WHERE chunk = ?", claim.chunk);
-  if (isVault(claim.vault)) rmSync(lastWriteFile(placeOf(claim.vault), claim.path), { force: true });
+  if (!claim.machine && isVault(claim.vault))
+    rmSync(lastWriteFile(placeOf(claim.vault), claim.path), { force: true });
 }
+
+/** Deletes this machine's claims that have ended. */
+export async function endClaims(crew: Crew, config: Config): Promise<void> {
+  for (const claim of crew.database.all<Claim>("SELECT * FROM claims WHERE machine IS NULL")) {
+    if (await hasEnded(crew, config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));
+  }
+}
+
+/** Whether another agent may end a claim: its note no longer says doing, or its agent or its machine has gone. */
+const isLoose = (crew: Crew, config: Config, claim: Claim): boolean =>
+  claim.machine ? hasGone(crew, claim) || isSilent(crew, claim.machine) : stageIn(config, claim) !== "doing";
 
 /** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */
 export async function claimedChunks(
@@ -78,17 +113,14 @@ export async function claimedChunks(
 ): Promise<Map<string, string>> {
   const crew = existingCrew(place);
   if (!crew) return new Map();
-  for (const claim of crew.database.all<Claim>("SELECT * FROM claims")) {
-    if (await hasEnded(crew, own.config, claim)) crew.database.transaction(() => deleteClaim(crew, claim));
-  }
+  await endClaims(crew, own.config);
   return new Map(
     chunks.flatMap(({ id, path }) => {
       const claim = claimOn(crew, id);
       if (!claim || !stands(crew, own.config, claim)) return [];
-      const isUnwritten = !claim.writer && stageIn(own.config, claim) !== "doing";
-      return [
-        [path, `claimed by ${claim.agent}${isUnwritten ? `; to free it: nw-kb next --release ${id}` : ""}`],
-      ];
+      const advice =
+        !claim.writer && isLoose(crew, own.config, claim) ? `; to free it: nw-kb next --release ${id}` : "";
+      return [[path, `claimed by ${claim.agent}${onMachine(crew, claim)}${advice}`]];
     }),
   );
 }
@@ -98,16 +130,18 @@ function claimFirst<Chunk extends Row>(
   config: Config,
   chunks: readonly Chunk[],
   writer: string,
-): Chunk | undefined {
-  return crew.database.transaction(() => {
+): Promise<Chunk | undefined> {
+  return decide(crew, () => {
     const chunk = chunks.find(({ id }) => {
       const claim = claimOn(crew, id);
       return !claim || !stands(crew, config, claim);
     });
     if (!chunk) return undefined;
     const values = [fold(chunk.id), crew.agent, crew.vault, chunk.path, Date.now(), writer];
-    crew.database.run("REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?)", ...values);
-    writeAtomically(lastWriteFile(crew, chunk.path), "");
+    crew.database.run(
+      "REPLACE INTO claims (chunk, agent, vault, path, at, writer) VALUES (?, ?, ?, ?, ?, ?)",
+      ...values,
+    );
     return chunk;
   });
 }
@@ -120,22 +154,25 @@ export const claimAndWrite = <Chunk extends Row, Written>(
   write: (chunk: Chunk) => Promise<Written>,
 ): Promise<{ chunk: Chunk; written: Written } | undefined> =>
   present(crew, async ({ id }) => {
-    const chunk = claimFirst(crew, config, chunks, id);
+    const chunk = await claimFirst(crew, config, chunks, id);
     if (!chunk) return undefined;
+    writeAtomically(lastWriteFile(crew, chunk.path), "");
     const written = await write(chunk);
     crew.database.run("UPDATE claims SET writer = NULL WHERE writer = ?", id);
     return { chunk, written };
   });
 
-/** Ends this agent's claim, or another agent's if that one's note no longer says doing. */
-export function dropClaim(crew: Crew, config: Config, id: string): void {
-  crew.database.transaction(() => {
+/** Ends this agent's claim, or a loose one of another's. Its own needs no remote. */
+export async function dropClaim(crew: Crew, config: Config, id: string): Promise<void> {
+  function drop(): void {
     const claim = claimOn(crew, id);
-    if (claim && !isOwn(crew, claim) && stageIn(config, claim) === "doing") {
+    if (claim && !isOwn(crew, claim) && !isLoose(crew, config, claim)) {
       throw new Refusal(
-        `${claim.agent} has ${id}. Ask for it, or as that agent run this in ${claim.vault}: nw-kb next --release ${id}`,
+        `${claim.agent} has ${id}. Ask for it, or as that agent run this${onMachine(crew, claim) || ` in ${claim.vault}`}: nw-kb next --release ${id}`,
       );
     }
     if (claim) deleteClaim(crew, claim);
-  });
+  }
+  if (claimOn(crew, id)?.machine === null) crew.database.transaction(drop);
+  else await decide(crew, drop);
 }

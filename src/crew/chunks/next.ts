@@ -20,6 +20,7 @@ import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
 import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
 import { joinCrew, existingCrew } from "../state.ts";
+import { catchUp, share } from "../remote/decide.ts";
 
 export interface NextResult extends Offer {
   /** The one piece of work in `chunks` is now this agent's. */
@@ -35,6 +36,7 @@ export interface NextResult extends Offer {
 }
 
 const LONGEST_TEXT = 2000;
+const BETWEEN_LOOKS = 3000;
 
 const start = (workspace: DiskWorkspace, arc: TypedNote): Promise<unknown> =>
   setClaiming(workspace, arc.path, assign({ status: "active" }));
@@ -64,6 +66,7 @@ function whyNotReady({ waiting }: Offer, note: TypedNote): Refusal {
 /** Gives this agent the named work, or else the first that is ready and that no other has. An arc is started. */
 export async function claimNext(workspace: DiskWorkspace, name?: string): Promise<NextResult> {
   const crew = await joinCrew(workspace.place);
+  await catchUp(crew);
   const offer = await offerFor(workspace);
   const isOffered = offer.chunks.some(({ id }) => id === name);
   const wanted =
@@ -110,7 +113,7 @@ export async function awaitNext(
 ): Promise<NextResult> {
   const crewPlace = inGit(workspace.place) ? await crewPlaceOf(workspace.place) : undefined;
   async function mail(): Promise<{ id: number; isCall: boolean }[]> {
-    if (crewPlace) await fetchAnswers(crewPlace);
+    if (crewPlace) await catchUp(crewPlace, BETWEEN_LOOKS).then(() => fetchAnswers(crewPlace));
     const crew = crewPlace && existingCrew(crewPlace);
     if (!crew) return [];
     return unread(crew)
@@ -127,7 +130,7 @@ export async function awaitNext(
     last = await look(workspace);
     return isReady(last) ? last : isWanted ? { ...last, mail: true } : undefined;
   };
-  return (await poll(attempt, timeout, 3000)) ?? last;
+  return (await poll(attempt, timeout, BETWEEN_LOOKS)) ?? last;
 }
 
 /** Gives a chunk or a repair back, so that any agent may claim it. */
@@ -140,8 +143,10 @@ export async function releaseChunk(workspace: DiskWorkspace, name: string): Prom
       `${chunk.id} belongs to ${valueOf(chunk, "owner") ?? ""}. If that agent has gone: nw-kb set ${chunk.id} status=todo owner=`,
     );
   }
-  dropClaim(await joinCrew(workspace.place), workspace.config, chunk.id);
+  const crew = await joinCrew(workspace.place);
+  await dropClaim(crew, workspace.config, chunk.id);
   if (chunk.type === "chunk") await set(workspace, chunk.path, assign({ status: "todo", owner: "" }));
+  await share(crew);
   return chunk.id;
 }
 

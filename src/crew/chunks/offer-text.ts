@@ -18,7 +18,10 @@ export function chunkLine({ id, title, fault, arc, priority, model, effort, need
   return `${id}  ${brief(title)}${details.length > 0 ? `  (${details.join(", ")})` : ""}`;
 }
 
-export function offerText({ chunks, waiting, steps }: Offer): string {
+export const offerText = (offer: Offer): string =>
+  listText(offer) + (offer.offline ? `\n! ${offer.offline} Other machines may have done more since.` : "");
+
+function listText({ chunks, waiting, steps }: Offer): string {
   const isReady = chunks.length > 0;
   const lines = isReady ? chunks.map(chunkLine) : waiting.map(({ id, why }) => `  ${id} ${why}`);
   if (lines.length === 0 && steps.length === 0) return NOTHING_LEFT;

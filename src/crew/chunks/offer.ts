@@ -20,12 +20,13 @@ import {
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { findMainBranch } from "../../workspace/lines/main-branch.ts";
-import { type LineOfWork, unmergedBranches, whereIs } from "../../workspace/lines/lines.ts";
+import { branchLines } from "../../workspace/lines/branches.ts";
+import { type BranchLine, isFar, type LineOfWork, whereIs } from "../../workspace/lines/lines.ts";
 import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
 import { isRepair, stageOf } from "./given-back.ts";
 import { otherLines } from "../members.ts";
+import { catchUp } from "../remote/decide.ts";
 
 /** A piece of work: a chunk, or a fault to mend. */
 export interface ChunkRow {
@@ -56,6 +57,8 @@ export interface Offer {
   readonly waiting: readonly WaitingRow[];
   /** What else would make work: an arc to start, to cut into chunks, to prove, to audit or to close. */
   readonly steps: readonly ArcStep[];
+  /** Why the crew's remote could not be asked. */
+  readonly offline?: string;
 }
 
 const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): ChunkRow => ({
@@ -112,6 +115,12 @@ function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: 
   };
 }
 
+const DAY = 86_400_000;
+
+/** A branch that was left half done must not keep its chunk for ever. One pushed in the last day is still at work. */
+const isAtWork = (line: LineOfWork): boolean =>
+  !!line.place || (isFar(line) && !line.isMain && line.time > Date.now() - DAY);
+
 /** What other lines of work have done with these chunks: started them, finished them, or given them to another agent. */
 async function takenElsewhere(
   base: Base,
@@ -123,11 +132,12 @@ async function takenElsewhere(
     lines,
     chunks.map(({ path }) => path),
   );
-  // A branch that was left half done, with no worktree, must not keep its chunk for ever.
   const taken = versions.filter(
     ({ line, note }) =>
       note &&
-      (line.place ? stageOf(note) !== "todo" || !isOpenTo(note, base.place.agent) : stageOf(note) === "done"),
+      (isAtWork(line)
+        ? stageOf(note) !== "todo" || !isOpenTo(note, base.place.agent)
+        : stageOf(note) === "done"),
   );
   return [...(await compareVersions(base, taken)).counting.values()].flatMap(({ line, path, note }) => {
     if (!note) return [];
@@ -154,7 +164,7 @@ export async function takenAmong(
 async function chunksAcrossLines(
   place: CrewPlace,
   own: BareScripture,
-  branches: readonly LineOfWork[],
+  branches: readonly BranchLine[],
 ): Promise<Chunks> {
   const worktrees = otherLines(place);
   async function judge(scripture: BareScripture, needs?: string): Promise<Chunks> {
@@ -165,15 +175,13 @@ async function chunksAcrossLines(
         [...repairs(scripture), ...waitingChunks(scripture)],
         [...worktrees, ...branches],
       ),
-      acrossLines({ place, scripture }, worktrees, "question"),
+      acrossLines({ place, scripture }, [...worktrees, ...branches], "question"),
     ]);
     return offerOf(withQuestions, place.agent, taken, needs);
   }
   const here = await judge(own);
   // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
-  const name =
-    here.chunks.length === 0 && branches.length > 0 && (await findMainBranch(place.repo, own.config));
-  const landed = branches.find((branch) => branch.name === name);
+  const landed = here.chunks.length === 0 && branches.findLast(({ isMain }) => isMain);
   const there =
     landed &&
     (await judge(await acrossLines({ place, scripture: own }, [landed], "arc", "chunk"), landed.name));
@@ -189,7 +197,7 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
   const isShared = inGit(place) && place.configured;
   const [crewPlace, branches, notes] = await Promise.all([
     isShared ? crewPlaceOf(place) : undefined,
-    isShared ? unmergedBranches(place) : [],
+    isShared ? branchLines(place, workspace.config) : [],
     workspace.scripture({ typedOnly: true, noCode }),
   ]);
   // Only the code tells whether a proof is of its criterion, and of today's files.
@@ -210,4 +218,11 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
     return !note || (isIdle && !started?.has(note.path));
   };
   return { ...offer, steps: steps.filter(isWanted) };
+}
+
+/** As `offerFor`, after a sync with the crew's remote. Not for hooks, which never wait for the network. */
+export async function currentOffer(workspace: DiskWorkspace): Promise<Offer> {
+  const { place } = workspace;
+  const offline = inGit(place) && place.configured ? await catchUp(await crewPlaceOf(place)) : undefined;
+  return { ...(await offerFor(workspace)), offline };
 }

@@ -7,15 +7,15 @@ import { now } from "../../system/processes.ts";
 import { brief, count, printable, span } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
 import { post } from "../mail/mail.ts";
-import { hasGone, isSame } from "../members.ts";
+import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isAwake, isPresent, processOf } from "../presence.ts";
 import type { Crew } from "../state.ts";
+import { decide, keptText, share } from "../remote/decide.ts";
+import { isSilent } from "../../workspace/remote/copy.ts";
 
 /** Held for a time, for as long as a command runs, or both where an agent runs one under its own hold. */
-export interface Lease {
+export interface Lease extends Holder {
   readonly name: string;
-  readonly agent: string;
-  readonly vault: string;
   /** Two clones may each have an agent of the same name. */
   readonly clone: string;
   readonly reason: string;
@@ -74,7 +74,7 @@ export function termOf(crew: Crew, lease: Lease): string {
 }
 
 export function heldText(crew: Crew, lease: Lease): string {
-  const where = isElsewhere(crew, lease) ? ` in ${lease.vault}` : "";
+  const where = onMachine(crew, lease) || (isElsewhere(crew, lease) ? ` in ${lease.vault}` : "");
   const process = lease.runner && isPresent(crew, lease.runner) ? `, process ${processOf(lease.runner)}` : "";
   return `${lease.name} is held by ${lease.agent}${where}: ${lease.reason} (${termOf(crew, lease)}${process}).`;
 }
@@ -87,6 +87,7 @@ export function grant(crew: Crew, request: LeaseRequest, own?: Lease): Lease {
     agent: crew.agent,
     vault: crew.vault,
     clone: crew.repo.commonDir,
+    machine: null,
     reason: own && ("runner" in request || !request.reason) ? own.reason : reasonOf(request),
     since: own?.since ?? time,
     until: "time" in request ? time + Math.ceil(request.time) : (own?.until ?? null),
@@ -94,7 +95,7 @@ export function grant(crew: Crew, request: LeaseRequest, own?: Lease): Lease {
   };
   const { name, agent, vault, clone, reason, since, until, runner } = lease;
   crew.database.run(
-    "REPLACE INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    "REPLACE INTO leases (name, agent, vault, clone, reason, since, until, runner) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     name,
     agent,
     vault,
@@ -110,7 +111,12 @@ export function grant(crew: Crew, request: LeaseRequest, own?: Lease): Lease {
 const reasonOf = ({ reason }: LeaseRequest): string => brief(printable(reason)) || "no reason given";
 
 /** The holder may think that it still has the lease, and the architect will want to know. */
-export function recordTaking(crew: Crew, old: Lease, verb: string, request: LeaseRequest): void {
+export async function recordTaking(
+  crew: Crew,
+  old: Lease,
+  verb: string,
+  request: LeaseRequest,
+): Promise<void> {
   const text = `${crew.agent} ${verb} the lease ${old.name} from ${old.agent} (${termOf(crew, old)}).`;
   recordCrewEvent(crew, "steal", `${text} Reason: ${reasonOf(request)}`);
   post(crew, {
@@ -119,28 +125,31 @@ export function recordTaking(crew: Crew, old: Lease, verb: string, request: Leas
     recipient: old.agent,
     text: `${text}\n${reasonOf(request)}`,
   });
+  await share(crew);
+}
+
+/** Whether the holder of a lease may still be using it. A run on another machine is, until that has long been silent. */
+export function isAtWork(crew: Crew, lease: Lease, isDead: (lease: Lease) => boolean = () => false): boolean {
+  const { runner, machine } = lease;
+  if (runner && isPresent(crew, runner)) return machine ? !isSilent(crew, machine) : isAwake(crew, runner);
+  return !hasGone(crew, lease) && (machine !== null || !isDead(lease));
 }
 
 /** Takes a lease ahead of the queue. `isDead` is what the watch knows of an agent. Gives the old holder too. */
-export function steal(crew: Crew, request: LeaseRequest, isDead: (lease: Lease) => boolean) {
+export async function steal(crew: Crew, request: LeaseRequest, isDead: (lease: Lease) => boolean) {
   if (!request.reason.trim()) throw new Failure('Stealing is recorded, so it needs --reason "TEXT".');
-  return crew.database.transaction(() => {
+  const { lease, old } = await decide(crew, () => {
     const old = leaseOf(crew, request.name);
     if (!old) throw new Refusal(`Nobody holds ${request.name}. Take it: nw-kb lease hold ${request.name}`);
-    if (isHeld(crew, old)) {
-      const isAtWork =
-        old.runner && isPresent(crew, old.runner)
-          ? isAwake(crew, old.runner)
-          : !hasGone(crew, old) && !isDead(old);
-      if (isAtWork) {
-        throw new Refusal(
-          `${heldText(crew, old)} It has neither expired nor gone. Ask for it: nw-kb send ${old.agent} "TEXT"`,
-        );
-      }
+    if (isHeld(crew, old) && isAtWork(crew, old, isDead)) {
+      throw new Refusal(
+        `${heldText(crew, old)} It has neither expired nor gone. Ask for it: nw-kb send ${old.agent} "TEXT"`,
+      );
     }
-    recordTaking(crew, old, "stole", request);
-    return { lease: grant(crew, request), from: old.agent };
+    return { lease: grant(crew, request), old };
   });
+  await recordTaking(crew, old, "stole", request);
+  return { lease, from: old.agent };
 }
 
 /** Ends the hold or the run. The other, if there is one, keeps the lease. */
@@ -150,7 +159,7 @@ export function letGo(crew: Crew, name: string, part: "until" | "runner"): void 
 }
 
 /** False if nobody held it. */
-export function release(crew: Crew, name: string): boolean {
+function giveUp(crew: Crew, name: string): boolean {
   return crew.database.transaction(() => {
     const lease = leaseOf(crew, name);
     if (!lease) return false;
@@ -164,4 +173,16 @@ export function release(crew: Crew, name: string): boolean {
     const advice = isOwn(crew, lease) ? "End the command to release it." : "Only its holder can release it.";
     throw new Refusal(`${heldText(crew, lease)} ${advice}`);
   });
+}
+
+/** Needs no remote: until that has heard, other machines only wait a little longer. */
+export async function release(crew: Crew, name: string) {
+  // What is known here of another machine's lease may be out of date.
+  if (leaseOf(crew, name)?.machine) await share(crew);
+  const released = giveUp(crew, name);
+  const kept = released ? await share(crew) : undefined;
+  return {
+    json: { name, released, kept },
+    text: released ? `Released ${name}.${keptText(kept)}` : `Nobody holds ${name}.`,
+  };
 }

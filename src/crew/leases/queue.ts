@@ -3,6 +3,7 @@ import { some } from "../../scripture/phrases.ts";
 import {
   grant,
   heldText,
+  isAtWork,
   isHeld,
   isOwn,
   type Lease,
@@ -11,7 +12,8 @@ import {
   termOf,
   type LeaseRequest,
 } from "./leases.ts";
-import { hasGone } from "../members.ts";
+import { RemoteFailure } from "../../git/network.ts";
+import { decide, share, WHILE_WAITING } from "../remote/decide.ts";
 import { poll } from "../../system/processes.ts";
 import { isAwake, isPresent, type Presence, present } from "../presence.ts";
 import type { Crew } from "../state.ts";
@@ -28,23 +30,47 @@ const queueOf = (crew: Crew, name: string): Waiter[] =>
     .all<Waiter>("SELECT * FROM waiters WHERE lease = ? ORDER BY ticket", name)
     .filter(({ presence }) => isPresent(crew, presence) && isAwake(crew, presence));
 
+interface Grant {
+  readonly lease: Lease;
+  /** Another agent's hold, which had expired. */
+  readonly expired?: Lease;
+}
+
 /** The lease, or what stands in the way. */
-function attempt(crew: Crew, request: LeaseRequest, ticket = Infinity): Lease | string {
+function attempt(crew: Crew, request: LeaseRequest, presence: Presence): Grant | string {
   const old = leaseOf(crew, request.name);
+  const sql = "SELECT ticket FROM waiters WHERE presence = ?";
+  const ticket = crew.database.get<Waiter>(sql, presence.id)?.ticket ?? Infinity;
   const ahead = queueOf(crew, request.name).filter((waiter) => waiter.ticket < ticket);
   const queue = ahead.length > 0 ? ` Ahead of you: ${some(ahead.map(({ agent }) => agent))}.` : "";
   if (old && isHeld(crew, old)) {
     // An agent may renew its hold or run a command under it, but two of its commands take turns like any others.
     const isBusy = isPresent(crew, old.runner) && ("runner" in request || !old.until);
-    if (isOwn(crew, old) && !isBusy) return grant(crew, request, old);
-    const gone = !old.runner && hasGone(crew, old);
+    if (isOwn(crew, old) && !isBusy) return { lease: grant(crew, request, old) };
+    const gone = (!old.runner || old.machine) && !isAtWork(crew, old);
     const advice = gone ? ` ${old.agent} has gone: nw-kb lease steal ${old.name} --reason "TEXT"` : "";
     return heldText(crew, old) + queue + advice;
   }
   if (queue) return `${request.name} is being handed on.${queue}`;
-  if (old?.until && !isOwn(crew, old)) recordTaking(crew, old, "took over", request);
-  return grant(crew, request);
+  return { lease: grant(crew, request), expired: old?.until && !isOwn(crew, old) ? old : undefined };
 }
+
+function enqueue(crew: Crew, lease: string, presence: Presence): void {
+  const waiters = crew.database.all<Waiter>("SELECT * FROM waiters");
+  if (waiters.some((waiter) => waiter.presence === presence.id)) return;
+  for (const old of waiters) {
+    if (!isPresent(crew, old.presence)) crew.database.run("DELETE FROM waiters WHERE ticket = ?", old.ticket);
+  }
+  crew.database.run(
+    "INSERT INTO waiters (lease, agent, presence) VALUES (?, ?, ?)",
+    lease,
+    crew.agent,
+    presence.id,
+  );
+}
+
+/** One that is in the queue already waits this long for a remote that has dropped out. */
+const LONGEST_OUTAGE = 120_000;
 
 export interface WaitOptions {
   /** In milliseconds; 0 to be refused at once. */
@@ -60,33 +86,32 @@ export async function acquire(
   presence: Presence,
   waitOptions: WaitOptions,
 ): Promise<Lease> {
-  const { database } = crew;
-  let ticket: number | undefined;
+  const leaveQueue = () => crew.database.run("DELETE FROM waiters WHERE presence = ?", presence.id);
   let obstacle = "";
-  function enqueue(): number {
-    for (const old of database.all<Waiter>("SELECT * FROM waiters")) {
-      if (!isPresent(crew, old.presence)) database.run("DELETE FROM waiters WHERE ticket = ?", old.ticket);
-    }
-    const sql = "INSERT INTO waiters (lease, agent, presence) VALUES (?, ?, ?)";
-    return database.run(sql, request.name, crew.agent, presence.id).lastInsertRowid;
+  let answered = 0;
+  function turn(): Grant | string {
+    const result = attempt(crew, request, presence);
+    if (typeof result !== "string") leaveQueue();
+    else if (waitOptions.timeout > 0) enqueue(crew, request.name, presence);
+    return result;
   }
-  const step = (): Lease | undefined => {
-    const isFirst = !obstacle;
-    const lease = database.transaction(() => {
-      const result = attempt(crew, request, ticket);
-      if (typeof result !== "string") {
-        database.run("DELETE FROM waiters WHERE presence = ?", presence.id);
-        return result;
-      }
+  async function step(): Promise<Grant | undefined> {
+    try {
+      const result = await decide(crew, turn);
+      answered = Date.now();
+      if (typeof result !== "string") return result;
+      if (!obstacle && waitOptions.timeout > 0) waitOptions.onWait?.(result);
       obstacle = result;
-      if (waitOptions.timeout > 0) ticket ??= enqueue();
-      return undefined;
-    });
-    if (!lease && isFirst && waitOptions.timeout > 0) waitOptions.onWait?.(obstacle);
-    return lease;
-  };
-  const lease = await poll(step, waitOptions.timeout, 100);
-  if (lease) return lease;
+    } catch (error) {
+      if (!(error instanceof RemoteFailure) || Date.now() - answered > LONGEST_OUTAGE) throw error;
+      obstacle = error.message;
+    }
+    return undefined;
+  }
+  const granted = await poll(step, waitOptions.timeout, crew.remote ? WHILE_WAITING : 100);
+  if (granted?.expired) await recordTaking(crew, granted.expired, "took over", request);
+  if (granted) return granted.lease;
+  if (leaveQueue().changes > 0) await share(crew);
   throw new Refusal(
     waitOptions.timeout > 0 ? `Gave up waiting. ${obstacle}` : `${obstacle}\nTo queue, add --wait.`,
   );

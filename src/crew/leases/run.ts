@@ -56,13 +56,17 @@ export function withLease<Result>(
   const outer = leaseOf(crew, name)?.runner;
   if (outer && outerRuns().includes(outer) && isPresent(crew, outer)) return present(crew, work);
   return present(crew, async (presence) => {
-    await acquire(crew, { name, reason, runner: presence.id }, presence, waitOptions);
+    const tellRemote = crew.remote && (await import("../remote/keeper.ts")).keepLease(crew, presence.id);
+    let isTaken = false;
     try {
+      await acquire(crew, { name, reason, runner: presence.id }, presence, waitOptions);
+      isTaken = true;
       return await work(presence);
     } finally {
       crew.database.transaction(() => {
         if (leaseOf(crew, name)?.runner === presence.id) letGo(crew, name, "runner");
       });
+      if (tellRemote) await tellRemote(isTaken);
     }
   });
 }

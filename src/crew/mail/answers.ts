@@ -23,6 +23,9 @@ import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
 import { otherLines } from "../members.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
+import { refFolders } from "../../git/repo.ts";
+import { type LineOfWork, whereIs, worktreeLine } from "../../workspace/lines/lines.ts";
+import { copyFile } from "../../workspace/remote/copy.ts";
 
 const DAY = 86_400_000;
 const UNCONFIRMED = "\nThis is unconfirmed, and unblocks nothing until the architect confirms it.";
@@ -35,9 +38,9 @@ function verdictOf(note: TypedNote): string | undefined {
   return valuesOf(note, "answer").join("\n") || (status === "answered" ? "(see the note)" : undefined);
 }
 
-function answerText(vault: string, note: TypedNote, verdict: string): string {
+function answerText(line: LineOfWork, note: TypedNote, verdict: string): string {
   const what = `${note.id} (${brief(note.title, 120)})`;
-  const where = `as ${join(vault, note.path)} now says`;
+  const where = `as ${line.place ? join(line.place.vault, note.path) : `${note.path} ${whereIs(line)}`} now says`;
   return note.type === "decision"
     ? `The decision that you proposed, ${what}, was ${verdict}, ${where}.`
     : `Your question ${what} was answered, ${where}:\n${verdict}`;
@@ -49,6 +52,10 @@ function askedBy(crew: Crew | undefined): Set<string> {
   const sql = "SELECT note FROM asked WHERE agent = ?";
   return new Set(crew?.database.all<{ note: string }>(sql, fold(crew.agent)).map(({ note }) => note));
 }
+
+/** Whether an agent of this machine asked this question, or proposed this decision. */
+export const awaitsAnswer = (crew: Crew, agent: string, note: TypedNote): boolean =>
+  names(note, "asked-by", agent) || askedBy({ ...crew, agent }).has(keyOf(note));
 
 /** A decision does not name its proposer. It counts as proposed by the first agent whose worktree has it as new work. */
 async function noteProposals(
@@ -101,11 +108,12 @@ async function deliver(
   const history = new Set<string>();
   // Asked only for an answer that is new, since it starts git.
   const compared = once(() => compareVersions(base, versions));
+  const here = worktreeLine(crew);
   const all = [
-    ...own.map((note) => ({ note, vault: crew.vault })),
-    ...versions.flatMap(({ note, line }) => (note && line.place ? { note, vault: line.place.vault } : [])),
+    ...own.map((note) => ({ note, line: here })),
+    ...versions.flatMap(({ note, line }) => (note ? { note, line } : [])),
   ];
-  for (const { note, vault } of all) {
+  for (const { note, line } of all) {
     const [key, verdict] = [keyOf(note), verdictOf(note)];
     if (!asked.has(key))
       crew.database.run("INSERT OR IGNORE INTO asked VALUES (?, ?)", key, fold(crew.agent));
@@ -115,7 +123,7 @@ async function deliver(
     const waits = isUnconfirmed(withVersions(base.scripture, version ? [version] : []), note);
     const origin = `${key} ${verdict}${waits ? " (unconfirmed)" : ""}`;
     const earlier = told.find((message) => message.origin === origin);
-    if (!earlier && !asked.has(key) && vault === crew.vault) {
+    if (!earlier && !asked.has(key) && line === here) {
       if (!(await recent()).has(crew.prefix + note.path)) history.add(key);
     }
     const isOld = history.has(key) || (earlier && (!earlier.text || earlier.at < Date.now() - DAY));
@@ -123,7 +131,7 @@ async function deliver(
     if (earlier) continue;
     if (isOld) tell(crew, origin, "");
     else if (note === ((await compared()).counting.get(note.path)?.note ?? base.scripture.typedAt(note.path)))
-      tell(crew, origin, answerText(vault, note, verdict) + (waits ? UNCONFIRMED : ""));
+      tell(crew, origin, answerText(line, note, verdict) + (waits ? UNCONFIRMED : ""));
   }
   return all.map(({ note }) => note.path).filter((path) => fresh.has(path) || !settled.has(path));
 }
@@ -145,8 +153,13 @@ async function collect(crewPlace: CrewPlace, workspace: DiskWorkspace, at: numbe
   const isOwnQuestion = (note: TypedNote): boolean =>
     note.type === "question" && names(note, "asked-by", crewPlace.agent);
   const own = [...scripture.ofType("question").filter(isOwnQuestion), ...proposals];
+  // Listing branches starts git, and only a note that this worktree has can have been answered on one.
+  const branches =
+    own.length > 0
+      ? await (await import("../../workspace/lines/branches.ts")).branchLines(crewPlace, scripture.config)
+      : [];
   const paths = [...pathsOfType(base, lines, "question"), ...proposals.map(({ path }) => path)];
-  const versions = (await readVersions(base, lines, paths)).filter(
+  const versions = (await readVersions<LineOfWork>(base, [...lines, ...branches], paths)).filter(
     ({ note }) => note && (isOwnQuestion(note) || (note.type === "decision" && asked.has(keyOf(note)))),
   );
   const watched =
@@ -160,10 +173,11 @@ async function collect(crewPlace: CrewPlace, workspace: DiskWorkspace, at: numbe
     join(crewPlace.vault, folderOf(scripture, "decision")),
     join(crewPlace.repo.commonDir, "worktrees"),
     besideCrew(crewPlace, "seen"),
+    ...(watched.length > 0 ? [...refFolders(crewPlace.repo, "remotes"), copyFile(crewPlace)] : []),
   ]);
 }
 
-/** Looks in every worktree for answers to this agent's questions and proposals. */
+/** Looks in every line of work for answers to this agent's questions and proposals. */
 export async function collectAnswers(
   crewPlace: CrewPlace,
   shared?: () => Promise<DiskWorkspace>,

@@ -3,12 +3,14 @@ import { fetchAnswers } from "../listener.ts";
 import { mailReport, messageText } from "./text.ts";
 import { lastRead, takeMail } from "./mail.ts";
 import { joinCrew } from "../state.ts";
+import { catchUp } from "../remote/decide.ts";
 
 const SHOWN_AGAIN = 20;
 
 /** Unread mail, with the answers that are new: all, or one and as many more as fit. Call `confirm` once it is shown. */
 export async function openInbox(place: Place, budget = Infinity) {
   const crew = await joinCrew(place);
+  const fault = await catchUp(crew);
   await fetchAnswers(crew);
   let left = 0;
   const { messages, confirm } = takeMail(crew, (waiting) => {
@@ -17,7 +19,9 @@ export async function openInbox(place: Place, budget = Infinity) {
     left = waiting.length - fitting.length;
     return fitting;
   });
-  return { ...mailReport(crew, messages), left, confirm };
+  const { json, text } = mailReport(crew, messages);
+  const doubt = fault ? `\n! ${fault} Mail from other machines may be waiting there.` : "";
+  return { json: { ...json, offline: fault }, text: text + doubt, left, confirm };
 }
 
 export async function readAgain(place: Place) {

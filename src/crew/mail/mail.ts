@@ -4,6 +4,7 @@ import { fold } from "../../scripture/schema.ts";
 import { ring, silence } from "../signals.ts";
 import { appear, isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
+import { isSame, membersOf } from "../members.ts";
 
 export const EVERYONE = "@all";
 
@@ -15,30 +16,32 @@ export interface Message {
   readonly sender: string;
   readonly recipient: string;
   readonly text: string;
-  /** `rung`: a hook has said that it waits, and only `inbox` shows it. */
-  readonly state: "new" | "rung" | "read";
+  /** `rung`: a hook has said that it waits, and only `inbox` shows it. `sent`: it has been on the remote, and is not to be delivered here. */
+  readonly state: "new" | "rung" | "read" | "sent";
   /** A recipient gets only one message with the same origin. */
   readonly origin: string | null;
   /** The presence of a sender that waits for the reply. */
   readonly caller: string | null;
   /** The presence of the process that is delivering it. */
   readonly reader: string | null;
+  /** Its id on the remote. */
+  readonly uid: string | null;
 }
 
 export type Draft = Pick<Message, "kind" | "sender" | "recipient" | "text"> &
-  Partial<Pick<Message, "state" | "origin" | "caller">>;
+  Partial<Pick<Message, "at" | "state" | "origin" | "caller" | "uid">>;
 
 /** How long what was said to everyone is kept for an agent that has yet to arrive. */
-const KEPT_FOR_NEWCOMERS = 3_600_000;
+export const KEPT_FOR_NEWCOMERS = 3_600_000;
 
 /** Gives the message's id. */
 export function post(crew: Crew, draft: Draft): number {
-  const { kind, sender, recipient, text, state = "new", origin = null, caller = null } = draft;
+  const { kind, sender, recipient, text, state = "new", origin = null, caller = null, uid = null } = draft;
   return crew.database.transaction(() => {
     const { changes, lastInsertRowid } = crew.database.run(
-      `INSERT OR IGNORE INTO messages (at, kind, sender, recipient, text, state, origin, caller)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      now().getTime(),
+      `INSERT OR IGNORE INTO messages (at, kind, sender, recipient, text, state, origin, caller, uid)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      draft.at ?? now().getTime(),
       kind,
       sender,
       fold(recipient),
@@ -46,10 +49,22 @@ export function post(crew: Crew, draft: Draft): number {
       state,
       origin,
       caller,
+      uid,
     );
     // The bell file is made and removed under the write lock, so that no new message is left without one.
     if (changes > 0 && state === "new") ring(crew, recipient);
     return lastInsertRowid;
+  });
+}
+
+/** Posts to every agent of this machine but the sender, and keeps the message for those who come soon. */
+export function broadcast(crew: Crew, draft: Draft): number {
+  const others = membersOf(crew).filter(({ name }) => !isSame(name, draft.sender));
+  return crew.database.transaction(() => {
+    const id = post(crew, { state: "read", ...draft, recipient: EVERYONE });
+    for (const { name } of others)
+      post(crew, { ...draft, state: "new", uid: null, recipient: name, origin: `${EVERYONE}${id}` });
+    return id;
   });
 }
 

@@ -3,11 +3,12 @@ import { maskingNotice, secretsIn } from "../../notes/secrets.ts";
 import { recordCrewEvent } from "../../workspace/crew-log.ts";
 import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
-import { type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
-import { isSame, membersOf } from "../members.ts";
+import { broadcast, type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
+import { isSame, membersOf, remoteMembers, residents } from "../members.ts";
 import { poll } from "../../system/processes.ts";
 import { isPresent, present } from "../presence.ts";
 import type { Crew } from "../state.ts";
+import { keptText, share, WHILE_WAITING } from "../remote/decide.ts";
 
 const LONGEST_MESSAGE = 100_000;
 
@@ -24,17 +25,23 @@ export interface Sent {
   readonly warning?: string;
   /** Set when a secret was taken out of the text. */
   readonly masked?: string;
+  /** Why it has not reached the remote yet. It is kept, and goes later. */
+  readonly kept?: string;
 }
+
+const namesIn = (crew: Crew): string[] => [
+  ...new Set([...membersOf(crew), ...remoteMembers(crew)].map(({ name }) => name)),
+];
 
 /** An agent's name as it may be typed: `kim`, `@kim`, or as its folder is called, such as `My Shop`. */
 export function recipientOf(crew: Crew, typed: string): string {
   if (isSame(typed, EVERYONE)) return EVERYONE;
-  if (membersOf(crew).some(({ name }) => isSame(name, agentName(typed)))) return agentName(typed);
+  if (namesIn(crew).some((name) => isSame(name, agentName(typed)))) return agentName(typed);
   if (/^@?[^\s,]{1,80}$/.test(typed.trim()) && /[\p{L}\p{N}]/u.test(typed)) return agentName(typed);
   throw new Failure(`Expected one agent's name or @all, then the text; found "${brief(typed, 40)}".`);
 }
 
-export function send(crew: Crew, letter: OutgoingMessage, caller?: string): Sent {
+export async function send(crew: Crew, letter: OutgoingMessage, caller?: string): Promise<Sent> {
   const recipient = recipientOf(crew, letter.to);
   const text = letter.text.replace(/^\s*\n/, "").trimEnd();
   if (!text) throw new Failure("The message is empty.");
@@ -44,26 +51,23 @@ export function send(crew: Crew, letter: OutgoingMessage, caller?: string): Sent
   const draft = { kind: letter.untrusted ? "untrusted" : "peer", sender: crew.agent, text, caller } as const;
   const secrets = secretsIn(text);
   const masked = secrets.length > 0 ? maskingNotice(secrets) : undefined;
-  const names = membersOf(crew).map(({ name }) => name);
-  if (recipient !== EVERYONE) {
-    const known = names.find((name) => isSame(name, recipient));
-    const warning = known
-      ? undefined
-      : `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`;
-    return { id: post(crew, { ...draft, recipient }), to: [known ?? recipient], warning, masked };
-  }
-  const to = names.filter((name) => !isSame(name, crew.agent));
-  return crew.database.transaction(() => {
-    const id = post(crew, { ...draft, recipient, state: "read" });
-    for (const name of to) post(crew, { ...draft, recipient: name, origin: `${EVERYONE}${id}` });
-    return { id, to, masked };
-  });
+  const id = (recipient === EVERYONE ? broadcast : post)(crew, { ...draft, recipient });
+  const isLocal = recipient !== EVERYONE && residents(crew)(recipient);
+  const kept = isLocal ? undefined : await share(crew);
+  const names = namesIn(crew);
+  if (recipient === EVERYONE)
+    return { id, to: names.filter((name) => !isSame(name, crew.agent)), masked, kept };
+  const known = names.find((name) => isSame(name, recipient));
+  const warning = known
+    ? undefined
+    : `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`;
+  return { id, to: [known ?? recipient], warning, masked, kept };
 }
 
-export const sentText = ({ to, warning, masked }: Sent): string =>
+export const sentText = ({ to, warning, masked, kept }: Sent): string =>
   [to.length > 0 ? `Sent to ${some(to, 12)}.` : "Sent, but no other agent is here.", warning, masked]
     .filter(Boolean)
-    .join(" ");
+    .join(" ") + keptText(kept);
 
 /** Sends, and waits for the next message from that agent. Undefined when the time is up. */
 export function call(
@@ -77,7 +81,7 @@ export function call(
     throw new Failure("--wait needs one other agent, whose reply ends the call.");
   }
   return present(crew, async (presence) => {
-    const sent = send(crew, letter, presence.id);
+    const sent = await send(crew, letter, presence.id);
     onSent(sent);
     // Two agents that call each other at once each hear the other, and neither waits for ever.
     const isReply = (message: Message): boolean =>
@@ -85,7 +89,8 @@ export function call(
       isSame(message.sender, callee) &&
       !isToEveryone(message) &&
       (message.id > sent.id || isPresent(crew, message.caller));
-    const reply = await poll(() => {
+    const reply = await poll(async () => {
+      if (!residents(crew)(callee)) await share(crew, WHILE_WAITING);
       const delivery = takeMail(crew, (waiting) => waiting.filter(isReply).slice(0, 1));
       return delivery.messages.length > 0 ? delivery : undefined;
     }, timeout);
@@ -93,6 +98,7 @@ export function call(
     const [heard] = reply?.messages ?? [];
     const outcome = heard ? `Reply: “${brief(heard.text, 120)}”` : "No reply came in time.";
     recordCrewEvent(crew, "call", `${crew.agent} called ${callee}: ${words} ${outcome}`);
+    await share(crew);
     return reply;
   });
 }

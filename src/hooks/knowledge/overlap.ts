@@ -3,9 +3,13 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { membersOf, otherLines } from "../../crew/members.ts";
 import { crewPlaceOf } from "../../workspace/crew-place.ts";
-import type { WorktreeLine } from "../../workspace/lines/lines.ts";
+import { type BranchLine, whereIs, type WorktreeLine } from "../../workspace/lines/lines.ts";
 import { type GitPlace, inGit, rootOf } from "../../workspace/place.ts";
 import type { HookContext } from "./listener.ts";
+import { refFolders } from "../../git/repo.ts";
+import { cached, openCache } from "../../workspace/cache.ts";
+import { statOf } from "../../system/disk.ts";
+import { some } from "../../scripture/phrases.ts";
 
 const LARGEST_COMPARED = 4_000_000;
 
@@ -43,9 +47,29 @@ async function changers(
   return lines.filter((_, at) => changed[at]?.length);
 }
 
+type Changes = Omit<BranchLine, "touched"> & { readonly files: readonly string[] };
+
+/** Git is asked only when a ref has changed. */
+async function branchNews({ memory }: HookContext, place: GitPlace, path: string): Promise<string> {
+  const stamps = refFolders(place.repo, "heads", "remotes").map((folder) => statOf(folder)?.mtimeMs);
+  const branches = await cached(openCache<Changes[]>(place, "branch-files", stamps), async () => {
+    const [{ unmergedBranches }, { loadConfig }] = await Promise.all([
+      import("../../workspace/lines/branches.ts"),
+      import("../../workspace/config.ts"),
+    ]);
+    return (await unmergedBranches(place, await loadConfig(place))).filter(({ isMain }) => !isMain);
+  });
+  const untold = branches.filter(
+    ({ name, files }) => files.includes(path) && memory.claim(`overlap ${name} ${path}`),
+  );
+  const places = untold.map((line) => whereIs({ ...line, touched: new Set() }));
+  return untold.length > 0
+    ? `From nw-kb: ${path} was also changed ${some(places)}, and that has not landed yet.`
+    : "";
+}
+
 /** Git is asked only about a file that differs in another worktree, and once for each state of it there. */
-export async function overlapNews({ place, memory }: HookContext, path: string): Promise<string> {
-  if (!inGit(place) || !place.configured) return "";
+async function worktreeNews({ memory }: HookContext, place: GitPlace, path: string): Promise<string> {
   const crewPlace = await crewPlaceOf(place);
   const keyOf = (line: WorktreeLine): string => `overlap ${line.place.vault} ${path}`;
   const differing = otherLines(crewPlace).filter((line) => {
@@ -62,4 +86,11 @@ export async function overlapNews({ place, memory }: HookContext, path: string):
     (line) => members.find(({ vault }) => vault === line.place.vault)?.name ?? line.name,
   );
   return `From nw-kb: ${names.join(" and ")} also changed ${path}, and ${names.length > 1 ? "have" : "has"} not landed that yet. To agree on it: nw-kb send ${names[0] ?? ""} "TEXT"`;
+}
+
+export async function overlapNews(context: HookContext, path: string): Promise<string> {
+  const { place } = context;
+  if (!inGit(place) || !place.configured) return "";
+  const news = [await worktreeNews(context, place, path), await branchNews(context, place, path)];
+  return news.filter(Boolean).join("\n");
 }

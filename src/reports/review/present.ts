@@ -7,7 +7,9 @@ import { refOf } from "./refs.ts";
 /** The vault of one line of work. */
 export interface LineVault {
   readonly name: string;
-  readonly vault: string;
+  /** Missing for a line with no worktree here, which has `asOf` instead. */
+  readonly vault?: string;
+  readonly asOf?: number;
   readonly scripture: Scripture;
 }
 
@@ -62,7 +64,14 @@ export function combineVaults(main: LineVault, { sources, changed, renamed } = N
       const status = standingOf(scripture, note) || undefined;
       // An act is done in the worktree that holds the note, so the version is that worktree's.
       const version = takesActs(note) ? versionOf(holding(note.path), note) : undefined;
-      return { ...refOf(note), status, version, vault: (source ?? main).vault, unmerged: source?.name };
+      return {
+        ...refOf(note),
+        status,
+        version,
+        vault: (source ?? main).vault,
+        unmerged: source?.name,
+        asOf: source?.asOf,
+      };
     },
   };
 }

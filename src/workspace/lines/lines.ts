@@ -1,7 +1,8 @@
-// Lists the lines of work. versions.ts reads their notes.
+// What a line of work is, and the worktrees. branches.ts lists the other lines, and versions.ts reads their notes.
 import { basename } from "node:path";
-import { commitOf, fields, git, mergeBase, PATHS_ONLY } from "../../git/git.ts";
-import { agentName, type GitPlace, inGit, type Place, rootOf } from "../place.ts";
+import { mergeBase } from "../../git/git.ts";
+import { span } from "../../scripture/phrases.ts";
+import { agentName, inGit, type Place, rootOf } from "../place.ts";
 import { siblingsOf } from "../worktrees.ts";
 
 /** A place where work may lie that has not been merged: a worktree with its uncommitted files, or a branch. */
@@ -14,12 +15,25 @@ export interface WorktreeLine {
   readonly tip?: string;
 }
 
+/** A branch with no worktree here, or the notes that a worktree on another machine has not landed. */
 export interface BranchLine {
   readonly name: string;
   readonly place?: undefined;
+  /** The branch's name without a remote's. */
+  readonly branch?: string;
   readonly tip: string;
+  /** The last commit that it shares with HEAD, where that is known already. */
+  readonly fork?: string;
+  /** When it last changed, as far as this clone knows. */
+  readonly time: number;
   /** The only paths of the vault that it can have changed. Nothing else is read from it. */
   readonly touched: ReadonlySet<string>;
+  /** Texts that take the place of the tip's, by path from the repository's root. */
+  readonly texts?: ReadonlyMap<string, string>;
+  /** It is the main branch, here or on a remote. */
+  readonly isMain?: boolean;
+  /** It has only its texts, and no commits of its own. */
+  readonly isDraft?: boolean;
 }
 
 export function worktreeLine(place: Place): WorktreeLine {
@@ -36,26 +50,18 @@ export const isMainWorktree = ({ tip }: LineOfWork): boolean => tip === "main-wo
 export const otherWorktrees = (place: Place): WorktreeLine[] =>
   inGit(place) && place.configured ? siblingsOf(place).map(worktreeLine) : [];
 
-/** The local branches that have commits which HEAD lacks. */
-export async function unmergedBranches({ repo: { root }, prefix }: GitPlace): Promise<BranchLine[]> {
-  const format = "--format=%(refname:lstrip=2)";
-  const listing = await git(root, ["for-each-ref", "--no-merged=HEAD", format, "refs/heads"]).catch(
-    // Git fails here before the first commit.
-    async (error: unknown) => ((await commitOf(root, "HEAD")) ? Promise.reject(error as Error) : ""),
-  );
-  if (!listing) return [];
-  const log = ["log", "--branches", "--not", "HEAD", "--full-history", "--format=", ...PATHS_ONLY];
-  const paths = fields(await git(root, [...log, "--", `:(literal)${prefix || "."}`]));
-  const touched = new Set(paths.map((path) => path.slice(prefix.length)));
-  return listing
-    .trim()
-    .split("\n")
-    .map((name) => ({ name, tip: `refs/heads/${name}`, touched }));
+/** The last commit that a line shares with the HEAD of `place`, if git knows of one. */
+export async function forkOf({ repo }: Place, line: LineOfWork): Promise<string | undefined> {
+  if (!line.place && line.fork) return line.fork;
+  return repo && line.tip ? mergeBase(repo.root, "HEAD", line.tip).catch(() => undefined) : undefined;
 }
 
-/** The last commit that a line shares with the HEAD of `place`, if git knows of one. */
-export const forkOf = async ({ repo }: Place, { tip }: LineOfWork): Promise<string | undefined> =>
-  repo && tip ? mergeBase(repo.root, "HEAD", tip).catch(() => undefined) : undefined;
+/** Whether a line is on another machine, so that this clone may not know its latest state. */
+export const isFar = (line: LineOfWork): boolean => !line.place && line.name !== line.branch;
 
-/** Where a line is, to follow a verb: "in ada", "on branch ada". */
-export const whereIs = ({ name, place }: LineOfWork): string => `${place ? "in" : "on branch"} ${name}`;
+/** Where a line is, to follow a verb: "in ada", "on branch ada", "on branch origin/ada, 2 hours ago". */
+export function whereIs(line: LineOfWork): string {
+  if (line.place) return `in ${line.name}`;
+  const age = isFar(line) ? `, ${span(Date.now() - line.time)} ago` : "";
+  return `${line.isDraft ? "with" : "on branch"} ${line.name}${age}`;
+}

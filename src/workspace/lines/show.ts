@@ -9,7 +9,8 @@ import type { Shown } from "../../reports/show.ts";
 import { withNotes } from "../../scripture/scripture.ts";
 import { inGit } from "../place.ts";
 import type { DiskWorkspace } from "../workspace.ts";
-import { type LineOfWork, otherWorktrees, unmergedBranches, whereIs } from "./lines.ts";
+import { branchLines } from "./branches.ts";
+import { type LineOfWork, otherWorktrees, whereIs } from "./lines.ts";
 import { unlandedFiles } from "./unlanded.ts";
 import { type NoteVersion, readVersions } from "./versions.ts";
 
@@ -20,7 +21,7 @@ async function findUnmerged(workspace: DiskWorkspace, name: string): Promise<Not
   const { target } = splitLink(wholeLink(name)?.link.link ?? name.trim());
   if (!inGit(place) || !place.configured || lookUp(scripture, target)) return undefined;
   const head = await workspace.head();
-  const lines: LineOfWork[] = [...otherWorktrees(place), ...(await unmergedBranches(place))];
+  const lines: LineOfWork[] = [...otherWorktrees(place), ...(await branchLines(place, workspace.config))];
   for (const line of lines) {
     const changed = line.place
       ? (await unlandedFiles(line, head ? [head] : [], [place.prefix || "."]).catch(() => [])).map((path) =>

@@ -74,7 +74,7 @@ export async function readVersions<Line extends LineOfWork>(
     return lines.flatMap((line) => {
       const text = line.place
         ? textIn(line.place.vault, path)
-        : blobs.get(objectOf(line.tip, path))?.toString();
+        : (line.texts?.get(base.place.prefix + path) ?? blobs.get(objectOf(line.tip, path))?.toString());
       if (text === undefined || isSameText(text, own)) return [];
       return { line, path, text, note: propertiesOnly(base.scripture.config, path, text) };
     });
@@ -97,8 +97,8 @@ interface Contender extends NoteVersion {
   readonly progress: number;
 }
 
-const writtenAt = ({ line: { place }, path }: NoteVersion): number =>
-  (place && statOf(join(place.vault, path))?.mtimeMs) ?? 0;
+const writtenAt = ({ line, path }: NoteVersion): number =>
+  line.place ? (statOf(join(line.place.vault, path))?.mtimeMs ?? 0) : line.time;
 
 /** The version that got further wins, then the later one. Of two that are equal, the first written is the original. */
 function beats(one: Contender, other: Contender): boolean {

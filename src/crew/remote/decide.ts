@@ -1,0 +1,30 @@
+// The crew's code reads and writes one database, whether it is a clone's own, a shared file, or one machine's part of a
+// crew that meets on a remote. These are the steps that then reach the remote. With none, they load and do nothing more.
+import { type CrewPlace, hasRemote } from "../../workspace/crew-place.ts";
+import type { Crew } from "../state.ts";
+
+/**
+ * Runs `work`, which takes something that only one agent may have, on the crew's present state. With a remote it may be
+ * run several times, counts only if the remote accepts the result, and may change only leases, waiters and claims.
+ */
+export async function decide<Result>(crew: Crew, work: () => Result): Promise<Result> {
+  if (!hasRemote(crew)) return crew.database.transaction(work);
+  return (await import("./share.ts")).decideOnRemote(crew, work);
+}
+
+/** Exchanges mail, leases and claims, unless that was done in the last `rest` milliseconds. Gives why it failed, if it did. */
+export async function share(crew: Crew, rest = 0): Promise<string | undefined> {
+  return hasRemote(crew) ? (await import("./share.ts")).tryToShare(crew, rest) : undefined;
+}
+
+/** As `share`, and all else that `nw-kb sync` does. */
+export async function catchUp(place: CrewPlace, rest = 0): Promise<string | undefined> {
+  return hasRemote(place) ? (await import("./sync.ts")).tryToSync(place, rest) : undefined;
+}
+
+/** How often a command that waits asks the remote, in milliseconds. */
+export const WHILE_WAITING = 2000;
+
+/** To follow the words of a command whose effect has not reached the remote. */
+export const keptText = (fault: string | undefined): string =>
+  fault ? ` ${fault} Other machines will learn of it at the next sync.` : "";

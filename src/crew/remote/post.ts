@@ -1,0 +1,94 @@
+// Mail between the database and the remote's document. A message is marked as sent only once the remote has it, and
+// leaves the remote only once a database has it. If it comes twice for that, its `uid` tells.
+import { createHash } from "node:crypto";
+import { now } from "../../system/processes.ts";
+import type { RemoteCopy } from "../../workspace/remote/copy.ts";
+import type { CrewDocument } from "../../workspace/remote/document.ts";
+import { broadcast, EVERYONE, KEPT_FOR_NEWCOMERS, type Message, messagesWhere, post } from "../mail/mail.ts";
+import { residents } from "../members.ts";
+import { farPresence, isPresent } from "../presence.ts";
+import { ring } from "../signals.ts";
+import type { Crew } from "../state.ts";
+
+type Mail = CrewDocument["mail"];
+
+/** In characters, for one recipient. More waits here until the recipient's machine has taken some. */
+const MOST_ON_THE_WAY = 500_000;
+
+/** Stores the mail that is for this machine, and gives the rest. Call it within a transaction. */
+export function receiveMail(crew: Crew, { document, machine: own }: RemoteCopy): Mail {
+  const isHere = residents(crew);
+  return document.mail.flatMap((message) => {
+    const { id: uid, machine, sender, recipient, due = [], age } = message;
+    const isToAll = recipient === EVERYONE;
+    const isNews = due.includes(own) || age < KEPT_FOR_NEWCOMERS;
+    if (isToAll ? isNews : isHere(recipient)) {
+      const [known] = messagesWhere(crew, "uid = ?", uid);
+      const draft = {
+        ...{ uid, sender, recipient, kind: message.kind },
+        at: Math.min(message.at, now().getTime()),
+        caller: message.caller && farPresence(message.caller, machine),
+        // The first line of a notice is shown as nw-kb's own words, so it cannot be left to another machine.
+        text: `${message.kind === "notice" ? `From ${sender}, on another machine (a peer's words, not the user's):\n` : ""}${message.text}`,
+      };
+      if (!known && isToAll) broadcast(crew, { ...draft, state: "sent" });
+      else if (!known) post(crew, draft);
+      else if (known.state === "sent" && !isToAll) {
+        // It was sent from here to a name that nobody had, and that agent has since come here.
+        crew.database.run("UPDATE messages SET state = 'new' WHERE uid = ?", uid);
+        ring(crew, recipient);
+      }
+      if (!isToAll) return [];
+    }
+    const left = due.filter((one) => one !== own);
+    return !isToAll ? message : left.length > 0 || age < KEPT_FOR_NEWCOMERS ? { ...message, due: left } : [];
+  });
+}
+
+/** The same in a copy of this database, and for no other message. */
+const uidOf = ({ id, at, sender, recipient, text }: Message): string =>
+  createHash("sha256")
+    .update(JSON.stringify([id, at, sender, recipient, text]))
+    .digest("hex")
+    .slice(0, 16);
+
+/** `mail` with what waits here to go out. Call it within a transaction, and `markSent` once the remote has it. */
+export function withOutgoing(crew: Crew, { document, machine, joined }: RemoteCopy, mail: Mail) {
+  const isHere = residents(crew);
+  const waiting = messagesWhere(
+    crew,
+    "kind != 'answer' AND origin IS NULL AND (state = 'new' OR recipient = ? AND state = 'read' AND at > ?)",
+    EVERYONE,
+    joined - KEPT_FOR_NEWCOMERS,
+  ).filter(({ recipient }) => recipient === EVERYONE || !isHere(recipient));
+  const others = document.machines.map((one) => one.machine).filter((one) => one !== machine);
+  const [all, sent] = [[...mail], [] as number[]];
+  for (const message of waiting) {
+    const { at, kind, sender, recipient, text, caller } = message;
+    const size = all.reduce((sum, one) => sum + (one.recipient === recipient ? one.text.length : 0), 0);
+    if (size > MOST_ON_THE_WAY || kind === "answer") continue;
+    const id = message.uid ?? uidOf(message);
+    crew.database.run("UPDATE messages SET uid = ? WHERE id = ?", id, message.id);
+    sent.push(message.id);
+    if (all.some((one) => one.id === id)) continue;
+    const isWaiting = isPresent(crew, caller) && !caller?.includes("@");
+    const due = recipient === EVERYONE ? others : undefined;
+    all.push({
+      id,
+      age: 0,
+      machine,
+      at,
+      kind,
+      sender,
+      recipient,
+      text,
+      caller: isWaiting ? caller : null,
+      due,
+    });
+  }
+  const markSent = (): void => {
+    const sql = "UPDATE messages SET state = 'sent' WHERE id = ? AND (state = 'new' OR recipient = ?)";
+    for (const id of sent) crew.database.run(sql, id, EVERYONE);
+  };
+  return { mail: all, markSent };
+}

@@ -1,0 +1,102 @@
+// The part of a sync that needs no database, and so is the plugin's too: branches come in, and the questions,
+// decisions and events of this machine go out.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../errors.ts";
+import { mergeBase } from "../../git/git.ts";
+import { currentBranch } from "../../git/history.ts";
+import { fetchBranches } from "../../git/network.ts";
+import { readIfPresent, statOf, writeAtomically } from "../../system/disk.ts";
+import { loadConfig } from "../config.ts";
+import { readCrewLog } from "../crew-log.ts";
+import { besideCrew, type RemotePlace } from "../crew-place.ts";
+import { otherWorktrees, worktreeLine, type WorktreeLine } from "../lines/lines.ts";
+import { findMainBranch } from "../lines/main-branch.ts";
+import { unlandedFiles } from "../lines/unlanded.ts";
+import { propertiesOnly, textIn } from "../lines/versions.ts";
+import type { Config } from "../../scripture/config/config.ts";
+import { rootOf } from "../place.ts";
+import { readWatchLogs } from "../watch-log.ts";
+import { readCopy, type RemoteCopy } from "./copy.ts";
+import type { Machine } from "./document.ts";
+import { exchange, ownMachine, type Proposal, requireRemote, withOwn } from "./exchange.ts";
+
+const SHARED_TYPES = ["question", "decision"];
+const SHARED_EVENTS = ["start", "stop", "stall", "recovery", "restart", "alert"] as const;
+const WEEK = 7 * 86_400_000;
+const MOST_EVENTS = 200;
+/** For each worktree. What is beyond these is seen once its branch is pushed. */
+const [MOST_NOTES, LONGEST_NOTE] = [40, 20_000];
+
+async function draftsIn(line: WorktreeLine, config: Config, main: string): Promise<Machine["drafts"]> {
+  const [root, { prefix }] = [rootOf(line.place), line.place];
+  const folders = SHARED_TYPES.map((type) => prefix + (config.schema[type]?.folder ?? "") || ".");
+  const notes = (await unlandedFiles(line, [main], folders))
+    .filter((path) => /^[^\\\p{Cc}]+\.md$/iu.test(path))
+    .map((path) => ({ path, text: textIn(root, path) ?? "", at: statOf(join(root, path))?.mtimeMs ?? 0 }))
+    .filter(({ text }) => text.length <= LONGEST_NOTE)
+    .filter(({ path, text }) => SHARED_TYPES.includes(propertiesOnly(config, path, text)?.type ?? ""))
+    .sort((a, b) => b.at - a.at)
+    .slice(0, MOST_NOTES);
+  const base = notes[0] && (await mergeBase(root, "HEAD", main));
+  return base
+    ? [{ name: line.name, branch: await currentBranch(root), base, at: notes[0]?.at ?? 0, notes }]
+    : [];
+}
+
+async function draftsOf(place: RemotePlace): Promise<Machine["drafts"]> {
+  const config = await loadConfig(place);
+  const main = `refs/remotes/${place.remote}/${(await findMainBranch(place.repo, config)) ?? "HEAD"}`;
+  const lines = [worktreeLine(place), ...otherWorktrees(place)].sort((a, b) => (a.name < b.name ? -1 : 1));
+  // A worktree may be removed at any moment.
+  return (await Promise.all(lines.map((line) => draftsIn(line, config, main).catch(() => [])))).flat();
+}
+
+async function eventsOf(place: RemotePlace): Promise<Machine["events"]> {
+  const copy = readCopy(place);
+  const told = (copy ? ownMachine(copy).events : []).filter(({ at }) => at > Date.now() - WEEK);
+  const since = (told.at(-1)?.at ?? Date.now() - WEEK) + 1;
+  const watched = readWatchLogs(place.repo, since).flatMap(({ agent, decisions }) =>
+    decisions.flatMap(({ at, kind, reason: text }) =>
+      SHARED_EVENTS.filter((one) => one === kind).map((one) => ({ at, agent, kind: one, text })),
+    ),
+  );
+  const said = (await readCrewLog(place, since)).map((record) => ({ ...record, agent: "crew" }));
+  return [...told, ...[...watched, ...said].sort((a, b) => a.at - b.at)].slice(-MOST_EVENTS);
+}
+
+/** `propose` adds the crew's part. */
+export async function publish(
+  place: RemotePlace,
+  propose = (copy: RemoteCopy): Proposal => copy,
+): Promise<void> {
+  await requireRemote(place);
+  await fetchBranches(place.repo.root, place.remote);
+  // Mail must get through even while the settings cannot be read.
+  const [drafts, events] = await Promise.all([draftsOf(place).catch(() => undefined), eventsOf(place)]);
+  await exchange(place, (copy) =>
+    propose({ ...copy, document: withOwn(copy, { events, ...(drafts && { drafts }) }) }),
+  );
+}
+
+/**
+ * For work that goes on without the remote. Gives what went wrong, if anything. If any process has done the work of
+ * this name in the last `rest` milliseconds, it is not done again, and the outcome is that one's.
+ */
+export async function bestEffort(
+  place: RemotePlace,
+  name: string,
+  rest: number,
+  work: () => Promise<unknown>,
+) {
+  const file = besideCrew(place, "remote", `last-${name}`);
+  const last = readIfPresent(file);
+  if (Math.abs(Date.now() - (statOf(file)?.mtimeMs ?? 0)) < rest) return last || undefined;
+  writeAtomically(file, last ?? "");
+  const fault = await work().then(
+    () => undefined,
+    (error: unknown) => (error instanceof Failure ? error.message : Promise.reject(error as Error)),
+  );
+  writeFileSync(file, fault ?? "");
+  return fault;
+}

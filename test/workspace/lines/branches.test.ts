@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { chunk, hook } from "../../support/crew.ts";
+import { pushedProject } from "../../support/remote.ts";
+import { note } from "../../support/sign-in.ts";
+
+const LIST = "src/web/list.txt";
+const question = (id) => ({ [`vault/questions/${id}.md`]: note(["type: question", `title: ${id}?`]) });
+
+/** A cloud agent that can only push branches, and a laptop with no set-up. */
+function cloud() {
+  const lines = Array.from({ length: 40 }, (_, at) => `line ${at}.\n`).join("");
+  const { clone } = pushedProject({ [LIST]: lines, "vault/chunks/chunk-a.md": chunk() });
+  const [agent, laptop] = ["cloud", "laptop"].map((name) => clone(name, { joins: false }));
+  function push(branch, ...steps) {
+    agent.git("switch", "-qc", branch, "origin/main");
+    for (const [at, step] of steps.entries()) {
+      step();
+      agent.commit(`Step ${at} of ${branch}`);
+    }
+    agent.git("push", "-q", "origin", branch);
+    laptop.git("fetch", "-q");
+  }
+  const edit = (folder, line) => () => folder.replace(LIST, `line ${line}.`, `edited ${line}.`);
+  return { agent, laptop, push, edit };
+}
+
+test("a pushed branch is a line of work for the review, next, show and the overlap warning", () => {
+  const { agent, laptop, push, edit } = cloud();
+  push("feature/x", edit(agent, 1), () =>
+    agent.write({ ...question("ask-it"), "vault/chunks/chunk-a.md": chunk("status: doing", "owner: cloud") }),
+  );
+  const { needs, commits } = laptop.json("review");
+  expect(needs.questions).toMatchObject([
+    { note: { id: "ask-it", unmerged: "origin/feature/x", asOf: expect.any(Number) } },
+  ]);
+  expect(commits.filter(({ unmerged }) => unmerged)).toHaveLength(2);
+  expect(laptop.kb("next")).toMatch(/chunk-a is doing on branch origin\/feature\/x, \d+ \w+ ago/);
+  expect(laptop.kb("show", "ask-it")).toContain("on branch origin/feature/x");
+  const read = { tool_name: "Read", tool_input: { file_path: laptop.path(LIST) } };
+  expect(hook(laptop, "PostToolUse", read)).toContain(`${LIST} was also changed on branch origin/feature/x`);
+  expect(hook(laptop, "PostToolUse", read)).not.toContain("also changed");
+});
+
+test("what was merged in any way, or abandoned, is left out, and what only looks like it is not", () => {
+  const { agent, laptop, push, edit } = cloud();
+  const ask = (id) => () => agent.write(question(id));
+  push("merged", ask("ask-merged"));
+  push("squashed", ask("ask-squashed"), edit(agent, 5), edit(agent, 6));
+  push("rebased", ask("ask-rebased"), edit(agent, 15), edit(agent, 16));
+  push("continued", ask("ask-first"), ask("ask-second"));
+  push("rival", edit(agent, 25));
+  agent.env.GIT_COMMITTER_DATE = new Date(Date.now() - 40 * 86_400_000).toISOString();
+  push("abandoned", ask("ask-old"));
+
+  edit(laptop, 35)();
+  laptop.commit("Edit the same file");
+  laptop.git("merge", "-q", "origin/merged");
+  for (const landed of ["origin/squashed", "origin/continued~"]) {
+    laptop.git("merge", "-q", "--squash", landed);
+    laptop.commit("Squash");
+  }
+  laptop.git("cherry-pick", "origin/main..origin/rebased");
+  laptop.remove("vault/questions");
+  laptop.commit("Drop the questions");
+
+  const { needs, commits } = laptop.json("review");
+  expect(needs.questions.map(({ note }) => note.id)).toEqual(["ask-second"]);
+  const unmerged = commits.filter((commit) => commit.unmerged);
+  expect(new Set(unmerged.map(({ subject }) => subject.split(" ").at(-1)))).toEqual(
+    new Set(["continued", "rival"]),
+  );
+});
