@@ -149,7 +149,7 @@ function doubtOfValue(name: string, written: string, evidence: Evidence): Doubt[
         return (
           removal && {
             kind: "outdated",
-            reason: `is given as ${written}, but ${path} says ${now ?? ""}`,
+            reason: `no longer matches the code: the note says ${written}, but ${path} says ${now ?? ""}`,
             removal,
           }
         );

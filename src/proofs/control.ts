@@ -92,8 +92,8 @@ export async function runControl(inquiry: Inquiry, since: SinceStart, inCopy: Ru
 }
 
 export const whyHollow = ({ criterion }: Inquiry, { changes }: SinceStart): string =>
-  `It does not need the work: it did not pass at the arc's start, yet today's checks pass on that same code. ` +
-  `So only the change to ${some(changes.map(({ path }) => path))} made it pass. ` +
+  `Only the change to ${some(changes.map(({ path }) => path))} made it pass, not the work: ` +
+  `it did not pass at the arc's start, yet today's checks pass on that same code. ` +
   `Restore or strengthen the checks, and change the code until they pass. ` +
   `If the work really is to test what already runs, propose a decision, then: nw-kb set ${criterion.id} guard=true amended-by+=DECISION. ` +
-  `If such a file is the product itself, say in \`checks\` which files judge.`;
+  `If such a file is the product and not a test, list the real tests in \`checks\`.`;

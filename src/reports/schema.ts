@@ -39,16 +39,14 @@ function typeText(name: string, type: TypeSchema): string {
 }
 
 /** Names go in quoted labels, never in ids, so that none can be taken for Mermaid's syntax. */
-function diagram(schema: Schema, shown: readonly string[]): string {
+function diagram(schema: Schema): string {
   const names = Object.keys(schema);
   const label = (text: string): string =>
     `"${text.replace(/[^\p{L}\p{N} _-]/gu, (mark) => `#${mark.codePointAt(0) ?? 0};`)}"`;
   const node = (name: string): string => `t${names.indexOf(name)}[${label(name)}]`;
   const edges = Object.entries(schema).flatMap(([name, { properties }]) =>
     Object.entries(properties).flatMap(([key, { to = [], required }]) =>
-      to
-        .filter((target) => shown.includes(name) || shown.includes(target))
-        .map((target) => `  ${node(name)} ${required ? "==>" : "-->"}|${label(key)}| ${node(target)}`),
+      to.map((target) => `  ${node(name)} ${required ? "==>" : "-->"}|${label(key)}| ${node(target)}`),
     ),
   );
   return ["```mermaid", "flowchart LR", ...edges, "```"].join("\n");
@@ -56,7 +54,8 @@ function diagram(schema: Schema, shown: readonly string[]): string {
 
 /** The schema, or some of its types, as Markdown. */
 export function schemaText({ schema, levels, digest }: Config, only: readonly string[]): string {
-  const shown = only.length > 0 ? only : Object.keys(schema);
+  const described = (name: string): string => typeText(name, schema[name] as TypeSchema);
+  if (only.length > 0) return only.map(described).join("\n\n");
   const settings = [
     ...Object.entries(levels).map(([rule, level]) => `- rule ${rule}: ${level}`),
     ...Object.entries(digest.queries).map(
@@ -65,8 +64,8 @@ export function schemaText({ schema, levels, digest }: Config, only: readonly st
   ];
   return [
     "# Schema\nA note says what it is with `type`. Write a relation (→) as a quoted wikilink. Other properties are welcome.",
-    ...shown.map((name) => typeText(name, schema[name] as TypeSchema)),
-    ...(only.length === 0 && settings.length > 0 ? [["## Settings", ...settings].join("\n")] : []),
-    `## Relations\nA thick arrow is required.\n\n${diagram(schema, shown)}`,
+    ...Object.keys(schema).map(described),
+    ...(settings.length > 0 ? [["## Settings", ...settings].join("\n")] : []),
+    `## Relations\nA thick arrow is a required relation.\n\n${diagram(schema)}`,
   ].join("\n\n");
 }

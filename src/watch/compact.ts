@@ -14,7 +14,7 @@ import { ensureWatchdog } from "./watchdog-process.ts";
 
 const FRESH_FOR = 15 * 60_000;
 
-const WORK_ON = "The handoff is fresh: work on, and it comes back after the client's own compaction.";
+const WORK_ON = "Work on: you will be given your handoff after the client compacts by itself.";
 
 /** Why the agent's handoff would not do for a context that starts now. It must be no older than `since`. */
 export async function handoffFault(
@@ -47,7 +47,7 @@ export async function askToCompact(workspace: IndexedWorkspace, place: GitPlace)
   if (!watch || isPaused(repo, agent)) {
     const state = watch ? "paused" : "off";
     throw new Refusal(
-      `The watch is ${state} for ${agent}, so it types nothing (nw-kb watch resume). ${WORK_ON}`,
+      `The watch is ${state} for ${agent}, so it cannot type /compact. The architect turns it on with \`nw-kb watch resume\`. ${WORK_ON}`,
     );
   }
   const own = ownClient(watch);

@@ -47,7 +47,7 @@ test.each([
   [
     "`MAX_TRAYS` is 4.",
     oven("#define MAX_TRAYS (1 << 3)\n"),
-    /is given as 4, but src\/oven.c says \(1 << 3\)/,
+    /the note says 4, but src\/oven.c says \(1 << 3\)/,
   ],
   ["```c\n#define MAX_TRAYS 4\n```", oven("#define MAX_TRAYS 8\n"), /says 8/],
   ["`src/oven.c:4`", oven(HEAT), /past the end of the file, which has 3 lines/],

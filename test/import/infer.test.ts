@@ -103,6 +103,7 @@ test("printing a schema, or a dry run, writes nothing in a plain folder", () => 
   expect(folder.kb("schema", "--vault", "notes")).toMatch(
     /```mermaid[^]*\["criterion"\] ==>\|"arc"\| t1\["arc"\]/,
   );
+  expect(folder.kb("schema", "criterion", "--vault", "notes")).toMatch(/^## criterion\n(.+\n)+$/);
   expect(parse(folder.kb("schema", "--infer", "--dry-run", "--vault", "notes")).types).toHaveProperty("haz");
   expect(folder.has("notes/nw-kb.yaml")).toBe(false);
 });

@@ -7,7 +7,7 @@ const refused = (pattern) => ({ closed: false, cause: expect.stringMatching(patt
 const blocked = (pattern) => ({ closed: false, refusal: expect.stringMatching(pattern) });
 const flagged = (...flags) => ({ closed: true, flags });
 const [HOLLOW, LOST, NO_TEST] = [
-  /does not need the work/,
+  /made it pass, not the work/,
   /seen failing is now skipped or gone: "(test_)?locks"/,
   /No test ran/,
 ].map(refused);

@@ -48,7 +48,8 @@ test("a hollow criterion says why in verify, status and the digest, and its reru
     ended(1, /only the change to smoke.sh[^]*taken as checks: smoke.sh[^]*extra run: a copy/),
   );
   expect(runsOf(repo)).toBe(1);
-  for (const command of ["status", "digest"]) expect(repo.kb(command)).toContain("It does not need the work");
+  for (const command of ["status", "digest"])
+    expect(repo.kb(command)).toContain("made it pass, not the work");
 });
 
 test("an eased check is shown with its diff, and the doubt goes when the check is restored", () => {

@@ -15,7 +15,7 @@ test("npm start shows the gate, a search and a digest, and ends with a busy nigh
     });
   const { code, output } = start();
   expect(output).toMatch(/arc-unfinished[^]*dec-hold-seats[^]*exit-twice[^]*review\.html[^]*Obsidian/);
-  expect(output).toMatch(/"a child pays half" failed[^]*No test ran[^]*does not need the work/);
+  expect(output).toMatch(/"a child pays half" failed[^]*No test ran[^]*made it pass, not the work/);
   expect(code).toBe(0);
   expect(readdirSync(folder.home)).toEqual([]);
 

@@ -3,7 +3,7 @@ import { columns, isTerminal } from "../output.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("show agents, questions, leases and calls; live in a terminal")
+    .description("show the agents, open questions, leases and alerts, and keep the view up to date")
     .addHelpText("after", "\nKeys: ↑ ↓ choose an agent, p pauses or resumes its watch, q quits.")
     .examples("nw-kb board")
     .answer(async (call) => {

@@ -46,7 +46,9 @@ function report(
         : problemLine(problem, show),
     );
     const ending =
-      options.gitHook && refused ? " nw-kb refused the commit: mend this, stage it, and commit again." : "";
+      options.gitHook && refused
+        ? " nw-kb refused the commit: correct the errors, stage the files, and commit again."
+        : "";
     const mends = (fixed ?? []).map(({ path, line, message }) => `${show(path)}:${line}  fixed  ${message}`);
     return [...mends, ...lines, ...(limit ? [limit] : []), summary + ending].join("\n");
   };
@@ -96,12 +98,19 @@ async function checkWorkingTree(call: Call<Options>): Promise<Answer> {
 
 export function define(command: CliCommand): void {
   command
-    .description("judge the vault by the rules: all of it, or what a commit or a branch brings")
-    .addOption(new Option("--staged", "judge git's index against HEAD").conflicts("since"))
-    .option("--since <rev>", "judge HEAD against its merge base with this revision")
-    .addOption(new Option("--fix", "first make the mends that are certain").conflicts(["staged", "since"]))
+    .description("check the notes against the rules: all of them, or only what a commit or a branch changes")
     .addOption(
-      new Option("--format <format>", "github: as annotations for GitHub Actions")
+      new Option("--staged", "report only the problems that the staged changes would add").conflicts("since"),
+    )
+    .option(
+      "--since <rev>",
+      "report only the problems that HEAD has added since it forked from this revision",
+    )
+    .addOption(
+      new Option("--fix", "first correct what has only one possible fix").conflicts(["staged", "since"]),
+    )
+    .addOption(
+      new Option("--format <format>", "how to print problems; github makes annotations for GitHub Actions")
         .choices(["text", "github"])
         .default("text"),
     )

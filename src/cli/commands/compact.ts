@@ -3,7 +3,7 @@ import type { CliCommand } from "../command.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("have the watch compact this agent's context when its turn ends; needs a fresh handoff")
+    .description("have the watch compact this agent's context when its turn ends; write the handoff first")
     .examples('nw-kb handoff --now "Reset is half done." --next "Its tests." && nw-kb compact')
     .answer(async (call) => {
       const workspace = await call.workspace();

@@ -3,7 +3,7 @@ import { columns } from "../output.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("show who is here, on which branch and chunk, with which ledgers, and when last seen")
+    .description("list the agents, what each is working on, and when it was last seen")
     .examples("nw-kb crew")
     .answer(async (call) => {
       const { currentRoster } = await import("../../watch/roster.ts");

@@ -15,7 +15,7 @@ async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget =
 
 export function define(command: CliCommand): void {
   command
-    .description("print what an agent must know now, or an auditor's brief")
+    .description("print the briefing that an agent gets when it starts, or one for an auditor")
     .addOption(budgetOption(" (default: 6000; 20000 for an audit)"))
     .option("--audit <ledger>", "print the brief for one round of review of this ledger's code", nameOrStdin)
     .examples("nw-kb digest --budget 2000", "nw-kb digest --audit ledger-auth")

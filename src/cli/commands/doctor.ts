@@ -2,7 +2,7 @@ import type { CliCommand } from "../command.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("try the gate, the agent hooks and the MCP server, and say how to mend what fails")
+    .description("test the gate, the agent hooks and the MCP server, and say how to fix what fails")
     .examples("nw-kb doctor")
     .answer(async (call) => {
       const { diagnose, diagnosisText } = await import("../../setup/doctor/doctor.ts");

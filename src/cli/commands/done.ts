@@ -8,15 +8,17 @@ interface Options {
 
 export function define(command: CliCommand): void {
   command
-    .description("end a step: mark the chunk done, log it, write the handoff, and tell what is next")
+    .description(
+      "finish a piece of work: mark the chunk as done, log it, write the handoff, and show what is next",
+    )
     .usage("[options] [chunk] <text>")
     .argument(
       "<words...>",
-      "the chunk or finding (default: the chunk in hand), then what was done; - reads standard input",
+      "the chunk or finding (default: the one that you have claimed), then what was done; - reads standard input",
     )
     .option("--claim", "take the next piece of work too")
     .option("--next <text>", "the handoff's next step (default: the next piece of work)")
-    .option("--keep <text>", "what must not be forgotten: running processes, promises, traps")
+    .option("--keep <text>", "what must not be forgotten, such as running processes or promises")
     .examples(
       'nw-kb done "Lockout works. The counter raced, so it is now one UPDATE." --claim',
       'nw-kb done find-counter-races "Fixed, with a test in test/lock.test.ts."',

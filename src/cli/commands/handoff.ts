@@ -7,7 +7,7 @@ export function define(command: CliCommand): void {
     .description("write what your next context must know; with no option, show it")
     .option("--now <text>", "where the work stands; - reads standard input")
     .option("--next <text>", "what to do next")
-    .option("--keep <text>", "what must not be forgotten: running processes, promises, traps")
+    .option("--keep <text>", "what must not be forgotten, such as running processes or promises")
     .examples(
       'nw-kb handoff --now "Lockout passes; reset is half done." --next "Finish src/auth/reset.ts."',
       "nw-kb handoff",

@@ -3,7 +3,7 @@ import { budgetOption, type Call, type CliCommand, nameOrStdin, rootToHere } fro
 
 export function define(command: CliCommand): void {
   command
-    .description("show what a diff touches: ledgers, notes that cite it, dependants, criteria and audits due")
+    .description("show the ledgers, notes, criteria and audits that a change of code affects")
     .argument(
       "[rev]",
       "all work since the merge base with this revision, or a range (default: what is uncommitted, else the latest work)",

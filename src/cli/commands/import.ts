@@ -18,7 +18,7 @@ export function define(command: CliCommand): void {
     .option("--plan <file>", "with paths and --dry-run, write a plan to correct; without paths, carry it out")
     .option(
       "--exclude <glob>",
-      "leave these sources out, now and later; may be repeated",
+      "leave these files out of this import and later ones; may be repeated",
       (glob: string, all?: string[]) => [...(all ?? []), glob],
     )
     .examples(

@@ -2,7 +2,7 @@ import type { Call, CliCommand } from "../command.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("show your unread messages, each once; hooks deliver them too")
+    .description("show your unread messages, and mark them as read")
     .option("--read", "show again the last 20 that were delivered")
     .examples("nw-kb inbox", "nw-kb inbox --read")
     .answer(async (call: Call<{ read?: boolean }>) => {

@@ -139,10 +139,10 @@ async function init(option: string | undefined, named: readonly Client[] = []): 
 
 export function define(command: CliCommand): void {
   command
-    .description("set up the vault, the commit gate and the agents' files; safe to run again")
+    .description("set up the vault, the commit gate and the agents' files, or bring them up to date")
     .option(
       "--client <names>",
-      `clients to wire, beside those wired before: ${CLIENT_NAMES} (default: claude)`,
+      `the agent clients to set up, in addition to any that already are: ${CLIENT_NAMES} (default: claude)`,
       (names, earlier?: string[]) => [...(earlier ?? []), ...names.split(",")],
     )
     .examples("nw-kb init", "nw-kb init --client claude,codex", "nw-kb init --vault docs/vault")

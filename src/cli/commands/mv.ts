@@ -11,7 +11,7 @@ function movedText({ from, path, mended }: Moved, show: (path: string) => string
 
 export function define(command: CliCommand): void {
   command
-    .description("rename or move a note, a canvas or an attachment, and mend every link to it")
+    .description("rename or move a note, a canvas or an attachment, and update every link to it")
     .argument("<id>", "what to move: an id or a path", nameOrStdin)
     .argument("<new>", "a new name, a path from the vault's root, or a folder with a slash at its end")
     .examples("nw-kb mv arc-login arc-sign-in", "nw-kb mv Rota team/", "nw-kb mv map.png images/network.png")

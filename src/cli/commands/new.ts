@@ -2,10 +2,13 @@ import { type Call, type CliCommand, textOrStdin, wrote } from "../command.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("write a valid note, with its defaults filled in")
+    .description("create a note, with its defaults filled in")
     .argument("<type>", "arc, chunk, criterion, decision, ledger, or any other in `nw-kb schema`")
     .argument("<title>", "what the note is about, in one line")
-    .argument("[properties...]", "KEY=VALUE; a relation takes ids, and a list takes commas")
+    .argument(
+      "[properties...]",
+      "KEY=VALUE; name other notes by their ids, and separate a list's items with commas",
+    )
     .option("--id <id>", "the file name (default: the type's prefix and the title)")
     .option("--body <text>", "Markdown for the body; - reads standard input")
     .examples(

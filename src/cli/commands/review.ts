@@ -135,13 +135,16 @@ async function confirmActs(call: ActCall, ids: string[]): Promise<Answer> {
 const shownOption = (): Option =>
   new Option(
     "--shown <version>",
-    "refuse unless the note still has this `version` (default: as in the last review)",
+    "refuse if the note has changed from this `version` in review --json (default: the one last shown)",
   );
 
 export function define(command: CliCommand): void {
   command
     .description("show the evening review: what needs you, what closed, and what every agent did")
-    .option("--since <when>", "a length (12h, 3d), a day or a time (default: the last read, else 24h)")
+    .option(
+      "--since <when>",
+      "where the period starts: 12h, 3d, a day or a time (default: the last review read, else 24h)",
+    )
     .option("--until <when>", "where the period ends (default: now)")
     .addOption(
       new Option("--day <day>", "one day: yesterday, monday, 2027-01-31").conflicts(["since", "until"]),
@@ -150,7 +153,7 @@ export function define(command: CliCommand): void {
     .addOption(
       new Option(
         "--mark-read [page]",
-        "start the next review where that page, or the review last shown, ends",
+        "mark the review last shown, or this HTML page, as read, so that the next one starts after it",
       ).conflicts("until"),
     )
     .examples(
@@ -178,7 +181,7 @@ export function define(command: CliCommand): void {
     );
   command
     .command("confirm")
-    .description("confirm answers, signatures and acceptances that were written without you")
+    .description("confirm the answers, signatures and acceptances that others wrote in your name")
     .argument("[ids...]", "the notes (default: all that the last review listed as unconfirmed)")
     .addOption(shownOption())
     .examples("nw-kb review confirm", "nw-kb review confirm Vision dec-rounding")

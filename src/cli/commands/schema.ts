@@ -62,9 +62,9 @@ async function print(call: Call<Options>, typed: readonly string[]): Promise<Ans
 
 export function define(command: CliCommand): void {
   command
-    .description("print what notes may say, with a diagram, or infer it from a vault's own notes")
+    .description("list the types of note and their properties, or infer them from a vault's notes")
     .argument("[types...]", "print only these types")
-    .option("--infer", "describe the notes' own types in nw-kb.yaml, which is made or added to")
+    .option("--infer", "work out the types that the notes use, and add them to nw-kb.yaml")
     .option("--dry-run", "with --infer: print the file, and write nothing")
     .examples("nw-kb schema criterion", "nw-kb schema --infer --vault notes --dry-run")
     .answer((call: Call<Options>, typed: string[]) => {

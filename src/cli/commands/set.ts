@@ -6,7 +6,7 @@ export function define(command: CliCommand): void {
     .argument("<id>", "the note; more ids may follow it, before the properties", nameOrStdin)
     .argument(
       "<properties...>",
-      "KEY=VALUE sets, KEY= removes, KEY+=VALUE and KEY-=VALUE change a list; KEY=- reads standard input",
+      "KEY=VALUE sets a property, KEY= removes it, KEY+=VALUE and KEY-=VALUE change a list, and KEY=- reads standard input",
       namesOrStdin,
     )
     .examples(

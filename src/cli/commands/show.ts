@@ -2,8 +2,8 @@ import { budgetOption, type Call, type CliCommand, fromHere, nameOrStdin, noteNa
 
 export function define(command: CliCommand): void {
   command
-    .description("print a note or a section, with its embeds filled in and its relations both ways")
-    .argument("<id>", "ID, ID#HEADING or ID#^BLOCK; a path will do for the id", nameOrStdin)
+    .description("print a note or a section, with what it embeds, links to and is linked from")
+    .argument("<id>", "ID, ID#HEADING or ID#^BLOCK; a path may stand in place of the id", nameOrStdin)
     .addOption(budgetOption())
     .examples("nw-kb show arc-sign-in", 'nw-kb show "ledger-auth#Invariants" --budget 2000')
     .answer(async (call: Call<{ readonly budget?: number }>, id: string) => {

@@ -2,7 +2,7 @@ import { budgetOption, type Call, type CliCommand, namesOrStdin } from "../comma
 
 export function define(command: CliCommand): void {
   command
-    .description("show the roadmap at a glance, and all that waits for someone")
+    .description("show how far each arc has got, and what is waiting for someone")
     .argument("[arcs...]", "only these arcs, with every criterion and its failure in full", namesOrStdin)
     .addOption(budgetOption())
     .examples("nw-kb status", "nw-kb status arc-sign-in")

@@ -117,9 +117,12 @@ export function define(command: CliCommand): void {
       "criteria or arcs (default: the active arcs that are not another agent's)",
       namesOrStdin,
     )
-    .option("--all", "run those of every arc that has begun, the finished too, to find regressions")
-    .option("--since <rev>", "run those that HEAD has met or closed since its merge base with this revision")
-    .option("--check", "write nothing")
+    .option("--all", "run the criteria of every arc that has started or finished, to find regressions")
+    .option(
+      "--since <rev>",
+      "run the criteria that HEAD has met, or closed an arc on, since it forked from this revision",
+    )
+    .option("--check", "give the verdict, but write nothing to the notes")
     .examples("nw-kb verify", "nw-kb verify exit-lockout", "nw-kb verify --check --since origin/main")
     .answer(run);
 }

@@ -62,10 +62,13 @@ function defineStart(watch: CliCommand): void {
       "--client <command>",
       "claude, codex, or a command that runs one (default: git config nw-kb.client)",
     )
-    .option("--notify <command>", "what gets alerts on standard input (default: git config nw-kb.notify)")
+    .option(
+      "--notify <command>",
+      "a shell command that gets each alert on standard input (default: git config nw-kb.notify)",
+    )
     .option(
       "--waterline <percent>",
-      "how full the context may get (default: git config nw-kb.waterline, else 60)",
+      "how full the context may get before it is compacted (default: git config nw-kb.waterline, else 60)",
     )
     .option("--until <time>", "end with a handoff at this time of day, such as 07:00")
     .option("--max-tokens <n>", "end with a handoff once the agent has used this many tokens, such as 2M")
@@ -97,7 +100,7 @@ function defineStart(watch: CliCommand): void {
 function defineChecks(watch: CliCommand): void {
   watch
     .command("check")
-    .description("run one tick of the watchdog, and print nothing if all is well")
+    .description("check the watched agents once, and print nothing if all is well")
     .examples("nw-kb watch check", "nw-kb watch check ada --json")
     .argument("[name]", "the agent (default: all)")
     .answer(async (call: WatchCall, name: string | undefined) => {
@@ -126,7 +129,7 @@ function defineChecks(watch: CliCommand): void {
 
 export function define(watch: CliCommand): void {
   watch
-    .description("keep agents working through the night: guard their stops, compact them, revive them")
+    .description("keep agents working while you are away, and restart them if they stall")
     .enablePositionalOptions()
     .examples("nw-kb watch start ada", "nw-kb watch pause --all", "nw-kb watch stop ada");
   defineStart(watch);
@@ -138,7 +141,7 @@ export function define(watch: CliCommand): void {
     .answer(async (call: WatchCall, name: string | undefined) =>
       listed(await chosen(call, name, name === undefined)),
     );
-  forAgents(watch, "pause", "silence the watch, for a normal conversation").answer(
+  forAgents(watch, "pause", "pause the watch, so that you can talk to the agent undisturbed").answer(
     (call: WatchCall, name: string | undefined) =>
       forEach(call, name, async ({ repo, agent }) => (await control()).pause(repo, agent)),
   );
@@ -147,8 +150,8 @@ export function define(watch: CliCommand): void {
       forEach(call, name, async (place) => (await control()).resume(place, place.agent)),
   );
   forAgents(watch, "stop", "give the agent time to hand off, then turn the watch off")
-    .addOption(durationOption("--grace", "how long it has", "5m"))
-    .option("--now", "give no notice")
+    .addOption(durationOption("--grace", "how long the agent has to hand off", "5m"))
+    .option("--now", "stop at once, without a handoff")
     .answer(async (call: Call<{ grace: number; now?: boolean }> & WatchCall, name: string | undefined) => {
       const { grace, now } = call.options;
       const { stop, stopNow } = await control();

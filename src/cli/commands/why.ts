@@ -15,7 +15,9 @@ function locate(place: Place, typed: string): string {
 
 export function define(command: CliCommand): void {
   command
-    .description("show what governs this code: its ledger, decisions and findings, or the notes that cite it")
+    .description(
+      "show what is known about some code: its ledger, decisions and findings, or the notes that cite it",
+    )
     .argument(
       "<paths...>",
       "files, folders or FILE#SYMBOL, which need not exist yet; - reads them from standard input",
