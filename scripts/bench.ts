@@ -1,63 +1,52 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/errors.ts";
-import { isHidden, isMarkdown } from "../src/notes/note.ts";
 import { connect } from "./bench/mcp.ts";
-import { type Operation, operationsOf, type Subject } from "./bench/operations.ts";
-import { generateProject } from "./bench/project.ts";
-import { sandbox } from "./bench/sandbox.ts";
+import { type Operation, operationsOf } from "./bench/operations.ts";
+import { prepare } from "./bench/subject.ts";
 import { BIN, fromCaller } from "./paths.ts";
 
-const USAGE = `Usage: npm run bench -- [DIR] [--scale N] [--rounds N] [--only REGEX] [--generate NEW_DIR]
-Times the commands on a copy of the vault in DIR, or on a generated project. --generate only makes that project.`;
+const USAGE = `Usage: npm run bench -- [DIR] [options]
+Times commands just after an edit, with a crew present, on a copy of the vault in DIR or on a generated project.
 
-const text = { type: "string" } as const;
+  --scale N       the generated project's size: 1 is 2,000 notes, and 10 is 20,000
+  --all           time every command, and not only those with targets
+  --only REGEX    time the rows whose names match
+  --rounds N      how many runs each median is taken from (default: 9)
+  --keep NEW_DIR  make the repository there, and use it again in later runs
+  --cpu           count CPU time, which a busy machine disturbs less
+  --command FILE  time another build`;
+
+const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
 const { values, positionals } = parseArgs({
-  options: { scale: text, rounds: text, only: text, generate: text, help: { type: "boolean" } },
+  options: {
+    scale: text,
+    rounds: text,
+    only: text,
+    keep: text,
+    command: text,
+    all: flag,
+    cpu: flag,
+    help: flag,
+  },
   allowPositionals: true,
 });
 const folder = fromCaller(positionals[0]);
-const generate = fromCaller(values.generate);
+const keep = fromCaller(values.keep);
+const bin = fromCaller(values.command) ?? BIN;
 const scale = Number(values.scale ?? 1);
 const rounds = Number(values.rounds ?? 9);
-if (
-  values.help ||
-  !(scale > 0 && rounds >= 1) ||
-  (folder && !existsSync(folder)) ||
-  (generate && existsSync(generate))
-) {
+// The benchmark resets the repository that it works in, so it takes no folder but its own.
+const isForeign =
+  keep && existsSync(keep) && readdirSync(keep).length > 0 && !existsSync(join(keep, "probe.cjs"));
+if (values.help || !(scale > 0 && rounds >= 1) || (folder && !existsSync(folder)) || isForeign) {
   console.error(USAGE);
   process.exit(2);
 }
-if (generate) {
-  generateProject(generate, scale);
-  process.exit(0);
-}
 
-function prepare(): Subject {
-  const box = sandbox();
-  const vault = join(box.root, "vault");
-  if (folder) box.adopt(folder);
-  else generateProject(box.root, scale);
-  // Git reads every file that is as new as its index, which happens only in a repository that was just made.
-  box.run("sleep", ["1.1"]);
-  box.run("git", ["status", "--short"]);
-  const notes = readdirSync(vault, { recursive: true, encoding: "utf8" }).filter(
-    (path) => isMarkdown(path) && !isHidden(path),
-  );
-  const note = folder ? notes.sort()[notes.length >> 1] : "ledgers/ledger-1.md";
-  console.log(
-    `${folder ?? "Generated project"}: ${notes.length} notes. Node ${process.version}, ${cpus().length} cores.`,
-  );
-  return { ...box, note: `vault/${note ?? ""}`, words: "how does the session cache handle a timeout" };
-}
-
-const subject = prepare();
-const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
-const floor = (): number => subject.run(process.execPath, ["-e", "0"]).time;
-
+const subject = prepare({ bin, folder, scale, keep });
 const probe = join(subject.top, "probe.cjs");
 const peakFile = join(subject.top, "peak");
 writeFileSync(
@@ -65,87 +54,91 @@ writeFileSync(
   `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`,
 );
 
-let round = 0;
-function time(
-  { args, payload, before }: Operation,
-  [program = process.execPath, ...options]: string[] = [],
-): number {
-  before?.(round);
+/** Runs Node, and returns the milliseconds that it took. */
+function timeNode(args: readonly string[], input?: string, cwd?: string): number {
+  const isProbed = args.includes(probe);
+  if (!values.cpu && !isProbed) return subject.run(process.execPath, args, input, cwd).time;
+  // The peak needs a shell too, since a direct child starts with this process's own peak.
+  const script = 'TIMEFORMAT="%3U %3S"; time "$@"';
+  const { time, errors } = subject.run("bash", ["-c", script, "bash", process.execPath, ...args], input, cwd);
+  const [user = NaN, system = NaN] = errors.trim().split(/\s/).slice(-2).map(Number);
+  return values.cpu ? (user + system) * 1000 : time;
+}
+
+let round = Date.now() % 1e8;
+function time({ args, payload, cwd, before = subject.editNote }: Operation, options: string[] = []): number {
+  before(++round);
   const words = args.map((word) => word.replace("ROUND", String(round)));
   const input = payload && JSON.stringify({ session_id: `session-${round}`, ...payload });
-  round++;
-  return subject.run(program, [...options, BIN, ...words], input).time;
+  return timeNode([...options, bin, ...words], input, cwd);
 }
 
-function withPeak(operation: Operation): { time: number; megabytes: number } {
-  return {
-    // Through a shell, since a direct child starts with this process's own peak.
-    time: time(operation, ["sh", "-c", '"$@"; exit', "sh", process.execPath, "--require", probe]),
-    megabytes: Number(readFileSync(peakFile, "utf8")) / 1024,
-  };
-}
+const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
 
-const WIDTHS = [34, 8, 8, 9, 6, 10, 8, 9, 6];
-const printRow = (...cells: string[]): void =>
-  console.log(
-    cells
-      .map((cell, at) => (at === 0 ? cell.padEnd(WIDTHS[at] ?? 0) : cell.padStart(WIDTHS[at] ?? 0)))
-      .join(""),
-  );
-
-function cells(
-  milliseconds: number,
-  unit: number,
-  targets?: readonly number[],
-  megabytes?: number,
-): string[] {
-  const ratio = milliseconds / unit;
-  const target = scale === 1 ? targets?.[folder ? 1 : 0] : undefined;
-  const verdict = target ? `${target} ${ratio <= target ? "✓" : "✗"}` : "";
-  return [milliseconds.toFixed(0), ratio.toFixed(2), verdict, megabytes?.toFixed(0) ?? ""];
-}
-
-/** Each round is paired with one of the floor, so that a busy machine slows both. */
-async function warmRounds(once: () => number | Promise<number>): Promise<[time: number, floor: number]> {
+/** Each round is paired with one of `node -e 0`, so that a busy machine slows both. */
+async function medians(once: () => number | Promise<number>): Promise<[time: number, floor: number]> {
   const [times, floors]: [number[], number[]] = [[], []];
   while (times.length < rounds) {
-    floors.push(floor());
+    floors.push(timeNode(["-e", "0"]));
     times.push(await once());
   }
   return [median(times), median(floors)];
 }
 
-async function row(name: string, measure: () => Promise<string[]>): Promise<void> {
-  if (!new RegExp(values.only ?? "").test(name)) return;
-  try {
-    printRow(name, ...(await measure()));
-  } catch (error) {
-    console.log(`${name}: ${messageOf(error).split("\n")[0] ?? ""}`);
-    process.exitCode = 1;
-  }
+const printRow = (name: string, ...cells: string[]): void =>
+  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(8)).join(""));
+
+function cells([milliseconds, floor]: [number, number], target?: number): string[] {
+  const ratio = milliseconds / floor;
+  const verdict = target ? `${target} ${ratio <= target ? "✓" : "✗"}` : "";
+  return [milliseconds.toFixed(0), ratio.toFixed(2), verdict];
 }
 
-console.log(
-  `Ratios are to \`node -e 0\`. Warm is the median of ${rounds} runs; cold is one run with no index.\n`,
-);
-printRow("", "warm ms", "ratio", "target", "MB", "cold ms", "ratio", "target", "MB");
-for (const operation of operationsOf(subject).filter(({ generated }) => !(generated && folder))) {
-  await row(operation.name, async () => {
-    rmSync(join(subject.root, ".git/nw-kb"), { recursive: true, force: true });
-    const cold = withPeak(operation);
-    const [warm, unit] = await warmRounds(() => time(operation));
-    return [
-      ...cells(warm, unit, operation.warm, withPeak(operation).megabytes),
-      ...cells(cold.time, unit, operation.cold, cold.megabytes),
-    ];
-  });
+async function measure(operation: Operation): Promise<string[]> {
+  subject.reset();
+  const withPeak = (): number => time(operation, ["--require", probe]);
+  // The first run fills the caches, and shows whether the command works.
+  const first = withPeak();
+  const times = await medians(() => (operation.cold ? first : time(operation)));
+  if (!operation.cold && rounds > 1) withPeak();
+  const { usual, large, folder: onFolder } = operation.targets ?? {};
+  const target = folder ? onFolder : { 1: usual, 10: large }[scale];
+  return [...cells(times, target), (Number(readFileSync(peakFile, "utf8")) / 1024).toFixed(0)];
 }
-await row("search over MCP", async () => {
+
+async function searchOverMcp(): Promise<string[]> {
   const server = await connect(subject);
   try {
     await server.search();
-    return cells(...(await warmRounds(() => server.search())), [1]);
+    return cells(
+      await medians(() => {
+        subject.editNote();
+        return server.search();
+      }),
+    );
   } finally {
     await server.close();
   }
-});
+}
+
+const { table, others } = operationsOf(subject);
+const rowsOf = (operations: Operation[]) =>
+  operations
+    .filter(({ generated }) => !(generated && folder))
+    .map((operation) => [operation.name, () => measure(operation)] as const);
+const rest = [["search over MCP", searchOverMcp] as const, ...rowsOf(others)];
+const rows = [...rowsOf(table), ...(values.all || values.only ? rest : [])];
+
+console.log(
+  `${folder ?? "Generated project"}: ${subject.noteCount} notes. Node ${process.version}, ${cpus().length} cores.`,
+);
+console.log(`Medians of ${rounds} runs, but a "first" is one run. Ratios are to \`node -e 0\`.\n`);
+printRow("", values.cpu ? "CPU ms" : "ms", "ratio", "target", "MB");
+for (const [name, measured] of rows.filter(([name]) => new RegExp(values.only ?? "").test(name))) {
+  try {
+    printRow(name, ...(await measured()));
+  } catch (error) {
+    console.error(`${name}: ${messageOf(error).split("\n")[0] ?? ""}`);
+    process.exitCode = 1;
+  }
+}

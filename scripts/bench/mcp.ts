@@ -1,14 +1,13 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { BIN } from "../paths.ts";
-import type { Subject } from "./operations.ts";
+import type { Subject } from "./subject.ts";
 
 /** A running server, and a function that times one search on it. */
-export async function connect({ root, env, words }: Subject) {
+export async function connect({ root, env, words, bin }: Subject) {
   const client = new Client({ name: "bench", version: "1" });
   const transport = {
     command: process.execPath,
-    args: [BIN, "mcp"],
+    args: [bin, "mcp"],
     cwd: root,
     env: { ...env, PATH: env.PATH ?? "" },
   };

@@ -50,6 +50,7 @@ export function generateProject(root: string, scale = 1): void {
   mkdirSync(root, { recursive: true });
   const git = (args: string[], input?: string) => execFileSync("git", args, { cwd: root, input });
   git(["init", "-qb", "main"]);
+  git(["config", "gc.auto", "0"]);
   git(["fast-import", "--quiet"], stream.join(""));
   git(["reset", "-q", "--hard"]);
 }

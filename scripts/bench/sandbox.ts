@@ -3,13 +3,14 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 
-/** A scratch folder that is removed on exit, and an environment with none of the caller's settings. */
-export function sandbox() {
-  const top = realpathSync(mkdtempSync(join(tmpdir(), "nw-kb-bench-")));
-  process.on("exit", () => rmSync(top, { recursive: true, force: true }));
+/** A scratch folder, which is removed on exit unless it is `kept`, and an environment with none of the caller's settings. */
+export function sandbox(kept?: string) {
+  const folder = kept ?? mkdtempSync(join(tmpdir(), "nw-kb-bench-"));
+  mkdirSync(join(folder, "project"), { recursive: true });
+  const top = realpathSync(folder);
+  if (!kept) process.on("exit", () => rmSync(top, { recursive: true, force: true }));
   process.on("SIGINT", () => process.exit(130));
   const root = join(top, "project");
-  mkdirSync(root);
   const env = {
     PATH: process.env.PATH,
     HOME: join(top, "home"),
@@ -26,7 +27,7 @@ export function sandbox() {
     const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, input, maxBuffer: 2 ** 30 });
     const time = performance.now() - start;
     if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} failed: ${stderr.toString()}`);
-    return { time, output: stdout.toString() };
+    return { time, output: stdout.toString(), errors: stderr.toString() };
   }
   /** Makes the project a repository whose vault is a copy of a folder, or of some of its files. */
   function adopt(folder: string, files = [""]): void {
