@@ -61,7 +61,7 @@ export function prepare({ bin, folder, scale, keep }: Choices) {
     reset,
     note,
     noteCount: notes.length,
-    editNote: (): void => appendFileSync(join(root, note), "\nOne more line.\n"),
+    editNote: (): void => appendFileSync(join(root, note), `\nOne more line, at ${performance.now()}.\n`),
     words: "how does the session cache handle a timeout",
   };
 }

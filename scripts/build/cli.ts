@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { build, type BuildOptions, type Plugin, transform } from "esbuild";
 import { compile } from "../../src/cli/bytecode.ts";
 import { link } from "./link.ts";
@@ -46,24 +46,22 @@ const standIns: Plugin = {
   },
 };
 
-/** Puts in place of a module's one function a stand-in that loads `file` when first called, or else gives `[]`. */
-const loadedLate = (module: string, name: string, file?: string): Plugin => ({
-  name: `late-${module}`,
+/**
+ * For a build that is one file: a stand-in that loads the scanner from `file` when it is first called. Masking is
+ * synchronous, so `import()` will not do. With no file, the scanner is left out.
+ */
+export const lateScanner = (file?: string): Plugin => ({
+  name: "late-scanner",
   setup(build) {
-    const contents = `export const ${name} = (...args) => ${file ? `require("${file}").${name}(...args)` : "[]"};`;
-    build.onResolve({ filter: new RegExp(`^\\./${module}\\.ts$`) }, ({ path }) => ({
-      path,
-      namespace: module,
-    }));
-    build.onLoad({ filter: /./, namespace: module }, () => ({ contents, resolveDir: "." }));
+    const namespace = "late-scanner";
+    const contents = `export const scanForSecrets = (text) => ${file ? `require("${file}").scanForSecrets(text)` : "[]"};`;
+    build.onResolve({ filter: /^\.\/secret-scanner\.ts$/ }, ({ path }) => ({ path, namespace }));
+    build.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: "." }));
   },
 });
 
-/** Masking is synchronous, so `import()` will not do. With no file, the scanner is left out. */
-export const lateScanner = (file?: string): Plugin => loadedLate("secret-scanner", "scanForSecrets", file);
-
-/** Nearly all frontmatter is plain, and reading that needs neither gray-matter nor yaml. */
-const lateYaml = loadedLate("full-yaml", "readFullYaml", "./full-yaml.cjs");
+/** These bring libraries that their importers seldom need. As entry points, they get chunks of their own. */
+const SELDOM_NEEDED = ["store/reader", "notes/secret-scanner", "notes/full-yaml", "scripture/wildcards"];
 
 /**
  * A command should load only what it needs, and Node starts CommonJS faster than ES modules. esbuild splits
@@ -79,21 +77,15 @@ export async function buildCli(): Promise<void> {
   await build({ ...shared, entryPoints: ["src/cli/launch.ts"], outfile: "dist/nw-kb.cjs" });
   const { outputFiles } = await build({
     ...shared,
-    // The index loads the reader by name when it finds damage in the middle of a synchronous call.
-    entryPoints: {
-      main: "src/cli/main.ts",
-      reader: "src/store/reader.ts",
-      scanner: "src/notes/secret-scanner.ts",
-      "full-yaml": "src/notes/full-yaml.ts",
-    },
+    entryPoints: ["cli/main", ...SELDOM_NEEDED].map((name) => `src/${name}.ts`),
+    entryNames: "[name]",
     chunkNames: "[name]-[hash]",
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     splitting: true,
     format: "esm",
     mainFields: ["module", "main"],
-    external: ["./scanner.cjs", "./full-yaml.cjs"],
-    plugins: [noteLibraries, standIns, lateScanner("./scanner.cjs"), lateYaml],
+    plugins: [noteLibraries, standIns],
     sourcemap: "external",
     sourcesContent: false,
     write: false,
@@ -105,7 +97,9 @@ export async function buildCli(): Promise<void> {
       .map(async ({ path, text }) => {
         // `link` moves no line of code, so the first step's map still holds, and esbuild joins it to the second's.
         const firstMap = `data:application/json;base64,${maps.get(`${path}.map`)?.toString("base64") ?? ""}`;
-        const { code, map } = await transform(`${link(text)}\n//# sourceMappingURL=${firstMap}`, {
+        const linked = link(text);
+        const { code, map } = await transform(`${linked.code}\n//# sourceMappingURL=${firstMap}`, {
+          define: linked.define,
           banner: '"use strict";',
           footer: `//# sourceMappingURL=${basename(path)}.map`,
           format: "cjs",
@@ -117,7 +111,7 @@ export async function buildCli(): Promise<void> {
         });
         writeFileSync(path, code);
         writeFileSync(`${path}.map`, map);
-        compile(path);
+        compile(dirname(path), basename(path));
       }),
   );
 }

@@ -1,4 +1,3 @@
-// Only frontmatter.ts imports this file. The command's build loads it at its first use.
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from "yaml";
 import { LIMITS } from "./limits.ts";
 import type { Value } from "./note.ts";

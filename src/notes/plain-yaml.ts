@@ -23,28 +23,36 @@ export const isNull = (plain: string): boolean => /^(?:~|null|Null|NULL)$/.test(
 
 const QUOTED = /"[^"\\\p{Cc}]*"/u.source;
 const PLAIN = /[\p{L}\p{N}](?:[^:#\s\p{Cc}]|:(?=\S)| +(?=[^\s#]))*/u.source;
+/** An item of a list in brackets. One that is not quoted is a word, a path or a glob. */
+const ITEM = new RegExp(String.raw`${QUOTED}|[\p{L}\p{N}][\p{L}\p{N}_./*-]*`, "gu");
+const LIST = String.raw`\[ *(?:(?:${ITEM.source})(?:, *(?:${ITEM.source}))* *)?\]`;
 /** Blank, or a `key:` or an indented dash, perhaps with a value. */
 const LINE = new RegExp(
-  String.raw`(?:(([a-zA-Z][\w-]{0,99}):|( *)-)(?:( +)(${QUOTED}|${PLAIN}))?)? *\r?\n`,
+  String.raw`(?:(([a-zA-Z][\w-]{0,99}):|( *)-)(?:( +)(${QUOTED}|${PLAIN}|${LIST}))?)? *\r?\n`,
   "uy",
 );
 
+const textOf = (typed: string): string =>
+  typed.startsWith('"') ? typed.slice(1, -1) : isNull(typed) ? "" : typed;
+
 /**
- * Reads frontmatter that is only `key: text` and `- text` lines, as nearly all is, ten times as fast as the YAML
- * library. It gives up on anything else, and a test holds the two to the same answer.
+ * Reads frontmatter that is only `key: text`, `key: [a, b]` and `- text` lines, as nearly all is, ten times as fast as
+ * the YAML library. It gives up on anything else, and a test holds the two to the same answer.
  */
 export function readPlainYaml(source: string, offset: number): YamlReading | undefined {
   const entries: { name: string; value: Value; start: number }[] = [];
   const scalars: Scalar[] = [];
   const names = new Set<string>();
-  let list: { items: string[]; indent?: string } | undefined;
+  let list: { items: Value[]; indent?: string } | undefined;
   for (let at = 0; at < source.length; at = LINE.lastIndex) {
     LINE.lastIndex = at;
     const match = LINE.exec(source);
     if (!match) return undefined;
     const [, mark, name, indent, gap = "", typed = ""] = match;
     if (mark === undefined) continue;
-    const value = typed.startsWith('"') ? typed.slice(1, -1) : isNull(typed) ? "" : typed;
+    const inFlow = typed.startsWith("[");
+    const written = inFlow ? [...typed.matchAll(ITEM)] : [{ 0: typed, index: 0 }];
+    const value = inFlow ? written.map((item) => textOf(item[0])) : textOf(typed);
     if (name !== undefined) {
       if (names.has(name)) return undefined;
       names.add(name);
@@ -58,9 +66,11 @@ export function readPlainYaml(source: string, offset: number): YamlReading | und
       list.items.push(value);
       entry.value = list.items;
     }
-    const start = offset + at + mark.length + gap.length;
-    const end = start + typed.length;
-    if (value) scalars.push({ property: entry.name, value, unquoted: false, inFlow: false, start, end });
+    for (const { 0: item, index } of written) {
+      const start = offset + at + mark.length + gap.length + index;
+      const [text, end] = [textOf(item), start + item.length];
+      if (text) scalars.push({ property: entry.name, value: text, unquoted: false, inFlow, start, end });
+    }
   }
   return { entries, scalars };
 }

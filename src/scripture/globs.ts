@@ -1,6 +1,6 @@
-import picomatch from "picomatch";
 import { addTo, firstWhere } from "../notes/group.ts";
 import { derived, remembered } from "../notes/remember.ts";
+import { wildcardMatcher } from "./wildcards.ts";
 
 const WILDCARD = /[*?[\]{}()!\\]/;
 
@@ -60,7 +60,7 @@ function candidatesFor(sorted: readonly string[], glob: string): readonly string
 const matcher = remembered((glob) => {
   const name = composed(glob).replace(/\/\*\*$/, "");
   const folder = `${name}/`;
-  const pattern = WILDCARD.test(name) ? picomatch([composed(glob), `${name}/**`], { dot: true }) : undefined;
+  const pattern = WILDCARD.test(name) ? wildcardMatcher([composed(glob), `${name}/**`]) : undefined;
   return (given: string): boolean => {
     const path = composed(given);
     return path === name || path.startsWith(folder) || (pattern?.(path) ?? false);

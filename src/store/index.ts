@@ -17,6 +17,7 @@ import {
   saveListing,
   setEntry,
 } from "./listing.ts";
+import { readNoteFile } from "./note-file.ts";
 import { bytesOf } from "./saved.ts";
 import { stampOf, UNSETTLED } from "./stamp.ts";
 
@@ -76,8 +77,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     return doubtful;
   }
 
-  async function reread(next: Listing, doubtful: readonly number[]): Promise<void> {
-    const { readNoteFile } = await import("./note-file.ts");
+  function reread(next: Listing, doubtful: readonly number[]): void {
     for (let done = 0; done < doubtful.length;) {
       const changed = doubtful.slice(done, (done += BATCH)).flatMap((at) => {
         const { path, blob } = entryAt(next, at);
@@ -85,7 +85,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
         if (!file.bytes) next.stamps[at] = UNSETTLED;
         return file.blob === blob ? [] : [file];
       });
-      const notes = await noteCache.learn(changed);
+      const notes = noteCache.learn(changed);
       changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, hasType(notes[nth] as Note)));
       if (doubtful.length > BATCH) progress?.(Math.min(done, doubtful.length), doubtful.length);
     }
@@ -96,7 +96,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     const now = Date.now();
     const next = carriedOver(before, await readTree(place, before.tree, now));
     const doubtful = restamp(next, now);
-    if (doubtful.length > 0) await reread(next, doubtful);
+    reread(next, doubtful);
     const [moved, edited] = [next.tree !== before.tree, !same(next.marks, before.marks)];
     if (!moved && !edited && same(next.stamps, before.stamps)) return false;
     listing = next;

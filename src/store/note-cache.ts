@@ -1,19 +1,19 @@
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { type Facts, type Note, unreadFacts, untypedNote } from "../notes/note.ts";
 import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
 import { pruneFacts, saveFacts, storedFacts, TABLES, untypedKeys } from "./facts.ts";
+import { readNoteFile } from "./note-file.ts";
+import { factsOf } from "./reader.ts";
 
 type Fetched = BlobAt & { readonly bytes?: Buffer };
-type Reader = typeof import("./reader.ts");
 
 /** Notes' facts by blob id, which serve the working tree, git's index and every commit alike. */
 export interface SqliteNoteCache extends NoteCache {
   readonly database: CacheDatabase;
   /** The notes of files that were just read. Only those that were never seen are parsed. */
-  readonly learn: (files: readonly Fetched[]) => Promise<Note[]>;
+  readonly learn: (files: readonly Fetched[]) => Note[];
   /** The notes of files in the working tree. With `defer`, an untyped one is fetched only if it is used. */
   readonly notesOf: (files: readonly BlobAt[], defer?: boolean) => Note[];
   /** Call it for files that changed or went. A deferred note falls back on its file, so it must not outlive that. */
@@ -33,10 +33,6 @@ const whyUnread = ({ blob }: BlobAt): string | undefined =>
   blob.startsWith("!") ? blob.slice(1) : undefined;
 
 const noteOf = ({ path }: BlobAt, facts: Facts): Note => Object.assign(facts, { path });
-
-/** For the middle of a synchronous call, when the store turns out to have lost something. */
-const readerNow = (): Reader =>
-  createRequire(join(import.meta.dirname, "index.js"))("./reader.cjs") as Reader;
 
 /** Opening it reads nothing, and it never looks at the working tree unasked. */
 export function openNoteCache(place: Place): SqliteNoteCache {
@@ -66,7 +62,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       storedFacts(database, batch).forEach((facts, at) => {
         if (facts) notes[first + at] ??= noteOf(batch[at] as BlobAt, facts);
       });
-      return (notes[first] ??= parse(readerNow(), [reread(file)], [])[0] as Note);
+      return (notes[first] ??= parse([reread(file)], [])[0] as Note);
     }
     files.forEach((file, at) =>
       remember(
@@ -92,12 +88,12 @@ export function openNoteCache(place: Place): SqliteNoteCache {
   }
 
   /** Fills the gaps in `notes`. */
-  function parse(reader: Reader, files: readonly Fetched[], notes: readonly (Note | undefined)[]): Note[] {
+  function parse(files: readonly Fetched[], notes: readonly (Note | undefined)[]): Note[] {
     const learnt = new Map<string, Facts>();
     const all = files.map((file, at) => {
       if (notes[at]) return notes[at];
       if (!file.bytes) return noteOf(file, unreadable("its text is gone"));
-      const facts = learnt.get(keyOf(file)) ?? reader.factsOf(file.path, file.bytes);
+      const facts = learnt.get(keyOf(file)) ?? factsOf(file.path, file.bytes);
       learnt.set(keyOf(file), facts);
       return remember(file, noteOf(file, { ...facts }));
     });
@@ -109,7 +105,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
 
   const asItIsNow = ({ path }: BlobAt): Fetched => ({
     path,
-    ...readerNow().readNoteFile(join(place.vault, path)),
+    ...readNoteFile(join(place.vault, path)),
   });
 
   function prune(wanted: readonly BlobAt[] = []): void {
@@ -121,9 +117,9 @@ export function openNoteCache(place: Place): SqliteNoteCache {
     parser: async () => (await import("./satteri.ts")).satteriParser,
     prune,
     forget: (files) => files.forEach((file) => known.delete(keyOf(file))),
-    async learn(files) {
+    learn(files) {
       const notes = recall(files);
-      return isWhole(notes) ? notes : parse(await import("./reader.ts"), files, notes);
+      return isWhole(notes) ? notes : parse(files, notes);
     },
     notesOf(files, defer) {
       if (defer) deferUntyped(files, asItIsNow);
@@ -131,7 +127,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       if (isWhole(notes)) return notes;
       // The store has lost some since the listing was made.
       const current = files.map((file, at) => (notes[at] ? file : asItIsNow(file)));
-      return parse(readerNow(), current, recall(current));
+      return parse(current, recall(current));
     },
     async notesAt(files, fetch, textNow) {
       if (textNow) deferUntyped(files, (file) => ({ ...file, bytes: Buffer.from(textNow(file.blob)) }));
@@ -139,7 +135,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       if (isWhole(notes)) return notes;
       const fetched = await fetch([...new Set(files.filter((_, at) => !notes[at]).map(({ blob }) => blob))]);
       const withBytes = files.map((file) => ({ ...file, bytes: fetched.get(file.blob) }));
-      const all = parse(await import("./reader.ts"), withBytes, notes);
+      const all = parse(withBytes, notes);
       prune(files);
       return all;
     },

@@ -2,7 +2,5 @@ import type { Facts } from "../notes/note.ts";
 import { readFacts } from "../notes/read.ts";
 import { satteriParser } from "./satteri.ts";
 
-export { readNoteFile } from "./note-file.ts";
-
 export const factsOf = (path: string, bytes: Buffer): Facts =>
   readFacts(path, bytes.toString(), satteriParser);

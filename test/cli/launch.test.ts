@@ -5,11 +5,11 @@ import { compile } from "../../src/cli/bytecode.ts";
 import { plainFolder, scratch } from "../support/project.ts";
 
 test("kept bytecode is used for the same code, and never for other code of the same length", () => {
-  const file = join(scratch(), "chunk.cjs");
+  const folder = scratch();
   for (const word of ["old", "new"]) {
-    writeFileSync(file, `return "${word}";`);
-    expect(compile(file).runInThisContext()()).toBe(word);
-    expect(compile(file).cachedDataRejected).toBe(false);
+    writeFileSync(join(folder, "chunk.cjs"), `return "${word}";`);
+    expect(compile(folder, "chunk.cjs").runInThisContext()()).toBe(word);
+    expect(compile(folder, "chunk.cjs").cachedDataRejected).toBe(false);
   }
 });
 

@@ -5,10 +5,16 @@ import { readPlainYaml } from "../../src/notes/plain-yaml.ts";
 
 const marks = [..."a1é😀 :#\"'\\-,[]{}&*!|>%@`?~\t\r\u0085\u00A0\u2028\uFEFF", "null", "  "];
 const odd = fc.string({ unit: fc.constantFrom(...marks), maxLength: 3 });
-const value = fc.oneof(
+const text = fc.oneof(
   fc.constantFrom("", "a", "null", '"[[A]]"', '""'),
   odd.map((text) => `a${text}`),
   odd.map((text) => `"${text}"`),
+);
+const value = fc.oneof(
+  text,
+  fc
+    .tuple(fc.array(fc.oneof(text, fc.constant("src/a-b/**")), { maxLength: 3 }), fc.constantFrom(", ", ","))
+    .map(([items, comma]) => `[${items.join(comma)}]`),
 );
 const line = fc
   .tuple(
