@@ -3,10 +3,15 @@ import { build, type Plugin } from "esbuild";
 import { buildId, lateScanner } from "./cli.ts";
 import { noteLibraries, noticesComment } from "./notices.ts";
 
-/** secretlint needs Node only to name a key file, which it is never given. Without that it also runs where there is none. */
-const secretlintWithoutNode: Plugin = {
-  name: "secretlint-without-node",
+/** Only the code that runs git may ask for Node, so that the plugin loads where there is none. */
+const nodeForGitOnly: Plugin = {
+  name: "node-for-git-only",
   setup(build) {
+    // simple-git's helper names the module without its prefix. So does gray-matter, which can do without it.
+    build.onResolve({ filter: /^fs$/ }, ({ importer }) =>
+      importer.includes("gray-matter") ? undefined : { path: "node:fs", external: true },
+    );
+    // secretlint needs it only to name a key file, which it is never given.
     build.onResolve({ filter: /^node:path$/ }, ({ path, importer }) =>
       importer.includes("@secretlint") ? { path, namespace: "absent" } : undefined,
     );
@@ -29,7 +34,7 @@ export async function buildPlugin(): Promise<void> {
     banner: { js: '"use strict"; var Buffer = globalThis.Buffer ?? { from: String };' },
     // The plugin reads none of the files that ship beside the command.
     define: { BUILD_ID: JSON.stringify(buildId()), "import.meta.dirname": '""' },
-    plugins: [noteLibraries, secretlintWithoutNode, lateScanner("./src/notes/secret-scanner.ts")],
+    plugins: [noteLibraries, nodeForGitOnly, lateScanner("./src/notes/secret-scanner.ts")],
   });
   appendFileSync(
     "dist/main.js",
