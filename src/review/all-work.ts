@@ -14,13 +14,12 @@ import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
 import {
   type BranchLine,
-  forkOf,
   isMainWorktree,
   otherWorktrees,
   worktreeLine,
   type WorktreeLine,
 } from "../workspace/lines/lines.ts";
-import { compareVersions, readVersions } from "../workspace/lines/versions.ts";
+import { forkOf, compareVersions, readVersions } from "../workspace/lines/versions.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import { inGit, requireGit } from "../workspace/place.ts";
 import {

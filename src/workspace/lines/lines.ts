@@ -1,6 +1,5 @@
 // What a line of work is, and the worktrees. branches.ts lists the other lines, and versions.ts reads their notes.
 import { basename } from "node:path";
-import { mergeBase } from "../../git/git.ts";
 import { span } from "../../scripture/phrases.ts";
 import { agentName, inGit, type Place, rootOf } from "../place.ts";
 import { siblingsOf } from "../worktrees.ts";
@@ -49,12 +48,6 @@ export const isMainWorktree = ({ tip }: LineOfWork): boolean => tip === "main-wo
 /** The other worktrees that have this vault, the main one first. Starts no process. */
 export const otherWorktrees = (place: Place): WorktreeLine[] =>
   inGit(place) && place.configured ? siblingsOf(place).map(worktreeLine) : [];
-
-/** The last commit that a line shares with the HEAD of `place`, if git knows of one. */
-export async function forkOf({ repo }: Place, line: LineOfWork): Promise<string | undefined> {
-  if (!line.place && line.fork) return line.fork;
-  return repo && line.tip ? mergeBase(repo.root, "HEAD", line.tip).catch(() => undefined) : undefined;
-}
 
 /** Whether a line is on another machine, so that this clone may not know its latest state. */
 export const isFar = (line: LineOfWork): boolean => !line.place && line.name !== line.branch;

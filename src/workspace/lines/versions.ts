@@ -1,6 +1,6 @@
 // Reads a note as other lines of work hold it, and decides which version counts.
 import { join, posix } from "node:path";
-import { readBlobs } from "../../git/git.ts";
+import { mergeBase, readBlobs } from "../../git/git.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
 import { isMarkdown, NO_FACTS } from "../../notes/note.ts";
 import type { Config } from "../../scripture/config/config.ts";
@@ -8,7 +8,7 @@ import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
 import { namesIn, readIfPresent, statOf } from "../../system/disk.ts";
 import { type Place, rootOf } from "../place.ts";
-import { forkOf, type LineOfWork, worktreeLine } from "./lines.ts";
+import { type LineOfWork, worktreeLine } from "./lines.ts";
 
 /** A note as one line of work holds it. */
 export interface NoteVersion<Line extends LineOfWork = LineOfWork> {
@@ -95,6 +95,12 @@ function progressOf(note: TypedNote | undefined, atFork: TypedNote | undefined):
 
 interface Contender extends NoteVersion {
   readonly progress: number;
+}
+
+/** The last commit that a line shares with the HEAD of `place`, if git knows of one. */
+export async function forkOf({ repo }: Place, line: LineOfWork): Promise<string | undefined> {
+  if (!line.place && line.fork) return line.fork;
+  return repo && line.tip ? mergeBase(repo.root, "HEAD", line.tip).catch(() => undefined) : undefined;
 }
 
 const writtenAt = ({ line, path }: NoteVersion): number =>
