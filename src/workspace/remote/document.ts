@@ -1,6 +1,6 @@
 // What a crew keeps on its git remote: one JSON document, which each push replaces whole. Anyone who can push there
 // can write it, so all of it is checked on the way in, and on the way out.
-import { z } from "zod";
+import * as z from "zod";
 import { Failure, tryOr } from "../../errors.ts";
 import { maskSecrets } from "../../notes/secrets.ts";
 import { brief, printable } from "../../scripture/phrases.ts";
