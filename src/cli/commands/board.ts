@@ -3,7 +3,7 @@ import { columns, isTerminal } from "../output.ts";
 
 export function define(command: CliCommand): void {
   command
-    .description("show the agents, open questions, leases and alerts, and keep the view up to date")
+    .description("show the agents, open questions, leases and awaited replies, in a live view")
     .addHelpText("after", "\nKeys: ↑ ↓ choose an agent, p pauses or resumes its watch, q quits.")
     .examples("nw-kb board")
     .answer(async (call) => {

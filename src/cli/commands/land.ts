@@ -51,7 +51,7 @@ function landingText(landing: Landing, show: (path: string) => string): string {
 
 export function define(command: CliCommand): void {
   command
-    .description("bring in the main branch, rerun the criteria at stake, and move the main branch forward")
+    .description("bring this branch to main, if the criteria that it could break still pass")
     .addOption(durationOption("--timeout", "give up if the merge lease is not free after this long"))
     .examples("nw-kb land", "nw-kb land --timeout 5m")
     .answer(async (call: Call<{ timeout?: number }>) => {

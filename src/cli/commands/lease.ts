@@ -68,9 +68,9 @@ export function define(command: CliCommand): void {
       .argument("<name>", "any word that the crew agrees on")
       .examples(`nw-kb lease ${name} ${example}`);
   command
-    .description("take turns on something shared, such as the main branch, a port or a device")
+    .description("take turns on something shared, such as a port, a database or a device")
     .examples(
-      "nw-kb lease run merge -- sh -c 'git rebase main && git -C ../main merge --ff-only ada'",
+      "nw-kb lease run gpu -- make bench",
       'nw-kb lease hold staging-db --for 30m --reason "trying a migration" --wait',
     );
   command
@@ -85,21 +85,21 @@ export function define(command: CliCommand): void {
   )
     .addOption(forOption())
     .option("--reason <text>", "what others are told")
-    .option("--wait", "queue for it")
+    .option("--wait", "wait in the queue if another agent has it")
     .addOption(timeoutOption())
     .answer(holdLease);
   named("release", "give up your lease", "staging-db").answer(releaseLease);
   named(
     "steal",
-    "take a lease whose holder has expired or gone, ahead of the queue; it is recorded",
+    "take a lease ahead of the queue, if it has expired or its holder has gone; the review shows this",
     'staging-db --reason "ada has gone"',
   )
-    .requiredOption("--reason <text>", "for the holder and the review")
+    .requiredOption("--reason <text>", "what the holder and the review are told")
     .addOption(forOption())
     .answer(stealLease);
   named(
     "run",
-    "wait your turn, hold while a command runs, and pass on its exit code and signals",
+    "wait for the lease, hold it while a command runs, and exit as the command does",
     "port-3000 -- npm test",
   )
     .usage("[options] <name> -- <command...>")

@@ -16,8 +16,11 @@ interface Options {
 export function define(command: CliCommand): void {
   command
     .description("list the work that can be started now, the most urgent first, or claim some")
-    .option("--claim [id]", "take the first, or this one, so that no other agent gets it; an arc is started")
-    .option("--wait", "block until one is ready, or until mail comes for you")
+    .option(
+      "--claim [id]",
+      "take the first piece of work, or this one, so that no other agent gets it; given an arc, start it",
+    )
+    .option("--wait", "wait until some work is ready, or until a message comes for you")
     .addOption(
       durationOption("--timeout", "stop waiting after this long, with exit 1").implies({ wait: true }),
     )

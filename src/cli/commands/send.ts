@@ -43,16 +43,24 @@ export function define(command: CliCommand): void {
     .argument("<text...>", "the message; - reads standard input")
     .option("--wait", "block until the agent replies; exit 1 if it does not in time")
     .addOption(durationOption("--timeout", "how long to wait", "100s").implies({ wait: true }))
-    .option("--untrusted", "the text comes from outside: only `inbox` shows it, under a warning")
+    .option(
+      "--untrusted",
+      "mark the text as coming from outside, so that only `inbox` shows it, under a warning",
+    )
     .addOption(
       new Option(
         "--dispute",
         "ask the architect: file a question with this text and the agent's last message",
       ).conflicts(["wait", "untrusted"]),
     )
-    .addOption(new Option("--title <text>", "the dispute's question").implies({ dispute: true }))
     .addOption(
-      new Option("--blocks <ids>", "chunks or arcs that wait for the dispute's answer").implies({
+      new Option("--title <text>", "with --dispute: the title of the question").implies({ dispute: true }),
+    )
+    .addOption(
+      new Option(
+        "--blocks <ids>",
+        "with --dispute: the chunks or arcs that must wait for the answer",
+      ).implies({
         dispute: true,
       }),
     )
