@@ -61,7 +61,7 @@ export const pathsOf = ({ files }: Commit): string[] =>
   files.flatMap(({ path, from }) => (from ? [from, path] : path));
 
 /**
- * What is uncommitted, with what this branch itself committed since a time. With no time to go by, a clean
+ * What is uncommitted, with what was committed in this worktree since a time. With no time to go by, a clean
  * working tree stands for its last commit. A commit that holds `journal` was told of there, so it counts only if
  * nothing else has happened.
  */
@@ -74,15 +74,12 @@ export async function changedSince(
   const loose = uncommitted(status);
   if (!status.head || (time === undefined && loose.length > 0)) return loose;
   const range = time === undefined ? ["-1"] : ["-20", `--max-age=${Math.floor(time / 1000)}`];
-  const commits = await readLog(repo, [
-    "--first-parent",
-    "--no-merges",
-    "--min-parents=1",
-    ...range,
-    status.head,
-    "--",
+  const [commits, own] = await Promise.all([
+    readLog(repo, ["--first-parent", "--no-merges", "--min-parents=1", ...range, status.head, "--"]),
+    // A rebase puts the commits of other agents on this branch too.
+    commitsMadeIn(repo.root),
   ]);
-  const changes = commits.map(pathsOf);
+  const changes = commits.filter(({ id }) => own.includes(id)).map(pathsOf);
   const untold = [...loose, ...changes.filter((paths) => !paths.includes(journal)).flat()];
   return [...new Set(untold.length > 0 ? untold : changes.flat())];
 }
