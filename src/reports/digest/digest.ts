@@ -1,3 +1,4 @@
+import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { RELAYED_BY } from "../../scripture/authority.ts";
 import { handoffOf } from "../../scripture/journal.ts";
 import { bySeverity, isBlocking, isSerious, newestFirst } from "../../scripture/ledgers.ts";
@@ -92,11 +93,19 @@ function answers(scripture: TypedScripture, { agent, changed }: DigestInputs): S
   };
 }
 
-function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs): Section {
+function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs, budget: number): Section {
   const inHand: readonly Row[] = chunksInHand(scripture, agent);
+  // After a loss of memory, the text of the chunk in hand is the first thing that an agent would look up.
+  const textOf = ({ id, path }: Row): string => {
+    const text = withoutComments(bodyOf(scripture.text(path))).trim();
+    const told = text.length > budget / 6 ? `Read it: nw-kb show ${id}` : text;
+    return told && `\n${told}`.replace(/(\r?\n)+/g, "\n  ");
+  };
   const isRegression = ({ id }: Row): boolean => scripture.withId(id)?.type === "criterion";
   const line = (chunk: Row): string =>
-    `- ${inHand.includes(chunk) ? "in hand: " : isRegression(chunk) ? "regression: " : ""}${named(chunk)}`;
+    inHand.includes(chunk)
+      ? `- in hand: ${named(chunk)}${textOf(chunk)}`
+      : `- ${isRegression(chunk) ? "regression: " : ""}${named(chunk)}`;
   // Findings have a section of their own, just before this one.
   const ready = crew?.ready?.filter(({ id }) => scripture.withId(id)?.type !== "finding");
   const all = [...inHand, ...(ready ?? readyChunks(scripture, agent))];
@@ -187,7 +196,7 @@ export function digestText(scripture: TypedScripture, situation: DigestInputs, b
       answers(scripture, situation),
       ...steeringSections(situation.steering ?? steeringOf(scripture)),
       findings(scripture, agent),
-      chunks(scripture, situation),
+      chunks(scripture, situation, budget),
       presentSection(scripture, git, situation.testCommand),
       { heading: "## The crew", items: situation.crew?.lines ?? [], more: "nw-kb board" },
       ...(situation.searches ?? []).map(searchSection),
