@@ -9,6 +9,7 @@ import { valueOf } from "../../scripture/properties.ts";
 import { compare, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
 import { hasComeBack } from "../../scripture/standing.ts";
 import type { WatchLog } from "../watch-log.ts";
+import { withRenewedProofs } from "./closing.ts";
 import { asItStands, detailsIn } from "./details.ts";
 import {
   type AgentDay,
@@ -141,14 +142,15 @@ export function buildReview(gathered: ReviewInputs): Review {
     return !decision || !isOnRecord(scripture, decision);
   };
   const isUncommitted = ({ commit }: Origin): boolean => commit === undefined;
+  const closed = past.closed.map((arc) => withRenewedProofs(scripture, arc));
   const uncommitted = [
-    ...past.closed.filter(isUncommitted).map(closingKey),
+    ...closed.filter(isUncommitted).map(closingKey),
     ...past.flags.filter(isUncommitted).map(flagKey),
   ];
   const located = mapNotes(
     {
       needs: needsOf(scripture, now, lost),
-      closed: unread(past.closed, closingKey),
+      closed: unread(closed, closingKey),
       flags: unread(past.flags.filter(stillHolds), flagKey).sort(
         (a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind),
       ),

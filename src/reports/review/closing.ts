@@ -1,6 +1,6 @@
 import { becomes, earlier } from "../../rules/judging/identity.ts";
 import type { Change } from "../../rules/rule.ts";
-import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
+import { checkboxesOf, criteriaOf, stateOf } from "../../scripture/criteria.ts";
 import { auditsOf, findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
 import { hasCurrentProof } from "../../scripture/proof.ts";
 import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
@@ -74,7 +74,8 @@ export function closingOf(change: Change, arc: TypedNote, past?: ArcPast): Closi
     const own = ["waived-by", "amended-by"].flatMap((key) => related(after, note, key)).map(refOf);
     const decisions = own.length === 0 && edits.length > 0 ? amendments : own;
     const [run, evidence] = [valueOf(note, "run"), valueOf(note, "evidence")];
-    return { note: refOf(note), title, state, run, evidence, proof, decisions, edits };
+    const staleProof = state === "stale" ? valueOf(note, "proof") : undefined;
+    return { note: refOf(note), title, state, run, evidence, proof, staleProof, decisions, edits };
   });
 
   const removed = { state: "removed", decisions: amendments, edits: [] };
@@ -93,4 +94,18 @@ export function closingOf(change: Change, arc: TypedNote, past?: ArcPast): Closi
     criteria: [...kept, ...notes, ...lostBoxes],
     ...auditingOf(after, arc, past),
   };
+}
+
+/** A rebase leaves a close with stale proofs. Those that have passed again since, as `land` has them do, are met. */
+export function withRenewedProofs(present: Scripture, arc: ClosedArc): ClosedArc {
+  const criteria = arc.criteria.map((criterion) => {
+    const note = criterion.staleProof && present.withId(criterion.note?.id ?? "");
+    const isRenewed =
+      note &&
+      stateOf(present, note) === "met" &&
+      valueOf(note, "run") === criterion.run &&
+      valueOf(note, "proof") !== criterion.staleProof;
+    return isRenewed ? { ...criterion, state: "met", staleProof: undefined } : criterion;
+  });
+  return { ...arc, criteria };
 }

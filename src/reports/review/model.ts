@@ -159,6 +159,8 @@ export interface ClosedCriterion extends CriterionLine {
   readonly evidence?: string;
   /** How strong its proof is, the tests that ran, and how its checks changed during the arc. */
   readonly proof?: ProofSummary;
+  /** Its `proof`, if that is of other code than the close, as after a rebase. */
+  readonly staleProof?: string;
   /** The decisions that waived or amended it. */
   readonly decisions: readonly NoteRef[];
   /** What changed between the arc's start and its close. */
