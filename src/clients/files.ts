@@ -95,7 +95,7 @@ const withLauncher = (command: string): string => `b="$g/nw-kb-bin/"; [ -x "$b"n
 
 /** `project` is a shell expression for a folder of the project. With no client named, the default one is meant. */
 export const hookCommand = (project: string, client?: string): string =>
-  `g="${project}/.git"; [ -d "$g" ] || g=$(git -C "${project}" ${GIT_DIR}); ${withLauncher(`"$b"nw-kb hook`)}${client ? ` --client ${client}` : ""}`;
+  `g="${project}/.git"; [ -f "$g/HEAD" ] || g=$(git -C "${project}" ${GIT_DIR}); ${withLauncher(`"$b"nw-kb hook`)}${client ? ` --client ${client}` : ""}`;
 
 export const MCP_SERVER = {
   command: "sh",
