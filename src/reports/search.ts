@@ -11,7 +11,7 @@ export interface SearchResult extends Trust {
   readonly line: number;
   /** Whole sentences, list items or table rows. Only a table's rows are on lines of their own. */
   readonly snippet: string;
-  /** A typed note's status, or the computed state that a filter found it by. */
+  /** A typed note's status, the state of a criterion that says `met`, or the computed state that a filter found it by. */
   readonly status?: string;
   readonly supersededBy?: readonly string[];
   /** The note tells of the past, and no longer holds. */

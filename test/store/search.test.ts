@@ -156,6 +156,16 @@ describe("ranking", () => {
       },
     ],
     [
+      "the one passage that has all of a question",
+      "when does the kiln door lock for glaze firing?",
+      {
+        z: `## A\nThe door of a kiln has a lock, used in glaze work and firing.\n## B\n${filler(12)}`,
+        a: ["Kiln", "Door", "Lock", "Glaze", "Firing"]
+          .map((word) => `## X\n${`${word} `.repeat(3)}`)
+          .join("\n"),
+      },
+    ],
+    [
       "the subject of a question",
       "why is it that we have a quorum?",
       { z: "Quorum.", a: "Why is it that we have one?" },
@@ -191,7 +201,9 @@ test("a result points at the line that matches, however the file was saved", asy
   expect(results).toMatchObject(
     [0, 1].map(() => ({ title: "Storage", heading: "Backups", line: 12, type: null })),
   );
-  for (const { snippet } of results) expect(snippet).toBe(`Snapshots run hourly. ${filler(9).trim()}`);
+  expect(results.map(({ snippet }) => snippet)).toEqual(
+    [17, 9].map((more) => `Snapshots run hourly. ${filler(more).trim()}`),
+  );
 });
 
 describe("a snippet", () => {
@@ -213,13 +225,13 @@ describe("a snippet", () => {
     [
       "an item with its introduction",
       "tongs",
-      `You must never:\n\n- ${filler(10)}\n- wet the\n  tongs`,
+      `You must never:\n\n- ${"Kick it ".repeat(90)}\n- wet the\n  tongs`,
       "You must never: … - wet the tongs",
     ],
     [
       "an item with its parent",
       "gloves",
-      `- Forbidden\n  - ${filler(10)}\n  - nylon gloves`,
+      `- Forbidden\n  - ${"Rag ".repeat(180)}\n  - nylon gloves`,
       "- Forbidden … - nylon gloves",
     ],
     ["a row with its header", "I-9", TABLE, "| Id | Rule |\n| I-9 | Cool slowly. |"],
@@ -228,6 +240,18 @@ describe("a snippet", () => {
       "preheat",
       "To preheat, run:\n\n```sh\nwarm 80\n```",
       "To preheat, run: warm 80",
+    ],
+    [
+      "what the next sentence leads up to",
+      "cone",
+      "A cone bends. Order it with:\n\n```\nbuy 6\n```",
+      "A cone bends. Order it with: buy 6",
+    ],
+    [
+      "a section's point, before an example that repeats its heading",
+      "what does kiln vent do?",
+      `## kiln vent\n\nIt lets the fumes out.\n\n\`\`\`\nkiln vent\n\`\`\``,
+      "It lets the fumes out.",
     ],
     ["the text under a heading", "bisque", "Intro.\n\n## Bisque\n\n### First\n\nGo to 950.", "Go to 950."],
     ["the body before a property", "raku", note("tags: [raku]", "Raku is quick."), "Raku is quick."],
@@ -238,7 +262,7 @@ describe("a snippet", () => {
       "potters: - Ada - Imogen",
     ],
     ["the opening for a title", "celadon", note("title: Celadon; x: y", "A green glaze."), "A green glaze."],
-    ["a Chinese sentence", "窑门", `${"这里没有内容".repeat(70)}。切勿打开窑门。`, "切勿打开窑门。"],
+    ["a Chinese sentence", "窑门", `${"这里没有内容".repeat(120)}。切勿打开窑门。`, "切勿打开窑门。"],
   ];
 
   test("is whole, and has what it needs to be understood", async () => {
@@ -349,6 +373,7 @@ test("computed states are filters", () => {
   expect(found("status:stale")).toEqual(["bread undefined", "exit-oven stale", "ledger-oven stale"]);
   expect(found("status:met,fresh")).toEqual(["exit-lid met", "ledger-lid fresh"]);
   expect(found("status:claimed,due,blocked")).toEqual(["bet-1 due", "chunk-2 blocked", "exit-said claimed"]);
+  expect(found("type:criterion")).toEqual(["exit-lid met", "exit-oven stale", "exit-said claimed"]);
   expect(found("type:chunk -status:ready")).toEqual(["chunk-2 todo"]);
 });
 

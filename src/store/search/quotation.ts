@@ -3,7 +3,7 @@ import { introduces, type Statement } from "./statements.ts";
 
 /** Neighbouring statements are added to a snippet while it stays within this many characters. */
 const SNIPPET_LENGTH = 400;
-/** Only a statement longer than this is ever cut. */
+/** The same for the first result, which is the one most read. Only a statement longer than this is ever cut. */
 const LONGEST_STATEMENT = 700;
 
 /** A sentence that starts so depends on the one before it. */
@@ -18,11 +18,9 @@ function shortened(text: string, matchIn: (text: string) => number): string {
   return `${brief(text.slice(0, 200), 100)} ${brief(around, SNIPPET_LENGTH - 100)}`;
 }
 
-/** Rows and properties stand alone. Prose runs on into the next paragraph or list, which often holds the answer. */
-const continues = (last: Statement, next: Statement): boolean =>
-  next.block === last.block
-    ? last.kind !== "row"
-    : last.kind === "sentence" && (next.kind === "sentence" || next.kind === "item");
+/** Prose runs on into what follows it, which often holds the answer, but into code only if it introduces that. */
+const runsOn = (earlier: Statement, later: Statement): boolean =>
+  later.block === earlier.block || later.kind !== "code" || introduces(earlier);
 
 const withLeads = (statement: Statement): Statement[] =>
   statement.lead ? [...withLeads(statement.lead), statement] : [statement];
@@ -35,31 +33,43 @@ export function quotation(
   statements: readonly Statement[],
   chosen: number,
   matchIn: (text: string) => number,
+  isFirstResult: boolean,
 ): string {
+  const length = isFirstResult ? LONGEST_STATEMENT : SNIPPET_LENGTH;
   const statement = statements[chosen] as Statement;
   const quoted = new Set(withLeads(statement));
-  function add(other: Statement | undefined, most = SNIPPET_LENGTH): boolean {
-    const all = other ? [...new Set([...quoted, ...withLeads(other)])] : [];
-    if (!other || all.reduce((length, { text }) => length + text.length + 1, 0) > most) return false;
+  function add(other: Statement, most: number): boolean {
+    const all = [...new Set([...quoted, ...withLeads(other)])];
+    if (all.reduce((sum, { text }) => sum + text.length + 1, 0) > most) return false;
     for (const one of all) quoted.add(one);
     return true;
   }
 
-  const before = statements[chosen - 1];
-  if (before?.block === statement.block && statement.kind === "sentence" && REFERS_BACK.test(statement.text))
-    add(before);
-  for (let at = chosen; ; at++) {
-    const [last, next] = [statements[at] as Statement, statements[at + 1]];
-    const isLedUpTo = at === chosen && introduces(last);
-    if (!next || !(isLedUpTo || continues(last, next))) break;
-    if (!add(next, isLedUpTo ? LONGEST_STATEMENT : SNIPPET_LENGTH)) break;
+  const ends = { [1]: chosen, [-1]: chosen };
+  /** Adds the statements after the last one, or before the first, for as long as they pass the test and fit. */
+  function grow(
+    step: 1 | -1,
+    isWanted: (earlier: Statement, later: Statement) => boolean,
+    most = length,
+  ): void {
+    for (let next; (next = statements[ends[step] + step]); ends[step] += step) {
+      const end = statements[ends[step]] as Statement;
+      if (!(step > 0 ? isWanted(end, next) : isWanted(next, end)) || !add(next, most)) return;
+    }
   }
+  const inBlock = (earlier: Statement, later: Statement): boolean =>
+    earlier.block === later.block && earlier.kind !== "row";
+
+  if (statement.kind === "sentence" && REFERS_BACK.test(statement.text))
+    grow(-1, (earlier, later) => later === statement && inBlock(earlier, later));
+  grow(1, (earlier) => earlier === statement && introduces(earlier), LONGEST_STATEMENT);
+  grow(1, inBlock);
+  grow(-1, inBlock);
+  if (/sentence|item/.test(statement.kind)) grow(1, runsOn);
   // A snippet does not end on a promise, such as "For example:".
-  const end = [...quoted].at(-1) as Statement;
-  if (statements.indexOf(end) > chosen && /[:：?]$/.test(end.text)) quoted.delete(end);
-  for (let at = chosen - 1; statements[at]?.block === statement.block; at--) {
-    if (!continues(statements[at] as Statement, statement) || !add(statements[at])) break;
-  }
+  const last = statements[ends[1]] as Statement;
+  if (last !== statement && /[:：?]$/.test(last.text)) quoted.delete(last);
+  grow(-1, (earlier, later) => earlier.kind === "sentence" && later.kind === "sentence");
 
   const inOrder = [...quoted].sort(
     (a, b) => a.line - b.line || statements.indexOf(a) - statements.indexOf(b),

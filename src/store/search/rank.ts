@@ -16,7 +16,10 @@ export interface Ranking {
 }
 
 /** BM25's k1. A whole note has room to repeat its subject, so repetition counts for longer there. */
-const [K_NOTE, K_PASSAGE] = [3, 1.2];
+const K_NOTE = 3;
+
+/** A passage's k1 and weight. A question is answered in one place, which has many of its words rather than one often. */
+const PASSAGE = { topic: { k: 1.2, share: 1 }, question: { k: 0.5, share: 2 } };
 
 /** The bonus for each term in a note's id, title or aliases, and a further one that grows with their share of the query. */
 const [IN_NAMES, ALL_IN_NAMES] = [0.8, 2];
@@ -29,7 +32,8 @@ const saturate = (count: number, length: number, k: number): number =>
   (count * (k + 1)) / (count + k * (0.25 + 0.75 * length));
 
 /** A note's score is BM25 over the whole note, plus that of its best passage, plus that of its names. */
-export function rank(text: FullText, terms: readonly QueryTerm[]): Ranking {
+export function rank(text: FullText, terms: readonly QueryTerm[], isQuestion = false): Ranking {
+  const passage = PASSAGE[isQuestion ? "question" : "topic"];
   const { owners, sizes, starts, counts, lengths } = text;
   const byNote = () => new Float64Array(starts.length);
   const [scores, best, inNames, words] = [byNote(), byNote(), byNote(), new Uint8Array(starts.length)];
@@ -55,7 +59,8 @@ export function rank(text: FullText, terms: readonly QueryTerm[]): Ranking {
         if (term.kind === "definition" ? firstInRow === firstInNote : row === start + NAMES_ROW)
           (inNames[note] as number) += weight;
         if (row !== start + NAMES_ROW) {
-          const worth = weight * saturate(at - firstInRow, (sizes[row] as number) / rowLength, K_PASSAGE);
+          const worth =
+            passage.share * weight * saturate(at - firstInRow, (sizes[row] as number) / rowLength, passage.k);
           best[note] = Math.max(best[note] as number, ((rowScores[row] as number) += worth));
         }
       } while (at < occurrences.length && (occurrences[at] as number) < end);

@@ -67,11 +67,16 @@ export function resultsOf(
   });
 }
 
-/** Adds each ledger's lag, and the false citations of a note whose snippet cites code. Others need no look at git. */
+/**
+ * Adds each ledger's lag, whether a met criterion's proof still counts, and the false citations of a note whose snippet
+ * cites code. Others need no look at git.
+ */
 export async function withTrust(index: NoteIndex, results: readonly SearchResult[]): Promise<SearchResult[]> {
   const inDoubt = results.filter(({ type, snippet }) => type === "ledger" || /`|\w[(=]|\w = /.test(snippet));
-  if (inDoubt.length === 0 || !index.place.repo) return [...results];
+  const met = results.filter(({ type, status }) => type === "criterion" && status === "met");
+  if (inDoubt.length + met.length === 0 || !index.place.repo) return [...results];
   const { trustIn } = await import("../../operations/trust.ts");
+  const { stateOf } = await import("../../scripture/criteria.ts");
   const workspace = (await import("../workspace.ts")).workspaceOver(index);
   const scripture = inDoubt.every(({ type }) => type && index.config.schema[type])
     ? await workspace.scripture({ typedOnly: true, noCode: true })
@@ -81,5 +86,10 @@ export async function withTrust(index: NoteIndex, results: readonly SearchResult
     scripture,
     inDoubt.map(({ path }) => path),
   );
-  return results.map((result) => ({ ...result, ...trust(result.path) }));
+  const withCode = met.length > 0 ? await workspace.scripture({ typedOnly: true }) : undefined;
+  return results.map((result) => {
+    const criterion = met.includes(result) ? withCode?.typedAt(result.path) : undefined;
+    const status = withCode && criterion ? stateOf(withCode, criterion) : result.status;
+    return { ...result, status, ...trust(result.path) };
+  });
 }

@@ -112,7 +112,9 @@ function choose(context: SearchContext, query: Query, count: number, hasState: H
   return [...chosen];
 }
 
-const isQuestion = ({ text, phrases }: Query): boolean =>
+const QUESTION = /[?？]\s*$|^\s*(?:how|what|when|where|which|who|why)\b/i;
+
+const isSentence = ({ text, phrases }: Query): boolean =>
   wordsOf(text).length - phrases.flat().length > KEYWORDS;
 
 /** Reads only what these states need: git is asked about the code and its history for few of them. */
@@ -150,12 +152,12 @@ export async function search(
       index,
       text,
       numbered,
-      ranking: rank(text, queryTermsOf(text, query.text, { completes: true })),
+      ranking: rank(text, queryTermsOf(text, query.text, { completes: true }), QUESTION.test(query.text)),
     };
     const words = context.ranking.terms.filter(isWord);
     let chosen = choose(context, query, limit + 1, hasState);
     // A question may quote what no note says, such as an error message.
-    if (chosen.length === 0 && query.phrases.length > 0 && isQuestion(query))
+    if (chosen.length === 0 && query.phrases.length > 0 && isSentence(query))
       chosen = choose(context, { ...query, phrases: [] }, limit + 1, hasState);
     const isName = words.length <= KEYWORDS || !/\s/.test(query.text) || chosen.length === 0;
     const hints = [

@@ -68,10 +68,13 @@ interface Section {
 }
 
 /** What a term is worth beside a statement, where the statement need not repeat it, as a share of its weight. */
-const [IN_LEAD, IN_HEADING, IN_TITLE, IN_NEIGHBOUR] = [0.8, 0.8, 0.6, 0.4];
+const [IN_LEAD, IN_HEADING, IN_TITLE, IN_NEIGHBOUR] = [0.8, 1, 0.6, 0.4];
 
 /** A section whose heading has a term is about it, so its statements get this much more of the term's weight. */
 const ABOUT = 0.2;
+
+/** A section most often opens with its point, and its examples only repeat the words. */
+const OPENING = 1.1;
 
 /** Prose explains more than code does, and a property is quoted only if the body has much less of the query. */
 const WORTH: Record<Statement["kind"], number> = { sentence: 1, item: 1, row: 1, code: 0.7, property: 0.5 };
@@ -142,7 +145,7 @@ export function snippetsOf(
     }, 0);
     // Of two statements with the same terms, the shorter is more to the point.
     return (
-      (total * WORTH[kind] * (ONLY_A_LINK.test(own) ? 0.5 : 1)) /
+      (total * WORTH[kind] * (at === 0 ? OPENING : 1) * (ONLY_A_LINK.test(own) ? 0.5 : 1)) /
       (1 + Math.min(Math.max(own.length, 80), 400) / 2000)
     );
   }
@@ -164,7 +167,7 @@ export function snippetsOf(
     return {
       heading,
       line: statements[best.at]?.line ?? 1,
-      snippet: quotation(statements, best.at, matchIn),
+      snippet: quotation(statements, best.at, matchIn, nth === 0),
     };
   });
 }
