@@ -99,9 +99,10 @@ function mentionsIn(text: string, node: Nodes, spanOf: SpanOf, inTable = false):
   });
 }
 
-/** A line such as `**Status:** draft` or a row of badges is no prose. */
+/** A field such as `**Status:** draft` or `Authors: Kim` is no prose, unless it sums up. Nor is a row of badges. */
 const isProse = (paragraph: string): boolean =>
-  !/^(?:\*\*[^*]{1,30}(?::\*\*|\*\*:)|status:|\[?!\[)/i.test(paragraph);
+  /^\W*(?:summary|abstract|goal|purpose)\b/i.test(paragraph) ||
+  !/^(?:\*\*[^*]{1,30}(?::\*\*|\*\*:)|[\p{L}()]+(?: \p{L}+)?: |\[?!\[)/u.test(paragraph);
 
 function definitionsOf(nodes: readonly Nodes[], spanOf: SpanOf): Document["definitions"] {
   const references = nodes

@@ -1,14 +1,18 @@
 // Which drafts become charters and ledgers, by the plan, by what they were before, or by a guess.
 import { originOf, propertyOf, textsOf } from "../notes/note.ts";
+import { describesThePresent } from "../scripture/citations.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { chartersAmong } from "./charters.ts";
 import { choiceFinder, type ChoiceOf, type Choices, globsOf } from "./choices.ts";
 import { isWhole, type NoteDraft } from "./draft.ts";
 import { asLedger, ledgersByCitation, ledgersByFolder, unownedFiles } from "./ledgers.ts";
-import { isChangelog } from "./shapes/journal.ts";
 import type { ToolInput } from "./tools/tasks.ts";
 
 type KnowledgeInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
+
+/** These cite much code, but as work to do or work that was done, or as the whole project's front page. */
+const NO_REFERENCE =
+  /^readme\.|(?:^|\/)contributing\.|(?:^|[/_ -])(?:plan|proposal|review|audit|research|report|summary|releas(?:es?|ing))\.\w+$/i;
 
 const replacing = (drafts: readonly NoteDraft[], by: ReadonlyMap<string, NoteDraft>): NoteDraft[] =>
   drafts.map((draft) => by.get(draft.origin) ?? draft);
@@ -48,8 +52,8 @@ export function withKnowledge(
       isOpen(draft) &&
       !draft.why &&
       !notes.has(draft.origin) &&
-      !isChangelog(draft.document) &&
-      !/^(?:readme|contributing)\./i.test(draft.origin),
+      describesThePresent(scripture, { ...draft.document.facts, path: draft.origin }) &&
+      !NO_REFERENCE.test(draft.origin),
   );
   if (wanted.length + candidates.length === 0) return drafts;
   return replacing(drafts, ledgersByCitation(scripture, unownedFiles(scripture, drafts), candidates, wanted));

@@ -47,11 +47,11 @@ export function unownedFiles(scripture: Scripture, drafts: readonly NoteDraft[])
 export function asLedger(draft: NoteDraft, code: readonly string[]): NoteDraft {
   const { document } = draft;
   if (!isWhole(draft)) return { ...draft, type: "ledger", relations: undefined, properties: { code } };
-  const isIndex = /^(?:readme|index)$/i.test(stemOf(document.source));
+  const isNamedByFolder = /^(?:readme|index|overview|design|spec)$/i.test(stemOf(document.source));
   return {
     ...draft,
     type: "ledger",
-    name: (isIndex && slugOf(nameOf(folderOf(document.source).slice(0, -1)))) || draft.name,
+    name: (isNamedByFolder && slugOf(nameOf(folderOf(document.source).slice(0, -1)))) || draft.name,
     properties: { code },
     relations: undefined,
     parts: wholeOf(document, headingAbove(document, "Purpose")).parts,
@@ -190,10 +190,10 @@ export function ledgersByFolder(
 ): NoteDraft[] {
   return groupsIn("", unowned).map(([folder, files]) => {
     const names = some(
-      files.map((file) => file.slice(folder.length).replace(/[[\]*_]/g, "\\$&")),
+      files.map((file) => file.slice(folder.length).replace(/[[\]*]|(?<![a-z\d])_/gi, "\\$&")),
       6,
     );
-    const text = `\n## Purpose\n\nNo document describes this code yet: ${names}.\n\n## Invariants\n`;
+    const text = `\n## Purpose\n\nThis ledger is not written yet. Its code is ${names}.\n\n## Invariants\n`;
     return {
       ...wholeOf(documentOf(folder || "./", text)),
       type: "ledger",

@@ -91,6 +91,21 @@ test("an uncommitted import is corrected by its plan, and a later import remembe
   expect(repo.git("status", "--short")).toBe("");
 });
 
+test("plans, proposals and another tool's papers become no ledger or arc, and a goal is no list of authors", () => {
+  const repo = project({
+    "src/lock.c": "int lock;\n",
+    "docs/lock-plan.md": "# Locks\n\nAuthors: Kim, Lee\n\n**Summary:** Split `src/lock.c`.\n",
+    "docs/rfcs/lock.md": "# Locks\n\nWrite `src/lock.c`.\n",
+    ".taskmaster/docs/lock.md": "# Locks\n\nChange `src/lock.c`.\n",
+    ".taskmaster/docs/phases.md": phase("1: Store", "[x] Jobs last", "[ ] Jobs are small"),
+  });
+  expect(repo.kb("import", "docs", ".taskmaster")).toMatch(/! has 1 phase, but[^]*Created 4 notes\./);
+  repo.kb("import", "docs", "--plan", "plan.yaml", "--dry-run");
+  choose(repo, "current", "docs/lock-plan.md");
+  repo.kb("import", "--plan", "plan.yaml");
+  expect(repo.kb("digest")).toMatch(/\(arc-locks\)\n\*\*Summary/);
+});
+
 test("a deleted note stays deleted until a plan asks for it, and edited properties outlast a change of the source", () => {
   const repo = project({
     "docs/a.md": "# A\n\nOne.\n",

@@ -41,6 +41,9 @@ function endedBy({ prose, body, sections }: Document): string | undefined {
     .trim();
 }
 
+/** Beside another tool's tasks lie the papers of past work. Only the tasks say what is open. */
+const TOOL_FOLDER = /(?:^|\/)(?:\.taskmaster|openspec|\.?backlog\/docs)\//;
+
 const asHistory = (draft: NoteDraft): NoteDraft => withProperties(draft, { history: "true" });
 
 function asChosen(document: Document, { word, rest }: Choice): NoteDraft[] {
@@ -91,14 +94,18 @@ function asFound(
     ];
   if (isHistory(scripture, { ...document.facts, path: document.source }))
     return [{ ...asHistory(whole), why: "its folder or its status says so" }];
-  if (!phases) return [withRemarks(whole, ...passedOver(criteriaIn(document, document.body)))];
-  if (!hasRoadmap || isAboutPhases(document)) return phases;
+  const isOfTool = TOOL_FOLDER.test(document.source);
+  const note = isOfTool ? { ...whole, why: "it lies beside another tool's tasks" } : whole;
+  if (!phases) return [withRemarks(note, ...passedOver(criteriaIn(document, document.body)))];
+  if (!isOfTool && (!hasRoadmap || isAboutPhases(document))) return phases;
   const arcs = count(phases.filter(({ type }) => type === "arc").length, "phase");
-  return [withRemarks(whole, `has ${arcs} with exit criteria, but is not the roadmap: passed over`)];
+  return [withRemarks(note, `has ${arcs}, but is not taken for the roadmap: passed over`)];
 }
 
 export function draftsOfDocuments(documents: readonly Document[], context: ShapeContext): NoteDraft[] {
-  const hasRoadmap = documents.some((one) => isNamedRoadmap(one) && !endedBy(one) && roadmap(one));
+  const hasRoadmap = documents.some(
+    (one) => isNamedRoadmap(one) && !TOOL_FOLDER.test(one.source) && !endedBy(one) && roadmap(one),
+  );
   return documents.flatMap((document) => {
     const choice = context.choiceOf(document.source);
     return choice ? asChosen(document, choice) : asFound(document, hasRoadmap, context);

@@ -41,7 +41,7 @@ function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
   return [{ section, date: read.date, clock: clock.padStart(5, "0"), agent, heading }];
 }
 
-export const isChangelog = ({ source }: Document): boolean =>
+const isChangelog = ({ source }: Document): boolean =>
   /change-?log|changes|releases?\b/i.test(stemOf(source));
 
 /** A file of a journal's folder that has its day in its name. */
