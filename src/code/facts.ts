@@ -9,6 +9,7 @@ import { mayBeCited } from "./cited-words.ts";
 import type { CodeNow } from "./false-citations.ts";
 import type { SourceReader } from "./files.ts";
 import { type Removal, removalsIn } from "./removals.ts";
+import { wordPattern } from "./source.ts";
 
 /** All that the facts about a change's code are made from. */
 export interface CodeInputs extends Pick<CodeNow, "answers"> {
@@ -54,13 +55,20 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
     })),
   );
 
+  async function sourceAt(path: string) {
+    const blob = tree.blob(path);
+    return (await reader.load([{ path, blob }]))(path, blob);
+  }
+
   return {
     falseCitations: (scripture, notes, scope) => ofNotes(notes)(scripture)[scope](),
     files: tree.paths,
+    async lacks(path, word) {
+      const source = await sourceAt(path);
+      return source !== undefined && !wordPattern([word]).test(source.code());
+    },
     async symbolsIn(path) {
-      const blob = tree.blob(path);
-      const definitions = (await reader.load([{ path, blob }]))(path, blob)?.definitions() ?? [];
-      return definitions
+      return ((await sourceAt(path))?.definitions() ?? [])
         .filter(({ major, name }) => major || /^[A-Z\d_]+$/.test(name))
         .map(({ name }) => name)
         .filter((name) => !IN_EVERY_FILE.test(name));

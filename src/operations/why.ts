@@ -1,7 +1,8 @@
+import { sectionText } from "../notes/sections.ts";
 import { type CitingNote, citingNotes } from "../reports/citing-notes.ts";
 import { type Asked, governing, type Why, whyReport } from "../reports/why.ts";
 import { partsOf } from "../scripture/citations.ts";
-import { ignoringCode } from "../scripture/scripture.ts";
+import { ignoringCode, type TypedNote } from "../scripture/scripture.ts";
 import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -14,14 +15,20 @@ export function askedFor(typed: string): Asked {
   return path ? { path, symbol } : { path: plain };
 }
 
-/** The notes that cite a symbol, or a file or any of its symbols. */
-async function citing(workspace: Workspace, { path, symbol }: Asked): Promise<CitingNote[]> {
+/** The notes that cite a symbol, or a file or any of its symbols, except the ledgers that are shown anyway. */
+async function citing(
+  workspace: Workspace,
+  { path, symbol }: Asked,
+  shown: readonly TypedNote[] = [],
+): Promise<CitingNote[]> {
   const scripture = await workspace.scripture({ noCode: true });
   if (!scripture.notes.some(({ citations }) => citations)) return [];
   const code = await workspace.code?.();
   const symbols = symbol ? partsOf(symbol).slice(-1) : ((await code?.symbolsIn(path)) ?? []);
   const cited = { paths: [path], symbols, byPath: !symbol };
-  const found = citingNotes(scripture, code?.files() ?? [path], cited, MOST_CITING);
+  const found = citingNotes(scripture, code?.files() ?? [path], cited, MOST_CITING).filter(
+    (note) => !shown.some((ledger) => ledger.path === note.path),
+  );
   const trust = await trustIn(
     workspace,
     scripture,
@@ -43,10 +50,13 @@ export async function why(workspace: Workspace, asked: readonly Asked[], withCod
   );
   const cited: Why["citing"][number][] = [];
   for (const [at, one] of asked.entries()) {
-    if (!one.symbol && owners[at]?.length) continue;
-    const notes = await citing(workspace, one);
+    const own = owners[at] ?? [];
+    // A ledger that states no invariant yet must not hide what other notes say.
+    if (!one.symbol && own.some(({ note, path }) => sectionText(note, scripture.text(path), "Invariants")))
+      continue;
+    const notes = await citing(workspace, one, one.symbol ? [] : own);
     // A symbol that no note names is still part of a file that one may describe.
-    if (notes.length > 0 || owners[at]?.length) cited.push({ ...one, notes });
+    if (notes.length > 0 || own.length > 0) cited.push({ ...one, notes });
     else if (one.symbol) cited.push({ path: one.path, notes: await citing(workspace, { path: one.path }) });
   }
   return whyReport(

@@ -39,7 +39,7 @@ export interface Asked {
 export interface Why {
   /** The most specific first. */
   readonly ledgers: readonly LedgerBrief[];
-  /** For a symbol, and for a path that no ledger owns: the notes that cite it, best first. */
+  /** For a symbol, and for a path of which no ledger states an invariant: the notes that cite it, best first. */
   readonly citing: readonly (Asked & { readonly notes: readonly CitingNote[] })[];
   readonly unowned: readonly { readonly path: string; readonly nearest: readonly Row[] }[];
 }

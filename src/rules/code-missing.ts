@@ -1,10 +1,11 @@
+import { ownedSymbols, partsOf } from "../scripture/citations.ts";
 import { globBase, hasMatch, isExclusion } from "../scripture/globs.ts";
 import { keysOfKind, lineOf, statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
 import { type NoteFinder, related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { eachTypedNote } from "./judging/narrowing.ts";
 import { ledger } from "./examples.ts";
-import type { Complaint, Rule } from "./rule.ts";
+import type { Change, Complaint, Rule } from "./rule.ts";
 
 type Notes = NoteFinder & { ofType(type: "arc" | "chunk" | "criterion"): readonly TypedNote[] };
 
@@ -40,11 +41,29 @@ function* missing(note: TypedNote, isMissing: (glob: string) => boolean): Iterab
   }
 }
 
+/** The symbols in a ledger's `code` that their file does not have. One that it once had is `citation-broken`. */
+async function* unknownSymbols({ after, mode, touched, code }: Change): AsyncIterable<Complaint> {
+  for (const ledger of after.ofType("ledger")) {
+    if (mode !== "whole" && !touched.has(after.prefix + ledger.path)) continue;
+    for (const { text, line, path = "", name = "" } of ownedSymbols(ledger)) {
+      const word = partsOf(name).at(-1) ?? name;
+      if (!code || !(await code.lacks(path, word)) || isAhead(after, ledger, path)) continue;
+      const broken = await code.falseCitations(after, after.notes, mode === "whole" ? "ever" : "change");
+      if (broken.some((one) => one.path === ledger.path && one.text === text)) continue;
+      const { nearestNames } = await import("../scripture/suggest.ts");
+      const [near] = nearestNames(word, await code.symbolsIn(path));
+      const advice = near ? `Did you mean \`${near}\`?` : "Correct it, or name the whole file.";
+      const message = `\`code\` has ${text}, but that file has no \`${word}\`. ${advice}`;
+      yield { path: ledger.path, line, message, key: text };
+    }
+  }
+}
+
 export const codeMissing: Rule = {
   name: "code-missing",
   level: "warn",
   summary:
-    "A glob, such as one of a ledger's `code` or of a criterion's `covers`, matches no file. It is silent on code that a planned or active arc has yet to write: that of its unmet criteria, and of the ledgers that it or its chunks list.",
+    "A glob, such as one of a ledger's `code` or of a criterion's `covers`, matches no file, or a ledger's `FILE#SYMBOL` names a symbol that is not in the file. It is silent on code that a planned or active arc has yet to write: that of its unmet criteria, and of the ledgers that it or its chunks list.",
   example: {
     before: { "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "ledger-auth.md": ledger("auth/**") },
@@ -55,8 +74,10 @@ export const codeMissing: Rule = {
       missing(note, (glob) => view.hasMatch(glob) === false && !isAhead(view, note, glob)),
     ),
   ],
-  // Code that a change takes away was written already, whatever an arc has left to do.
-  *change({ before, after, touched }) {
+  async *change(change) {
+    yield* unknownSymbols(change);
+    const { before, after, touched } = change;
+    // Code that a change takes away was written already, whatever an arc has left to do.
     const [old, now] = [before?.tree, after.tree];
     const deleted = [...touched].filter((path) => old?.blob(path) && !now?.blob(path)).sort();
     if (!now || deleted.length === 0) return;

@@ -40,6 +40,8 @@ export interface CodeFacts {
   ) => Promise<Map<string, CodeEdit>>;
   /** The repository's files after the change, sorted. */
   readonly files: () => readonly string[];
+  /** Whether a file's code lacks a word after the change. False for a file that is missing, or is not read. */
+  readonly lacks: (path: string, word: string) => Promise<boolean>;
   /** The functions, types and constants that a file defines after the change. */
   readonly symbolsIn: (path: string) => Promise<string[]>;
 }

@@ -62,6 +62,23 @@ test("what passed by the gate is marked wherever the ledger is read, and no othe
   expect(repo.json("check").problems).toMatchObject([{ rule: "citation-outdated", line: 8 }]);
 });
 
+test("a mistyped symbol is named, and a ledger with no invariants hides no note that cites its code", () => {
+  const repo = project({ "src/oven.c": OVEN, "vault/guide.md": "Call `heat_up()` first.\n" });
+  repo.write({ [LEDGER]: ledger("src/oven.c#heat_upp", "") });
+  const mistyped = /no `heat_upp`. Did you mean `heat_up`.*code-missing/;
+  expect(repo.tryCommit()).toMatchObject(ended(0, mistyped));
+  expect(repo.kb("check")).toMatch(mistyped);
+  expect(repo.kb("why", "src/oven.c")).toMatch(
+    /owns src\/oven.c[^]*Notes that cite.*\n- .*guide.*\n.*first.\s*$/,
+  );
+
+  repo.write({ [LEDGER]: ledger("src/oven.c#heat_up", CLAIMS) });
+  repo.commit();
+  expect(repo.kb("why", "src/oven.c")).not.toContain("guide");
+  repo.replace("src/oven.c", "heat_up", "warm_up");
+  expect(repo.json("check").problems.map(({ rule }) => rule)).not.toContain("code-missing");
+});
+
 test("any repository's documents are checked from its history, which a shallow clone lacks", () => {
   const guide = "# Guide\n\n`heat_up` is in `src/oven.c`, and `cool_down` is planned.\n";
   const repo = repository({
