@@ -61,7 +61,7 @@ export const lateScanner = (file?: string): Plugin => ({
 });
 
 /** These bring libraries that their importers seldom need. As entry points, they get chunks of their own. */
-const SELDOM_NEEDED = ["store/reader", "notes/secret-scanner", "notes/full-yaml", "scripture/wildcards"];
+const SELDOM_NEEDED = ["store/reader", "notes/secret-scanner", "notes/yaml", "scripture/wildcards"];
 
 /**
  * A command should load only what it needs, and Node starts CommonJS faster than ES modules. esbuild splits
@@ -90,14 +90,14 @@ export async function buildCli(): Promise<void> {
     sourcesContent: false,
     write: false,
   });
-  const maps = new Map(outputFiles.map(({ path, contents }) => [path, Buffer.from(contents)]));
+  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
   await Promise.all(
     outputFiles
       .filter(({ path }) => path.endsWith(".cjs"))
       .map(async ({ path, text }) => {
         // `link` moves no line of code, so the first step's map still holds, and esbuild joins it to the second's.
-        const firstMap = `data:application/json;base64,${maps.get(`${path}.map`)?.toString("base64") ?? ""}`;
-        const linked = link(text);
+        const firstMap = `data:application/json;base64,${Buffer.from(texts.get(`${basename(path)}.map`) ?? "").toString("base64")}`;
+        const linked = link(text, (name) => texts.get(name));
         const { code, map } = await transform(`${linked.code}\n//# sourceMappingURL=${firstMap}`, {
           define: linked.define,
           banner: '"use strict";',

@@ -1,5 +1,5 @@
 import type { Facts, Heading } from "./note.ts";
-import { remembered } from "./remember.ts";
+import { derived, remembered } from "./remember.ts";
 import { foldName } from "./resolve.ts";
 
 /** Lines of a note, from 1. `last` is Infinity at the end of the note. */
@@ -62,15 +62,15 @@ const MARKUP = new RegExp(
 );
 
 /** GitHub makes its anchor from the heading as rendered. */
-function slugOf(heading: string): string {
+const slugOf = remembered((heading) => {
   const rendered = heading.replace(MARKUP, "$<code>$<stressed>");
   return foldName(rendered)
     .replace(/[^\p{L}\p{M}\p{N}\p{Pc} -]/gu, "")
     .replaceAll(" ", "-");
-}
+});
 
 /** The anchors that GitHub gives to a note's headings, in their order. */
-export function githubAnchors(note: Facts): string[] {
+export const githubAnchors = derived((note: Facts): readonly string[] => {
   const seen = new Map<string, number>();
   return note.headings.map(({ heading }) => {
     const slug = slugOf(heading);
@@ -78,7 +78,7 @@ export function githubAnchors(note: Facts): string[] {
     seen.set(slug, count + 1);
     return count === 0 ? slug : `${slug}-${count}`;
   });
-}
+});
 
 /** What `#my-heading` names on GitHub. */
 export function findGithubAnchor(note: Facts, subpath: string): Lines | undefined {

@@ -1,4 +1,5 @@
 import type { Citation, Facts } from "./note.ts";
+import { unicodePattern } from "./pattern.ts";
 import { FENCED_CODE, INLINE_CODE, visibleLines } from "./sections.ts";
 import { bodyStart, lineFinder } from "./source.ts";
 
@@ -8,6 +9,7 @@ import { bodyStart, lineFinder } from "./source.ts";
 type Claim = Omit<Citation, "line" | "text">;
 
 const LONGEST_SPAN = 300;
+const SPANS = new RegExp(INLINE_CODE, "g");
 
 /** A file's name without a folder looks like `object.member`, so its extension must be a known one. */
 const FILE_NAME =
@@ -16,7 +18,11 @@ const FILE_NAME =
 const WORD = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const NAME = String.raw`${WORD}(?:(?:::|\.|->|#)~?${WORD})*`;
 const LITERAL = String.raw`"[^"]*"|'[^']*'|[-(]*\d[\w.'*+<() ]*|[Tt]rue|[Ff]alse`;
-const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `u${flags}`);
+
+function pattern(source: string): Pick<RegExp, "exec"> {
+  const suiting = unicodePattern(source);
+  return { exec: (text) => suiting(text).exec(text) };
+}
 
 const PATH = pattern(
   String.raw`^(?<path>[\p{L}\p{N}_.@+/()[\]-]+?)(?:(?::|#L)(?<first>\d+)(?:[-–]L?\d+|:\d+)?|(?:#|::?)(?<name>${NAME})(?:\(\))?)?$`,
@@ -81,7 +87,7 @@ function claimsOf(span: string): Claim[] {
 }
 
 function spanCitations(source: string, line: number): Citation[] {
-  return [...source.matchAll(new RegExp(INLINE_CODE, "g"))].flatMap(({ 0: span, index }) => {
+  return [...source.matchAll(SPANS)].flatMap(({ 0: span, index }) => {
     const text = span.replace(/^`+|`+$/g, "").trim();
     const before = source.slice(Math.max(0, index - 40), index);
     const after = source.slice(index + span.length, index + span.length + 80);
@@ -100,16 +106,12 @@ const LINK_TARGET = /\]\(<?([^\s()<>]+)/g;
 const ON_A_FORGE = /^https:\/\/[^/]+\/[^/]+\/[^/]+\/(?:-\/)?(?:blob|tree)\/(?:main|master|HEAD)\/([^/]+\/.+)/;
 
 function linkCitations(source: string, line: number): Citation[] {
-  return [...source.replace(new RegExp(INLINE_CODE, "g"), "").matchAll(LINK_TARGET)].flatMap(
-    ([, url = ""]) => {
-      const onForge = ON_A_FORGE.exec(url)?.[1];
-      const text = onForge ?? url;
-      const claim = /^\w+:\/|\.(?:md|html|png|jpe?g|gif|svg)(?:#|$)/i.test(text)
-        ? undefined
-        : pathClaim(text);
-      return claim ? { line, text, ...claim, form: onForge ? "url" : "link" } : [];
-    },
-  );
+  return [...source.replace(SPANS, "").matchAll(LINK_TARGET)].flatMap(([, url = ""]) => {
+    const onForge = ON_A_FORGE.exec(url)?.[1];
+    const text = onForge ?? url;
+    const claim = /^\w+:\/|\.(?:md|html|png|jpe?g|gif|svg)(?:#|$)/i.test(text) ? undefined : pathClaim(text);
+    return claim ? { line, text, ...claim, form: onForge ? "url" : "link" } : [];
+  });
 }
 
 /** Blocks that hold commands, output or data, where nothing is defined. */

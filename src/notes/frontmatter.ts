@@ -3,6 +3,7 @@ import { LIMITS } from "./limits.ts";
 import { wholeLink } from "./link-syntax.ts";
 import { frontmatterSpan, keepOurSide, lineFinder } from "./source.ts";
 import type { Facts, Link } from "./note.ts";
+import { unicodePattern } from "./pattern.ts";
 import { readPlainYaml, type Scalar } from "./plain-yaml.ts";
 
 export interface Properties extends Pick<Facts, "frontmatter" | "propertyLines" | "links" | "faults"> {
@@ -17,15 +18,15 @@ const faulty = (message: string, line = 1): Properties => ({
 });
 
 // Mistakes that keep Obsidian from seeing a note's frontmatter.
-const PROPERTY_LINE = /[\p{L}_][\p{L}\p{N}_-]*:(?:\s|$)/u.source;
-const UNCLOSED = new RegExp(`^\uFEFF?---[ \\t]*[\\r\\n]+${PROPERTY_LINE}`, "u");
+const PROPERTY_LINE = String.raw`[\p{L}_][\p{L}\p{N}_-]*:(?:\s|$)`;
+const UNCLOSED = unicodePattern(`^\uFEFF?---[ \\t]*[\\r\\n]+${PROPERTY_LINE}`);
 const DISPLACED = /^\s+---[ \t]*[\r\n]+(?:[\w-]+:.*[\r\n]+(?:[ \t-].*[\r\n]+)*?){1,50}?[ \t]*---/;
 const COLOURED = /^\uFEFF?(?:\p{Cc}\[[\d;]*m)+---|^\uFEFF?---\p{Cc}\[/u;
 
 function withoutFrontmatter(text: string): Properties {
   if (COLOURED.test(text))
     return faulty("The first --- has a terminal's colour codes around it. Delete them.");
-  if (UNCLOSED.test(text))
+  if (text.includes("---") && UNCLOSED(text).test(text))
     return faulty("The frontmatter is never closed. Add a line of --- after the last property.");
   if (DISPLACED.test(text.slice(0, 2000))) {
     return faulty(

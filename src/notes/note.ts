@@ -153,30 +153,37 @@ export const isDocument = (path: string): boolean => /\.(?:md|markdown|mdx|txt|r
 export const isImportable = (path: string): boolean =>
   isDocument(path) || /\.jsonl$|(?:^|\/)(?:tasks\.json|\.?backlog[/.]config\.yml)$/i.test(path);
 
-// Most of a large vault has no `type`, and most commands need only those notes' paths. Fetching their facts would
-// be most of a command's time, so each is a stand-in that fetches them when first asked.
+// Most commands need only the path and the type of most notes. Fetching their facts would be most of a command's
+// time, so each is a stand-in that fetches them when first asked.
 
-interface StandIn {
+export interface StandIn {
   readonly path: string;
-  readonly read: () => Note;
+  /** As `typeOf` gives it. */
+  readonly type: string;
+  /** Called whenever more than those two is asked for. */
+  read(): Note;
 }
 
-const IS_STAND_IN = Symbol();
+const STAND_IN = Symbol();
 
 const ON_DEMAND: ProxyHandler<StandIn> = {
-  get(note, key): unknown {
-    if (key === IS_STAND_IN) return true;
-    return key === "path" ? note.path : Reflect.get(note.read(), key);
+  get(standIn, key): unknown {
+    if (key === STAND_IN) return standIn;
+    return key === "path" ? standIn.path : Reflect.get(standIn.read(), key);
   },
   // So that `in` and spreading see the whole note too.
-  has: (note, key) => key in note.read(),
-  ownKeys: (note) => Reflect.ownKeys(note.read()),
-  getOwnPropertyDescriptor: (note, key) => Reflect.getOwnPropertyDescriptor(note.read(), key),
+  has: (standIn, key) => key in standIn.read(),
+  ownKeys: (standIn) => Reflect.ownKeys(standIn.read()),
+  getOwnPropertyDescriptor: (standIn, key) => Reflect.getOwnPropertyDescriptor(standIn.read(), key),
 };
 
-/** A note that is known to have no `type`. `read` is called whenever more than its path is asked for. */
-export const untypedNote = (path: string, read: () => Note): Note =>
-  new Proxy({ path, read }, ON_DEMAND) as unknown as Note;
+export const deferredNote = (standIn: StandIn): Note => new Proxy(standIn, ON_DEMAND) as unknown as Note;
 
-/** Whether it came from `untypedNote`. Asking reads nothing. */
-export const isKnownUntyped = (note: Note): boolean => Reflect.get(note, IS_STAND_IN) === true;
+const standInOf = (note: Facts): StandIn | undefined => (note as { [STAND_IN]?: StandIn })[STAND_IN];
+
+/** The `type` property as it is written, or "". Asking fetches nothing. */
+export const typeOf = (note: Facts): string =>
+  standInOf(note)?.type ?? textsOf(propertyOf(note, "type"))[0] ?? "";
+
+/** The note behind a stand-in, which is quicker to read from. */
+export const fetched = (note: Note): Note => standInOf(note)?.read() ?? note;

@@ -1,4 +1,5 @@
 import type { Value } from "./note.ts";
+import { unicodePattern } from "./pattern.ts";
 import type { Span } from "./source.ts";
 
 /** One text in a property's value, and where it is written. */
@@ -22,14 +23,15 @@ export interface YamlReading {
 export const isNull = (plain: string): boolean => /^(?:~|null|Null|NULL)$/.test(plain);
 
 const QUOTED = /"[^"\\\p{Cc}]*"/u.source;
-const PLAIN = /[\p{L}\p{N}](?:[^:#\s\p{Cc}]|:(?=\S)| +(?=[^\s#]))*/u.source;
+const PLAIN = String.raw`[\p{L}\p{N}](?:[^:#\s\p{Cc}]|:(?=\S)| +(?=[^\s#]))*`;
 /** An item of a list in brackets. One that is not quoted is a word, a path or a glob. */
-const ITEM = new RegExp(String.raw`${QUOTED}|[\p{L}\p{N}][\p{L}\p{N}_./*-]*`, "gu");
-const LIST = String.raw`\[ *(?:(?:${ITEM.source})(?:, *(?:${ITEM.source}))* *)?\]`;
+const ITEM = String.raw`${QUOTED}|[\p{L}\p{N}][\p{L}\p{N}_./*-]*`;
+const itemsFor = unicodePattern(ITEM, "g");
+const LIST = String.raw`\[ *(?:(?:${ITEM})(?:, *(?:${ITEM}))* *)?\]`;
 /** Blank, or a `key:` or an indented dash, perhaps with a value. */
-const LINE = new RegExp(
+const lineFor = unicodePattern(
   String.raw`(?:(([a-zA-Z][\w-]{0,99}):|( *)-)(?:( +)(${QUOTED}|${PLAIN}|${LIST}))?)? *\r?\n`,
-  "uy",
+  "y",
 );
 
 const textOf = (typed: string): string =>
@@ -44,14 +46,15 @@ export function readPlainYaml(source: string, offset: number): YamlReading | und
   const scalars: Scalar[] = [];
   const names = new Set<string>();
   let list: { items: Value[]; indent?: string } | undefined;
-  for (let at = 0; at < source.length; at = LINE.lastIndex) {
-    LINE.lastIndex = at;
-    const match = LINE.exec(source);
+  const line = lineFor(source);
+  for (let at = 0; at < source.length; at = line.lastIndex) {
+    line.lastIndex = at;
+    const match = line.exec(source);
     if (!match) return undefined;
     const [, mark, name, indent, gap = "", typed = ""] = match;
     if (mark === undefined) continue;
     const inFlow = typed.startsWith("[");
-    const written = inFlow ? [...typed.matchAll(ITEM)] : [{ 0: typed, index: 0 }];
+    const written = inFlow ? [...typed.matchAll(itemsFor(typed))] : [{ 0: typed, index: 0 }];
     const value = inFlow ? written.map((item) => textOf(item[0])) : textOf(typed);
     if (name !== undefined) {
       if (names.has(name)) return undefined;

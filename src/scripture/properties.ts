@@ -19,6 +19,7 @@ export function keysOf({ note, schema }: TypedNote, key: string): string[] {
   const others = schema.properties[key]?.aka?.map(fold);
   const keys: string[] = [];
   for (const typed in note.frontmatter) {
+    if (!others && typed.length !== key.length) continue;
     const lower = typed.toLowerCase();
     if (lower === key || others?.includes(lower)) keys.push(typed);
   }
@@ -31,8 +32,12 @@ export const lineOf = (note: TypedNote, key: string): number =>
 
 /** A property's values as the note has them. */
 export function writtenValues(note: TypedNote, key: string): string[] {
-  const values = keysOf(note, key).map((typed) => note.note.frontmatter[typed] ?? "");
-  return textsOf(values.length > 1 ? values : values[0]);
+  const keys = keysOf(note, key);
+  if (keys.length === 0) return keys;
+  const { frontmatter } = note.note;
+  return textsOf(
+    keys.length > 1 ? keys.map((typed) => frontmatter[typed] ?? "") : frontmatter[keys[0] ?? ""],
+  );
 }
 
 /** Splits "a, b" but not "{a,b}" or "a.c (f, g)". */

@@ -1,5 +1,5 @@
 import { groupBy, keyBy } from "../notes/group.ts";
-import { idOf, isKnownUntyped, type Note, propertyOf, textsOf, titleOf } from "../notes/note.ts";
+import { fetched, idOf, type Note, titleOf, typeOf } from "../notes/note.ts";
 import { derived, once, remembered } from "../notes/remember.ts";
 import { createResolver, type Resolver } from "../notes/resolve.ts";
 import type { Config } from "./config/config.ts";
@@ -33,15 +33,38 @@ export interface Sources {
   readonly exists: (path: string) => boolean | undefined;
 }
 
-/** A note whose `type` the schema knows. Read its properties with properties.ts and relations.ts. */
-export interface TypedNote {
-  readonly id: string;
+/**
+ * A note whose `type` the schema knows. Read its properties with properties.ts and relations.ts. Its facts are fetched
+ * only when `note` or `title` is used.
+ */
+export class TypedNote {
   readonly path: string;
-  readonly title: string;
-  /** The schema's name for the type, whatever the note calls it. */
-  readonly type: NoteType;
-  readonly schema: TypeSchema;
-  readonly note: Note;
+
+  constructor(
+    /** The schema's name for the type, whatever the note calls it. */
+    readonly type: NoteType,
+    readonly schema: TypeSchema,
+    private readonly source: Note,
+  ) {
+    this.path = source.path;
+  }
+
+  get id(): string {
+    return idOf(this.path);
+  }
+
+  get note(): Note {
+    return fetched(this.source);
+  }
+
+  get title(): string {
+    return titleOf(this.note);
+  }
+
+  /** The same note with other facts. */
+  with(note: Note): TypedNote {
+    return new TypedNote(this.type, this.schema, note);
+  }
 }
 
 /** The whole vault, with the repository's code. Code that can do with less asks for one of the three parts below. */
@@ -74,17 +97,14 @@ export const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1
 const typedUnder = derived((types: Schema) => {
   const typeNamed = remembered((written) => canonical(types, written) as NoteType | undefined);
   return derived((note: Note): TypedNote | undefined => {
-    const written = textsOf(propertyOf(note, "type"))[0];
-    const type = written && typeNamed(written);
+    const type = typeNamed(typeOf(note));
     const schema = type && types[type];
-    return schema
-      ? { id: idOf(note.path), path: note.path, title: titleOf(note), type, schema, note }
-      : undefined;
+    return schema ? new TypedNote(type, schema, note) : undefined;
   });
 });
 
 export const typedNote = ({ schema }: Config, note: Note): TypedNote | undefined =>
-  isKnownUntyped(note) ? undefined : typedUnder(schema)(note);
+  typeOf(note) ? typedUnder(schema)(note) : undefined;
 
 export function buildScripture(sources: Sources): Scripture {
   const typed = sources.notes

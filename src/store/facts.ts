@@ -1,4 +1,4 @@
-import { type Facts, propertyOf } from "../notes/note.ts";
+import { type Facts, typeOf } from "../notes/note.ts";
 import { type BlobAt, keyOf } from "../workspace/note-cache.ts";
 import type { CacheDatabase } from "./cache-database.ts";
 import { entryAt, readListing } from "./listing.ts";
@@ -6,33 +6,34 @@ import { SAVED_TABLE } from "./saved.ts";
 
 /** Notes' facts by blob id, beside the listing of the working tree. */
 export const TABLES = `${SAVED_TABLE}
-  CREATE TABLE facts (key TEXT NOT NULL UNIQUE, typed INTEGER NOT NULL, json TEXT NOT NULL);
-  CREATE INDEX untyped ON facts (key, typed) WHERE typed = 0;`;
+  CREATE TABLE facts (key TEXT NOT NULL UNIQUE, type TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE INDEX types ON facts (key, type);`;
 
 /** Facts that are kept beyond those in use: of HEAD, of git's index and of other branches. */
 const SPARE = 500;
 
-export const hasType = (facts: Facts): boolean => propertyOf(facts, "type") !== undefined;
+/** `list` gathers a column, as JSON, from each of the rows that are `wanted`. */
+const stored =
+  <Value>(list: string) =>
+  (cache: CacheDatabase, files: readonly BlobAt[]): (Value | null)[] =>
+    cache.read((database) =>
+      database.json<Value[]>(`SELECT ${list} FROM json_each(?) AS wanted`, JSON.stringify(files.map(keyOf))),
+    ) ?? [];
 
 /** In order. Null, or nothing, for those that the store lacks. */
-export function storedFacts(cache: CacheDatabase, files: readonly BlobAt[]): (Facts | null)[] {
-  const sql = `
-    SELECT '[' || group_concat(ifnull((SELECT json FROM facts WHERE facts.key = wanted.value), 'null')) || ']'
-    FROM json_each(?) AS wanted`;
-  return cache.read((database) => database.json<Facts[]>(sql, JSON.stringify(files.map(keyOf)))) ?? [];
-}
+export const storedFacts = stored<Facts>(
+  "'[' || group_concat(ifnull((SELECT json FROM facts WHERE facts.key = wanted.value), 'null')) || ']'",
+);
 
-export const untypedKeys = (cache: CacheDatabase): Set<string> =>
-  new Set(
-    cache.read((database) =>
-      database.json<string[]>("SELECT json_group_array(key) FROM facts WHERE typed = 0"),
-    ),
-  );
+/** The same for their types alone, which the index holds. */
+export const storedTypes = stored<string>(
+  "json_group_array((SELECT type FROM facts INDEXED BY types WHERE facts.key = wanted.value))",
+);
 
 export function saveFacts(cache: CacheDatabase, byKey: ReadonlyMap<string, Facts>): void {
   cache.write((database) => {
     for (const [key, facts] of byKey)
-      database.run("REPLACE INTO facts VALUES (?, ?, ?)", key, Number(hasType(facts)), JSON.stringify(facts));
+      database.run("REPLACE INTO facts VALUES (?, ?, ?)", key, typeOf(facts), JSON.stringify(facts));
   });
 }
 

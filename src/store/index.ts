@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import type { Note } from "../notes/note.ts";
+import { type Note, typeOf } from "../notes/note.ts";
 import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
-import { hasType } from "./facts.ts";
 import { othersIn, readTree } from "./folders.ts";
 import { openNoteCache } from "./note-cache.ts";
 import {
@@ -36,8 +35,8 @@ export interface NoteIndex extends NoteCache {
   refresh(): Promise<boolean>;
   /** Every file that a link can lead to. */
   files(): string[];
-  /** Every folder in which a note would be found, in no order. The root is "". */
-  folders(): string[];
+  /** Every note, and every folder in which one would be found, with its stamp. The root is "". */
+  stamps(): { paths: string[]; stamps: number[] };
   /** All notes but those that the settings ignore. */
   notes(): Note[];
   /** Those of them with a `type` property. */
@@ -86,7 +85,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
         return file.blob === blob ? [] : [file];
       });
       const notes = noteCache.learn(changed);
-      changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, hasType(notes[nth] as Note)));
+      changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, typeOf(notes[nth] as Note) !== ""));
       if (doubtful.length > BATCH) progress?.(Math.min(done, doubtful.length), doubtful.length);
     }
   }
@@ -122,10 +121,10 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     };
   }
 
-  const notesIn = (places: number[], defer?: boolean): Note[] =>
+  const notesIn = (places: number[]): Note[] =>
     noteCache.notesOf(
       places.map((at) => entryAt(listing, at)).sort((a, b) => (a.path < b.path ? -1 : 1)),
-      defer,
+      true,
     );
 
   await refresh();
@@ -139,8 +138,11 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     parser: noteCache.parser,
     notesAt: (...call) => noteCache.notesAt(...call),
     files: () => listing.paths.concat(othersIn(listing.tree)).sort(),
-    folders: () => listing.tree.folders.map(({ path }) => path),
-    notes: () => notesIn(shown(listing), true),
+    stamps: () => ({
+      paths: listing.tree.folders.map(({ path }) => path).concat(listing.paths),
+      stamps: listing.tree.folders.map(({ stamp }) => stamp).concat(Array.from(listing.stamps)),
+    }),
+    notes: () => notesIn(shown(listing)),
     typedNotes: () => notesIn(shown(listing).filter((at) => listing.typed[at])),
     fullText: (tables) => (fullText ??= openCacheDatabase(place, "text", tables, 120_000)),
     close() {

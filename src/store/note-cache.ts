@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { type Facts, type Note, unreadFacts, untypedNote } from "../notes/note.ts";
+import { deferredNote, type Facts, type Note, type StandIn, unreadFacts } from "../notes/note.ts";
+import { remembered } from "../notes/remember.ts";
 import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
-import { pruneFacts, saveFacts, storedFacts, TABLES, untypedKeys } from "./facts.ts";
+import { pruneFacts, saveFacts, storedFacts, storedTypes, TABLES } from "./facts.ts";
 import { readNoteFile } from "./note-file.ts";
 import { factsOf } from "./reader.ts";
 
@@ -14,7 +15,7 @@ export interface SqliteNoteCache extends NoteCache {
   readonly database: CacheDatabase;
   /** The notes of files that were just read. Only those that were never seen are parsed. */
   readonly learn: (files: readonly Fetched[]) => Note[];
-  /** The notes of files in the working tree. With `defer`, an untyped one is fetched only if it is used. */
+  /** The notes of files in the working tree. With `defer`, each is fetched only if it is used. */
   readonly notesOf: (files: readonly BlobAt[], defer?: boolean) => Note[];
   /** Call it for files that changed or went. A deferred note falls back on its file, so it must not outlive that. */
   readonly forget: (files: readonly BlobAt[]) => void;
@@ -22,8 +23,8 @@ export interface SqliteNoteCache extends NoteCache {
   readonly prune: (wanted?: readonly BlobAt[]) => void;
 }
 
-/** A command that has used this many deferred notes will use them all, so the rest are fetched in batches. */
-const FEW = 40;
+/** A command that has used this many deferred notes of a type will use them all, so the rest come in batches. */
+const FEW = 8;
 const BATCH = 500;
 
 const unreadable = (cause: string): Facts => unreadFacts(`This note could not be read: ${cause}.`);
@@ -34,12 +35,30 @@ const whyUnread = ({ blob }: BlobAt): string | undefined =>
 
 const noteOf = ({ path }: BlobAt, facts: Facts): Note => Object.assign(facts, { path });
 
+/** A note that is fetched when it is first used, with those of its type once several have been. */
+class Deferred implements StandIn {
+  readonly path: string;
+  note?: Note;
+
+  constructor(
+    readonly file: BlobAt,
+    readonly type: string,
+    readonly at: number,
+    private readonly fetch: (wanted: Deferred) => Note,
+  ) {
+    this.path = file.path;
+  }
+
+  read(): Note {
+    return (this.note ??= this.fetch(this));
+  }
+}
+
 /** Opening it reads nothing, and it never looks at the working tree unasked. */
 export function openNoteCache(place: Place): SqliteNoteCache {
   const database = openCacheDatabase(place, "facts", TABLES, 3000);
   /** By key. A note that is asked for twice is one object, so that two snapshots are quick to compare. */
   const known = new Map<string, Note[]>();
-  let fetchedSingly = 0;
 
   function remember(file: BlobAt, note: Note): Note {
     const key = keyOf(file);
@@ -50,26 +69,29 @@ export function openNoteCache(place: Place): SqliteNoteCache {
   const inMemory = (file: BlobAt): Note | undefined =>
     known.get(keyOf(file))?.find(({ path }) => path === file.path);
 
-  /** Stands in for those of the files that the store knows to be untyped. `reread` serves if it then loses one. */
-  function deferUntyped(all: readonly BlobAt[], reread: (file: BlobAt) => Fetched): void {
-    const missing = all.filter((file) => !inMemory(file));
-    if (missing.length <= FEW) return;
-    const untyped = untypedKeys(database);
-    const files = untyped.size > 0 ? missing.filter((file) => untyped.has(keyOf(file))) : [];
-    const notes = new Array<Note | undefined>(files.length);
-    function fetch(file: BlobAt, first: number): Note {
-      const batch = files.slice(first, first + (++fetchedSingly > FEW ? BATCH : 1));
-      storedFacts(database, batch).forEach((facts, at) => {
-        if (facts) notes[first + at] ??= noteOf(batch[at] as BlobAt, facts);
-      });
-      return (notes[first] ??= parse([reread(file)], [])[0] as Note);
+  /** Stands in for those of the files that the store has. `reread` serves if it then loses one. */
+  function defer(all: readonly BlobAt[], reread: (file: BlobAt) => Fetched): void {
+    const files = all.filter((file) => !inMemory(file));
+    if (files.length <= FEW) return;
+    const ofType = remembered(() => ({ all: [] as Deferred[], fetches: 0 }));
+    function fetch(wanted: Deferred): Note {
+      const alike = ofType(wanted.type);
+      const first = wanted.at - (wanted.at % BATCH);
+      const batch = ++alike.fetches > FEW ? alike.all.slice(first, first + BATCH) : [wanted];
+      const stored = storedFacts(
+        database,
+        batch.map(({ file }) => file),
+      );
+      batch.forEach((one, at) => stored[at] && (one.note ??= noteOf(one.file, stored[at])));
+      return wanted.note ?? (parse([reread(wanted.file)], [])[0] as Note);
     }
-    files.forEach((file, at) =>
-      remember(
-        file,
-        untypedNote(file.path, () => notes[at] ?? fetch(file, at)),
-      ),
-    );
+    storedTypes(database, files).forEach((type, at) => {
+      if (type === null) return;
+      const [file, alike] = [files[at] as BlobAt, ofType(type).all];
+      const standIn = new Deferred(file, type, alike.length, fetch);
+      alike.push(standIn);
+      remember(file, deferredNote(standIn));
+    });
   }
 
   /** Each file's note from memory or the store, else undefined. */
@@ -121,8 +143,8 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       const notes = recall(files);
       return isWhole(notes) ? notes : parse(files, notes);
     },
-    notesOf(files, defer) {
-      if (defer) deferUntyped(files, asItIsNow);
+    notesOf(files, isDeferred) {
+      if (isDeferred) defer(files, asItIsNow);
       const notes = recall(files);
       if (isWhole(notes)) return notes;
       // The store has lost some since the listing was made.
@@ -130,7 +152,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       return parse(current, recall(current));
     },
     async notesAt(files, fetch, textNow) {
-      if (textNow) deferUntyped(files, (file) => ({ ...file, bytes: Buffer.from(textNow(file.blob)) }));
+      if (textNow) defer(files, (file) => ({ ...file, bytes: Buffer.from(textNow(file.blob)) }));
       const notes = recall(files);
       if (isWhole(notes)) return notes;
       const fetched = await fetch([...new Set(files.filter((_, at) => !notes[at]).map(({ blob }) => blob))]);

@@ -40,7 +40,7 @@ function textOf({ place, texts }: TreeReader, path: string, blob: string | undef
   return text;
 }
 
-/** The notes that git holds as these blobs, by path from the vault's root. With `defer`, untyped ones may be put off. */
+/** The notes that git holds as these blobs, by path from the vault's root. With `defer`, fetching them may be put off. */
 export function readNotes(
   treeReader: TreeReader,
   files: readonly BlobAt[],

@@ -13,7 +13,8 @@ import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
 import { changedSinceProof, failureOf } from "./run-records.ts";
-import type { GitStatus, TreeDiff } from "../git/tree.ts";
+import { commitOf } from "../git/git.ts";
+import { gitStatus, type GitStatus, type TreeDiff, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "./vault-files.ts";
 import { worktreesOf } from "./worktrees.ts";
 
@@ -48,15 +49,15 @@ export interface DiskWorkspace extends Workspace {
 function look(place: Place, config: Config, workingNotes: () => Promise<WorkingNotes>) {
   // A plain folder's notes need no code, and its repository may be anyone's.
   const repo = place.configured ? place.repo : undefined;
-  const status = once(async () => repo && (await import("../git/tree.ts")).gitStatus(repo));
-  const diff = once(
-    async () => repo && (await import("../git/tree.ts")).workingDiff(repo, status() as Promise<GitStatus>),
-  );
+  let asked: Promise<GitStatus> | undefined;
+  const status = async () => repo && (asked ??= gitStatus(repo));
+  const diff = once(async () => repo && workingDiff(repo, (asked ??= gitStatus(repo))));
+  // The status tells this too, but takes a look at every file.
+  const head = once(async () => repo && (asked ? (await asked).head : commitOf(repo.root, "HEAD")));
 
   const scriptures = new Map<string, Promise<Scripture>>();
 
   async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
-    if (repo && !noCode) await import("../git/tree.ts");
     const [code, notes] = await Promise.all([noCode ? undefined : diff(), workingNotes()]);
     const working = buildScripture({
       config,
@@ -82,11 +83,11 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   }
 
   const drifts = once(async (): Promise<Drifts> => {
-    const [head, any] = await Promise.all([
-      status(),
+    const [commit, any] = await Promise.all([
+      head(),
       [...scriptures.values()][0] ?? scripture({ typedOnly: true, noCode: true }),
     ]);
-    return inGit(place) && head?.head ? (await import("./drift.ts")).ledgerDrifts(place, any, head.head) : {};
+    return inGit(place) && commit ? (await import("./drift.ts")).ledgerDrifts(place, any, commit) : {};
   });
 
   const workingCode = once(async () => {
@@ -118,7 +119,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
     };
   });
 
-  return { status, diff, scripture, drifts, code: workingCode, pending };
+  return { status, head, diff, scripture, drifts, code: workingCode, pending };
 }
 
 export function openDiskWorkspace(
@@ -156,7 +157,7 @@ export function openDiskWorkspace(
     failureOf: (criterion) => failureOf(place, criterion),
     update: (path, edit) => files.update(path, edit).finally(forget),
     move: (from, to) => files.move(from, to).finally(forget),
-    head: async () => (await seen.status())?.head,
+    head: () => seen.head(),
     async changedSince(time, journal = "") {
       const status = await seen.status();
       return repo && status

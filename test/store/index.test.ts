@@ -10,11 +10,10 @@ import { openIndex } from "../../src/store/index.ts";
 import { openNoteCache } from "../../src/store/note-cache.ts";
 import * as reader from "../../src/store/reader.ts";
 import { search } from "../../src/store/search/search.ts";
+import { workspaceOver } from "../../src/store/workspace.ts";
 import { BIN, plainFolder, repository } from "../support/project.ts";
 
 vi.mock("../../src/store/reader.ts", { spy: true });
-// In the build, the reader is a file of its own that can be loaded at once.
-vi.mock("node:module", () => ({ createRequire: () => () => reader }));
 
 const NOTES = {
   "vault/nw-kb.yaml": "",
@@ -276,7 +275,22 @@ test("the index does not grow without bound, and those of old builds go", async 
   expect(fs.readdirSync(dirname(databases(folder)[0]))).toHaveLength(3);
 });
 
-test("untyped notes are fetched when they are used, and read again if the index has gone meanwhile", async () => {
+test("a typed note is fetched only with those of its type", async () => {
+  const typed = (type) =>
+    Array.from({ length: 20 }, (_, at) => [`vault/${type}-${at}.md`, `---\ntype: ${type}\n---\n# Old\n`]);
+  const folder = repository({ ...NOTES, ...Object.fromEntries([...typed("lesson"), ...typed("journal")]) });
+  await served(folder);
+  const { index } = await served(folder);
+  const scripture = await workspaceOver(index).scripture({ typedOnly: true, noCode: true });
+  const titles = (type) => new Set(scripture.ofType(type).map(({ title }) => title));
+  expect(titles("lesson")).toEqual(new Set(["Old"]));
+  for (const file of databases(folder)) fs.rmSync(file);
+  for (const [path, text] of [...typed("lesson"), ...typed("journal")])
+    folder.write({ [path]: text.replace("Old", "New") });
+  expect([titles("lesson"), titles("journal")]).toEqual([new Set(["Old"]), new Set(["New"])]);
+});
+
+test("notes are fetched when they are used, and read again if the index has gone meanwhile", async () => {
   const folder = repository({ ...NOTES, ...many(100) });
   await served(folder);
   const place = placeOf(folder.path("vault"));

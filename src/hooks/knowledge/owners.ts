@@ -1,5 +1,6 @@
 import type { FileUse } from "../../clients/events.ts";
-import { isUnchanged, type FileStamps } from "../../crew/file-stamps.ts";
+import { isRecent, isUnchanged, type FileStamps } from "../../crew/file-stamps.ts";
+import { UNSETTLED } from "../../store/stamp.ts";
 import { openCache } from "../../workspace/cache.ts";
 import type { Place } from "../../workspace/place.ts";
 import type { ContextMemory } from "./memory.ts";
@@ -29,16 +30,22 @@ function current(place: Place): OwnerIndex | undefined {
   return owners && isUnchanged(owners) ? owners : undefined;
 }
 
+const isSameVault = (one: FileStamps, other: FileStamps): boolean =>
+  one.paths.length === other.paths.length &&
+  one.stamps.every(
+    (stamp, at) => stamp !== UNSETTLED && stamp === other.stamps[at] && one.paths[at] === other.paths[at],
+  );
+
 /** False only if every ledger that could own this path has been told. */
 export function mayHaveNews(place: Place, memory: ContextMemory, use: FileUse): boolean {
-  const owners = current(place);
+  const owners = ownersCache(place).read();
   if (!owners) return true;
+  const path = use.path.normalize();
   const isUntold = owners.bases.some(
     ([ledger, base, hasOwner]) =>
-      use.path.normalize().startsWith(base) &&
-      !memory.has((use.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
+      path.startsWith(base) && !memory.has((use.edited && hasOwner ? ownerKey : ledgerKey)(ledger)),
   );
-  return isUntold && !memory.has(fileKey(owners, use));
+  return (isUntold && !memory.has(fileKey(owners, use))) || !isUnchanged(owners);
 }
 
 /** Records that a path's ledgers have been looked up. */
@@ -48,8 +55,9 @@ export function rememberOwners(
   looked: FileUse,
   fresh: OwnerIndex,
 ): void {
-  const owners = current(place) ?? fresh;
-  ownersCache(place).write(owners);
+  const old = ownersCache(place).read();
+  const owners = old && isRecent(old) && isSameVault(old, fresh) ? old : fresh;
+  if (owners === fresh) ownersCache(place).write(fresh);
   memory.claim(fileKey(owners, looked));
 }
 

@@ -1,7 +1,5 @@
-import { join } from "node:path";
-import { isMarkdown } from "../../notes/note.ts";
 import type { FileUse } from "../../clients/events.ts";
-import { stampFiles } from "../../crew/file-stamps.ts";
+import { stampAt } from "../../crew/file-stamps.ts";
 import { trustIn } from "../../operations/trust.ts";
 import { ledgerBrief, whyText } from "../../reports/why.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -37,17 +35,18 @@ export async function explain(
   ]);
   const all = scripture.ofType("ledger");
   // Any note may become a ledger, and an edit in place changes no stamp but the note's own.
-  const watched = [CONFIG_FILE, ...index.folders(), ...scripture.files.filter(isMarkdown)];
+  const { paths, stamps } = index.stamps();
+  const root = `${place.vault}/`;
   const untold = ledgersOwning(scripture, path).filter((ledger) => memory.claim(ledgerKey(ledger.path)));
   for (const ledger of untold) memory.claim(`note ${ledger.path}`);
   rememberOwners(place, memory, use, {
     bases: all.flatMap((ledger) =>
       basesOf(ledger).map((base) => [ledger.path, base, hasOwner(ledger)] as const),
     ),
-    ...stampFiles(
-      began,
-      watched.map((one) => join(place.vault, one)),
-    ),
+    at: began,
+    root,
+    paths: [CONFIG_FILE, ...paths],
+    stamps: [stampAt(root + CONFIG_FILE, began), ...stamps],
   });
   const notice = (use.edited ? ledgersOwning(scripture, path).filter(hasOwner) : [])
     .filter((ledger) => memory.claim(ownerKey(ledger.path)) && !isOpenTo(ledger, place.agent))

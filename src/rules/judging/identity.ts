@@ -107,7 +107,7 @@ export function claimsAsBefore(change: Change, note: TypedNote): boolean {
   if (!old) return false;
   if (!change.before?.typedAt(old.path) && old.faults.length > 0) return true;
   return ["type", "status", "proof"].every(
-    (key) => writtenValues({ ...note, note: old }, key).join() === writtenValues(note, key).join(),
+    (key) => writtenValues(note.with(old), key).join() === writtenValues(note, key).join(),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Note } from "../../notes/note.ts";
+import { fetched, type Note } from "../../notes/note.ts";
 import { derived } from "../../notes/remember.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { Complaint } from "../rule.ts";
@@ -37,7 +37,10 @@ const checkOf =
 
 export const eachNote = checkOf<Note>(
   ({ notes }) => notes.map(({ path }) => path),
-  (vault, path) => vault.noteAt(path),
+  (vault, path) => {
+    const note = vault.noteAt(path);
+    return note && fetched(note);
+  },
 );
 
 export const eachTypedNote = checkOf<TypedNote>(

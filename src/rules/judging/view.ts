@@ -1,4 +1,4 @@
-import { NO_FACTS, type Note } from "../../notes/note.ts";
+import { fetched, NO_FACTS, type Note } from "../../notes/note.ts";
 import { derived, once, remembered } from "../../notes/remember.ts";
 import { foldName, nameOf, type Resolver } from "../../notes/resolve.ts";
 import type { TypeName } from "../../scripture/default-schema.ts";
@@ -32,19 +32,16 @@ const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note
   faults: faults.map(({ kind }) => ({ kind, line: 0, message: "" })),
 }));
 
-const outlineIn = (vault: Scripture, path: string, note = vault.noteAt(path)) => note && outlineOf(note);
+const outlineIn = (vault: Scripture, path: string, note = vault.noteAt(path)) =>
+  note && outlineOf(fetched(note));
 const movedFiles = pairwise((before, after) => difference(before.files, after.files));
 
 /** Notes down that a name or a path is looked up, and returns it. */
 type Ask = (name: string) => string;
 
 /** The typed notes, with nothing of their text but the facts that `keep` returns. */
-function typedNotes(keep: (note: Note) => Partial<Note>) {
-  const cut = derived((typed: TypedNote): TypedNote => ({
-    ...typed,
-    title: typed.id,
-    note: { ...NO_FACTS, path: typed.path, ...keep(typed.note) },
-  }));
+function typedNotes(keep: (typed: TypedNote) => Partial<Note>) {
+  const cut = derived((typed: TypedNote) => typed.with({ ...NO_FACTS, path: typed.path, ...keep(typed) }));
   const shown = (typed: TypedNote | undefined) => typed && cut(typed);
   return {
     changed: seenDifferently(({ typedAt }, path) => [typedAt(path)?.type, shown(typedAt(path))?.note]),
@@ -100,7 +97,7 @@ const PARTS = {
   /** The typed notes' ids and types. */
   types: typedNotes(() => ({})),
   /** The same, with their properties. */
-  properties: typedNotes(({ frontmatter, propertyLines }) => ({ frontmatter, propertyLines })),
+  properties: typedNotes(({ note: { frontmatter, propertyLines } }) => ({ frontmatter, propertyLines })),
 };
 
 export type Part = keyof typeof PARTS;

@@ -1,0 +1,15 @@
+import { once } from "./remember.ts";
+
+const BEYOND_ASCII = /[^\0-\x7f]/;
+
+/**
+ * A pattern whose classes hold `\p{L}` or `\p{N}`. Those take milliseconds to compile, and in ASCII text mean only the
+ * plain letters and digits, so they are compiled only for other text.
+ */
+export function unicodePattern(source: string, flags = ""): (text: string) => RegExp {
+  const whole = once(() => new RegExp(source, `u${flags}`));
+  const ascii = once(
+    () => new RegExp(source.replaceAll("\\p{L}", "A-Za-z").replaceAll("\\p{N}", "0-9"), `u${flags}`),
+  );
+  return (text) => (BEYOND_ASCII.test(text) ? whole() : ascii());
+}
