@@ -2,24 +2,9 @@
 import { appendFileSync, renameSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
 import { generateProject } from "./bench/project.ts";
 import { sandbox } from "./bench/sandbox.ts";
-
-interface Obsidian {
-  start(): Promise<void>;
-  sync(): Promise<void>;
-  command(id: string): Promise<void>;
-  openNote(path: string): Promise<void>;
-  close(): void;
-}
-
-// The test host has no types, and tsc follows only an import that names its file.
-const support = (name: string): Promise<unknown> => import(`../test/support/${name}.ts`);
-const { launchBrowser } = (await support("browser")) as { launchBrowser: () => Promise<Browser> };
-const { openObsidian } = (await support("obsidian")) as {
-  openObsidian: (page: Page, folder: string, options: object) => Promise<Obsidian>;
-};
+import { launchBrowser, openObsidian } from "./test-host.ts";
 
 const { root, env } = sandbox();
 generateProject(root, 5);

@@ -4,8 +4,8 @@ import type { Desk } from "./desk.ts";
 /** What an agent does, by the time of night. */
 type Shift = Readonly<Record<string, (desk: Desk) => unknown>>;
 
-const decision = (id: string, title: string, more: string, context: string, chosen: string): string =>
-  `new decision "${title}" --id ${id} ${more} --body "## Context\n\n${context}\n\n## Options\n\nLeave it, or change it.\n\n## Decision\n\n${chosen}"`;
+const decision = (id: string, title: string, more: string, ...[context, options, chosen]: string[]): string =>
+  `new decision "${title}" --id ${id} ${more} --body "## Context\n\n${context}\n\n## Options\n\n${options}\n\n## Decision\n\n${chosen}"`;
 
 const finding = (id: string, title: string, more: string): string =>
   `new finding "${title}" --id ${id} ${more}`;
@@ -59,6 +59,7 @@ const ada: Shift = {
           "Test the rush with 500 buyers",
           "affects=arc-seats",
           "The largest ferry has 120 seats, and 5,000 buyers slow the suite.",
+          "Keep 5,000 and run it once a night, or use fewer on every commit.",
           "Use 500.",
         ),
         'set exit-rush run="node test/seats/rush.js 500" amended-by+=dec-rush',
@@ -115,7 +116,8 @@ const brook: Shift = {
           "Round half cents down",
           "affects=ledger-fares",
           "A child's return is 1757.5 cents.",
-          "Round in the passenger's favour. It costs about £4 a season, and the printed tariff stays true.",
+          "Round down, round up, or change the printed tariff so that no half cent arises.",
+          "Round down, in the passenger's favour. It costs about £4 a season, and the printed tariff stays true.",
         ),
       )
       .log("The tariff does not say how to round. Proposed dec-rounding."),

@@ -1,3 +1,4 @@
+import { sortBy } from "../notes/group.ts";
 import { idOf, type Note, titleOf } from "../notes/note.ts";
 import { proofSummary, stateOf } from "../scripture/criteria.ts";
 import { dayOf } from "../scripture/dates.ts";
@@ -117,7 +118,8 @@ export function noteContext(scripture: Scripture, note: TypedNote, drifts: Drift
   return {
     note: typedRow(scripture, note),
     links: unlisted(linked),
-    backlinks: unlisted(backlinks(scripture, note.path)),
+    // After months, journals far outnumber the other notes that link here.
+    backlinks: sortBy(unlisted(backlinks(scripture, note.path)), ({ type }) => Number(type === "journal")),
     proof: note.type === "criterion" ? proofSummary(note, stateOf(scripture, note)) : undefined,
     supersededBy: rows(supersededBy(scripture, note)),
     relations: [

@@ -59,7 +59,13 @@ export function checkDiffer(): (workspace: Workspace, review: Review) => Promise
         const place = placeOf(vault);
         if (!inGit(place)) return undefined;
         const start = await findStart(place.repo, "HEAD", place.prefix + arcPath, scripture, read);
-        return { root: place.repo.root, from: start.commit };
+        if (start.isCutOff) return undefined;
+        // An arc that was active in the first commit started from the empty tree.
+        const { root } = place.repo;
+        return {
+          root,
+          from: start.commit ?? (await git(root, ["hash-object", "-t", "tree", "--stdin"])).trim(),
+        };
       }),
     );
     async function diffFor(
@@ -68,7 +74,7 @@ export function checkDiffer(): (workspace: Workspace, review: Review) => Promise
     ): Promise<string | undefined> {
       const arc = relations.find(({ key }) => key === "arc")?.notes[0];
       const start = vault && arc && (await startsIn(vault)(arc.path));
-      if (!start || !start.from) return undefined;
+      if (!start) return undefined;
       const paths = proof?.changes.flatMap((line) => /^(.*) \([^()]*\)$/.exec(line)?.[1] ?? []) ?? [];
       const closing = review.closed.findLast(({ note }) => note.id === arc.id)?.commit;
       const range = [start.from, ...(closing ? [closing] : []), "--", ...paths];

@@ -5,7 +5,7 @@ import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
 import { openCache } from "../workspace/cache.ts";
 import { commitsMadeIn, historyOverrides, readLog } from "../git/history.ts";
-import { gitValue } from "../git/git.ts";
+import { git, gitValue } from "../git/git.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
 import { arcPasts } from "./arc-past.ts";
@@ -110,9 +110,11 @@ export async function readPast(
   const committed = branches.filter(({ isDraft }) => !isDraft);
   const tips = [...new Set([...lines.flatMap(({ head }) => head ?? []), ...committed.map(({ tip }) => tip)])];
   const remoteMains = committed.filter(({ isMain }) => isMain).map(({ tip }) => tip);
-  const [range, architect = ""] = await Promise.all([
+  const [range, architect = "", identity] = await Promise.all([
     tips.length > 0 ? readRange(main.place.repo ?? repo, tips, period, now, mark) : NO_RANGE,
     gitValue(repo.root, ["config", "user.name"]),
+    // The environment can give commits another author. Git fails here if it knows of none.
+    git(repo.root, ["var", "GIT_AUTHOR_IDENT"]).catch(() => ""),
   ]);
   const context: ReviewContext = {
     treeReader,
@@ -152,6 +154,7 @@ export async function readPast(
   return {
     tips,
     flags,
+    ownNames: [architect, identity.replace(/ <[^]*/, ""), main.name],
     isCut: range.isCut,
     closed: steps.flatMap(({ summary, origin }) =>
       (summary.closed ?? []).map((arc) => ({ ...arc, ...origin })),

@@ -143,5 +143,9 @@ export function versionOf(scripture: Scripture, note: TypedNote): string {
   ]);
   // A record leaves links out, so as to outlast a rename.
   const links = note.note.links.map(({ link }) => link);
-  return fingerprint(JSON.stringify([recordOf(scripture, note, statusOf(note)), links, amended.sort()]));
+  // What is settled of a prediction, or confirmed of a proof.
+  const terms = ["due", "outcome", "proof-doubts"].flatMap((key) => valuesOf(note, key));
+  return fingerprint(
+    JSON.stringify([recordOf(scripture, note, statusOf(note)), links, amended.sort(), ...terms]),
+  );
 }

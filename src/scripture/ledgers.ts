@@ -92,8 +92,8 @@ export function ledgersTouched(scripture: TypedScripture, paths: Iterable<string
 }
 
 const AGENT_FILES =
-  /^(\.(claude|codex|gemini|opencode|agents|github\/hooks)\/|(\.mcp\.json|(AGENTS|CLAUDE|GEMINI)\.md)$)/;
-const VAULT_FILES = /^(nw-kb\.(yaml|confirmed)$|(bases|templates|\.obsidian)\/)/;
+  /^(\.(claude|codex|gemini|opencode|agents|github\/hooks)\/|(\.mcp\.json|\.prettierignore|(AGENTS|CLAUDE|GEMINI)\.md)$)/;
+const VAULT_FILES = /^(nw-kb\.(yaml|confirmed|schema\.json)$|(bases|templates|\.obsidian)\/)/;
 
 /** Whether a file sets up the agents or the vault, as those of `init` do. It is not counted as the project's own. */
 export const isSetUp = (path: string, prefix: string): boolean =>

@@ -1,7 +1,9 @@
 // The pieces that the dashboard, the review and the plugin's dialogs share.
 import { type Child, el, link } from "./dom.ts";
-import { statePill, typeMark } from "./look.ts";
+import { type Hue, statePill, typeMark } from "./look.ts";
 import type { NoteRow } from "../reports/note-context.ts";
+import type { Drift } from "../scripture/ledgers.ts";
+import { lagText } from "../scripture/staleness.ts";
 
 export const section = (title: string, aside: Child, ...children: Child[]): HTMLElement =>
   el("section", "nw-section", el("header", "", el("h2", "", title), el("span", "nw-muted", aside)), children);
@@ -12,6 +14,13 @@ export const card = (title: Child, ...children: Child[]): HTMLElement =>
   el("div", "nw-card", el("h3", "nw-card-title", title), children);
 
 export const meta = (...children: Child[]): HTMLElement => el("div", "nw-meta", children);
+
+export const callout = (hue: Hue, title: Child, ...children: Child[]): HTMLElement =>
+  el("div", `nw-callout nw-${hue}`, el("strong", "", title), children);
+
+/** How far a ledger lags behind its code. */
+export const staleCallout = (drift: Drift | undefined): Child =>
+  drift && callout("cyan", "Stale", el("p", "nw-detail", lagText(drift)));
 
 export const failure = (message: string): HTMLElement =>
   el("p", { class: "nw-failure", role: "alert" }, withCode(message));

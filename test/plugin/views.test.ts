@@ -2,7 +2,7 @@ import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { plainFolder, repository } from "../support/project.ts";
-import { ARC, DECISION, LOCK, note, signIn } from "../support/sign-in.ts";
+import { ARC, DECISION, LEDGER, LOCK, note, signIn } from "../support/sign-in.ts";
 import { eventually, inObsidian } from "./vault.ts";
 
 const HOSTILE = `</script><script>alert(1)</script><img src=x onerror=alert(2)> [go](javascript:alert(3))`;
@@ -99,6 +99,22 @@ describeInBrowser("the plugin's views", (newPage) => {
     await app.says(".nw-kb-note").toMatch(/Linked from\s+1\s+Tour[^]*Tries never reset\s+P1/);
   });
 
+  test("the side panel marks a stale ledger with its lag, and leads to a false citation", async () => {
+    const repo = signIn({ [LOCK]: "export function lockOut() {}\n" });
+    repo.replace(LEDGER, "an account.", "an account, in `lockOut()`.");
+    repo.commit("Cite the code");
+    repo.write({ [LOCK]: "export const tries = 3;\n" });
+    repo.git("commit", "--no-verify", "-qam", "Lock sooner");
+    const app = await inObsidian(newPage, repo);
+    await app.openNote("ledgers/ledger-auth.md");
+    await app.command("note");
+    await app
+      .says(".nw-kb-note")
+      .toMatch(/Stale\s+1 commit behind its code: src\/auth\/lock.js[^]*Problems\s+1/);
+    await app.follow("lockOut() is gone from the code");
+    await app.opened().toBe("ledgers/ledger-auth.md:12");
+  });
+
   test("a question is answered, and a decision accepted, in the worktree that holds it", async () => {
     const repo = signIn();
     const ada = repo.worktree("ada");
@@ -121,10 +137,12 @@ describeInBrowser("the plugin's views", (newPage) => {
       /status: answered[^]*answer: Three/,
     );
     expect(repo.has("vault/questions/ask-tries.md")).toBe(false);
+    await app.says(".nw-outcome").toMatch(/in questions\/ask-tries.md, in ada[^]*No agent has heard/);
     const event = { hook_event_name: "UserPromptSubmit", session_id: "s", cwd: ada.root, prompt: "Go on" };
     expect(ada.try(["hook"], { input: JSON.stringify(event) }).stdout).toContain("Three");
     await app.says(".nw-need h3").toBe("Use passkeys");
     await app.press("Accept");
+    await app.says(".nw-outcome:has-text('ask-tries')").toContain("It has reached ada.");
     await eventually(() => app.page.locator(".nw-need").count()).toBe(0);
     expect(repo.read("vault/decisions/dec-use-passkeys.md")).toMatch(
       /status: accepted[^]*decided-by: architect/,

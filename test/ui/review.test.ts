@@ -6,6 +6,7 @@ import { reviewPage } from "../../src/review/page.ts";
 import { BROWSERS, describeInBrowser } from "../support/browser.ts";
 import { crowdedNight, quietNight } from "../support/night.ts";
 import { BIN, scratch } from "../support/project.ts";
+import { closeHonestly, LOCK, signIn } from "../support/sign-in.ts";
 import { ARC, note, NOW, story } from "../support/story.ts";
 
 function pageTests(newPage) {
@@ -14,6 +15,13 @@ function pageTests(newPage) {
     writeFileSync(file, reviewPage(review, dirname(BIN)));
     const page = await newPage(options);
     await page.goto(pathToFileURL(file).href);
+    return page;
+  }
+  /** The page that the command makes of a project. */
+  async function pageOf(project, options) {
+    project.kb("review", "--html", "../review.html");
+    const page = await newPage(options);
+    await page.goto(pathToFileURL(project.path("../review.html")).href);
     return page;
   }
   const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -25,6 +33,7 @@ function pageTests(newPage) {
     );
   const boxOf = (locator) => locator.evaluate((it) => it.getBoundingClientRect().toJSON());
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const overhang = (page) => page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth);
   const focused = (page) => page.evaluate(() => document.activeElement.innerText);
 
   test("leads from an entry in the graph to its notes, and back by its own button or the browser's", async () => {
@@ -110,9 +119,7 @@ function pageTests(newPage) {
     expect(overlap(await boxOf(page.locator(".nw-focus")), await boxOf(page.getByRole("dialog")))).toBe(
       false,
     );
-    expect(
-      await page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"),
-    ).toBe(0);
+    expect(await overhang(page)).toBe(0);
   });
 
   test("says what is true of a real night, and its commands act on just what it showed", async () => {
@@ -131,7 +138,9 @@ function pageTests(newPage) {
     main.write({
       "test/lock.sh": "grep -q three src/lock.js\n",
       "src/lock.js": "five three\n",
-      "vault/exit-three.md": note("criterion", { title: "Three", arc: "arc-login", run: "sh test/lock.sh" }),
+      "vault/arc-more.md": note("arc", { status: "active" }),
+      "vault/exit-three.md": note("criterion", { title: "Three", arc: "arc-more", run: "sh test/lock.sh" }),
+      "vault/exit-first.md": note("criterion", { title: "First", arc: "arc-login", run: "sh test/lock.sh" }),
       "vault/exit-looks.md": note("criterion", {
         title: "Looks",
         arc: "arc-login",
@@ -146,20 +155,20 @@ function pageTests(newPage) {
         audit: "audit-one",
       }),
     });
-    main.kb("verify", "exit-three");
+    main.kb("verify", "exit-three", "exit-first");
     main.write({ "src/lock.js": "five three more\n" });
     main.commit("Lock sooner");
-    main.at(NOW).kb("review", "--html", "../review.html");
-    const page = await newPage({ viewport: { width: 390, height: 800 } });
-    await page.goto(pathToFileURL(main.path("../review.html")).href);
+    const page = await pageOf(main.at(NOW), { viewport: { width: 390, height: 800 } });
     const says = (selector) => page.locator(selector).first().innerText();
 
-    expect(await says(".nw-tile:last-child")).toMatch(/^0\s+criteria met, and 1 stale, 1 claimed$/);
+    expect(await says(".nw-tile:last-child")).toMatch(/^0\s+criteria met\s+and 2 stale, 1 claimed$/);
     expect(await says(".nw-need:has-text('Keys')")).toMatch(/Context\s+Leaks.\s+Options\s+Two/);
-    await page.locator("summary:has(.nw-bar)").press("Enter");
+    for (const arc of await page.locator("summary:has(.nw-bar)").all()) await arc.press("Enter");
     for (const [name, pattern] of [
       ["Looks", /claimed[^]*Evidence\s+Seen/],
       ["Three", /stale\s+proven[^]*Run\s+sh test\/lock.sh[^]*-true\s+\+grep -q three/],
+      // Its arc was active in the first commit, so all of the test is new.
+      ["First", /@@\s+\+grep -q three/],
       ["1 minor", /Verdict\s+dirty[^]*Findings\s+Slow P2/],
     ]) {
       await page.getByRole("link", { name, exact: true }).press("Enter");
@@ -185,6 +194,7 @@ function pageTests(newPage) {
       expect(await paste(label)).toMatchObject({ code: 0 });
     expect(main.json("show", "ask-it").properties.answer).toBe(option);
     expect(main.read("vault/ask-more.md")).toContain("-1 more");
+    expect((await paste("It was right")).output).toContain("has changed since it was shown");
     expect(main.read("vault/bet-small.md")).toContain("outcome: wrong");
 
     // An agent commits after the page was made, and another review is shown, before the page is acted on.
@@ -199,6 +209,42 @@ function pageTests(newPage) {
         .json("review")
         .commits.map(({ subject }) => subject),
     ).toEqual(["Meanwhile"]);
+  });
+
+  test("counts neither the architect nor init's files, and tells of an amended and renamed criterion once", async () => {
+    const repo = signIn();
+    repo.kb("new", "decision", "Count any word", "--id", "dec-any", "status=accepted");
+    repo.kb("mv", "exit-lockout", "exit-locks");
+    repo.kb("set", "exit-locks", "title=It locks", `run=grep const ${LOCK}`, "amended-by+=dec-any");
+    repo.commit("Amend and rename");
+    closeHonestly(repo);
+    const page = await pageOf(repo);
+    const text = await page.locator("main").innerText();
+    expect(text).toContain("3 commits came from you or the main checkout.");
+    expect(text).toMatch(/Closed arcs[^]*Sign-in\s+1 met\n[^]*\+2 code\s+\+0 tests\s+\+2\d\d docs/);
+    expect(text).not.toMatch(/agents? made|removed|Exit criteria by arc/);
+  });
+
+  test("marks a stale ledger and a false citation, in its list and where they are read", async () => {
+    const main = story({
+      "src/oven.js": "export function heatUp() {}\n",
+      "vault/ledgers/ledger-auth.md": note("ledger", { title: "Auth", code: "src/**" }, "Call `heatUp()`.\n"),
+      "vault/Tour.md": "Start at `heatUp()`.\n",
+    });
+    main.write({ "src/oven.js": "export const warm = 1;\n" });
+    main.commit("Keep it warm");
+    const page = await pageOf(main.at(NOW));
+    const listed = page.locator(".nw-card", { hasText: "Notes that the code has left behind" });
+    expect(await listed.innerText()).toMatch(
+      /Auth\s+Stale, 1 commit behind[^]*Line 6 is no longer true: heatUp/,
+    );
+    for (const [name, pattern] of [
+      ["Auth", /Stale\s+1 commit behind its code[^]*Call heatUp\(\)\. \[NO LONGER TRUE: heatUp\(\) is gone/],
+      ["Tour", /Tour.md\s+The code says otherwise[^]*Start at heatUp\(\)\. \[NO LONGER TRUE/],
+    ]) {
+      await listed.getByRole("link", { name }).press("Enter");
+      expect(await page.getByRole("dialog").innerText()).toMatch(pattern);
+    }
   });
 
   test("filters, zooms, pans and steps to the day before", async () => {
@@ -218,9 +264,10 @@ function pageTests(newPage) {
     await press(page, "Zoom in");
     const zoomed = await view();
     expect(zoomed.zoom).toBeCloseTo(1.6, 1);
-    await graph.hover({ position: { x: 400, y: 10 } });
+    await page.locator(".nw-graph").evaluate((it) => it.scrollIntoView());
+    await page.mouse.move(600, 500);
     await page.mouse.down();
-    await graph.hover({ position: { x: 300, y: 10 } });
+    await page.mouse.move(500, 500);
     await page.mouse.up();
     expect((await view()).left).toBeCloseTo(zoomed.left + 100, -1);
     await press(page, "Fit");
@@ -233,6 +280,8 @@ function pageTests(newPage) {
 
   test.each([1200, 390])("keeps 8 agents' labels apart, and the page within %i pixels", async (width) => {
     const page = await open(crowdedNight(), { viewport: { width, height: 800 } });
+    // Firefox counts the outline, which has the background's colour, in a box.
+    await page.evaluate(() => document.styleSheets[0].insertRule(".nw-node > * { stroke: none !important }"));
     for (let zooms = 0; zooms < 3; zooms++) {
       const boxes = await page
         .locator(".nw-node-note :is(text, path), .nw-tick, .nw-lane-name")
@@ -245,7 +294,7 @@ function pageTests(newPage) {
       );
       await press(page, "Zoom in");
     }
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+    expect(await overhang(page)).toBe(0);
   });
 
   test("teaches when there is nothing to show", async () => {
@@ -262,11 +311,8 @@ function pageTests(newPage) {
     });
     main.replace(ARC, "active", "done");
     main.commit(markup);
-    main.at(NOW).kb("review", "--html", "../review.html");
+    const page = await pageOf(main.at(NOW));
     expect(main.read("../review.html")).not.toContain(main.root);
-
-    const page = await newPage();
-    await page.goto(pathToFileURL(main.path("../review.html")).href);
     await page.locator(".nw-node-entry").click();
     expect(await page.getByRole("dialog").innerText()).toContain("[tap](javascript:alert(3))");
     await page.keyboard.press("Escape");
@@ -276,5 +322,4 @@ function pageTests(newPage) {
   });
 }
 
-for (const name of Object.keys(BROWSERS))
-  describeInBrowser(`the HTML review in ${name}`, pageTests, name);
+for (const name of Object.keys(BROWSERS)) describeInBrowser(`the HTML review in ${name}`, pageTests, name);

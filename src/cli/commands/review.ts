@@ -191,6 +191,7 @@ export function define(command: CliCommand): void {
     .description("say how a prediction turned out, in the worktree that holds it")
     .argument("<id>", "the prediction")
     .argument("<outcome>", "right or wrong")
+    .addOption(shownOption())
     .examples("nw-kb review settle bet-index-size right")
     .answer((call: ActCall, id: string, outcome: string) =>
       respond(

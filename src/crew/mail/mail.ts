@@ -1,6 +1,7 @@
 import { now } from "../../system/processes.ts";
 import { printable } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
+import { recordHearing } from "../../workspace/crew-log.ts";
 import { ring, silence } from "../signals.ts";
 import { appear, isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
@@ -135,6 +136,8 @@ export function takeMail(crew: Crew, choose = (waiting: Message[]) => waiting): 
           database.run("UPDATE messages SET state = ? WHERE id = ?", stateOf(message), message.id);
         }
       });
+      for (const { kind, origin } of messages.filter((message) => stateOf(message) === "read"))
+        if (kind === "answer" && origin) recordHearing(crew, origin);
       reader.end();
       silenceIfAllHeard(crew);
     },

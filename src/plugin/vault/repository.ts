@@ -23,6 +23,10 @@ import type { Reviews } from "./reviews.ts";
 import { notesUnder } from "./workspace.ts";
 import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import { noteRow } from "../../reports/note-context.ts";
+import type { NoteRef } from "../../reports/review/model.ts";
+import { some } from "../../scripture/phrases.ts";
+import { whoHeard } from "../../workspace/crew-log.ts";
+import { deliveryOf } from "../../workspace/remote/delivery.ts";
 import { matching, queryIn } from "./matching.ts";
 
 /** The vault in its repository, at one moment. */
@@ -78,6 +82,13 @@ async function ignoredFolders({ vault, prefix }: GitPlace, files: readonly strin
   return new Set(prefix ? [] : await ignoredByGit(vault, [...new Set(files.map(folderOf))].filter(Boolean)));
 }
 
+function whereWritten(place: GitPlace, note: NoteRef, time: number): string {
+  const where = `in ${note.path}, in ${note.unmerged ?? "the main worktree"}, without a commit.`;
+  if (note.type !== "question" && note.type !== "decision") return where;
+  const agents = whoHeard(place, note, time);
+  return `${where} ${agents.length > 0 ? `It has reached ${some(agents)}.` : deliveryOf(place, note.path).text}`;
+}
+
 /** The repository that holds a vault, if there is one. */
 export function findRepository(folder: string, notes: VaultNotes, pace: Pace): Repository | undefined {
   const place = placeOf(folder);
@@ -116,8 +127,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       const workspace = { ...onDisk, update, byArchitect: vault.byArchitect };
       const reviews: Reviews = {
         gather: async (period) => withCheckDiffs(workspace, await gatherReview(workspace, noteCache, period)),
-        whereWritten: ({ path, unmerged }) =>
-          `in ${path}, in ${unmerged ?? "the main worktree"}. It is not committed.`,
+        whereWritten: (note, time) => whereWritten(place, note, time),
         markRead: (review) => markRead(place, review),
         holding: ({ id }) => workspaceHolding(workspace, noteCache, id),
         isHere: ({ vault: home, unmerged, path }) =>

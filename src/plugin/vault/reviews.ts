@@ -12,8 +12,8 @@ export interface Reviews {
   readonly markRead: (review: Review) => void;
   /** Where to write to a note. */
   readonly holding: (note: NoteRef) => Promise<Workspace>;
-  /** Says where a note that was just written lies, and whether its agent has heard. */
-  readonly whereWritten: (note: NoteRef) => string;
+  /** Says where a note that was written at a time lies, and whether its agent has heard. */
+  readonly whereWritten: (note: NoteRef, time: number) => string;
   /** Whether Obsidian can open it: it is not gone, nor another worktree's unmerged version. */
   readonly isHere: (note: NoteRef) => boolean;
 }

@@ -4,7 +4,7 @@ import { answerQuestion, confirm, decide, settle } from "../../operations/respon
 import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { actReport, type ReviewAct } from "../../reports/review/acts.ts";
-import type { NoteRef, Period, Review } from "../../reports/review/model.ts";
+import type { Period, Review } from "../../reports/review/model.ts";
 import type { ActReport } from "../../ui/review/parts.ts";
 import { ReviewScreen } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
@@ -35,8 +35,8 @@ export class ReviewView extends LiveView {
   /** The review that is shown, without the parts that change every minute. */
   private shown?: string;
   private readonly screen = new ReviewScreen(this.contentEl);
-  /** The notes that were acted on, whose agents may hear at any moment. */
-  private readonly written: NoteRef[] = [];
+  /** What each act says of itself. That changes when its agent hears. */
+  private readonly reports: ActReport[] = [];
   private last = Promise.resolve();
   private next?: Promise<void>;
   private isClosed = false;
@@ -88,7 +88,7 @@ export class ReviewView extends LiveView {
     const asked = this.period?.open ? { ...this.period, to: Date.now() } : this.period;
     const review = await reviews.gather(asked);
     await live.pace();
-    const says = JSON.stringify([this.period, substanceOf(review), this.written.map(reviews.whereWritten)]);
+    const says = JSON.stringify([this.period, substanceOf(review), this.reports.map((report) => report())]);
     if (says === this.shown || this.isClosed) return;
     this.shown = says;
 
@@ -111,14 +111,15 @@ export class ReviewView extends LiveView {
 
   private async act(act: ReviewAct): Promise<ActReport> {
     const { reviews } = await this.host.live.open();
+    const time = Date.now();
+    const report = (): string => `${actReport(act)} ${reviews.whereWritten(act.note, time)}`;
     try {
       showWarnings(await carryOut(await reviews.holding(act.note), act));
-      this.written.push(act.note);
+      this.reports.push(report);
     } finally {
       // After a refusal too, so that a note that has changed is shown as it is now.
       await this.reload();
     }
-    const report = (): string => `${actReport(act)} ${reviews.whereWritten(act.note)}`;
     new Notice(report());
     return report;
   }

@@ -175,7 +175,7 @@ export function buildReview(gathered: ReviewInputs): Review {
     },
     (note) => asItStands(present, note),
   );
-  const details = [...detailsIn(present, notesIn(located).values())];
+  const details = [...detailsIn(present, notesIn(located).values(), gathered.code)];
   return {
     project,
     period,

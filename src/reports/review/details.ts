@@ -6,6 +6,7 @@ import { valuesOf, writtenValues } from "../../scripture/properties.ts";
 import { referrers, related, relationKeys } from "../../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import type { NoteDetails, NoteRef } from "./model.ts";
+import { type CodeVerdict, trustOf } from "./outdated.ts";
 import type { CombinedVault } from "./present.ts";
 import { refOf } from "./refs.ts";
 
@@ -51,15 +52,20 @@ function detailsOf(present: CombinedVault, note: TypedNote, { status }: NoteRef)
 }
 
 /** The details of the notes that a review names, and of its audits' findings. */
-export function detailsIn(present: CombinedVault, named: Iterable<NoteRef>): Map<NoteRef, NoteDetails> {
+export function detailsIn(
+  present: CombinedVault,
+  named: Iterable<NoteRef>,
+  code?: CodeVerdict,
+): Map<NoteRef, NoteDetails> {
   const notes = new Map([...named].map((note) => [note.id, note]));
   const details = new Map<NoteRef, NoteDetails>();
   // A map's loop also visits what is added on the way.
   for (const ref of notes.values()) {
-    const note = ref.type !== "journal" && present.scripture.typedAt(ref.path);
-    if (!note) continue;
-    const own = detailsOf(present, note, ref);
-    details.set(ref, own);
+    if (ref.type === "journal" || !present.scripture.noteAt(ref.path)) continue;
+    const note = present.scripture.typedAt(ref.path);
+    const own = note ? detailsOf(present, note, ref) : { properties: [], relations: [] };
+    // The code was compared with the notes here, and not with another worktree's version.
+    details.set(ref, { ...own, trust: code && !ref.unmerged ? trustOf(code, ref.path) : undefined });
     for (const finding of own.relations.find(({ key }) => key === "findings")?.notes ?? [])
       if (!notes.has(finding.id)) notes.set(finding.id, finding);
   }

@@ -39,6 +39,8 @@ export interface NoteDetails {
   /** The notes that it points to, and an audit's findings. */
   readonly relations: readonly { readonly key: string; readonly notes: readonly NoteRef[] }[];
   readonly proof?: ProofSummary;
+  /** A ledger's lag, and the citations that are false. */
+  readonly trust?: Trust;
   /** How a criterion's checks changed during its arc, as git prints it. Only the page and the plugin have it. */
   readonly diff?: string;
 }
@@ -69,7 +71,7 @@ export interface NoteRef {
   readonly status?: string;
   /** A decision's `decided-by`. */
   readonly by?: string;
-  /** Of a question, decision or charter: names the text that is shown, so that an act can be bound to it. */
+  /** Of a note that the architect can act on: names the text that is shown, so that an act can be bound to it. */
   readonly version?: string;
   /** The vault's folder in the worktree that holds this version. Absent for a note that is gone. */
   readonly vault?: string;

@@ -2,7 +2,7 @@ import { idOf, titleOf } from "../../notes/note.ts";
 import type { FalseCitation } from "../../scripture/citations.ts";
 import type { Drifts } from "../../scripture/ledgers.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
-import { warnings } from "../trust.ts";
+import { type Trust, warnings } from "../trust.ts";
 import type { Commit, OutdatedNote } from "./model.ts";
 import { refOf } from "./refs.ts";
 
@@ -10,6 +10,12 @@ import { refOf } from "./refs.ts";
 export interface CodeVerdict {
   readonly drifts: Drifts;
   readonly falseCitations: readonly FalseCitation[];
+}
+
+/** How far a note can be trusted, whenever the code left it behind. */
+export function trustOf({ drifts, falseCitations }: CodeVerdict, path: string): Trust {
+  const own = falseCitations.filter((found) => found.path === path);
+  return { stale: drifts[path], falseCitations: own.length > 0 ? own : undefined };
 }
 
 /** The notes that the period's commits, or work that is not committed yet, left stale or false. */

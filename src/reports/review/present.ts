@@ -1,6 +1,7 @@
 import { takesActs, versionOf } from "../../scripture/authority.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
+import { verdictOf } from "../../scripture/verdict.ts";
 import type { NoteRef } from "./model.ts";
 import { refOf } from "./refs.ts";
 
@@ -34,6 +35,9 @@ export interface CombinedVault {
   readonly locate: (note: NoteRef) => NoteRef;
 }
 
+const canBeActedOn = (note: TypedNote): boolean =>
+  takesActs(note) || note.type === "prediction" || verdictOf(note).doubts.length > 0;
+
 const NOTHING: Unmerged = { sources: new Map(), changed: [], renamed: new Set() };
 
 export function combineVaults(main: LineVault, { sources, changed, renamed } = NOTHING): CombinedVault {
@@ -63,7 +67,7 @@ export function combineVaults(main: LineVault, { sources, changed, renamed } = N
       const source = sources.get(note.path);
       const status = standingOf(scripture, note) || undefined;
       // An act is done in the worktree that holds the note, so the version is that worktree's.
-      const version = takesActs(note) ? versionOf(holding(note.path), note) : undefined;
+      const version = canBeActedOn(note) ? versionOf(holding(note.path), note) : undefined;
       return {
         ...refOf(note),
         status,

@@ -122,9 +122,12 @@ const closed = ({ closed: arcs, period }: Review): string[] =>
           ...decided(decisions),
         ].map((line) => `${"".padEnd(9)}${line}`),
       ]),
-      ...arc.audits.map((audit) => `audit    ${named(audit.note)}: ${say.auditName(audit)}`),
+      ...arc.audits.map(
+        (audit) => `audit    ${named(audit.note)}: ${audit.verdict}, ${say.reviewerName(audit)}`,
+      ),
       ...arc.findings.map(
-        (finding) => `finding  ${named(finding.note)}: ${brief(say.settlementName(finding), 240)}`,
+        ({ note, severity, status, why }) =>
+          `finding  ${named(note)}: ${severity}, ${status}${why ? `: ${brief(why, 240)}` : ""}`,
       ),
     ),
   );

@@ -14,7 +14,6 @@ import {
   type Origin,
   type Period,
   type Review,
-  type SettledFinding,
   type UnconfirmedAct,
 } from "./model.ts";
 import { DAY } from "./period.ts";
@@ -59,13 +58,8 @@ export function actName({ act, relayedBy, changed }: UnconfirmedAct): string {
   return relayedBy ? `Set to ${act} by ${relayedBy}` : `Set to ${act}, with no record of who did it`;
 }
 
-/** "clean, reviewed by nw-kb-reviewer" */
-export const auditName = ({ verdict, reviewer }: ClosedAudit): string =>
-  `${verdict}, ${reviewer ? `reviewed by ${reviewer}` : "no reviewer named"}`;
-
-/** "P0, fixed: test/lock.test.js" */
-export const settlementName = ({ severity, status, why }: SettledFinding): string =>
-  `${severity}, ${status}${why ? `: ${why}` : ""}`;
+export const reviewerName = ({ reviewer }: ClosedAudit): string =>
+  reviewer ? `reviewed by ${reviewer}` : "no reviewer named";
 
 /** The criteria that began to pass in the period, among them those that are only claimed, or stale by now. */
 export const gainsOf = ({ arcs }: Review): CriterionLine[] => arcs.flatMap(({ met }) => met);

@@ -1,11 +1,20 @@
 import { groupBy } from "../../notes/group.ts";
 import type { HistoryRow, NoteContext, NoteRow, RelationRows } from "../../reports/note-context.ts";
 import { isError, type Problem } from "../../rules/rule.ts";
-import { count, some } from "../../scripture/phrases.ts";
+import { count } from "../../scripture/phrases.ts";
 import { proofLines } from "../../scripture/verdict.ts";
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { hueOf, statePill, typeMark } from "../look.ts";
-import { capital, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
+import {
+  callout,
+  capital,
+  emptyState,
+  heading,
+  noteLine,
+  type Open,
+  staleCallout,
+  withCode,
+} from "../blocks.ts";
 import { idOf } from "../../notes/note.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { problemCount } from "../../reports/problems.ts";
@@ -74,9 +83,6 @@ const nameOf = ({ key, from }: RelationRows): string =>
 const group = (title: string, amount: number, lines: Child): Child =>
   amount > 0 && el("section", "", heading(title, amount), lines);
 
-const callout = (hue: string, title: string, ...children: Child[]): HTMLElement =>
-  el("div", `nw-callout nw-${hue}`, el("strong", "", title), children);
-
 const historyDays = (history: readonly HistoryRow[], open: Open): Child =>
   firstOf([...groupBy(history, ({ day }) => day ?? "Undated")], 6, ([day, rows]) =>
     el(
@@ -113,12 +119,7 @@ function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
         "Superseded by",
         supersededBy.map((row) => noteLine(row, open)),
       ),
-    drift &&
-      callout(
-        "cyan",
-        `Its code changed in ${count(drift.commits, "commit")} since`,
-        el("p", "nw-detail", some(drift.changes)),
-      ),
+    staleCallout(drift),
     auditDue && callout("yellow", "It has no clean audit of today's code"),
     problems,
     relations,

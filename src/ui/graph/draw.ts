@@ -87,7 +87,7 @@ export const drawAxis = ({ width, ticks }: Layout): SVGElement =>
       .map(({ x, text, midnight }) =>
         svg(
           "text",
-          { class: midnight ? "nw-tick nw-strong" : "nw-tick", x: Math.max(x, midnight ? 30 : 0), y: 15 },
+          { class: midnight ? "nw-tick nw-strong" : "nw-tick", x: Math.max(x, midnight ? 38 : 20), y: 15 },
           text,
         ),
       ),

@@ -27,7 +27,8 @@ export interface Plot {
   readonly dispose: () => void;
 }
 
-const HINT = "Click a mark to read it, or a name to follow that agent. Drag to pan; Ctrl and scroll to zoom.";
+const HINT =
+  "Click a mark to read it, or a name to follow that agent. Drag to pan. Pinch or Ctrl-scroll to zoom.";
 const LABEL = "Journal graph. Arrow keys move, Enter reads, plus and minus zoom.";
 const MOST_ZOOM = 200;
 const ZOOM_STEP = 1.6;

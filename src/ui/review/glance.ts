@@ -6,15 +6,14 @@ import {
   type NoteRef,
 } from "../../reports/review/model.ts";
 import {
-  auditName,
   closingRemarks,
   originName,
-  settlementName,
+  reviewerName,
   standingName,
   stateTally,
 } from "../../reports/review/wording.ts";
 import { proofLines } from "../../scripture/verdict.ts";
-import { section, meta, criterionBlock } from "../blocks.ts";
+import { section, meta, criterionBlock, withCode } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
 import { actControl, noteControls } from "./controls.ts";
@@ -70,8 +69,10 @@ function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
       unmergedPill(note),
     ),
     criteria.map((criterion) => criterionRow(context, criterion)),
-    arc.audits.map((audit) => settledRow(context, audit.verdict, audit.note, auditName(audit))),
-    arc.findings.map((finding) => settledRow(context, finding.status, finding.note, settlementName(finding))),
+    arc.audits.map((audit) => settledRow(context, audit.verdict, audit.note, reviewerName(audit))),
+    arc.findings.map(({ note, status, severity, why }) =>
+      settledRow(context, status, note, why ? `${severity}: ${why}` : severity),
+    ),
   );
 }
 
@@ -93,7 +94,7 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
       el("h3", "", note ? noteLink(context, note, title) : title, " ", note && unmergedPill(note)),
       el("span", "nw-origin", originName(flag, context.review.period)),
     ),
-    firstOf(details, 4, (detail) => el("p", "nw-detail", detail)),
+    firstOf(details, 4, (detail) => el("p", "nw-detail", withCode(detail))),
     flag.diff && diffBlock(flag.diff),
     editList(edits),
     meta(restsOn(context, decisions)),

@@ -95,8 +95,8 @@ function tile(
 ): HTMLElement {
   const jump = (): void => (target as Element).scrollIntoView({ behavior: "smooth" });
   const attributes = { class: `nw-tile nw-${amount > 0 ? hue : "grey"}`, disabled: !target };
-  const name = (amount === 1 ? one : many) + (more ? `, and ${more}` : "");
-  return button([el("strong", "", String(amount)), el("span", "", name)], jump, attributes);
+  const [figure, name] = [el("strong", "", String(amount)), el("span", "", amount === 1 ? one : many)];
+  return button([figure, name, more && el("small", "", `and ${more}`)], jump, attributes);
 }
 
 export function tiles(

@@ -45,14 +45,14 @@ function excerpt(context: ReviewViewContext, note: NoteRef, otherwise = ""): Chi
 }
 
 /** What `item` does not name already as held up. */
-const alsoBlocked = ({ blocks, holdsUp = [] }: Need & Pick<Question, "blocks">): NoteRef[] =>
-  blocks.filter(({ id }) => !holdsUp.slice(0, 3).some((one) => one.id === id));
+const notHeldUp = ({ holdsUp = [] }: Need, notes: readonly NoteRef[]): NoteRef[] =>
+  notes.filter(({ id }) => !holdsUp.slice(0, 3).some((one) => one.id === id));
 
 function question(context: ReviewViewContext, asked: Question): HTMLElement {
   const { note, askedBy, options } = asked;
   const facts = [
     el("span", "", askedBy ? `Question from ${askedBy}` : "Question"),
-    related(context, "Blocks", alsoBlocked(asked)),
+    related(context, "Blocks", notHeldUp(asked, asked.blocks)),
   ];
   const controls = noteControls(
     context,
@@ -79,7 +79,7 @@ function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLEl
     statePill("unconfirmed"),
     el("span", "", actName(act)),
     effects(context, act),
-    related(context, "Still blocks", alsoBlocked(act)),
+    related(context, "Still blocks", notHeldUp(act, act.blocks)),
   ];
   const verb = act.act === "rejected" ? "accept" : "reject";
   const controls = noteControls(
@@ -107,12 +107,18 @@ function proposal(context: ReviewViewContext, proposed: Proposal): HTMLElement {
 
 function regression(context: ReviewViewContext, failing: Regression): HTMLElement {
   const { note, arc, run } = failing;
-  const facts = [pill("regression", "red"), related(context, "In", arc ? [arc] : []), command(run)];
+  const facts = [
+    pill("regression", "red"),
+    related(context, "In", notHeldUp(failing, arc ? [arc] : [])),
+    command(run),
+  ];
+  // Run anywhere else, it would judge other code.
+  const label = note.unmerged === undefined ? "Run it again" : `Run it again in ${note.unmerged}`;
   return item(
     context,
     failing,
     facts,
-    noteControls(context, note, copyable("Run it again", commandLine("verify", [note.id]))),
+    noteControls(context, note, copyable(label, commandLine("verify", [note.id]))),
   );
 }
 

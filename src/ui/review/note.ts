@@ -1,10 +1,11 @@
 // What the reading pane shows of a note, and of journal entries.
 import type { Entry, NoteDetails, NoteRef } from "../../reports/review/model.ts";
 import { entriesName } from "../../reports/review/wording.ts";
+import { marked, warnings } from "../../reports/trust.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { proofLines } from "../../scripture/verdict.ts";
 import { asRead } from "../../scripture/wording.ts";
-import { capital, meta } from "../blocks.ts";
+import { callout, capital, meta, staleCallout, withCode } from "../blocks.ts";
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { statePill, strengthPill, typeMark } from "../look.ts";
 import { entryRow, timed } from "./agents.ts";
@@ -68,6 +69,10 @@ function propertyList(context: ReviewViewContext, { properties, relations, proof
 
 export function noteBody(context: ReviewViewContext, note: NoteRef): Child {
   const details = detailsOf(context, note);
+  const { stale, falseCitations } = details?.trust ?? {};
+  const falsehoods = warnings({ falseCitations }).map((line) =>
+    el("p", "nw-detail", withCode(line.slice(2))),
+  );
   const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));
   const entryLink = (entry: Entry): HTMLElement =>
     timed(
@@ -83,8 +88,10 @@ export function noteBody(context: ReviewViewContext, note: NoteRef): Child {
       unmergedPill(note),
       el("span", "", note.path),
     ),
+    staleCallout(stale),
+    falsehoods.length > 0 && callout("red", "The code says otherwise", falsehoods),
     details && propertyList(context, details),
-    prose(context, textOf(context, note)),
+    prose(context, marked(textOf(context, note), { falseCitations })),
     details?.diff && [el("h4", "nw-label", "How its checks changed in the arc"), diffBlock(details.diff)],
     entries.length > 0 && [el("h4", "nw-label", "In the journal"), firstOf(entries, 6, entryLink)],
   ];

@@ -1,5 +1,5 @@
 import { type Child, el, button } from "../dom.ts";
-import { card, failure } from "../blocks.ts";
+import { card, failure, withCode } from "../blocks.ts";
 import { type Draft, draftInput } from "./answers.ts";
 import { noteLink, type Outcome, type ReviewViewContext } from "./parts.ts";
 
@@ -34,7 +34,7 @@ export function outcomesCard(context: ReviewViewContext, hasControls: (path: str
   const { outcomes, drafts } = context.memory;
   const outcomeRow = ([key, { note, report, failure: reason }]: [string, Outcome]): HTMLElement[] => {
     const says = report
-      ? el("p", { class: "nw-detail", role: "status" }, report())
+      ? el("p", { class: "nw-detail", role: "status" }, withCode(report()))
       : reason && !hasControls(key) && failure(reason);
     return note && says ? [row(context, noteLink(context, note), () => outcomes.delete(key), says)] : [];
   };

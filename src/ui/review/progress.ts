@@ -7,7 +7,7 @@ import type {
   NoteRef,
 } from "../../reports/review/model.ts";
 import { arcsUnderWay, byState, roundName, standingName, stateTally } from "../../reports/review/wording.ts";
-import { section, card, meta, criterionBlock } from "../blocks.ts";
+import { section, card, meta, criterionBlock, withCode } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { hueOf, pill, stateBar, strengthPill } from "../look.ts";
 import { growthChart } from "./charts.ts";
@@ -92,7 +92,7 @@ export function progressSection(context: ReviewViewContext): Child {
           "div",
           "nw-item",
           el("h3", "", noteLink(context, note)),
-          details.map((line) => el("p", "nw-detail", line)),
+          details.map((line) => el("p", "nw-detail", withCode(line))),
         ),
       ),
     ],

@@ -20,7 +20,10 @@ export function deliveryOf(place: Place, path: string): Delivery {
   const remote = crewPlace?.remote;
   if (!act || !remote) {
     const others = remote ? ", and on another machine after its next sync" : "";
-    return { state: "waiting", text: `An agent here hears of it at its next hook${others}.` };
+    return {
+      state: "waiting",
+      text: `No agent has heard yet. One that waits for it here is told at its next hook${others}.`,
+    };
   }
   if (act.heard) return { state: "heard", text: `It has reached ${act.heard}.` };
   return unsentActs(crewPlace).some(({ id }) => id === act.id)
