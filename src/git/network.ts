@@ -2,11 +2,11 @@
 import type { Readable } from "node:stream";
 import { Failure, messageOf } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
-import { outsideHook } from "./git.ts";
+import { type GitOptions, outsideHook } from "./git.ts";
 
 /** The remote could not be reached, or would not take what was sent. */
 export class RemoteFailure extends Failure {
-  /** `said` is all that git printed. */
+  /** `said` is all that git printed, unless it fell silent. */
   constructor(
     message: string,
     readonly said = "",
@@ -37,9 +37,18 @@ function causeIn(said: string): string {
   return telling.slice(0, 2).join(" ").slice(0, 300).replace(/[.:]$/, "");
 }
 
-async function overNetwork(root: string, remote: string, args: string[], patience = LONGEST_SILENCE) {
+interface NetworkOptions extends Pick<GitOptions, "env"> {
+  readonly patience?: number;
+}
+
+async function overNetwork(
+  root: string,
+  remote: string,
+  args: string[],
+  { patience = LONGEST_SILENCE, env: more }: NetworkOptions = {},
+) {
   const { simpleGit } = await import("simple-git");
-  const env = { ...outsideHook(), ...NO_PROMPTS, LC_ALL: "C" };
+  const env = { ...outsideHook(), ...more, ...NO_PROMPTS, LC_ALL: "C" };
   const streams: Readable[] = [];
   try {
     // The environment is the user's own, and may be what lets git sign in.
@@ -55,9 +64,10 @@ async function overNetwork(root: string, remote: string, args: string[], patienc
       .raw(args);
   } catch (error) {
     const said = maskSecrets(messageOf(error));
-    const cause = /block timeout/.test(said) ? `no answer for ${patience / 1000} seconds` : causeIn(said);
+    if (said.includes("block timeout"))
+      throw new RemoteFailure(`Could not reach ${remote}: no answer for ${patience / 1000} seconds.`);
     const what = said.includes("rejected]") ? `${remote} refused the push` : `Could not reach ${remote}`;
-    throw new RemoteFailure(`${what}: ${cause}.`, said);
+    throw new RemoteFailure(`${what}: ${causeIn(said)}.`, said);
   } finally {
     // An ssh that outlives git would keep this process from ending.
     for (const stream of streams) stream.destroy();
@@ -84,8 +94,15 @@ const FETCH = [
 ];
 
 /** Fetches a commit that has no parents, and stores it under no ref. */
-export const fetchLoneCommit = (root: string, remote: string, ref: string): Promise<string> =>
-  overNetwork(root, remote, ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--refmap=", remote, ref]);
+export const fetchLoneCommit = (
+  root: string,
+  remote: string,
+  ref: string,
+  env: GitOptions["env"],
+): Promise<string> =>
+  overNetwork(root, remote, ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--refmap=", remote, ref], {
+    env,
+  });
 
 export async function fetchBranches(root: string, remote: string): Promise<void> {
   const args = [...FETCH, "--prune", remote, `+refs/heads/*:refs/remotes/${remote}/*`];
@@ -103,20 +120,23 @@ export async function fetchBranches(root: string, remote: string): Promise<void>
 
 const PUSH = ["push", "--progress", "--porcelain", "--no-follow-tags"];
 
-/** Compare and swap: sets a ref of nw-kb's own to `commit`, and fails unless it still names `old`. */
-export function swapRef(root: string, remote: string, ref: string, old: string | undefined, commit: string) {
-  const own = [
-    "--no-verify",
-    "--no-signed",
-    "--no-recurse-submodules",
-    `--force-with-lease=${ref}:${old ?? ""}`,
-  ];
-  return overNetwork(root, remote, [...PUSH, ...own, remote, `${commit}:${ref}`]);
-}
+/** A ref of nw-kb's own is no business of the user's hooks, signing key or submodules. */
+const OWN_PUSH = [...PUSH, "--no-verify", "--no-signed", "--no-recurse-submodules"];
+
+/** Compare and swap: sets a ref of nw-kb's own, and fails unless it still names `from`. */
+export const swapRef = (
+  root: string,
+  remote: string,
+  { ref, from = "", to }: { ref: string; from?: string; to: string },
+  env: GitOptions["env"],
+): Promise<string> =>
+  overNetwork(root, remote, [...OWN_PUSH, `--force-with-lease=${ref}:${from}`, remote, `${to}:${ref}`], {
+    env,
+  });
 
 /** The user's pre-push hook may run a whole test suite in silence. */
 const LONGEST_HOOK = 600_000;
 
 /** Moves a branch of the remote forward, and never in any other way. */
 export const pushBranch = (root: string, remote: string, branch: string, commit: string): Promise<string> =>
-  overNetwork(root, remote, [...PUSH, remote, `${commit}:refs/heads/${branch}`], LONGEST_HOOK);
+  overNetwork(root, remote, [...PUSH, remote, `${commit}:refs/heads/${branch}`], { patience: LONGEST_HOOK });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { assign, type Assignment, parseAssignment } from "../operations/assignments.ts";
+import { announce } from "../crew/remote/decide.ts";
 import { create } from "../operations/create.ts";
 import { findTyped } from "../operations/find.ts";
 import { handOff } from "../operations/handoff.ts";
@@ -112,12 +113,10 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       properties: properties.optional(),
       id: z.string().optional(),
     },
-    async (workspace, { properties, ...draft }) =>
-      wrote(
-        workspace,
-        "Created",
-        await create(workspace, { ...draft, assignments: assignmentsOf(properties) }),
-      ),
+    async (workspace, { properties, ...draft }) => {
+      const written = await create(workspace, { ...draft, assignments: assignmentsOf(properties) });
+      return wrote(workspace, "Created", written) + (await announce(workspace, written.path));
+    },
   ),
   set: writingTool(
     "Change a note's properties, unless the commit gate would refuse that.",

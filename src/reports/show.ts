@@ -122,7 +122,7 @@ export function showText(shown: Shown, budget = Infinity, locate: ShowPath = (pa
   const kind = [type, supersededBy ? `superseded by ${supersededBy.join(", ")}` : status].filter(Boolean);
   const head = [
     `${locate(path)}:${line}  ${kind.length > 0 ? `(${kind.join(", ")})  ` : ""}${brief(title)}`,
-    ...(shown.unmerged ? [`Not merged: it is only ${shown.unmerged} so far.`] : []),
+    ...(shown.unmerged ? [`Not merged: so far it is only ${shown.unmerged}.`] : []),
     ...faults.map((fault) => `! ${fault}`),
     ...warnings(shown, shown.text),
     ...Object.entries(properties)

@@ -35,7 +35,8 @@ import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts"
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { isRebasing } from "../workspace/worktrees.ts";
 import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
-import { loadBranch, type LoadedBranch, refresh, workspaceOnBranch } from "./branches.ts";
+import { loadBranch, type LoadedBranch, workspaceOnBranch } from "./branches.ts";
+import { refresh } from "./machines.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
 

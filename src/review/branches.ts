@@ -5,13 +5,13 @@ import { maskAdded } from "../notes/secrets.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
-import { type CrewPlace, crewPlaceOf, hasRemote } from "../workspace/crew-place.ts";
+import { type CrewPlace, hasRemote } from "../workspace/crew-place.ts";
 import type { BranchLine } from "../workspace/lines/lines.ts";
-import { inGit, type Place } from "../workspace/place.ts";
-import { queueAct } from "../workspace/remote/acts.ts";
+import { actBetween, queueAct } from "../workspace/remote/acts.ts";
 import { scriptureAt } from "../workspace/tree-reader.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { ReviewTreeReader } from "./all-work.ts";
+import { refresh } from "./machines.ts";
 
 export interface LoadedBranch extends BranchLine {
   readonly change: Change;
@@ -37,14 +37,6 @@ export async function loadBranch(
   return { ...line, change: { before: after, after, mode: "whole", touched: new Set() } };
 }
 
-/** Exchanges with the crew's remote, if it has one, unless that was just done. Gives why it failed, if it did. */
-export async function refresh(place: Place, rest = 0): Promise<string | undefined> {
-  const crewPlace = inGit(place) && place.configured ? await crewPlaceOf(place) : undefined;
-  if (!crewPlace || !hasRemote(crewPlace)) return undefined;
-  const { bestEffort, publish } = await import("../workspace/remote/publish.ts");
-  return bestEffort(crewPlace, "review", rest, () => publish(crewPlace));
-}
-
 /** A workspace whose writes touch no file and no branch: they go over the remote, to the worktree that has the note. */
 export function workspaceOnBranch(
   workspace: DiskWorkspace,
@@ -52,12 +44,12 @@ export function workspaceOnBranch(
   { name, branch, change }: LoadedBranch,
   id: string,
 ): Workspace & Pick<DiskWorkspace, "place"> {
+  const checkOut = `To write on that branch, give it a worktree and try again: git worktree add ../FOLDER ${branch ?? "BRANCH"}`;
   if (!hasRemote(place)) {
-    const way =
-      name === branch
-        ? `Give it one, and try again: git worktree add ../FOLDER ${name}`
-        : `To send your word to its agent, run this here and on its machine, and try again: git config nw-kb.remote ${name.split("/")[0] ?? ""}`;
-    throw new Refusal(`${id} lies on the branch ${name}, which has no worktree here. ${way}`);
+    const travel = `To send your word to its agent, set this here and on its machine: git config nw-kb.remote ${name.split("/")[0] ?? ""}`;
+    throw new Refusal(
+      `${id} lies on the branch ${name}, which has no worktree here. ${name === branch ? checkOut : `${travel}\n${checkOut}`}`,
+    );
   }
   return {
     ...workspace,
@@ -65,7 +57,12 @@ export function workspaceOnBranch(
     pending: () => Promise.resolve(change),
     async update(path, edit) {
       const old = change.after.text(path);
-      queueAct(place, workspace.config, path, [old, maskAdded(old, edit(old))], branch);
+      const act = actBetween(place, workspace.config, path, old, maskAdded(old, edit(old)));
+      if (!act)
+        throw new Refusal(
+          `${id} has not landed, and only an answer, a verdict or a confirmation travels to another machine. ${checkOut}`,
+        );
+      queueAct(place, { ...act, branch });
       await refresh(place);
     },
   };

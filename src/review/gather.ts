@@ -3,40 +3,18 @@ import { buildReview } from "../reports/review/build.ts";
 import type { Period, Review } from "../reports/review/model.ts";
 import { unreadPeriod } from "../reports/review/period.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
-import { type CrewRecord, readCrewLog } from "../workspace/crew-log.ts";
+import { readCrewLog } from "../workspace/crew-log.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
-import { type Place, rootOf } from "../workspace/place.ts";
+import { rootOf } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { readAllWork } from "./all-work.ts";
 import { readMark } from "./mark.ts";
 import { readPast } from "./past.ts";
-import { refresh } from "./branches.ts";
-import { knownCrewPlace } from "../workspace/crew-place.ts";
-import { readCopy, remoteEvents } from "../workspace/remote/copy.ts";
-import { clock, dayName } from "../reports/review/wording.ts";
-import type { WatchLog } from "../reports/watch-log.ts";
+import { otherMachinesIn, refresh } from "./machines.ts";
 
 /** A process that stays open, as Obsidian does, gathers at every change. It asks the remote at most this often. */
 const BETWEEN_SYNCS = 20_000;
-let hasGathered = false;
-
-/** What other machines recorded in a period, and what to say if they could not be asked. */
-function fromAfar(place: Place, { from, to, open }: Period, fault: string | undefined) {
-  const crewPlace = knownCrewPlace(place);
-  // An event that the sync has just brought arrived after the period's end was set.
-  const events = crewPlace ? remoteEvents(crewPlace, from, open ? Infinity : to) : [];
-  const watch = new Map<string, WatchLog>();
-  const calls: CrewRecord[] = [];
-  for (const { at, agent, kind, text } of events) {
-    const decisions = watch.get(agent)?.decisions ?? [];
-    if (kind === "call" || kind === "steal") calls.push({ at, kind, text });
-    else watch.set(agent, { agent, samples: [], decisions: [...decisions, { at, kind, reason: text }] });
-  }
-  const synced = crewPlace && readCopy(crewPlace)?.at;
-  const known = synced ? `is shown as of ${dayName(synced)} ${clock(synced)}` : "may be missing";
-  return { watch: [...watch.values()], calls, gap: fault && `${fault} The work of other machines ${known}.` };
-}
 
 /** The review of a period, by default of what is unread. `noteCache` reads the notes of other commits. */
 export async function gatherReview(
@@ -45,15 +23,14 @@ export async function gatherReview(
   asked?: Period,
 ): Promise<Review> {
   const { place } = workspace;
-  const fault = await refresh(place, hasGathered ? BETWEEN_SYNCS : 0);
-  hasGathered = true;
+  const fault = await refresh(place, BETWEEN_SYNCS);
   const now = workspace.now();
   const mark = asked && !asked.unread ? undefined : readMark(place);
   const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
   const read = await readAllWork(workspace, noteCache);
   const { lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
-  const afar = fromAfar(place, period, fault);
+  const afar = otherMachinesIn(place, period, fault);
   const calls = [...(await readCrewLog(place, period.from, period.to)), ...afar.calls];
   const { after, code } = await workspace.pending();
   const [drifts, falseCitations] = await Promise.all([
@@ -61,7 +38,7 @@ export async function gatherReview(
     code?.falseCitations(after, after.notes, "ever") ?? [],
   ]);
   const gaps = [
-    afar.gap,
+    ...afar.gaps,
     !place.configured &&
       `This folder has no ${CONFIG_FILE}, so there is nothing to review. Run \`nw-kb init\`.`,
     place.configured &&

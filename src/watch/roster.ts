@@ -16,13 +16,11 @@ export function watchOf(agent: string, vault: string): string {
 
 /** The live board looks every second, and asks the remote less often. */
 const BETWEEN_SYNCS = 5000;
-let hasLooked = false;
 
 export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
   workspace.forget();
   const place = await crewPlaceOf(workspace.place);
-  await catchUp(place, hasLooked ? BETWEEN_SYNCS : 0);
-  hasLooked = true;
+  await catchUp(place, BETWEEN_SYNCS);
   return rosterOf(workspace, place, watchOf);
 }
 

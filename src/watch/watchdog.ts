@@ -121,4 +121,6 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
     due.woke(0);
     await sleep(Math.min(SLOWEST_TICK, watch.limits.backoff / 2));
   }
+  // Other machines must learn that the watch has ended, and what the agent asked last.
+  await syncWatched(place, 0);
 }

@@ -1,3 +1,4 @@
+import { announce } from "../../crew/remote/decide.ts";
 import { type Call, type CliCommand, textOrStdin, wrote } from "../command.ts";
 
 export function define(command: CliCommand): void {
@@ -35,7 +36,12 @@ export function define(command: CliCommand): void {
         };
         const workspace = await call.workspace();
         const written = await create(workspace, draft);
-        return wrote(workspace.place, written, `Created ${written.id} at`);
+        return wrote(
+          workspace.place,
+          written,
+          `Created ${written.id} at`,
+          await announce(workspace, written.path),
+        );
       },
     );
 }

@@ -1,3 +1,4 @@
+import { catchUp, keptText } from "../../crew/remote/decide.ts";
 import { Option } from "commander";
 import { type Answer, type Call, type CliCommand, durationOption, textOrStdin, wrote } from "../command.ts";
 import { remark } from "../output.ts";
@@ -20,8 +21,8 @@ async function run(call: Call<Options>, to: string, words: string[]): Promise<An
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
     const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
-    await (await import("../../crew/remote/decide.ts")).catchUp(crew);
-    return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`);
+    const kept = keptText(await catchUp(crew));
+    return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`, kept);
   }
   if (!wait) {
     const sent = await send(crew, letter);

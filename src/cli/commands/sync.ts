@@ -3,6 +3,8 @@ import { count, some } from "../../scripture/phrases.ts";
 import { crewPlaceOf, hasRemote } from "../../workspace/crew-place.ts";
 import type { Answer, Call, CliCommand } from "../command.ts";
 
+const MOST_ALERTS = 10;
+
 async function run(call: Call<{ after?: string }>): Promise<Answer | undefined> {
   const place = await crewPlaceOf(await call.place());
   if (!hasRemote(place)) {
@@ -15,33 +17,29 @@ async function run(call: Call<{ after?: string }>): Promise<Answer | undefined> 
     await (await import("../../crew/remote/keeper.ts")).shareAfter(openCrew(place), call.options.after);
     return undefined;
   }
-  const [{ sync }, { watchOf }, { unread }, { isSame, remoteMembers }] = await Promise.all([
+  const [{ sync }, { watchOf }, { unread }, { remoteMembers }, { remoteEvents }] = await Promise.all([
     import("../../crew/remote/sync.ts"),
     import("../../watch/roster.ts"),
     import("../../crew/mail/mail.ts"),
     import("../../crew/members.ts"),
+    import("../../workspace/remote/copy.ts"),
   ]);
-  const crew = await joinCrew(place);
+  const [crew, start] = [await joinCrew(place), Date.now()];
   const written = await sync(place, watchOf);
   const agents = remoteMembers(place).map(({ name, host }) => ({ name, host }));
+  const names = agents.map(({ name, host }) => `${name} on ${host}`);
+  const alerts = remoteEvents(place, start, Infinity).flatMap(({ kind, agent, text }) =>
+    kind === "alert" ? { agent, text } : [],
+  );
   const mail = unread(crew).length;
-  const twin = remoteMembers(place).find(({ name, seen }) => seen && isSame(name, place.agent));
   const lines = [
-    `Synced with ${place.remote}. ${
-      agents.length > 0
-        ? `On other machines: ${some(
-            agents.map(({ name }) => name),
-            12,
-          )}.`
-        : "No other machine has joined yet."
-    }`,
+    `Synced with ${place.remote}. ${names.length > 0 ? `Elsewhere: ${some(names, 12)}.` : "No other machine has joined yet."}`,
+    ...alerts.slice(-MOST_ALERTS).map(({ agent, text }) => `! The watch over ${agent} reports: ${text}`),
     written.length > 0 && `Wrote the architect's word in ${some(written, 8)}.`,
     mail > 0 && `You have ${count(mail, "unread message")}: nw-kb inbox`,
-    twin &&
-      `! ${twin.host} has an agent named ${twin.name} too, and mail goes to the one seen last. Set NW_AGENT to a name of its own.`,
   ];
   return {
-    json: { remote: place.remote, agents, written, unread: mail },
+    json: { remote: place.remote, agents, alerts, written, unread: mail },
     text: lines.filter(Boolean).join("\n"),
   };
 }

@@ -58,9 +58,14 @@ export async function send(crew: Crew, letter: OutgoingMessage, caller?: string)
   if (recipient === EVERYONE)
     return { id, to: names.filter((name) => !isSame(name, crew.agent)), masked, kept };
   const known = names.find((name) => isSame(name, recipient));
-  const warning = known
-    ? undefined
-    : `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`;
+  const namesakes = [...membersOf(crew), ...remoteMembers(crew)].filter(
+    ({ name, seen }) => seen && isSame(name, recipient),
+  );
+  const warning = !known
+    ? `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`
+    : namesakes.length > 1 && crew.remote
+      ? `Several machines have an agent named ${known}, and the one seen last gets it. Give each a name of its own, with NW_AGENT.`
+      : undefined;
   return { id, to: [known ?? recipient], warning, masked, kept };
 }
 

@@ -1,6 +1,10 @@
 // The crew's code reads and writes one database, whether it is a clone's own, a shared file, or one machine's part of a
 // crew that meets on a remote. These are the steps that then reach the remote. With none, they load and do nothing more.
-import { type CrewPlace, hasRemote } from "../../workspace/crew-place.ts";
+import { type CrewPlace, crewPlaceOf, hasRemote } from "../../workspace/crew-place.ts";
+import { inGit } from "../../workspace/place.ts";
+import { SHARED_TYPES } from "../../workspace/remote/copy.ts";
+import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import type { Crew } from "../state.ts";
 
 /**
@@ -22,9 +26,17 @@ export async function catchUp(place: CrewPlace, rest = 0): Promise<string | unde
   return hasRemote(place) ? (await import("./sync.ts")).tryToSync(place, rest) : undefined;
 }
 
+/** Tells other machines of a new note, if it may wait for the architect. Gives what to say if that failed. */
+export async function announce({ place, config }: DiskWorkspace, path: string): Promise<string> {
+  const type = propertiesOnly(config, path, textIn(place.vault, path))?.type ?? "";
+  return keptText(
+    inGit(place) && SHARED_TYPES.includes(type) ? await catchUp(await crewPlaceOf(place)) : undefined,
+  );
+}
+
 /** How often a command that waits asks the remote, in milliseconds. */
 export const WHILE_WAITING = 2000;
 
 /** To follow the words of a command whose effect has not reached the remote. */
 export const keptText = (fault: string | undefined): string =>
-  fault ? ` ${fault} Other machines will learn of it at the next sync.` : "";
+  fault ? `\n! ${fault} Other machines will learn of it at the next sync.` : "";

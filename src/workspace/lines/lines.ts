@@ -52,9 +52,9 @@ export const otherWorktrees = (place: Place): WorktreeLine[] =>
 /** Whether a line is on another machine, so that this clone may not know its latest state. */
 export const isFar = (line: LineOfWork): boolean => !line.place && line.name !== line.branch;
 
-/** Where a line is, to follow a verb: "in ada", "on branch ada", "on branch origin/ada, 2 hours ago". */
+/** Where a line is, to follow a verb: "in ada", "on branch ada", "on branch origin/ada (as of 2 hours ago)". */
 export function whereIs(line: LineOfWork): string {
   if (line.place) return `in ${line.name}`;
-  const age = isFar(line) ? `, ${span(Date.now() - line.time)} ago` : "";
+  const age = isFar(line) ? ` (as of ${span(Date.now() - line.time)} ago)` : "";
   return `${line.isDraft ? "with" : "on branch"} ${line.name}${age}`;
 }

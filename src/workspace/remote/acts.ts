@@ -59,33 +59,36 @@ const recordIn = (note: TypedNote): string =>
   valueOf(note, note.type === "criterion" ? "proof" : CONFIRMATION) ?? "";
 const markOf = (text: string): string => fingerprint(text.replaceAll("\r\n", "\n"));
 
-/** Keeps an edit of a note's properties for the next exchange. `path` is from the vault's root. */
-export function queueAct(
+/** The act that makes `text` of `old`. Undefined if no act may. `path` is from the vault's root. */
+export function actBetween(
   place: CrewPlace,
   config: Config,
   path: string,
-  [old, text]: [string, string],
-  branch?: string,
-) {
+  old: string,
+  text: string,
+): SentAct | undefined {
   const [before = {}, after = {}] = [old, text].map((one) => readProperties(one).frontmatter);
   const changed = Object.keys({ ...before, ...after }).filter(
     (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
   );
   const note = propertiesOnly(config, path, old);
-  if (!note || changed.length === 0) return;
+  if (!note) return undefined;
   const plain = (value: unknown) =>
     Array.isArray(value) ? value.map(String) : typeof value === "string" ? value : null;
   const act: SentAct = {
     id: `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 9)}`,
     age: 0,
     path: place.prefix + path,
-    branch,
     on: markOf(old),
     replaces: recordIn(note),
     values: Object.fromEntries(changed.map((key) => [key, plain(after[key])])),
   };
-  writeAtomically(outbox(place, `${act.id}.json`), JSON.stringify(act), { flush: true });
+  return withAct(config, old, act) === undefined ? undefined : act;
 }
+
+/** Keeps an act for the next exchange. */
+export const queueAct = (place: CrewPlace, act: SentAct): void =>
+  writeAtomically(outbox(place, `${act.id}.json`), JSON.stringify(act), { flush: true });
 
 /** The text with an act's properties. Undefined if it is no act for this note, or the note holds a later one. */
 export function withAct(config: Config, text: string, act: SentAct): string | undefined {

@@ -6,6 +6,9 @@ import type { CrewDocument, Machine } from "./document.ts";
 
 const FORMAT = 1;
 
+/** Notes of these types travel before they are committed. */
+export const SHARED_TYPES = ["question", "decision"];
+
 export interface RemoteCopy {
   /** This machine's id. All the worktrees that share a crew's database are one machine. */
   readonly machine: string;

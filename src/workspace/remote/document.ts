@@ -11,6 +11,9 @@ const FORMAT = 1;
 /** In characters. */
 const LARGEST = 16_000_000;
 
+/** What the review shows of a watch. */
+export const WATCH_EVENTS = ["compaction", "stall", "restart", "alert"] as const;
+
 const id = z.string().regex(/^[\w-]{1,64}$/);
 const line = z.string().transform((text) => brief(printable(text), 400));
 const agent = z.string().transform((name) => agentName(name.slice(0, 80)));
@@ -26,6 +29,8 @@ const machine = z.object({
   ...aging,
   machine: id,
   host: agent,
+  /** When it last pushed, by its own clock. That is only shown, and decides nothing. */
+  seen: time,
   members: z.array(
     z.object({
       name: agent,
@@ -52,7 +57,7 @@ const machine = z.object({
     z.object({
       at: time,
       agent,
-      kind: z.enum(["start", "stop", "stall", "recovery", "restart", "alert", "call", "steal"]),
+      kind: z.enum([...WATCH_EVENTS, "call", "steal"]),
       text: line,
     }),
   ),

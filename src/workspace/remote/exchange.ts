@@ -3,14 +3,15 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { Failure } from "../../errors.ts";
-import { git, gitValue, readBlobs } from "../../git/git.ts";
-import { fetchLoneCommit, RemoteFailure, remoteTip, swapRef } from "../../git/network.ts";
+import { gitValue } from "../../git/git.ts";
+import { RemoteFailure } from "../../git/network.ts";
 import { withLock } from "../../system/lock.ts";
 import { sleep } from "../../system/processes.ts";
 import { besideCrew, type RemotePlace } from "../crew-place.ts";
 import { forgetSent, withOwnActs } from "./acts.ts";
 import { eventKey, otherMachines, readCopy, type RemoteCopy, writeCopy } from "./copy.ts";
-import { CREW_REF, type CrewDocument, EMPTY, type Machine, outgoing, readDocument } from "./document.ts";
+import { download, upload } from "./crew-ref.ts";
+import { type CrewDocument, EMPTY, type Machine, outgoing } from "./document.ts";
 
 export interface Proposal {
   readonly document: CrewDocument;
@@ -23,10 +24,19 @@ export interface Proposal {
 const KEPT_FOR = 30 * 86_400_000;
 const USUAL_BEAT = 4 * 60_000;
 const LONGEST_CONTEST = 45_000;
-const SUBJECT = "nw-kb crew state\n\n";
 
 const newId = (): string => randomBytes(8).toString("hex");
 const clocks = () => ({ at: Date.now(), ticks: Number(process.hrtime.bigint() / 1000n) / 1000 });
+
+const firstCopy = (): RemoteCopy => ({
+  machine: newId(),
+  pushes: [],
+  joined: Date.now(),
+  document: EMPTY,
+  at: 0,
+  ticks: 0,
+  arrivals: {},
+});
 
 export async function requireRemote({ repo, remote }: RemotePlace): Promise<void> {
   if (!remote.startsWith("-") && (await gitValue(repo.root, ["config", "--get", `remote.${remote}.url`])))
@@ -34,36 +44,6 @@ export async function requireRemote({ repo, remote }: RemotePlace): Promise<void
   throw new Failure(
     `nw-kb.remote is "${remote}". Expected a name that \`git remote\` lists, as in: git config nw-kb.remote origin`,
   );
-}
-
-/** The document is the message of a commit with no files and no parents, so a push is one object and keeps no past. */
-async function download({
-  repo: { root },
-  remote,
-}: RemotePlace): Promise<{ tip?: string; document: CrewDocument }> {
-  for (const deadline = Date.now() + LONGEST_CONTEST; Date.now() < deadline;) {
-    const tip = await remoteTip(root, remote, CREW_REF);
-    if (!tip) return { document: EMPTY };
-    // A partial clone would go to the network for a missing object, and could ask for a password.
-    const read = async () =>
-      (await readBlobs(root, [tip], { env: { GIT_ALLOW_PROTOCOL: "none" } }).catch(() => undefined))?.get(
-        tip,
-      );
-    const commit = ((await read()) ?? (await fetchLoneCommit(root, remote, CREW_REF).then(read)))?.toString();
-    if (commit)
-      return { tip, document: readDocument(commit.slice(commit.indexOf(SUBJECT) + SUBJECT.length), remote) };
-  }
-  throw new RemoteFailure(`The crew's state on ${remote} kept changing while it was read. Try again.`);
-}
-
-async function commitOfDocument(root: string, document: CrewDocument): Promise<string> {
-  const tree = (await git(root, ["mktree"], { input: "" })).trim();
-  const [name, email] = await Promise.all(
-    ["name", "email"].map((key) => gitValue(root, ["config", `user.${key}`])),
-  );
-  const identity = ["-c", `user.name=${name ?? "nw-kb"}`, "-c", `user.email=${email ?? "nw-kb@localhost"}`];
-  const input = `${SUBJECT}${JSON.stringify(document)}\n`;
-  return (await git(root, [...identity, "commit-tree", "--no-gpg-sign", tree], { input })).trim();
 }
 
 /**
@@ -114,6 +94,7 @@ export const ownMachine = ({ document, machine }: Pick<RemoteCopy, "document" | 
   document.machines.find((one) => one.machine === machine) ?? {
     id: "new",
     age: 0,
+    seen: 0,
     machine,
     host: hostname(),
     members: [],
@@ -138,36 +119,32 @@ const substanceOf = (document: CrewDocument): string =>
 
 /** `propose` may be called several times, each time with a copy that is up to date, and may throw. */
 export async function exchange(place: RemotePlace, propose: (copy: RemoteCopy) => Proposal): Promise<void> {
-  const { repo, remote } = place;
   await requireRemote(place);
   // Between a push and its record here, no other process of this machine may tell the remote what it holds.
   await withLock(besideCrew(place, "remote", "lock"), async () => {
-    const first = { machine: newId(), pushes: [], joined: Date.now(), at: 0, ticks: 0, arrivals: {} };
-    const [known, id, deadline] = [readCopy(place), newId(), Date.now() + LONGEST_CONTEST];
-    let copy: RemoteCopy = known ?? { ...first, document: EMPTY };
+    const known = readCopy(place);
+    let copy = known ?? firstCopy();
     if (!known) writeCopy(place, copy);
+    const [id, deadline] = [newId(), Date.now() + LONGEST_CONTEST];
     let failure: { error: RemoteFailure; tip?: string; times: number } | undefined;
     for (let tries = 1; ; tries++) {
-      const { tip, document } = await download(place);
+      const { tip, document } = await download(place, deadline);
       // A push that lost no race was refused. It is tried twice more, since a rival may just have held the ref's lock.
       const times = failure && failure.tip === tip ? failure.times + 1 : 0;
       if (failure && times > 2) throw failure.error;
-      if (Date.now() > deadline)
-        throw new RemoteFailure(`Other machines kept pushing to ${remote} first. Try again.`);
       writeCopy(place, (copy = withArrival(place, copy, document)));
 
       const { document: proposed, beat = USUAL_BEAT, onAccepted } = propose(copy);
       const [draft, { machine }] = [withOwnActs(place, copy.machine, proposed), copy];
-      const next = outgoing(tidied(withOwn({ machine, document: draft }, { id, age: 0 })));
+      const next = outgoing(tidied(withOwn({ machine, document: draft }, { id, age: 0, seen: Date.now() })));
       const unchanged = withOwn(copy, { id, age: 0 });
       if (substanceOf(next) !== substanceOf(unchanged) || ownMachine(copy).age > beat) {
         copy = { ...copy, isUnsure: true, pushes: [...new Set([id, ...copy.pushes])].slice(0, 50) };
         writeCopy(place, copy, true);
         try {
-          await swapRef(repo.root, remote, CREW_REF, tip, await commitOfDocument(repo.root, next));
+          await upload(place, { tip, document: next });
         } catch (error) {
-          if (!(error instanceof RemoteFailure) || !error.said || /no answer for/.test(error.message))
-            throw error;
+          if (!(error instanceof RemoteFailure) || !error.said) throw error;
           failure = { error, tip, times };
           await sleep(Math.random() * Math.min(100 * tries, 1500));
           continue;

@@ -17,12 +17,10 @@ import { propertiesOnly, textIn } from "../lines/versions.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { rootOf } from "../place.ts";
 import { readWatchLogs } from "../watch-log.ts";
-import { readCopy, type RemoteCopy } from "./copy.ts";
-import type { Machine } from "./document.ts";
+import { readCopy, type RemoteCopy, SHARED_TYPES } from "./copy.ts";
+import { type Machine, WATCH_EVENTS } from "./document.ts";
 import { exchange, ownMachine, type Proposal, requireRemote, withOwn } from "./exchange.ts";
 
-const SHARED_TYPES = ["question", "decision"];
-const SHARED_EVENTS = ["start", "stop", "stall", "recovery", "restart", "alert"] as const;
 const WEEK = 7 * 86_400_000;
 const MOST_EVENTS = 200;
 /** For each worktree. What is beyond these is seen once its branch is pushed. */
@@ -58,7 +56,7 @@ async function eventsOf(place: RemotePlace): Promise<Machine["events"]> {
   const since = (told.at(-1)?.at ?? Date.now() - WEEK) + 1;
   const watched = readWatchLogs(place.repo, since).flatMap(({ agent, decisions }) =>
     decisions.flatMap(({ at, kind, reason: text }) =>
-      SHARED_EVENTS.filter((one) => one === kind).map((one) => ({ at, agent, kind: one, text })),
+      WATCH_EVENTS.filter((one) => one === kind).map((one) => ({ at, agent, kind: one, text })),
     ),
   );
   const said = (await readCrewLog(place, since)).map((record) => ({ ...record, agent: "crew" }));
@@ -79,9 +77,11 @@ export async function publish(
   );
 }
 
+const triedHere = new Set<string>();
+
 /**
- * For work that goes on without the remote. Gives what went wrong, if anything. If any process has done the work of
- * this name in the last `rest` milliseconds, it is not done again, and the outcome is that one's.
+ * For work that goes on without the remote. Gives what went wrong, if anything. A process does it when first asked.
+ * After that, if any process has done the work of this name in the last `rest` milliseconds, the outcome is that one's.
  */
 export async function bestEffort(
   place: RemotePlace,
@@ -91,7 +91,9 @@ export async function bestEffort(
 ) {
   const file = besideCrew(place, "remote", `last-${name}`);
   const last = readIfPresent(file);
-  if (Math.abs(Date.now() - (statOf(file)?.mtimeMs ?? 0)) < rest) return last || undefined;
+  if (triedHere.has(file) && Math.abs(Date.now() - (statOf(file)?.mtimeMs ?? 0)) < rest)
+    return last || undefined;
+  triedHere.add(file);
   writeAtomically(file, last ?? "");
   const fault = await work().then(
     () => undefined,

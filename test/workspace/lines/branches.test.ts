@@ -34,7 +34,7 @@ test("a pushed branch is a line of work for the review, next, show and the overl
     { note: { id: "ask-it", unmerged: "origin/feature/x", asOf: expect.any(Number) } },
   ]);
   expect(commits.filter(({ unmerged }) => unmerged)).toHaveLength(2);
-  expect(laptop.kb("next")).toMatch(/chunk-a is doing on branch origin\/feature\/x, \d+ \w+ ago/);
+  expect(laptop.kb("next")).toMatch(/chunk-a is doing on branch origin\/feature\/x \(as of \d+ \w+ ago\)/);
   expect(laptop.kb("show", "ask-it")).toContain("on branch origin/feature/x");
   const read = { tool_name: "Read", tool_input: { file_path: laptop.path(LIST) } };
   expect(hook(laptop, "PostToolUse", read)).toContain(`${LIST} was also changed on branch origin/feature/x`);
