@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { addTo } from "../notes/group.ts";
 import { deferredNote, type Facts, type Note, type StandIn, unreadFacts } from "../notes/note.ts";
 import { remembered } from "../notes/remember.ts";
 import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
@@ -61,8 +62,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
   const known = new Map<string, Note[]>();
 
   function remember(file: BlobAt, note: Note): Note {
-    const key = keyOf(file);
-    known.set(key, known.get(key)?.concat(note) ?? [note]);
+    addTo(known, keyOf(file), note);
     return note;
   }
 
