@@ -19,11 +19,11 @@ async function section({ name, level, summary, example: { before, wrong, right }
   const said = (await judge(changeBetween(before, wrong))).filter(({ rule }) => rule === name);
   return [
     `## ${name}`,
-    `${summary} Level: \`${level}\`.`,
-    level === "error" ? "Refused:" : "Warned of:",
+    summary,
+    level === "error" ? "This change is an **error**:" : "This change brings a **warning**:",
     diff(before, wrong),
     ["```text", ...said.map(({ path, line, message }) => `${path}:${line}  ${message}`), "```"].join("\n"),
-    "Fine:",
+    "This one is fine:",
     diff(before, right),
   ];
 }
@@ -33,7 +33,9 @@ export const rulesPage = async (): Promise<string> =>
   [
     "<!-- Built from src/rules by `npm run docs`. -->",
     "# Rules",
-    "Each example is also the rule's test. [The gate](gate.md) says when the rules run. Set a level in `nw-kb.yaml`, to `error`, `warn` or `off`:",
+    "Each problem that [the gate](gate.md) reports ends with the name of a rule. Look it up here, to see a change that breaks it and one that does not.",
+    RULES.map(({ name }) => `[${name}](#${name})`).join(" · "),
+    "An error refuses the commit, and a warning does not. To change a rule's level, set it to `error`, `warn` or `off` in `nw-kb.yaml`:",
     "```yaml\nrules:\n  section-missing: off\n  code-missing: error\n```",
     ...(await Promise.all(RULES.map(section))).flat(),
   ].join("\n\n") + "\n";

@@ -143,8 +143,17 @@ function* obstacles(change: Change, arc: TypedNote, closing: boolean): Iterable<
 export const arcUnfinished: Rule = {
   name: "arc-unfinished",
   level: "error",
-  summary:
-    "An arc becomes done without having been active, or with: no criteria; one that is open, failed or stale, or whose extra runs are still due; an amendment or waiver that the architect has not accepted; an unfinished chunk; an open P0 or P1 finding on its ledgers; an `audit: required` ledger with no clean audit of today's code. Plain `check` also lists the unmet criteria of arcs that are already done.",
+  summary: [
+    "An arc is closed too early. It may become done only if:",
+    "",
+    "- it has been active, and has at least one criterion;",
+    "- no criterion is open, failed or stale, or still needs its extra runs;",
+    "- the architect has accepted each of its amendments and waivers;",
+    "- its chunks are finished;",
+    "- its ledgers have no open P0 or P1 finding, and each with `audit: required` has a clean audit of today's code.",
+    "",
+    "`nw-kb check` also lists the unmet criteria of arcs that are already done.",
+  ].join("\n"),
   example: {
     before: { "arc-login.md": exampleArc("status: active"), "exit-lockout.md": exampleCriterion() },
     wrong: { "arc-login.md": exampleArc("status: done") },

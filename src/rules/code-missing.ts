@@ -63,7 +63,7 @@ export const codeMissing: Rule = {
   name: "code-missing",
   level: "warn",
   summary:
-    "A glob, such as one of a ledger's `code` or of a criterion's `covers`, matches no file, or a ledger's `FILE#SYMBOL` names a symbol that is not in the file. It is silent on code that a planned or active arc has yet to write: that of its unmet criteria, and of the ledgers that it or its chunks list.",
+    "A glob in a property such as `code` or `covers` matches no file, or a ledger's `FILE#SYMBOL` names a symbol that is not in the file. The rule is silent on code that a planned or active arc has yet to write. That is the code of its unmet criteria, and of the ledgers that it or its chunks list.",
   example: {
     before: { "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "ledger-auth.md": ledger("auth/**") },

@@ -72,8 +72,17 @@ function lostInMerge(change: Change, { theirs, ours }: MergedSide): Complaint[] 
 export const goalpostMoved: Rule = {
   name: "goalpost-moved",
   level: "error",
-  summary:
-    "Once an arc has started: a criterion is removed, untyped, moved or reworded, its `run` changes, its `covers` or `checks` (also those of `nw-kb.yaml`) are first set, lose a glob or gain an exclusion, it loses its `report`, or it gains `guard: true` or `control: off`; a ledger is unlinked; a proposed amendment is taken off; the arc is dropped, deleted or set back to planned. Until it is done: a ledger's audit is made optional, a P0 or P1 is lowered, or an open one is moved to another ledger. All this is allowed when `amended-by`, on the criterion or its arc, gains a decision, even a proposed one. A rejected one may be taken off once what it amended is undone. Adding a criterion, a first `run` or more `covers`, and reopening a done arc, are free.",
+  summary: [
+    "An arc that has started is made easier, with no decision to say why. Each of these moves a goalpost:",
+    "",
+    "- A criterion is removed, reworded, moved to another arc or stripped of its type.",
+    "- A criterion's `run` changes, it loses its `report`, or it gains `guard: true` or `control: off`.",
+    "- Its `covers` or `checks` are set for the first time, lose a glob or gain an exclusion. That includes the `checks` of `nw-kb.yaml`.",
+    "- The arc is dropped, deleted or set back to planned, or it loses a ledger or a proposed amendment.",
+    "- Before the arc is done, a ledger's audit is made optional, a P0 or P1 finding is lowered, or an open one is moved to another ledger.",
+    "",
+    "Any of these is allowed if `amended-by`, on the criterion or its arc, gains a decision, even a proposed one. A rejected decision may be taken out once what it amended is undone. You may always add a criterion, a first `run` or more `covers`, or reopen an arc that is done.",
+  ].join("\n"),
   example: {
     before: {
       "arc-login.md": exampleArc("status: active"),

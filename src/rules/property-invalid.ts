@@ -59,8 +59,11 @@ function* mistakes(note: TypedNote, key: string, property: PropertySchema): Iter
 export const propertyInvalid: Rule = {
   name: "property-invalid",
   level: "error",
-  summary:
-    "A property is missing or has a value that the schema forbids, or an audit is clean beside its own open P0 or P1 finding. It only warns of a wikilink without quotes, of a `type` that the schema lacks, of an imported note that lacks a property which the project added, and of an audit whose start and end models differ.",
+  summary: [
+    "A property is missing, or has a value that the schema forbids. The rule also refuses an audit that is marked clean while a P0 or P1 finding of its own is open.",
+    "",
+    "It only warns of a wikilink without quotes, a `type` that the schema lacks, an imported note that lacks a property which the project added, and an audit whose start and end models differ.",
+  ].join("\n"),
   example: {
     before: {},
     wrong: { "bet-launch.md": exampleNote(["type: prediction", "due: 03/04/2027"]) },

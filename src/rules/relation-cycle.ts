@@ -40,7 +40,7 @@ export const relationCycle: Rule = {
   name: "relation-cycle",
   level: "error",
   summary:
-    "A relation that must not loop does: `after`, `supersedes`, `previous`, or one that the project marks `acyclic`.",
+    "A relation leads round in a circle. The rule applies to `after`, `supersedes`, `previous`, and any relation that the project marks as `acyclic`.",
   example: {
     before: { "arc-api.md": arc(), "arc-login.md": arc('after: "[[arc-api]]"') },
     wrong: { "arc-api.md": arc('after: "[[arc-login]]"') },

@@ -31,6 +31,13 @@ test.each([
   expect(follow(`\`\`\`console\n${example}\n\`\`\`\n`, scratch(), {})).toHaveLength(complaints);
 });
 
+test("the manual's own links lead somewhere", () => {
+  const folder = plainFolder();
+  for (const path of ["README.md", "CHANGELOG.md", "docs"])
+    cpSync(path, folder.path(path), { recursive: true });
+  expect(folder.json("check", "--vault", ".").problems).toEqual([]);
+});
+
 test("docs/commands.md is what `npm run docs` builds", async () => {
   expect(read("commands.md")).toBe(await commandsPage());
 });
