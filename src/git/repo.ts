@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readIfPresent, upwards } from "../system/disk.ts";
 import { tryOr } from "../errors.ts";
@@ -16,7 +16,8 @@ export function findRepo(folder: string): Repo | undefined {
   for (const root of upwards(folder)) {
     const dotGit = join(root, ".git");
     const kind = statSync(dotGit, { throwIfNoEntry: false });
-    if (!kind) continue;
+    // Codex's sandbox leaves an empty `.git` in each folder that it may write to. Git looks past that too.
+    if (!kind || (kind.isDirectory() ? !existsSync(join(dotGit, "HEAD")) : kind.size === 0)) continue;
     if (kind.isDirectory()) return { root, gitDir: dotGit, commonDir: dotGit };
     const gitDir = resolve(root, readFileSync(dotGit, "utf8").replace("gitdir:", "").trim());
     return {

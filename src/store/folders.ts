@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
+import { findRepo } from "../git/repo.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { composedName, statOf } from "../system/disk.ts";
 import { type Place, slashed } from "../workspace/place.ts";
@@ -55,8 +56,9 @@ function entriesOf(vault: string, path: string): Dirent[] {
 function readFolder(vault: string, path: string, stamp: number): Folder {
   const entries = entriesOf(vault, path);
   const found = { folder: [] as string[], note: [] as string[], other: [] as string[] };
-  const isRepository = path !== "" && entries.some(({ name }) => name === ".git");
   const folder = join(vault, path);
+  const isRepository =
+    path !== "" && entries.some(({ name }) => name === ".git") && findRepo(folder)?.root === resolve(folder);
   let hasLinks = false;
   for (const entry of isRepository ? [] : entries) {
     const name = composedName(folder, entry.name);

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findRepo } from "../../src/git/repo.ts";
 import { readWatchLogs } from "../../src/workspace/watch-log.ts";
@@ -54,4 +54,12 @@ test("logs that both versions wrote are joined, and a newer run record is refuse
   expect(repo.kb("digest")).toContain("the oven is 2 degrees");
   repo.replace(`${NEW}/runs/exit-lockout.json`, "[1,", "[2,");
   expect(repo.try(["status"])).toMatchObject(ended(2, /written by a newer nw-kb/));
+});
+
+test("an empty .git, as a sandbox leaves it, is no repository", () => {
+  const repo = signIn();
+  mkdirSync(repo.path("vault/arcs/.git"));
+  repo.write({ "src/.git": "" });
+  for (const folder of ["vault/arcs", "src/auth"]) expect(findRepo(repo.path(folder)).root).toBe(repo.root);
+  expect(repo.kb("status")).toContain("arc-login");
 });
