@@ -20,7 +20,7 @@ export function tryOr<T>(fallback: T, work: () => T): T {
 
 /** Whether a write was forbidden: by a mount, by permissions, or by the sandbox of macOS. */
 export const isReadOnly = (error: unknown): boolean =>
-  /^(EROFS|EACCES|EPERM)$/.test(String(errorCode(error)));
+  /^(EROFS|EACCES|EPERM|SQLITE_READONLY\w*)$/.test(String(errorCode(error)));
 
 /** An error's message for the user. A write that a sandbox has stopped also gets its cause, and the ways round it. */
 export function explained(error: unknown): string {

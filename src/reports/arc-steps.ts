@@ -22,7 +22,7 @@ import { standingOf } from "../scripture/standing.ts";
 export interface ArcStep {
   readonly arc: string;
   /** "wait": only the architect can move it. */
-  readonly action: "start" | "plan" | "prove" | "mend" | "audit" | "close" | "wait";
+  readonly action: "start" | "plan" | "prove" | "mend" | "audit" | "close" | "catch up" | "wait";
   /** A whole sentence, with the command if there is one. */
   readonly text: string;
 }

@@ -7,7 +7,9 @@ import { buildSync } from "esbuild";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withLock } from "../../src/system/lock.ts";
 import { describeWith, runs } from "../support/prerequisite.ts";
-import { scratch } from "../support/project.ts";
+import { chunk, later } from "../support/crew.ts";
+import { BIN, ended, scratch } from "../support/project.ts";
+import { signIn } from "../support/sign-in.ts";
 
 const NAMESPACE = ["unshare", "--user", "--map-root-user", "--pid", "--fork", "--kill-child"];
 
@@ -88,6 +90,18 @@ const MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"];
 
 describeWith({ "mount namespaces (unshare)": runs(...MOUNTS, "true") }, "with a read-only folder", () => {
   const sandboxed = (folder) => [...MOUNTS, "sh", "-c", 'mount -o bind,ro "$0" "$0" && exec "$@"', folder];
+
+  test("with .git read-only, `done` ends its step and says why it claims nothing, and the digest is still given", () => {
+    const repo = signIn({ "vault/chunks/chunk-a.md": chunk(), "vault/chunks/chunk-b.md": chunk() });
+    repo.kb("next", "--claim");
+    const [program, ...words] = [...sandboxed(repo.path(".git")), process.execPath, BIN];
+    const inside = (args, options) => repo.run(program, [...words, ...args], options);
+    expect(inside(["done", "It works.", "--claim"])).toMatchObject(
+      ended(0, /chunk-a is done.*Nothing was claimed.*read-only here/s),
+    );
+    // By then the claim on chunk-a has ended, and cannot be deleted.
+    expect(inside(["digest"], later(5))).toMatchObject(ended(0, /chunk-a is done\. It works\./));
+  });
 
   test("a writer inside the sandbox and one outside it wait for each other, and leave nothing behind", async () => {
     const [folder, spare] = [scratch(), join(scratch(), "spare")];

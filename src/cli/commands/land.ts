@@ -1,9 +1,10 @@
+import { whatIsNext } from "../../crew/chunks/done.ts";
 import { Refusal } from "../../errors.ts";
 import type { Landing } from "../../land/land.ts";
 import { problemLine } from "../../reports/problems.ts";
 import { named } from "../../reports/rows.ts";
 import { failureLines } from "../../reports/status-text.ts";
-import { isError, type Problem } from "../../rules/rule.ts";
+import { isError } from "../../rules/rule.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { type Call, type CliCommand, durationOption, fromHere } from "../command.ts";
 import { remark, showLine } from "../output.ts";
@@ -13,13 +14,8 @@ const OUTPUT_LINES = 12;
 function landingText(landing: Landing, show: (path: string) => string): string {
   const { landed, commit, commits, problems, results, told, remote, diverted } = landing;
   const branch = remote ? `${remote}/${landing.branch}` : landing.branch;
-  // The gate spoke before the reruns, and would ask for one that has just been made.
-  const isOutdated = (problem: Problem): boolean =>
-    !isError(problem) &&
-    ["arc-unfinished", "criterion-unproven"].includes(problem.rule) &&
-    results.some(({ path }) => path === (problem.about ?? problem.path));
   const lines = [
-    ...problems.filter((problem) => !isOutdated(problem)).map((problem) => problemLine(problem, show)),
+    ...problems.map((problem) => problemLine(problem, show)),
     ...results
       .filter(({ result }) => result !== "met")
       .flatMap((one) => [
@@ -66,9 +62,11 @@ export function define(command: CliCommand): void {
           throw error instanceof Refusal ? new Refusal(`Not landed. ${error.message}`) : error;
         })
         .finally(() => showLine(""));
+      workspace.forget();
+      const text = landingText(landing, fromHere(workspace.place));
       return {
         json: landing,
-        text: landingText(landing, fromHere(workspace.place)),
+        text: landing.landed ? `${text}\nNext: ${await whatIsNext(workspace)}` : text,
         exit: landing.landed || landing.diverted ? 0 : 1,
       };
     });

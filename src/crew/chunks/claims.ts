@@ -1,7 +1,7 @@
 // The note says who has a chunk, and whether an arc has started. The claim makes that exclusive, and lasts through a
 // stash, a rebase or a reset. For a finding or a regression, the claim alone says who has it.
 import { rmSync } from "node:fs";
-import { Refusal } from "../../errors.ts";
+import { isReadOnly, Refusal } from "../../errors.ts";
 import { type CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
@@ -113,7 +113,10 @@ export async function claimedChunks(
 ): Promise<Map<string, string>> {
   const crew = existingCrew(place);
   if (!crew) return new Map();
-  await endClaims(crew, own.config);
+  // In a sandbox they are left for the next command that may write.
+  await endClaims(crew, own.config).catch((error: unknown) => {
+    if (!isReadOnly(error)) throw error;
+  });
   return new Map(
     chunks.flatMap(({ id, path }) => {
       const claim = claimOn(crew, id);

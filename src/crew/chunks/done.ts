@@ -1,4 +1,5 @@
 // Ends a step of work in one go: the chunk's state, the journal, the handoff, and what comes next.
+import { explained } from "../../errors.ts";
 import { finishWork } from "../../operations/done.ts";
 import { handOff } from "../../operations/handoff.ts";
 import { problemLine } from "../../reports/problems.ts";
@@ -27,17 +28,28 @@ export interface DoneResult {
   readonly handoff: string;
   readonly problems: readonly Problem[];
   readonly next: NextResult;
+  /** Why the claim could not be made. */
+  readonly unclaimed?: string;
+}
+
+/** The chunk in hand, or else the next thing to do. */
+export async function whatIsNext(workspace: DiskWorkspace, offer?: NextResult): Promise<string> {
+  const inHand = chunksInHand(await workspace.scripture({ typedOnly: true, noCode: true }), workspace.agent);
+  const [held] = offer?.claimed ? offer.chunks : inHand;
+  return held ? `Work on ${named(held)}.` : nextLine(offer ?? (await offerFor(workspace)));
 }
 
 export async function done(workspace: DiskWorkspace, request: DoneRequest): Promise<DoneResult> {
   const { text, keep, claim } = request;
   const { finished, entry } = await finishWork(workspace, request.chunk, text);
-  const next: NextResult = await (claim && inGit(workspace.place) ? claimNext : offerFor)(workspace);
-  const inHand = chunksInHand(await workspace.scripture({ typedOnly: true, noCode: true }), workspace.agent);
-  const [held] = next.claimed ? next.chunks : inHand;
+  let unclaimed: string | undefined;
+  // The step has ended, so its handoff is written even where nothing can be claimed, as in a sandbox or offline.
+  const claiming = claim && inGit(workspace.place) ? claimNext(workspace) : undefined;
+  const claimed = await claiming?.catch((error: unknown) => void (unclaimed = explained(error)));
+  const next: NextResult = claimed ?? (await offerFor(workspace));
   const handoff = await handOff(workspace, {
     now: finished ? `${finished.id} is ${finished.status}. ${text.trim()}` : text,
-    next: request.next ?? (held ? `Work on ${named(held)}.` : nextLine(next)),
+    next: request.next ?? (await whatIsNext(workspace, next)),
     keep,
   });
   return {
@@ -46,13 +58,18 @@ export async function done(workspace: DiskWorkspace, request: DoneRequest): Prom
     handoff: handoff.path,
     problems: [finished, entry, handoff].flatMap((written) => written?.problems ?? []),
     next,
+    unclaimed,
   };
 }
 
 /** `show` turns a path in the vault into the one to print. */
-export const doneText = ({ finished, problems, next }: DoneResult, show: (path: string) => string): string =>
+export const doneText = (
+  { finished, problems, next, unclaimed }: DoneResult,
+  show: (path: string) => string,
+): string =>
   [
     `${finished ? `${finished.id} is ${finished.status}. ` : ""}Logged and handed off; commit these notes with the work.`,
     ...problems.map((problem) => problemLine(problem, show)),
     next.claimed ? outcomeText(next) : `Next: ${nextLine(next)}`,
+    ...(unclaimed ? [`! Nothing was claimed. ${unclaimed}`] : []),
   ].join("\n");

@@ -17,6 +17,7 @@ import { unread, wakes } from "../mail/mail.ts";
 import { isWaitedOn } from "../mail/text.ts";
 import { chunkLine, offerText } from "./offer-text.ts";
 import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
+import { catchUpCommand } from "./steps.ts";
 import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
 import { joinCrew, existingCrew } from "../state.ts";
@@ -104,7 +105,7 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
 
 const isReady = ({ chunks, needs }: NextResult): boolean => chunks.length > 0 || needs !== undefined;
 
-/** Looks until a chunk is ready. New mail or a call ends the wait, so that the sender is not kept waiting too. */
+/** Looks until a chunk is ready, or an arc has a new step. New mail or a call ends the wait, so that the sender is not kept waiting too. */
 export async function awaitNext(
   workspace: DiskWorkspace,
   look: (workspace: DiskWorkspace) => Promise<NextResult>,
@@ -124,11 +125,14 @@ export async function awaitNext(
   let last = await look(workspace);
   if (isReady(last)) return last;
   onWait(last);
+  const known = new Set(last.steps.map(({ text }) => text));
+  const hasNewStep = ({ steps }: Offer): boolean =>
+    steps.some(({ action, text }) => action !== "wait" && !known.has(text));
   const attempt = async (): Promise<NextResult | undefined> => {
     const isWanted = (await mail()).some(({ id, isCall }) => isCall || id > before);
     workspace.forget();
     last = await look(workspace);
-    return isReady(last) ? last : isWanted ? { ...last, mail: true } : undefined;
+    return isReady(last) || hasNewStep(last) ? last : isWanted ? { ...last, mail: true } : undefined;
   };
   return (await poll(attempt, timeout, BETWEEN_LOOKS)) ?? last;
 }
@@ -166,7 +170,7 @@ export function outcomeText(outcome: NextResult): string {
     return [started, ...claimText(chunk, outcome.text)].filter(Boolean).join("\n");
   if (started) return `${started}\n${offerText(outcome)}`;
   if (outcome.needs) {
-    return `Nothing was claimed: the ready chunks are not in this worktree yet. First: git rebase --autostash ${outcome.needs}`;
+    return `Nothing was claimed: the ready chunks are not in this worktree yet. First: ${catchUpCommand(outcome.needs)}`;
   }
   return `${offerText(outcome)}${outcome.mail ? "\nThe wait ended because mail came: nw-kb inbox" : ""}`;
 }

@@ -1,5 +1,6 @@
 import { brief, count } from "../../scripture/phrases.ts";
 import type { ChunkRow, Offer } from "./offer.ts";
+import { catchUpCommand } from "./steps.ts";
 
 const MOST_SHOWN = 20;
 const MOST_STEPS = 5;
@@ -13,7 +14,7 @@ export function chunkLine({ id, title, fault, arc, priority, model, effort, need
     priority && `priority ${priority}`,
     model && `model ${model}`,
     effort && `effort ${effort}`,
-    needs && `first: git rebase --autostash ${needs}`,
+    needs && `first: ${catchUpCommand(needs)}`,
   ].filter(Boolean);
   return `${id}  ${brief(title)}${details.length > 0 ? `  (${details.join(", ")})` : ""}`;
 }
@@ -30,7 +31,7 @@ function listText({ chunks, waiting, steps }: Offer): string {
     ...(isReady ? [] : [lines.length > 0 ? "No chunk is ready." : "No chunk is left to do."]),
     ...lines.slice(0, MOST_SHOWN),
     ...(more > 0 ? [`…and ${count(more, "more chunk")}: nw-kb next --json`] : []),
-    ...steps.slice(0, MOST_STEPS).map(({ text }) => text),
+    ...[...new Set(steps.map(({ text }) => text))].slice(0, MOST_STEPS),
     ...(!isReady && waiting.some(({ onPeer }) => onPeer) ? [WAIT] : []),
   ].join("\n");
 }

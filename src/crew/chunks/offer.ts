@@ -1,4 +1,3 @@
-import { checkedArcSteps } from "../../operations/arc-steps.ts";
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit } from "../../workspace/place.ts";
@@ -25,6 +24,7 @@ import { type BranchLine, isFar, type LineOfWork, whereIs } from "../../workspac
 import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
 import { isRepair, stageOf } from "./given-back.ts";
+import { stepsAcrossLines } from "./steps.ts";
 import { otherLines } from "../members.ts";
 import { catchUp } from "../remote/decide.ts";
 
@@ -182,10 +182,11 @@ async function chunksAcrossLines(
   const here = await judge(own);
   // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
   const landed = here.chunks.length === 0 && branches.findLast(({ isMain }) => isMain);
-  const there =
-    landed &&
-    (await judge(await acrossLines({ place, scripture: own }, [landed], "arc", "chunk"), landed.name));
-  return there && there.chunks.length > 0 ? there : here;
+  if (!landed) return here;
+  return judge(
+    await acrossLines({ place, scripture: own }, [landed], "arc", "chunk", "finding", "criterion"),
+    landed.name,
+  );
 }
 
 /**
@@ -210,8 +211,10 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
   const isIdle = offer.chunks.length === 0;
   if (!isIdle && !arcs.some((arc) => chunksOf(own, arc).every(isFinished))) return { ...offer, steps: [] };
 
-  const steps = await checkedArcSteps(workspace, await withCode());
-  const planned = own.ofType("arc").filter(withStatus("planned"));
+  const worktrees = crewPlace ? otherLines(crewPlace) : [];
+  const main = isIdle ? branches.findLast(({ isMain }) => isMain) : undefined;
+  const { steps, arcs: judged } = await stepsAcrossLines(workspace, await withCode(), worktrees, main);
+  const planned = judged.filter(withStatus("planned"));
   const started = crewPlace && isIdle ? await takenAmong(crewPlace, own, planned) : undefined;
   const isWanted = ({ arc }: ArcStep): boolean => {
     const note = planned.find(({ id }) => id === arc);

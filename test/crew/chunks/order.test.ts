@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { arcSteps } from "../../../src/reports/arc-steps.ts";
 import { heldUpBy } from "../../../src/scripture/order.ts";
 import { readyChunks } from "../../../src/scripture/roadmap.ts";
-import { chunk, crew } from "../../support/crew.ts";
+import { begin, chunk, crew } from "../../support/crew.ts";
 import { inMemory } from "../../support/memory.ts";
 import { ended } from "../../support/project.ts";
 import { note, signIn } from "../../support/sign-in.ts";
@@ -160,4 +160,38 @@ test("a reworded criterion does not stop the night, and `done` carries it on", (
   });
   repo.commit();
   expect(repo.kb("digest")).not.toMatch(/out of date|Your journal/);
+});
+
+test("an agent whose worktree lags behind main is told to catch up, also while it waits", async () => {
+  const { ada, bob } = crew({ "vault/chunks/chunk-lock.md": `${chunk()}Count the tries.\n` });
+  ada.kb("next", "--claim");
+  expect(ada.kb("digest")).toContain("in hand: chunk-lock\n  Count the tries.");
+  const waiting = await begin(bob, ["next", "--claim", "--wait"], "Waiting");
+  ada.kb("done", "It locks.");
+  expect(ada.kb("land")).toContain("Next: Prove arc-login");
+  expect((await waiting.done).output).toContain("First: git rebase --autostash main");
+
+  ada.kb("verify");
+  ada.kb("set", "arc-login", "status=done");
+  ada.commit();
+  ada.kb("land");
+  expect(bob.json("next")).toMatchObject({ chunks: [], waiting: [], steps: [] });
+  bob.git("rebase", "main");
+  expect(bob.json("log", "None of that was my work.").touches).toEqual([]);
+});
+
+test("an amendment that the architect accepts in main, and does not commit, lets another worktree close the arc", () => {
+  const main = signIn();
+  main.kb("new", "decision", "Reword");
+  main.kb("set", "exit-lockout", "title=A locked account stays out", "amended-by+=dec-reword");
+  main.kb("verify");
+  main.commit();
+  const ada = main.worktree("ada");
+  expect(ada.kb("next")).toContain("waits only for the architect");
+  main.kb("review", "accept", "dec-reword");
+  ada.run("sh", ["-c", /settled dec-reword in main.*: (cp .*)/.exec(ada.kb("next"))[1]]);
+  ada.kb("set", "arc-login", "status=done");
+  ada.commit();
+  ada.kb("land");
+  expect(main.git("status", "--short")).toBe("");
 });
