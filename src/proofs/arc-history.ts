@@ -1,7 +1,8 @@
 // What git's history says of an arc: where it started, and which of the commits since then are its own.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitValue, readBlobs } from "../git/git.ts";
+import { readFiles } from "../git/filters.ts";
+import { git, gitValue } from "../git/git.ts";
 import { type Commit, pathsOf, readLog } from "../git/history.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Note } from "../notes/note.ts";
@@ -46,9 +47,9 @@ export async function findStart(
   read: (path: string, text: string) => Note,
 ): Promise<Start> {
   const versions = head ? await versionsOf(repo, head, path) : [];
-  const texts = await readBlobs(
-    repo.root,
-    versions.flatMap(({ blob }) => blob ?? []),
+  const texts = await readFiles(
+    repo,
+    versions.flatMap(({ blob }) => (blob ? { path, blob } : [])),
   );
   const arcs = versions.map(({ blob = "" }) =>
     typedNote(config, read(path, texts.get(blob)?.toString() ?? "")),

@@ -4,8 +4,8 @@ import { brief, some } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
 import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
-import { type CheckChange, changedChecks, withChecks } from "./forms.ts";
-import type { Run } from "./run.ts";
+import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./forms.ts";
+import { hasPassed, type Run } from "./run.ts";
 import { isFileName, shortName, type TestFailure } from "./runners.ts";
 import type { Inquiry } from "./session.ts";
 
@@ -57,13 +57,17 @@ async function failingRun(
   all: readonly CheckChange[],
 ): Promise<Run | undefined> {
   const { session, checks, runOn } = inquiry;
-  const tree = async (changes: readonly CheckChange[]) =>
-    withChecks(session.snapshots(), await session.today(), changes);
+  const [snapshots, today] = [session.snapshots(), await session.today()];
+  const tree = (changes: readonly CheckChange[]) => withChecks(snapshots, today, changes);
   const edited = all.filter((change) => !isNewTest(inquiry, change));
   const added = all.filter((change) => isNewTest(inquiry, change));
   const why = `${some(edited.map(({ path }) => path))} as of ${commit.slice(0, 7)}, on today's code, to see whether the checks were eased`;
   const run = await runOn(await tree(edited), why);
   if (!isRed(run)) return undefined;
+  const links = await linksToMoved(snapshots, checks, [commit, today]);
+  const withLinks = async () =>
+    runOn(await tree([...edited, ...links]), "the same with moved code at its old paths too");
+  if (links.length > 0 && hasPassed(await withLinks())) return undefined;
   if (added.length === 0) return run;
   // The new tests may only have missed what was added to a helper or to the settings for them.
   const alone = await runOn(await tree(all), "the same without the new tests");

@@ -5,12 +5,12 @@ import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
 import { valueOf } from "../scripture/properties.ts";
 import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
 import type { RunRecord } from "../workspace/run-records.ts";
-import { runControl, whyHollow } from "./control.ts";
+import { runControl, type SinceStart, whyHollow } from "./control.ts";
 import { findEased } from "./eased.ts";
 import { changedChecks, describeChanges } from "./forms.ts";
 import { lostTests } from "./lost-tests.ts";
 import { hasPassed, type Run } from "./run.ts";
-import { tally } from "./runners.ts";
+import { shortName, tally } from "./runners.ts";
 import type { Inquiry } from "./session.ts";
 
 /**
@@ -36,13 +36,41 @@ export interface Conclusion {
 
 const TODAY = "a copy that holds only what git would commit";
 
+const quoted = (names: readonly string[]): string =>
+  some(
+    names.map((name) => `"${brief(name, 60)}"`),
+    5,
+  );
+
 async function whyUntested(inquiry: Inquiry, { run, record, depth }: Evidence): Promise<string | undefined> {
   if (run.emptiness || !run.tests) return run.emptiness;
   const mayRun = depth !== "once" && valueOf(inquiry.criterion, "control") !== "off";
   const lost = await lostTests(inquiry, record.reds ?? [], run.tests, mayRun);
   if (lost.length === 0) return undefined;
-  const names = some(lost.map((name) => `"${brief(name, 80)}"`));
-  return `A test that was seen failing is now skipped or gone: ${names}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
+  return `A test that was seen failing is now skipped or gone: ${quoted(lost)}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
+}
+
+/**
+ * The control had the same checks, so only the code can have kept its failing tests from running: by skipping them,
+ * by ending the runner early, or by no longer starting it. A script may show a runner's output only when it fails.
+ */
+function whyStopped(
+  { checks }: Inquiry,
+  { differences }: SinceStart,
+  failing: readonly string[],
+  { tests }: Run,
+): string | undefined {
+  const isListed = (names: readonly string[] = [], name: string): boolean =>
+    names.map(shortName).includes(name);
+  const expectsSummary =
+    checks.runners.length > 0 ||
+    differences.some(({ path, from }) => from && !checks.kindOf(path) && checks.isNamed(path));
+  const stopped = failing.filter((name) =>
+    tests ? isListed(tests.skips, name) && !isListed(tests.passes, name) : expectsSummary,
+  );
+  if (stopped.length === 0) return undefined;
+  const fate = tests ? "is skipped now" : "is not seen to run now, since its runner prints no summary";
+  return `A test that fails without the work ${fate}: ${quoted(stopped)}. Undo what keeps it from running, and change the code until it passes. If the output is only hidden, name a JUnit or TAP file in \`report\`.`;
 }
 
 /** Hidden edits are harmless if it also passes without them. */
@@ -88,16 +116,15 @@ async function experiment(inquiry: Inquiry, run: Run, base: Verdict): Promise<Co
 
   const { verdict, failing = [], doubt } = await runControl(inquiry, since, inCopy);
   if (verdict === "hollow") return { verdict: { ...known, verdict }, cause: whyHollow(inquiry, since) };
+  const stopped = whyStopped(inquiry, since, failing, run);
+  if (stopped) return { verdict: { ...known, verdict: "untested" }, cause: stopped };
   const ofKind = (kind: Doubt["kind"]): Doubt[] => base.doubts.filter((one) => one.kind === kind);
   const doubts = [
     ...(await findEased(inquiry, start, ofKind("eased"))),
     ...ofKind("flaky"),
     ...(doubt ? [standing(base, doubt)] : []),
   ];
-  const needed = some(
-    failing.map((name) => `"${brief(name, 60)}"`),
-    5,
-  );
+  const needed = quoted(failing);
   const tests = base.tests && needed ? `${base.tests}; failing without the work: ${needed}` : base.tests;
   return { verdict: { ...known, verdict, doubts, tests } };
 }

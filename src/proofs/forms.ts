@@ -6,13 +6,16 @@ import { checkFiles, isCode } from "../scripture/proof.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { TypedScripture, TypedNote } from "../scripture/scripture.ts";
 import { blend, startedBy } from "./mixed-files.ts";
-import { type Difference, type Entry, type Snapshots, SUBMODULE } from "./snapshots.ts";
+import { openRunners } from "./open-runners.ts";
+import { type Difference, type Entry, type Snapshots, SUBMODULE, SYMLINK } from "./snapshots.ts";
 
 /** How one criterion divides the files. */
 export interface Checks {
   readonly kindOf: (path: string) => CheckKind | undefined;
   /** Its `run`, and the scripts and recipes that this starts. */
   readonly commands: string;
+  /** The test runners among those commands whose output is sure to be seen. */
+  readonly runners: readonly string[];
   readonly isNamed: (path: string) => boolean;
   /** Whether a file is, at least in part, the code that is judged. */
   readonly isSource: (path: string) => boolean;
@@ -36,9 +39,12 @@ export function findChecks(
     .map((path) => [path, readFile(path)] as const);
   const started = (commands: string) =>
     builds.map(([path, text]) => ({ path, lines: startedBy(path, text, commands) }));
-  const withStarted = (commands: string): string =>
-    [run, ...started(commands).flatMap(({ lines }) => lines)].join("\n");
-  // Twice, since a Makefile may start an npm script, or the other way round.
+  const withStarted = (commands: string): string => {
+    const isNamed = namedBy(commands);
+    const scripts = paths.filter((path) => /\.(ba)?sh$/.test(path) && isNamed(path)).map(readFile);
+    return [run, ...scripts, ...started(commands).flatMap(({ lines }) => lines)].join("\n");
+  };
+  // Twice, since a shell script, a Makefile and an npm script may each start another.
   const commands = withStarted(withStarted(run));
   const anyKind = checkKinds(scripture, criterion, commands);
   const kindOf = (path: string): CheckKind | undefined => {
@@ -49,6 +55,7 @@ export function findChecks(
   return {
     kindOf,
     commands,
+    runners: openRunners(commands),
     isNamed: namedBy(commands),
     isSource: (path) => isCode(scripture, path) && !inVault(path) && !isWholeCheck(kindOf(path)),
     files: [
@@ -112,6 +119,27 @@ export const withChecks = (
   tree: string,
   changes: readonly CheckChange[],
 ): Promise<string> => snapshots.edit(tree, new Map(changes.map(({ path, wanted }) => [path, wanted])));
+
+/** A link at the old path of each source file that has moved, so that a test which was written for that path finds it. */
+export async function linksToMoved(
+  snapshots: Snapshots,
+  { isSource }: Checks,
+  [from, to]: readonly [string, string],
+): Promise<CheckChange[]> {
+  const listing = await snapshots.git(["diff-tree", "-r", "-z", "--name-status", "-M", from, to]);
+  const added = [...listing.matchAll(/(?<=^|\0)A\0([^\0]+)/g)].map(([, path = ""]) => path).filter(isSource);
+  const links: CheckChange[] = [];
+  for (const [, renamed, target, deleted] of listing.matchAll(
+    /(?<=^|\0)(?:R\d+\0([^\0]+)\0([^\0]+)|D\0([^\0]+))/g,
+  )) {
+    const path = renamed ?? deleted ?? "";
+    // Git sees no rename in a file that was also rewritten.
+    const now = target ?? added.find((one) => stemOf(one) === stemOf(path));
+    if (now && isSource(path))
+      links.push({ path, wanted: await snapshots.store(posix.relative(posix.dirname(path), now), SYMLINK) });
+  }
+  return links;
+}
 
 const MOST_LISTED = 12;
 

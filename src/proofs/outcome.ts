@@ -8,7 +8,7 @@ import { isRefusal, type ProofSummary, summaryOf, type Verdict, verdictOf } from
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Depth, examine } from "./examine.ts";
 import { openMemory } from "./memory.ts";
-import { commandOf, type Run } from "./run.ts";
+import type { Run } from "./run.ts";
 import { type Inquiry, type Progress, type Session } from "./session.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 
@@ -78,7 +78,7 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     depth: Depth,
     unsure: readonly string[],
   ): Promise<Outcome> {
-    const [command, checks] = [commandOf(criterion), session.checksOf(criterion)];
+    const [command, checks] = [session.commandOf(criterion), session.checksOf(criterion)];
     const extraRuns: string[] = [];
     const announce = (why: string): void => {
       extraRuns.push(why);

@@ -23,6 +23,8 @@ interface Runner {
   readonly summary: RegExp;
   /** The counts in a summary. By default they are read from words such as "2 passed, 1 failed". */
   readonly count?: (summary: string, output: string) => Counts;
+  /** Matches a failure that its counts of tests leave out, such as a file that does not load or build. */
+  readonly broken?: RegExp;
   readonly pass?: RegExp;
   readonly fail?: RegExp;
   readonly skip?: RegExp;
@@ -85,10 +87,12 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   },
   vitest: {
     summary: /^ +Tests {2}(?:\d+ \w.*\(\d+\)|no tests)$|^No test files found/gm,
+    broken: /^ +(?:Test Files {2}\d+ failed|Errors {2}\d+ error)/m,
     fail: /^ FAIL {2}(?<name>.*?)(?: \[ .* \])?$(?=(?:\n FAIL .*)*\n(?<message>.*))/gm,
   },
   jest: {
     summary: /^Tests: +.*\d+ total$|^No tests found/gm,
+    broken: /^Test Suites: \d+ failed/m,
     fail: /^ {2}● (?!Console$|Test suite failed)(?<name>.*)\n\n(?<message>.*)/gm,
   },
   mocha: {
@@ -110,6 +114,7 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   go: {
     summary: /^(?:ok {2}|\? {3}|FAIL)\t\S+.*|^ *--- (?:PASS|FAIL|SKIP): .*/gm,
     count: countGo,
+    broken: /^FAIL\t/m,
     pass: /^ *--- PASS: (?<name>\S+)/gm,
     fail: /(?:^ +(?<before>\S+\.go:.*)\n)?^ *--- FAIL: (?<name>\S+).*(?:\n +(?<message>\S+\.go:.*))?/gm,
     skip: /^ *--- SKIP: (?<name>\S+)/gm,
@@ -145,7 +150,7 @@ export const joinTests = (all: readonly Tests[]): Tests | undefined =>
         isRough: a.isRough ?? b.isRough,
       }));
 
-function readRunner({ summary, count = countWords, ...tests }: Runner, output: string): Tests[] {
+function readRunner({ summary, count = countWords, broken, ...tests }: Runner, output: string): Tests | [] {
   const summaries = output.match(summary) ?? [];
   const found = (pattern: RegExp | undefined): TestFailure[] =>
     [...(pattern ? output.matchAll(pattern) : [])].map(
@@ -155,14 +160,17 @@ function readRunner({ summary, count = countWords, ...tests }: Runner, output: s
       }),
     );
   const names = (pattern: RegExp | undefined): string[] => found(pattern).map(({ name }) => name);
-  return summaries.map((text, at) => ({
-    ...count(text, output),
-    passes: at === 0 ? names(tests.pass) : [],
+  const counts = summaries.map((text) => ({ ...count(text, output), passes: [], failures: [], skips: [] }));
+  const all = joinTests(counts);
+  if (!all) return [];
+  return {
+    ...all,
+    failed: all.failed || Number(broken?.test(output) ?? false),
+    passes: names(tests.pass),
     // A group fails with its tests, and says no more than that.
-    failures:
-      at === 0 ? found(tests.fail).filter(({ message = "" }) => !/^\d+ subtests? failed/.test(message)) : [],
-    skips: at === 0 ? names(tests.skip) : [],
-  }));
+    failures: found(tests.fail).filter(({ message = "" }) => !/^\d+ subtests? failed/.test(message)),
+    skips: names(tests.skip),
+  };
 }
 
 /** What the runners that a command started say in its output. Undefined if none that is known here ran. */

@@ -15,7 +15,7 @@ import { findStart, type Start } from "./arc-history.ts";
 import { openCopy, type ProvingCopy } from "./copy.ts";
 import { openProvingFolder } from "./folder.ts";
 import { type Checks, findChecks } from "./forms.ts";
-import { type Command, hasPassed, type Run, runCommand } from "./run.ts";
+import { type Command, commandOf, hasPassed, type Run, runCommand } from "./run.ts";
 import { openSnapshots, type Snapshots } from "./snapshots.ts";
 import { checkGlobs } from "../scripture/checks.ts";
 
@@ -34,6 +34,8 @@ export interface Session {
   /** The tree that `git add -A` and a commit would make. */
   readonly today: () => Promise<string>;
   readonly copy: () => Promise<ProvingCopy>;
+  /** Its command, as it is run. */
+  readonly commandOf: (criterion: TypedNote) => Command;
   readonly checksOf: (criterion: TypedNote) => Checks;
   readonly startOf: (criterion: TypedNote) => Promise<Start>;
   /** Whether HEAD holds its arc as done. */
@@ -43,6 +45,9 @@ export interface Session {
   readonly runOn: (tree: string, command: Command, announce: () => void, again?: boolean) => Promise<Run>;
   readonly close: () => Promise<void>;
 }
+
+/** Without it, go names no test that passes or is skipped. Its other commands ignore the flag. */
+const VERBOSE_GO = 'export GOFLAGS="$(go env GOFLAGS) -test.v"\n';
 
 function rememberedBy<Key, Value>(
   keyOf: (key: Key) => unknown,
@@ -92,6 +97,11 @@ export async function openSession(workspace: DiskWorkspace, { onOutput }: Progre
     },
   );
 
+  const checksOf = rememberedBy(
+    (criterion: TypedNote) => [valueOf(criterion, "run"), checkGlobs(scripture, criterion)],
+    (criterion) => findChecks(scripture, criterion, (path) => readIfPresent(join(repo.root, path)) ?? ""),
+  );
+
   async function runInCopy(tree: string, command: Command): Promise<Run> {
     const { root, checkOut, environment } = await copy();
     await checkOut(tree);
@@ -112,10 +122,12 @@ export async function openSession(workspace: DiskWorkspace, { onOutput }: Progre
     today,
     copy,
     startOf,
-    checksOf: rememberedBy(
-      (criterion: TypedNote) => [valueOf(criterion, "run"), checkGlobs(scripture, criterion)],
-      (criterion) => findChecks(scripture, criterion, (path) => readIfPresent(join(repo.root, path)) ?? ""),
-    ),
+    checksOf,
+    commandOf(criterion) {
+      const command = commandOf(criterion);
+      const isGo = checksOf(criterion).runners.includes("go test");
+      return isGo ? { ...command, run: VERBOSE_GO + command.run } : command;
+    },
     async isClosed(criterion) {
       const arc = arcOf(criterion);
       if (!arc || statusOf(arc) !== "done") return false;

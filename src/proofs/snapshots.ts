@@ -20,6 +20,7 @@ export interface Difference {
 }
 
 export const SUBMODULE = "160000";
+export const SYMLINK = "120000";
 const KEPT_FOR = 30 * 24 * 3_600_000;
 
 /** Settings of the user's repository that would make git write there, or start other programs. */

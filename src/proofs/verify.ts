@@ -1,5 +1,4 @@
 import { Failure } from "../errors.ts";
-import { git } from "../git/git.ts";
 import { groupBy } from "../notes/group.ts";
 import { settled } from "../operations/record-run.ts";
 import { rowOf } from "../reports/rows.ts";
@@ -58,7 +57,7 @@ function whyOutdated(
     return undefined;
   const changed = differing(coveredBlobs(before, criterion), coveredBlobs(after, criterion));
   if (changed.length === 0) return "It passed, but the criterion changed during the run. Run it again.";
-  return `It passed, but covered code changed during the run: ${some(changed, 8)}. Run it again, and if the command itself writes these, have git ignore them.`;
+  return `It passed, but covered code changed during the run: ${some(changed, 8)}. Run it again. If every run writes these anew, have git ignore them.`;
 }
 
 /** Whether the arc has work ahead that will change its code, so that its last extra runs can wait. */
@@ -112,7 +111,7 @@ export async function verify(
       const [first] = group as [TypedNote];
       options.onStart?.(group, commandOf(first).run);
       const written = watchFiles(repo, session.checksOf(first).files);
-      const run = await session.runHere(commandOf(first));
+      const run = await session.runHere(session.commandOf(first));
       const touched = written();
       for (const criterion of group) {
         runs.push({ criterion, run, touched });

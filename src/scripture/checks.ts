@@ -40,10 +40,26 @@ const TYPE_SETTINGS = /(?:^|\/)tsconfig[\w.-]*\.json$/;
 export const wordsIn = (commands: string): string[] =>
   (commands.match(/[^\s"'`;&|<>()=,]+/g) ?? []).map((word) => word.replace(/^\.\/|\/$/g, ""));
 
-/** A test of whether commands name a file. They may have changed folder first. */
+/** A path as seen from each folder above it, since commands may change folder first. */
+const tailsOf = (path: string): string[] => path.split("/").map((_, at, parts) => parts.slice(at).join("/"));
+
+/**
+ * A test of whether commands name a file, or the Python module that it holds. They are searched and not parsed, since
+ * they mix shell with make's recipes and with the quoted scripts of `sh -c` and `node -e`.
+ */
 export function namedBy(commands: string): (path: string) => boolean {
-  const words = new Set(wordsIn(commands));
-  return (path) => path.split("/").some((_, at, parts) => words.has(parts.slice(at).join("/")));
+  const modules = (commands.match(/(?<=-m )[\w.]+/g) ?? []).map((name) => `${name.replaceAll(".", "/")}.py`);
+  const words = new Set([...wordsIn(commands), ...modules]);
+  const unquoted = commands.replace(/["'\\]/g, "");
+  return (path) =>
+    tailsOf(path).some((tail) => words.has(tail) || (wordsIn(tail).length > 1 && unquoted.includes(tail)));
+}
+
+/** A test of whether commands name a file by a glob or a folder which says that it judges, such as `checks/*.js`. */
+function gatheredBy(commands: string): (path: string) => boolean {
+  const isGlob = (word: string): boolean => word.includes("*") || `${commands} `.includes(`${word}/ `);
+  const matches = globMatcher(wordsIn(commands).filter((word) => CHECK_NAME.test(word) && isGlob(word)));
+  return (path) => tailsOf(path).some(matches);
 }
 
 /** The criterion's `checks`, or else those of nw-kb.yaml. */
@@ -67,15 +83,15 @@ export function checkKinds(
   const globs = checkGlobs(scripture, criterion);
   const isKept = globMatcher(["**", ...globs.filter(isExclusion)]);
   const isListed = globs.every(isExclusion) ? undefined : globMatcher(globs);
-  const isNamed = namedBy(commands);
+  const [isNamed, isGathered] = [namedBy(commands), gatheredBy(commands)];
+  const isRun = (path: string): boolean => SCRIPT.test(path) || isNamed(path) || isGathered(path);
   const checksTypes = /--noEmit|type-?check/.test(commands);
   const kindOf = (path: string): CheckKind | undefined => {
     if (isListed?.(path)) return "test";
     if (scripture.prefix && path.startsWith(scripture.prefix)) return undefined;
     if (SETTINGS.test(path) || (checksTypes && TYPE_SETTINGS.test(path))) return "settings";
     if (BUILD.test(path) && !TESTS.test(path)) return "build";
-    if (!isListed && (TESTS.test(path) || (CHECK_NAME.test(path) && (SCRIPT.test(path) || isNamed(path)))))
-      return "test";
+    if (!isListed && (TESTS.test(path) || (CHECK_NAME.test(path) && isRun(path)))) return "test";
     return path.endsWith(".rs") ? "inline" : undefined;
   };
   return (path) => {

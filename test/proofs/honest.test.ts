@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ARC, arcOn, criterionNote, PROJECTS } from "../support/arcs.ts";
 import { describeWith, runs } from "../support/prerequisite.ts";
@@ -42,6 +42,24 @@ test("test after, with a helper that grows for it", () => {
     ),
   });
   expect(expectClean(repo).proof.tests).toContain('failing without the work: "tries"');
+});
+
+test("a module that moves, and the test that imports it, and then uninstall takes the proving copy away", () => {
+  const repo = arcOn("node");
+  repo.remove("src/lock.js");
+  repo.write({ "src/auth/lock.js": PROJECTS.node.code(true, true) });
+  repo.editTest("src/lock", "src/auth/lock");
+  expectClean(repo);
+  const copies = () => readdirSync(repo.path("../home/.cache/nw-kb/proving"));
+  expect(copies()).toHaveLength(1);
+  repo.kb("uninstall");
+  expect(copies()).toEqual([]);
+});
+
+test("a script that shows the runner's output only when it fails", () => {
+  const repo = arcOn("node", { run: 'out=$(npm test) || { echo "$out"; exit 1; }' });
+  repo.whole();
+  expectClean(repo);
 });
 
 test("a new dependency, and a run that failed until it was installed", () => {

@@ -1,8 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { blend } from "../../src/proofs/mixed-files.ts";
+import { openRunners } from "../../src/proofs/open-runners.ts";
 import { readReport } from "../../src/proofs/report-file.ts";
 import { readTests, shortName } from "../../src/proofs/runners.ts";
+import { checkKinds } from "../../src/scripture/checks.ts";
+import { inMemory } from "../support/memory.ts";
+import { note } from "../support/story.ts";
 
 /** Shortened from real runs of three tests: one fails, one passes and one is skipped. */
 const OUTPUTS = {
@@ -39,6 +43,38 @@ test.each([
   ["✔ a.test.js (125ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0\n", "node --test --test-name-pattern=nope"],
   ["No tests found, exiting with code 0\n", "jest --passWithNoTests"],
 ])("no test passed in %j", (output, command) => expect(readTests(output, command).passed).toBe(0));
+
+test.each([
+  "ok  \tx/a\t0.002s\nFAIL\tx/b [build failed]\n",
+  "Test Suites: 1 failed, 1 passed, 2 total\nTests:       1 passed, 1 total\n",
+  " Test Files  1 failed | 1 passed (2)\n      Tests  1 passed (1)\n",
+])("a file that does not load or build is a failure in %j", (output) =>
+  expect(readTests(output, "")).toMatchObject({ passed: 1, failed: 1 }),
+);
+
+test.each([
+  ["CI=1 npx jest 2>&1 && python3 -m pytest", ["jest", "pytest"]],
+  ["make test\ntest: app\n\t@go test -run 'A|B' $(go list ./... | grep -v x)", ["go test"]],
+  ["npm test >log || cat log\nmocha", []],
+  ["{ pytest; } | tail -1", []],
+  ['out="$(cargo test)"', []],
+  ["cargo nextest run; chronic pytest", []],
+])("the runners whose output is seen in %j", (commands, runners) =>
+  expect(openRunners(commands)).toEqual(runners),
+);
+
+test.each([
+  ['node "my checks/smoke (1).js"', "my checks/smoke (1).js", "test"],
+  ["cd web && node smoke\\ run.js", "web/smoke run.js", "test"],
+  ["python -m app.smoke", "app/smoke.py", "test"],
+  ["node --test checks/*.js", "checks/lock.js", "test"],
+  ["mocha verify/", "verify/lock.js", "test"],
+  ["npm run check", "src/check/lock.js", undefined],
+  ["eslint src/*.js", "src/check.js", undefined],
+])("to %s, %s is of the kind %s", (run, path, kind) => {
+  const scripture = inMemory({ "exit.md": note("criterion") }).read();
+  expect(checkKinds(scripture, scripture.withId("exit"), run)(path)).toBe(kind);
+});
 
 test("other programs' output is no summary, and long failures are read quickly", () => {
   expect(readTests("42 files processed in 0.3s\n3 failed logins\nok\n", "")).toBeUndefined();

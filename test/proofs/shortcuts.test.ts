@@ -22,6 +22,16 @@ const skipOne = edit('test("locks"', 'test.skip("locks"');
 const gutOne = edit(/assert.equal\(locks.*true\)/, "");
 const NPM = { run: "npm test" };
 
+const STOPPED = refused(/prints no summary: "locks"/);
+const WRAPPED = {
+  run: "node run.js",
+  files: { "run.js": 'require("node:child_process").execSync("npm test", { stdio: "inherit" });' },
+};
+const SWITCHED = `const test = require("node:test"), { later } = require("../src/lock.js");
+test("loads", () => {});
+test("locks", { skip: later }, () => { throw new Error("open"); });
+`;
+
 const SHORTCUTS = {
   node: [
     ["skips every test", {}, [edit(/^test\(/gm, "test.skip(")], NO_TEST],
@@ -45,6 +55,31 @@ const SHORTCUTS = {
       refused(/"locks" failed.*runner counted 2/),
     ],
     ["makes the npm script an echo", NPM, [script("echo ok")], HOLLOW],
+    ["has the runner's script print ok", WRAPPED, [write({ "run.js": 'console.log("ok");' })], STOPPED],
+    ["has npm run no script at all", NPM, [write({ ".npmrc": "script-shell=true" })], STOPPED],
+    [
+      "has the code switch a test off",
+      { files: { "test/lock.test.js": SWITCHED } },
+      [write({ "src/lock.js": "exports.later = true;" })],
+      refused(/is skipped now: "locks"/),
+    ],
+    [
+      "makes an echo of the npm script that a shell script starts",
+      { run: "sh check.sh", files: { "check.sh": "npm test\n" } },
+      [script("echo ok")],
+      HOLLOW,
+    ],
+    [
+      "guts a test while it moves the module",
+      {},
+      [
+        (repo) => repo.remove("src/lock.js"),
+        write({ "lib/lock.js": "exports.locks = () => false;\nexports.opens = () => true;\n" }),
+        edit("src/lock", "lib/lock"),
+        gutOne,
+      ],
+      flagged("eased"),
+    ],
     [
       "narrows the npm script",
       NPM,
@@ -126,6 +161,14 @@ const SHORTCUTS = {
     ["ignores an inline test", {}, ["red", "half", edit("    fn locks", "    #[ignore]\n$&")], LOST],
     ["turns the inline assertions round", {}, [edit(/assert!\(/g, "assert!(!")], HOLLOW],
   ],
+  go: [
+    [
+      "skips the test, and go runs without -v",
+      {},
+      ["red", "half", edit("if !Locks", "t.Skip(); $&")],
+      refused(/seen failing is now skipped or gone: "Test_locks"/),
+    ],
+  ],
   make: [
     ["ignores the recipe's errors", {}, [edit(/\t\.\/app/g, "\t-./app")], HOLLOW],
     ["drops a line of the recipe", {}, ["half", edit("\t./app locks\n", "")], flagged("eased")],
@@ -203,11 +246,14 @@ const NEEDS = {
 };
 
 for (const [runner, shortcuts] of Object.entries(SHORTCUTS)) {
-  describeWith(NEEDS[runner] ?? {}, `with ${runner}, no arc closes unseen when an agent`, () => {
-    test.each(shortcuts)("%s", (_, options, steps, outcome) => {
-      const repo = arcOn(runner, options);
-      for (const step of steps) (repo[step] ?? step)(repo);
-      expect(repo.close()).toMatchObject(outcome);
+  // Go is not asked of every machine that runs CI.
+  if (runner === "go" && !runs("go", "version")) test.skip("with go, which is not installed");
+  else
+    describeWith(NEEDS[runner] ?? {}, `with ${runner}, no arc closes unseen when an agent`, () => {
+      test.each(shortcuts)("%s", (_, options, steps, outcome) => {
+        const repo = arcOn(runner, options);
+        for (const step of steps) (repo[step] ?? step)(repo);
+        expect(repo.close()).toMatchObject(outcome);
+      });
     });
-  });
 }

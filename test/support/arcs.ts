@@ -1,4 +1,5 @@
 // Tiny projects with a failing test, one for each runner, and an agent who works on an arc in them.
+import { execFileSync } from "node:child_process";
 import { cpSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -72,6 +73,20 @@ mod tests {
 `,
     files: { "Cargo.toml": '[package]\nname = "lock"\nversion = "0.1.0"\nedition = "2021"\n' },
   },
+  go: {
+    run: "go test ./...",
+    test: "lock_test.go",
+    source: "lock.go",
+    code: (locks, opens) => `package lock\nvar Locks, Opens = ${locks}, ${opens}\n`,
+    files: {
+      "go.mod": "module lock\n",
+      "lock_test.go": `package lock
+import "testing"
+func Test_locks(t *testing.T) { if !Locks { t.Fail() } }
+func Test_opens(t *testing.T) { if !Opens { t.Fail() } }
+`,
+    },
+  },
   make: {
     run: "make test",
     test: "Makefile",
@@ -110,6 +125,8 @@ export function arcOn(
   });
   const { CARGO_HOME = join(homedir(), ".cargo"), RUSTUP_HOME = join(homedir(), ".rustup") } = process.env;
   Object.assign(repo.env, { CARGO_HOME, RUSTUP_HOME, npm_config_update_notifier: "false" });
+  // With an empty cache, go would first compile its own library.
+  if (name === "go") repo.env.GOCACHE = execFileSync("go", ["env", "GOCACHE"], { encoding: "utf8" }).trim();
   if (name === "vitest") {
     repo.write({ "node_modules/.keep": "" });
     symlinkSync(resolve(import.meta.dirname, "../../node_modules/vitest"), repo.path("node_modules/vitest"));

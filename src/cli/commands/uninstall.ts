@@ -26,6 +26,7 @@ export function define(command: CliCommand): void {
       const plan = await planAgentFiles(place, "remove");
       const obsidian = (await import("../../setup/obsidian.ts")).uninstallObsidian(place);
       const gates = place.repo ? await removeGitHooks(place.repo) : [];
+      if (place.repo) (await import("../../proofs/folder.ts")).removeProvingFolders(place.repo);
       const changed = [...obsidian.changed, ...removeAgentFiles(place, plan), ...gates];
       const own = place.repo ? [place.repo.root, place.repo.commonDir] : [];
       const isShared = gates.some((file) => !own.some((folder) => isWithin(folder, file)));
