@@ -38,8 +38,8 @@ function gitArguments(): string[] {
 
 export const isAmending = (): boolean => gitArguments().includes("--amend");
 
-/** Text that holds the message, as far as it is known before an editor opens. */
-export async function messageSoFar({ root }: Repo): Promise<string> {
+/** Text that holds the message as far as it is known, and whether an editor or a pipe has yet to give it. */
+export async function messageSoFar({ root }: Repo): Promise<{ text: string; isToCome: boolean }> {
   const words = gitArguments();
   const named = words.flatMap((word, at) =>
     /^(?:-\w*F|--file)$/.test(word) ? (words[at + 1] ?? []) : (/^(?:-F|--file=)(.+)/.exec(word)?.[1] ?? []),
@@ -51,5 +51,8 @@ export async function messageSoFar({ root }: Repo): Promise<string> {
   );
   const isKept = words.includes("--amend") && words.includes("--no-edit");
   const kept = isKept ? await git(root, ["log", "-1", "--format=%B"]) : "";
-  return [words.join(" "), ...texts, kept].join("\n");
+  const isGiven = isKept || texts.length > 0 || words.some((word) => /^(?:-[a-z]*m|--message)/.test(word));
+  const isToCome =
+    words.includes("commit") && (!isGiven || words.some((word) => /^(?:-e|--edit)$/.test(word)));
+  return { text: [words.join(" "), ...texts, kept].join("\n"), isToCome };
 }

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { commitOf, git } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import { stagedDiff } from "../git/tree.ts";
@@ -8,6 +10,7 @@ import { changeOf, type TreeReader } from "../workspace/tree-reader.ts";
 import { isAmending, messageSoFar } from "./commit-command.ts";
 import { readLog } from "../git/history.ts";
 import { readIfPresent, writeIfPossible } from "../system/disk.ts";
+import { AWAITS_MESSAGE, hasGate, hooksFolder, isExecutable, MESSAGE_HOOK } from "../workspace/gate-hooks.ts";
 import { replaysFile } from "../workspace/paths.ts";
 import { type GitPlace } from "../workspace/place.ts";
 
@@ -74,14 +77,23 @@ async function withoutAmended(treeReader: TreeReader, problems: Problem[]): Prom
   return problems.filter((one) => !isRewrite(one) || standing.some(({ path }) => path === one.path));
 }
 
-/** Without the stale ledgers that the commit's own message says were checked. */
-async function withoutChecked(repo: Repo, { after }: Change, problems: Problem[]): Promise<Problem[]> {
-  if (!problems.some(({ rule }) => rule === "ledger-stale")) return problems;
-  const trailers = (await messageSoFar(repo)).match(/ledger-checked[:=].*/gi) ?? [];
+const isStale = ({ rule }: Problem): boolean => rule === "ledger-stale";
+
+/** Without the stale ledgers that a commit's message says were checked. */
+function withoutChecked({ after }: Change, problems: Problem[], message: string): Problem[] {
+  const trailers = message.match(/ledger-checked[:=].*/gi) ?? [];
   const ids = new Set(trailers.flatMap((line) => line.split(/[\s,:=[\]]+/)).map(fold));
-  return problems.filter(
-    ({ rule, path }) => rule !== "ledger-stale" || !ids.has(fold(after.typedAt(path)?.id ?? path)),
-  );
+  return problems.filter((one) => !isStale(one) || !ids.has(fold(after.typedAt(one.path)?.id ?? one.path)));
+}
+
+/** Where the message has yet to be written, stale ledgers are left to the hook that git runs after that. */
+async function withoutCheckedSoFar(repo: Repo, change: Change, problems: Problem[]): Promise<Problem[]> {
+  if (!problems.some(isStale)) return problems;
+  const { text, isToCome } = await messageSoFar(repo);
+  const hook = isToCome && join(await hooksFolder(repo), MESSAGE_HOOK);
+  if (!hook || !hasGate(hook) || !isExecutable(hook)) return withoutChecked(change, problems, text);
+  writeFileSync(join(repo.gitDir, AWAITS_MESSAGE), "");
+  return problems.filter((one) => !isStale(one));
 }
 
 /** The problems that are left once the `git commit` command itself is taken into account. */
@@ -90,6 +102,8 @@ export async function unexcused(
   change: Change,
   problems: Problem[],
 ): Promise<Problem[]> {
-  const left = await withoutChecked(treeReader.place.repo, change, problems);
+  const { NW_KB_MESSAGE: file } = process.env;
+  if (file) return withoutChecked(change, problems.filter(isStale), readIfPresent(file) ?? "");
+  const left = await withoutCheckedSoFar(treeReader.place.repo, change, problems);
   return withoutAmended(treeReader, left);
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../errors.ts";
 import { readIfPresent, realPath, TEMPORARY, writeAtomically } from "../system/disk.ts";
 import {
+  AWAITS_MESSAGE,
   GATE_BLOCK,
   GATE_COMMAND,
   gateOnlyFolder,
@@ -14,6 +15,7 @@ import {
   isExecutable,
   launcherOf,
   managerRunsGate,
+  MESSAGE_HOOK,
 } from "../workspace/gate-hooks.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import type { Repo } from "../git/repo.ts";
@@ -50,6 +52,13 @@ nw_kb_hooks="$(git rev-parse --git-path hooks)" nw_kb_spare="$(git rev-parse --g
 if [ ! -e "$nw_kb_hooks" ] && [ -d "$nw_kb_spare" ]; then mkdir -p "$nw_kb_hooks" && cp -R "$nw_kb_spare/." "$nw_kb_hooks"; fi
 # nw-kb: end
 `;
+/** Judges the ledgers that only the message could clear. */
+const AFTER_MESSAGE = `# nw-kb: begin
+if rm "$(git rev-parse --git-path ${AWAITS_MESSAGE})" 2>/dev/null; then
+  NW_KB_MESSAGE="$1" "$(git rev-parse --git-common-dir)/nw-kb-bin/nw-kb" check --staged --git-hook || exit
+fi
+# nw-kb: end
+`;
 const CHECKOUT = "post-checkout";
 const SHEBANG = "#!/bin/sh\n";
 
@@ -71,7 +80,8 @@ export function ignoreTemporaryFiles(repo: Repo): string[] {
 
 /** Husky runs its scripts with `sh -e`, and they need not be executable. */
 const blockFor = (hook: string, runByHusky = false): string =>
-  basename(hook) === CHECKOUT ? SPREAD : gateBlock(runByHusky ? 'sh -e "$0"' : '"$0"');
+  ({ [CHECKOUT]: SPREAD, [MESSAGE_HOOK]: AFTER_MESSAGE })[basename(hook)] ??
+  gateBlock(runByHusky ? 'sh -e "$0"' : '"$0"');
 
 /** The text of a hook with nw-kb's block in it. */
 function withGate(file: string, runByHusky: boolean): string {
@@ -111,7 +121,7 @@ export async function installGitHooks({ repo }: GitPlace): Promise<string[]> {
   const isHusky = huskyScript(join(folder, CHECKOUT)) !== undefined;
   const spare = gateOnlyFolder(repo);
   if (isHusky) write(join(spare, ".gitignore"), "*\n");
-  for (const name of isHusky ? [...HOOKS, CHECKOUT] : HOOKS) {
+  for (const name of [...HOOKS, isHusky ? CHECKOUT : MESSAGE_HOOK]) {
     const hook = join(folder, name);
     write(join(spare, name), SHEBANG + blockFor(name), 0o755);
     if (managerRunsGate(repo, hook) && isExecutable(hook)) {
@@ -142,7 +152,7 @@ export async function hookManager(repo: Repo): Promise<string | undefined> {
 /** Takes the gate out, and leaves each hook as it was before. Returns the files that it changed. */
 export async function removeGitHooks(repo: Repo): Promise<string[]> {
   const folder = await hooksFolder(repo);
-  const hooksIn = (at: string): string[] => [...HOOKS, CHECKOUT].map((name) => join(at, name));
+  const hooksIn = (at: string): string[] => [...HOOKS, CHECKOUT, MESSAGE_HOOK].map((name) => join(at, name));
   const scripts = hooksIn(folder).flatMap((hook) => huskyScript(hook) ?? []);
   // In other worktrees the gate may stand in for husky's shims.
   const others =

@@ -44,8 +44,6 @@ export async function recordStagedActs(place: GitPlace, change: Change, writer: 
   });
   const blobs = new Map<string, Replacement>();
   for (const [path, settings] of records) {
-    // A note that cannot be read is for the rules to report.
-    if (after.noteAt(path)?.faults.length) continue;
     const whole = place.prefix + path;
     const input = setProperties(after.text(path), settings);
     const blob = await git(place.repo.root, ["hash-object", "-w", "--stdin", `--path=${whole}`], { input });

@@ -85,7 +85,9 @@ function recordFor(
 export function recordsFor(change: Change, writer: Writer): Map<string, PropertyUpdates> {
   return new Map(
     actsAtStake(change).flatMap((note) => {
-      const settings = !isImported(change, note.path) && recordFor(change, note, writer);
+      // A note that cannot be read is for the rules to report.
+      const isWritable = note.note.faults.length === 0 && !isImported(change, note.path);
+      const settings = isWritable && recordFor(change, note, writer);
       return settings ? [[note.path, settings] as const] : [];
     }),
   );

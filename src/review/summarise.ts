@@ -97,7 +97,7 @@ export async function summariseChange(
   const writers = new Set(logs.filter(({ path }) => touched.has(after.prefix + path)).map(agentOf));
   return {
     flags: [
-      ...flagsIn(change, context.architect),
+      ...(await flagsIn(change, context.architect)),
       ...(await Promise.all(
         doubtFlags(change).map((flag) => withEasedDiff(context.treeReader.place.repo.root, after.tree, flag)),
       )),

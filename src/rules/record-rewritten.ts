@@ -21,7 +21,7 @@ function wayForward({ type, id }: TypedNote): string {
 }
 
 /** Loaded late, since few commits edit a record. */
-async function textLosses(
+export async function textLosses(
   { parser }: Change,
   old: string,
   current: string,

@@ -1,5 +1,6 @@
 // The record of an act of the architect's is one line of text: the act, then fingerprints of what the note said.
 // Records are stored in notes, so a change to anything in this file would void those that users have.
+import { maskSecrets } from "../notes/secrets.ts";
 import { bodyOf, withoutComments } from "../notes/sections.ts";
 import { valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
@@ -12,21 +13,32 @@ export function fingerprint(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
-const CODE_BLOCK = /^[ \t>]*(`{3,}|~{3,}).*\n([^]*?)^[ \t>]*\1.*/gm;
+/** A fence that is indented four further than the first one is part of the code. */
+const CODE_BLOCK = /^([ \t>]*)(`{3,}|~{3,}).*\n([^]*?)^(?!\1 {4})[ \t>]*\2.*/gm;
+const nested = (depth: number): string => (depth > 0 ? `(?:[^()]|\\(${nested(depth - 1)}\\))*` : "[^()]*");
 /** A wikilink, a reference's definition, or a Markdown link with its label and its destination. */
-const LINK =
-  /!?\[\[[^[\]\n]*\]\]|^ *\[[^^\]\n]+\]:.*|!?\[([^[\]]*)\]\(\s*(<[^<>]*>[^()]*|(?:[^()]|\([^()]*\))*)\)/gm;
+const LINK = new RegExp(
+  String.raw`!?\[\[[^[\]\n]*\]\]|^ *\[[^^\]\n]+\]:.*|!?\[([^[\]]*)\]\(\s*(<[^<>]*>[^()]*|${nested(4)})\)`,
+  "gm",
+);
 /** A rule, a heading's underline, or the row under a table's head. */
 const RULED_LINE = /^[-=*_:|> \t]+$/gm;
 const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-+*]|\d\d?[.)]|#+)(?=\s|$)))+|[ \t]#+[ \t]*$/gm;
+/** The mark of a wrongly indented item, which a formatter joins to the line before it. */
+const JOINED_MARK = /(?<= )-(?= \p{L})|(?<=\. )\d\)(?=\s)/gu;
+/** What is left where a secret was taken out. */
+const REDACTION = /[[<(](?:[Rr]edacted|REDACTED)[\]>)]|REDACTED/g;
 const BEFORE_BLOCK = /(?<=\n[ \t>]*\n)|^(?=[ \t>]*(?:[-+*]|\d\d?[.)])[ \t])/m;
 const BEFORE_SECTION = /^(?=#{1,2}[ \t]|.+\n(?:=+|-+)[ \t]*$)/m;
+
+/** A secret is no part of what the architect agrees to, so taking one out leaves the record as it is. */
+const withoutSecrets = (text: string): string => maskSecrets(text).replace(REDACTION, "");
 
 /** Comments are not shown, and a formatter may lay out a code block anew. */
 const withPlainCode = (markdown: string): string =>
   withoutComments(markdown.replace(/\r\n?/g, "\n")).replace(
     CODE_BLOCK,
-    (_, _fence, code: string) => `\`${code.replace(/[\s,;()]/g, "")}\``,
+    (_, _indent, _fence, code: string) => `\`${code.replace(/[\s,;()>]|-{2,}|(?<=^\d)\./gm, "")}\``,
   );
 
 /** A text's letters and signs, without all that a formatter or a rename may change. */
@@ -38,13 +50,15 @@ const contentOf = (markdown: string): string =>
     )
     .replace(RULED_LINE, "")
     .replace(BLOCK_MARKS, "")
+    .replace(JOINED_MARK, "")
     .replace(/[\s*_`\\|"']/g, "")
     .normalize("NFC")
     .toLowerCase();
 
 /** The properties that are part of what the architect agrees to. */
 function termsOf(scripture: BareScripture, note: TypedNote): string {
-  const said = (one: TypedNote, key: string): string[] => valuesOf(one, key).map(contentOf);
+  const said = (one: TypedNote, key: string): string[] =>
+    valuesOf(one, key).map(withoutSecrets).map(contentOf);
   const superseded = related(scripture, note, "supersedes").map((one) => said(one, "title").join());
   return fingerprint(
     JSON.stringify([...["title", "answer", "options"].map((key) => said(note, key)), superseded.sort()]),
@@ -53,7 +67,7 @@ function termsOf(scripture: BareScripture, note: TypedNote): string {
 
 /** The top-level sections that have any content. A charter counts as one, since nothing may be added to it. */
 function sectionsOf(scripture: BareScripture, { path, type }: TypedNote): string[] {
-  const body = withPlainCode(bodyOf(scripture.text(path)));
+  const body = withPlainCode(withoutSecrets(bodyOf(scripture.text(path))));
   return (type === "charter" ? [body] : body.split(BEFORE_SECTION)).filter(contentOf);
 }
 

@@ -155,9 +155,14 @@ function isSameLine(old: string, text: string): boolean {
   return at > old.length;
 }
 
+const SENTENCE_END = new RegExp(`(?:[.!?:;]+(?: |$)|[。！？])(?![^${LINK_START}]*${LINK_END})`);
+
+const sentencesOf = (block: Block): Block[] =>
+  block.text.split(SENTENCE_END).flatMap((text) => (text ? { ...block, text } : []));
+
 /**
  * What a note's body has lost. Markup, layout, a link's target, a whole new block and the removal of a secret are
- * no loss. With `mayGrow`, neither are words at a block's end.
+ * no loss. With `mayGrow`, neither is a new sentence, or words at the end of one.
  */
 export function lossesIn(oldNote: string, note: string, parse: Parser, mayGrow = false): Loss[] {
   const [oldBody, body] = [bodyOf(oldNote), bodyOf(note)];
@@ -166,10 +171,12 @@ export function lossesIn(oldNote: string, note: string, parse: Parser, mayGrow =
     .filter(({ start, end }) => !body.includes(oldBody.slice(start, end)))
     .map(({ start, end }) => ({ start, end, text: GAP }));
   const head = oldNote.split("\n").length - oldBody.split("\n").length;
-  const before = blocksOf(splice(oldBody, gaps), parse)
+  const read = (text: string): Block[] =>
+    blocksOf(text, parse).flatMap((block) => (mayGrow ? sentencesOf(block) : block));
+  const before = read(splice(oldBody, gaps))
     .filter(({ text, code }) => (code ?? text).trim() !== GAP)
     .map((block) => ({ ...block, line: block.line + head }));
-  const after = blocksOf(body, parse);
+  const after = read(body);
   const old = oldTextOf(before, mayGrow);
   const { at, redacted } = bestReading(old, after);
   const blockAt = (offset: number): Block =>

@@ -1,5 +1,4 @@
 import { idOf } from "../notes/note.ts";
-import { withoutComments } from "../notes/sections.ts";
 import { fold } from "./schema.ts";
 
 // What a text says, apart from how it is linked, wrapped or formatted: renames and editors change only those.
@@ -13,9 +12,14 @@ export const wordsOf = (text: string): string[] =>
     /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu,
   ) ?? [];
 
-/** Each link as the words that a reader sees. */
+const LINK_OR_CODE = new RegExp(`${LINK.source}|\`[^\`\\n]+\``, "g");
+
+/** Each link as the words that a reader sees. What stands in backticks is no link. */
 export const asRead = (text: string): string =>
-  text.replace(LINK, (_, target?: string, alias?: string, label?: string) => alias ?? label ?? target ?? "");
+  text.replace(
+    LINK_OR_CODE,
+    (code, target?: string, alias?: string, label?: string) => alias ?? label ?? target ?? code,
+  );
 
 /** Each link as a break, with its label if that is more than the target's name. */
 export const withoutTargets = (text: string): string =>
@@ -45,39 +49,6 @@ export const wordingOf = (title: string): string =>
 /** What each link names, without its heading or block. */
 export const targetsIn = (text: string): string[] =>
   [...text.matchAll(LINK)].map(([, target, , , url]) => (target ?? url ?? "").replace(/#.*/, ""));
-
-/** Signs in the middle of a line that count as words, since `>= 5` and `<= 5` ask for opposites. */
-const SIGN_NAMES: Readonly<Record<string, string>> = {
-  "<": "under",
-  ">": "over",
-  "=": "or just",
-  "≤": "under or just",
-  "≥": "over or just",
-};
-const COMPARISON = /[<>=≤≥](?<=[^\s>] *[<>]?.)(?==? *\d)/g;
-
-/** The first sentence or line of the old text that the new one no longer holds, in the same order. */
-export function firstLoss(old: string, current: string): string | undefined {
-  if (current.startsWith(old) && old.endsWith("\n")) return undefined;
-  const shown = (text: string): string =>
-    withoutComments(text, (comment) => (/(-->|%%)$/.test(comment) ? "\n" : comment)).replace(
-      COMPARISON,
-      (sign) => ` ${SIGN_NAMES[sign] ?? ""} `,
-    );
-  const remaining = ` ${wordsOf(asRead(shown(current))).join(" ")} `;
-  const runs = withoutTargets(shown(old))
-    .replace(/^[\s>]*?(?:[-*+]|\d+[.)]) +(?:\[.\] )?/gm, "")
-    .split(/\n|\||(?<=[.!?:;])\s|[。！？]/);
-  let at = 0;
-  for (const run of runs) {
-    const words = wordsOf(run).join(" ");
-    if (!words) continue;
-    const found = remaining.indexOf(` ${words} `, at);
-    if (found < 0) return run.trim();
-    at = found + words.length + 1;
-  }
-  return undefined;
-}
 
 /** What is left of a ledger when dates, link targets and the frontmatter's style are set aside. */
 export function substanceOf(text: string): string {

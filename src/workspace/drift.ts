@@ -7,6 +7,7 @@ import { ledgersLeftBehind, namesCitedBy } from "../scripture/staleness.ts";
 import { substanceOf } from "../scripture/wording.ts";
 import { openCache } from "./cache.ts";
 import { git, readBlobs } from "../git/git.ts";
+import { readFiles } from "../git/filters.ts";
 import { type Commit, type FileChange, historyOverrides, readLog } from "../git/history.ts";
 import type { GitPlace } from "./place.ts";
 
@@ -123,12 +124,19 @@ async function walk(place: GitPlace, scripture: TypedScripture, head: string, ba
           ledgerFiles.set(from, bit);
           formerIds.set(fold(idOf(from)), bit);
         }
-        return bit && blob ? { bit, old, blob } : [];
+        return bit && blob ? { bit, path, old, blob } : [];
       }),
     );
-    const blobs = await readBlobs(
-      root,
-      edits.flat().flatMap(({ old, blob }) => (old ? [old, blob] : [])),
+    const blobs = await readFiles(
+      place.repo,
+      edits.flat().flatMap(({ path, old, blob }) =>
+        old
+          ? [
+              { path, blob: old },
+              { path, blob },
+            ]
+          : [],
+      ),
     );
     const substance = (blob: string): string => substanceOf(blobs.get(blob)?.toString() ?? "");
     return commits.map((commit, at) => ({

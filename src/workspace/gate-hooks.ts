@@ -6,6 +6,8 @@ import { git } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 
 export const HOOKS = ["pre-commit", "pre-merge-commit"];
+/** Git runs this hook once the message is written. It acts only if the gate has left this file in the git directory. */
+export const [MESSAGE_HOOK, AWAITS_MESSAGE] = ["commit-msg", "NW_KB_AWAITS_MESSAGE"];
 export const GATE_BLOCK = /^# nw-kb: begin\r?\n[^]*?^# nw-kb: end\r?\n/m;
 
 /** The script through which hooks find nw-kb, whatever their PATH. It lies outside nw-kb/, where the index may be deleted. */

@@ -110,6 +110,17 @@ test("notes under a clean/smudge filter are judged as they read, and stay filter
   expect(flagsOf(repo.json("review"))).toEqual([]);
   repo.replace("vault/dec-a.md", "at 5", "at 9");
   expect(repo.tryCommit()).toMatchObject(ended(1, /no longer says "Lock at 5."/));
+
+  // A new date accounts for nothing, also in a ledger that git holds encoded.
+  const ledger = (day) => ({
+    "vault/ledger-a.md": note("ledger", { code: "src/**" }, `Seen 2027-01-0${day}.\n`),
+  });
+  repo.git("reset", "--hard");
+  for (const day of [1, 2]) {
+    repo.write({ ...ledger(day), "src/a.js": `${day}` });
+    repo.commit();
+  }
+  expect(repo.json("check").problems.map(({ rule }) => rule)).toContain("ledger-stale");
 });
 
 test("the folders of templates that Obsidian's settings name are not checked, unless a type lives there", () => {
@@ -139,6 +150,14 @@ test("the Ledger-checked trailer silences the warning that asks for it", () => {
   expect(commit("-F", ".git/message")).toMatchObject(SILENT);
   expect(commit("--amend", "--no-edit")).toMatchObject(SILENT);
   expect(commit("-m", "Work", "-m", "Ledger-checked: ledger-mail")).toMatchObject(ended(0, /ledger-stale/));
+
+  const typed = (line) => {
+    repo.write({ "src/a.js": `typed(${line.length})` });
+    return repo.run("sh", ["-c", line]);
+  };
+  expect(typed("cat .git/message | git commit -qa -F -")).toMatchObject(SILENT);
+  expect(typed("GIT_EDITOR='cp .git/message' git commit -qa")).toMatchObject(SILENT);
+  expect(typed("echo Work | git commit -qa -F -").output.match(/ledger-stale/g)).toHaveLength(1);
 });
 
 test("log, handoff and new write nothing that the gate refuses, and lose no text", () => {
@@ -149,6 +168,7 @@ test("log, handoff and new write nothing that the gate refuses, and lose no text
   expect(repo.read(journalOf(repo))).toContain(
     "`handlers[i](event)` crashed, see [[Home]] and `[[Home#Gone]]`",
   );
+  expect(repo.kb("review")).toContain("`handlers[i](event)` crashed, see Home and");
   repo.kb("handoff", "--now", "See [the plan][1]\n\n[1]: gone.md");
   repo.kb(
     "new",

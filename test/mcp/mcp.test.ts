@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, repository } from "../support/project.ts";
+import { TOKEN } from "../support/secrets.ts";
 import { LOCK, signIn } from "../support/sign-in.ts";
 
 async function connect(repo) {
@@ -66,6 +67,23 @@ test("it writes notes that commit, also many at once, and refuses what the gate 
     /^ERROR [^]*arc-unfinished/,
   );
   expect(repo.tryCommit().code).toBe(0);
+});
+
+test("no secret is written or told through it", async () => {
+  const repo = signIn();
+  const { call } = await connect(repo);
+  const written = [
+    await call("new", { type: "question", title: `Rotate ${TOKEN}`, body: `It is ${TOKEN}.` }),
+    await call("set", { id: "ask-rotate-redacted", properties: { options: [TOKEN, "No"] } }),
+    await call("log", { text: `Used ${TOKEN}` }),
+  ];
+  for (const answer of written) expect(answer).toContain("Masked");
+  repo.git("add", "-A");
+  expect(repo.git("diff", "--cached")).not.toMatch(new RegExp(TOKEN.slice(4, 20), "i"));
+  repo.write({ "vault/keys.md": `The deploy key is ${TOKEN}.\n` });
+  const told = [await call("show", { id: "keys" }), await call("search", { query: "deploy key" })];
+  for (const answer of told) expect(answer).toContain("REDACTED");
+  expect([...written, ...told, await call("show", { id: TOKEN })].join()).not.toContain(TOKEN.slice(4, 20));
 });
 
 test("a long-lived server sees each change to the notes, the code and the settings", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { ended, folderAt, project } from "../support/project.ts";
+import { session } from "../support/hooks.ts";
+import { ended, folderAt, project, repository } from "../support/project.ts";
 import { flagsOf, note } from "../support/story.ts";
 
 const ASK = "vault/questions/ask-drop.md";
@@ -132,4 +133,13 @@ test("--mark-read marks what was shown, and an uncommitted flag that was read st
   repo.kb("review", "--mark-read");
   ada.commit();
   expect(flagsOf(repo.json("review"))).toEqual([]);
+});
+
+test("the hook marks an answer that an agent writes by hand, also in a vault that version 0.1.0 set up", () => {
+  const repo = repository({ "vault/nw-kb.yaml": "version: 1\n", [ASK]: note("question") });
+  repo.commit();
+  const told = session(repo).write(ASK, note("question", { status: "answered", answer: "Drop it" }));
+  expect(told).toContain("ask-drop is answered, but unconfirmed");
+  repo.commit();
+  expect(unconfirmedIn(repo)).toEqual(["ask-drop"]);
 });

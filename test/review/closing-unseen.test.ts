@@ -39,6 +39,12 @@ test.each([
     "arc-login",
   ],
   ["a goal grows", { "arc-login.md": arc({}, "People sign in. Thieves do not. Nor do ~~cats~~ bots.") }],
+  [
+    "a goal gains a sentence within",
+    { "arc-login.md": arc({}, "People sign in, fast. Bots fail. Thieves do not.") },
+  ],
+  ["a goal becomes a list", { "arc-login.md": arc({}, "- People *sign* in\n- Thieves do not") }],
+  ["a goal is hedged", { "arc-login.md": arc({}, "Some People sign in. Thieves do not.") }, "arc-login"],
   ["an arc no longer waits", { "arc-login.md": arc({ after: "" }) }, "arc-login"],
   [
     "an arc forgets one that is done",
@@ -66,10 +72,10 @@ test.each([
       "arc-login.md": arc({ ledgers: "[ledger-auth, ledger-mail]" }),
     },
   ],
-])("%s", (_, edits, flagged) => {
+])("%s", async (_, edits, flagged) => {
   const touched = new Set(Object.keys(edits).map((path) => `vault/${path}`));
   const change = { before: scriptureOf(VAULT), after: scriptureOf({ ...VAULT, ...edits }), touched };
-  expect(flagsOf({ flags: flagsIn(change, "Kim") })).toEqual(flagged ? [`amended ${flagged}`] : []);
+  expect(flagsOf({ flags: await flagsIn(change, "Kim") })).toEqual(flagged ? [`amended ${flagged}`] : []);
 });
 
 describe("a required audit", () => {

@@ -9,6 +9,7 @@ import { versionOf } from "../../src/scripture/authority.ts";
 import { readyChunks } from "../../src/scripture/roadmap.ts";
 import { standingOf, unconfirmedActs } from "../../src/scripture/standing.ts";
 import { inMemory } from "../support/memory.ts";
+import { TOKEN } from "../support/secrets.ts";
 import { note } from "../support/story.ts";
 
 const EASE = `Why we ease it
@@ -175,6 +176,33 @@ describe("the record", () => {
     for (const path in files) files[path] = `\uFEFF${files[path].replaceAll("\n", "\r\n")}`;
     expect(Object.keys(files)).toContain("new/dec-ease-2.md");
     expect(unconfirmed()).toEqual([]);
+  });
+
+  test.each([
+    ["a table in a code block", "```md\na | b\n-- | --\n1 | 2\n```"],
+    [
+      "a code block in a quote",
+      "> ```html\n> <p><svg " + 'width="1234567890" '.repeat(6) + "></svg></p>\n> ```",
+    ],
+    ["a fence within a fence", "```\nSay:\n\n    ```\n    a, b\n    ```\n```"],
+    ["a link with brackets", "See [Kotlin](https://example.com/a(b((c))))."],
+    ["a wrongly indented item", "- Because\n      - one leaves"],
+  ])("survives Prettier on %s", async (_, body) => {
+    const { ada, files, unconfirmed } = vault({ "dec-ease.md": note("decision", {}, `${body}\n`) });
+    await decide(ada, { id: "dec-ease" }, "accepted");
+    const accepted = files["dec-ease.md"];
+    files["dec-ease.md"] = await format(accepted, { parser: "markdown" });
+    expect(files["dec-ease.md"]).not.toBe(accepted);
+    expect(unconfirmed()).toEqual([]);
+  });
+
+  test.each(["REDACTED", "[redacted]", ""])("survives a secret's becoming %j", async (mark) => {
+    const { ada, edit, standing } = vault({ "dec-ease.md": note("decision", {}, `Use ${TOKEN} daily.\n`) });
+    await decide(ada, { id: "dec-ease" }, "accepted");
+    edit("dec-ease.md", TOKEN, mark);
+    expect(standing("dec-ease")).toBe("accepted");
+    edit("dec-ease.md", "daily", "weekly");
+    expect(standing("dec-ease")).toBe("unconfirmed");
   });
 
   test.each([

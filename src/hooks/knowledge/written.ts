@@ -1,4 +1,7 @@
 import { Failure } from "../../errors.ts";
+import { setProperties } from "../../notes/edit-properties.ts";
+import { recordsFor } from "../../operations/records.ts";
+import { stillThere } from "../../operations/workspace.ts";
 import { fitSections } from "../../reports/budget.ts";
 import { problemLine } from "../../reports/problems.ts";
 import { judge } from "../../rules/judging/judge.ts";
@@ -13,10 +16,21 @@ async function problemsNotInHead({ workspace }: HookContext): Promise<Problem[]>
   return judge(change.before ? { ...change, mode: "commit" } : change);
 }
 
+/** Marks the architect's acts that an agent has just written by hand, as `set` does, so that no commit passes them off. */
+async function markRelayedActs(context: HookContext, path: string): Promise<void> {
+  const workspace = await context.workspace();
+  const change = await workspace.pending();
+  const touched = new Set([change.after.prefix + path]);
+  const records = recordsFor({ ...change, touched }, { agent: workspace.agent });
+  for (const [note, settings] of records)
+    await workspace.update(note, (text) => setProperties(stillThere(note, text), settings));
+}
+
 /** The problems that a note has just been given, and those that it causes in others, as when a linked heading is removed. */
 export async function newProblemsOf(context: HookContext, path: string): Promise<string> {
   let problems: Problem[];
   try {
+    await markRelayedActs(context, path);
     problems = await problemsNotInHead(context);
   } catch (error) {
     if (path === CONFIG_FILE && error instanceof Failure)

@@ -93,8 +93,6 @@ function* editedNote(change: FullChange, old: TypedNote, note: TypedNote): Itera
   const [severity = "", now = "~"] = [valueOf(old, "severity"), valueOf(note, "severity")];
   if (note.type === "finding" && isSerious(old) && now > severity)
     yield raise("finding", note, { edits: changed("severity") });
-  for (const shrinkage of shrinkagesOf(change, old, note))
-    yield raise("amended", note, { ...shrinkage, decisions: gainedAmendments(change, old).map(refOf) });
   const deferrals = [related(before, old, "deferred-to")[0], related(after, note, "deferred-to")[0]] as const;
   if (
     isSerious(note) &&
@@ -132,7 +130,7 @@ function* newStatus(change: FullChange, note: TypedNote, architect: string): Ite
 }
 
 /** All that a change does to shrink the scope, whether the gate allows it or not. `architect` is git's user.name. */
-export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
+export async function flagsIn(given: Change, architect: string): Promise<UnattributedFlag[]> {
   if (!given.before || given.before === given.after) return [];
   const change = given as FullChange;
   const { before, after, touched } = change;
@@ -148,6 +146,8 @@ export function flagsIn(given: Change, architect: string): UnattributedFlag[] {
     const own = [...newStatus(change, note, architect)].filter(({ kind }) => !isTold(note, kind));
     if (old) own.push(...editedNote(change, old, note));
     const decisions = (old ? gainedAmendments(change, old) : []).map(refOf);
+    for (const shrinkage of old ? await shrinkagesOf(change, old, note) : [])
+      own.push(raise("amended", note, { ...shrinkage, decisions }));
     const cited = [...moved, ...own].flatMap((flag) => flag.decisions.map(({ id }) => id));
     if (decisions.some(({ id }) => !cited.includes(id))) own.push(raise("amended", note, { decisions }));
     flags.push(...own);

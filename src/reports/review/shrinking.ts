@@ -1,6 +1,7 @@
 // Edits that the gate allows, since they take judgment, and that leave less to be done or audited.
 import { bodyOf } from "../../notes/sections.ts";
 import { later } from "../../rules/judging/identity.ts";
+import { textLosses } from "../../rules/record-rewritten.ts";
 import { ledgersOwning } from "../../scripture/ledgers.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { coveredFiles } from "../../scripture/proof.ts";
@@ -9,7 +10,6 @@ import { referrers, related } from "../../scripture/relations.ts";
 import { goalOf, hasStarted, isFinished } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { withStanding } from "../../scripture/standing.ts";
-import { firstLoss } from "../../scripture/wording.ts";
 import { edit, textEdits } from "./edits.ts";
 import type { FullChange } from "./flags.ts";
 import type { Edit } from "./model.ts";
@@ -22,9 +22,14 @@ export interface Shrinkage {
 const STRUCK = /(?<!~)~~(?!~)[^]+?(?<!~)~~(?!~)|<(del|s|strike)>[^]*?<\/\1>/gi;
 
 /** What a text no longer asks for. Words that are struck through count as gone. */
-function lostText(what: string, old: string, current: string): Shrinkage[] {
+async function lostText(
+  change: FullChange,
+  what: string,
+  old: string,
+  current: string,
+): Promise<Shrinkage[]> {
   const [was = "", is = ""] = [old, current].map((text) => text.replace(STRUCK, "\n"));
-  return firstLoss(was, is) ? [{ edits: textEdits(what, was, is) }] : [];
+  return (await textLosses(change, was, is, true)).length > 0 ? [{ edits: textEdits(what, was, is) }] : [];
 }
 
 /** The unfinished notes that a relation no longer points to, though they are still there. */
@@ -59,18 +64,22 @@ function lostCode({ before, after }: FullChange, old: TypedNote, ledger: TypedNo
 }
 
 /** How an edit of a note shrinks the work. What moves a started arc's goalposts is told elsewhere. */
-export function shrinkagesOf(change: FullChange, old: TypedNote, note: TypedNote): Shrinkage[] {
+export async function shrinkagesOf(
+  change: FullChange,
+  old: TypedNote,
+  note: TypedNote,
+): Promise<Shrinkage[]> {
   const { before, after } = change;
   switch (note.type) {
     case "arc":
       return [
-        ...lostText("goal", goalOf(before, old), goalOf(after, note)),
+        ...(await lostText(change, "goal", goalOf(before, old), goalOf(after, note))),
         ...lostTargets(change, old, note, "after"),
         ...(hasStarted(old) ? [] : lostTargets(change, old, note, "ledgers")),
       ];
     case "criterion":
       return related(before, old, "arc").some(hasStarted)
-        ? lostText("text", bodyOf(before.text(old.path)), bodyOf(after.text(note.path)))
+        ? lostText(change, "text", bodyOf(before.text(old.path)), bodyOf(after.text(note.path)))
         : [];
     case "ledger": {
       const isEased = requiresAudit(old) && !requiresAudit(note) && !openArcsOn(before, old).some(hasStarted);
