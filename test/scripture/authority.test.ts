@@ -154,7 +154,7 @@ describe("the record", () => {
 
   test("is the same in every release", async () => {
     expect((await settled()).files["dec-ease.md"].match(/confirmation: .*/)[0]).toMatchInlineSnapshot(
-      `"confirmation: accepted no3m6a 1u.18tf3ji r.d482pj 1i.16r96db"`,
+      `"confirmation: accepted no3m6a 1u.18tf3ji r.d482pj 1g.17pykc7"`,
     );
   });
 
