@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commitOf, git } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
@@ -91,8 +91,11 @@ async function withoutCheckedSoFar(repo: Repo, change: Change, problems: Problem
   if (!problems.some(isStale)) return problems;
   const { text, isToCome } = await messageSoFar(repo);
   const hook = isToCome && join(await hooksFolder(repo), MESSAGE_HOOK);
+  // An editor that was left with no message has not taken the mark away.
+  const mark = join(repo.gitDir, AWAITS_MESSAGE);
+  rmSync(mark, { force: true });
   if (!hook || !hasGate(hook) || !isExecutable(hook)) return withoutChecked(change, problems, text);
-  writeFileSync(join(repo.gitDir, AWAITS_MESSAGE), "");
+  writeFileSync(mark, "");
   return problems.filter((one) => !isStale(one));
 }
 

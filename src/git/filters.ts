@@ -39,6 +39,18 @@ export async function readFiles(repo: Repo, files: readonly StoredFile[]): Promi
   return blobs;
 }
 
+/** The same, for files that are named as `REV:PATH`. Outside git there are none. */
+export const readNamedFiles = async (
+  repo: Repo | undefined,
+  names: readonly string[],
+): Promise<Map<string, Buffer>> =>
+  repo
+    ? readFiles(
+        repo,
+        names.map((blob) => ({ blob, path: blob.slice(blob.indexOf(":") + 1) })),
+      )
+    : new Map();
+
 export const readFileNow = (repo: Repo, file: StoredFile): string =>
   execFileSync("git", smudging(file), {
     cwd: repo.root,

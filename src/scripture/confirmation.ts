@@ -38,7 +38,8 @@ const withoutSecrets = (text: string): string => maskSecrets(text).replace(REDAC
 const withPlainCode = (markdown: string): string =>
   withoutComments(markdown.replace(/\r\n?/g, "\n")).replace(
     CODE_BLOCK,
-    (_, _indent, _fence, code: string) => `\`${code.replace(RULED_LINE, "").replace(/[\s,;()>]|-{2,}|(?<=^\d)\./gm, "")}\``,
+    (_, _indent, _fence, code: string) =>
+      `\`${code.replace(RULED_LINE, "").replace(/[\s,;()>]|-{2,}|(?<=^\d)\./gm, "")}\``,
   );
 
 /** A text's letters and signs, without all that a formatter or a rename may change. */

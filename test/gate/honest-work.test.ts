@@ -121,6 +121,15 @@ test("notes under a clean/smudge filter are judged as they read, and stay filter
     repo.commit();
   }
   expect(repo.json("check").problems.map(({ rule }) => rule)).toContain("ledger-stale");
+
+  // A worktree that only lags behind has no work of its own.
+  repo.write({ "vault/ask-a.md": note("question", { status: "open" }) });
+  repo.commit();
+  repo.worktree("ada");
+  repo.replace("vault/ask-a.md", "status: open", "status: open\noptions: [Yes, No]");
+  repo.commit();
+  repo.write({ "../ada/vault/ask-a.md": note("question", { status: "open" }) });
+  expect(repo.kb("review")).not.toContain("not merged");
 });
 
 test("the folders of templates that Obsidian's settings name are not checked, unless a type lives there", () => {

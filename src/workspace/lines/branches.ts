@@ -1,6 +1,7 @@
 // The lines of work that have no worktree here: unmerged branches, and the notes that other machines have not pushed.
 import { livingBranches, type UnmergedBranch, unmergedAmong } from "../../git/branches.ts";
-import { commitOf, readBlobs } from "../../git/git.ts";
+import { readNamedFiles } from "../../git/filters.ts";
+import { commitOf } from "../../git/git.ts";
 import { historyOverrides } from "../../git/history.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { cached, openCache } from "../cache.ts";
@@ -63,8 +64,8 @@ export async function branchLines(place: GitPlace, config: Config): Promise<Bran
   const pairs = lines.flatMap((line) =>
     [...inVault(paths)].flatMap((path) => (line.touched.has(path) ? { line, path: prefix + path } : [])),
   );
-  const blobs = await readBlobs(
-    repo.root,
+  const blobs = await readNamedFiles(
+    repo,
     pairs.map(({ line, path }) => `${line.tip}:${path}`),
   );
   return lines.map((line) => {

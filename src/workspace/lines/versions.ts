@@ -1,13 +1,14 @@
 // Reads a note as other lines of work hold it, and decides which version counts.
 import { join, posix } from "node:path";
-import { mergeBase, readBlobs } from "../../git/git.ts";
+import { readNamedFiles } from "../../git/filters.ts";
+import { mergeBase } from "../../git/git.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
 import { isMarkdown, NO_FACTS } from "../../notes/note.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
 import { namesIn, readIfPresent, statOf } from "../../system/disk.ts";
-import { type Place, rootOf } from "../place.ts";
+import type { Place } from "../place.ts";
 import { type LineOfWork, worktreeLine } from "./lines.ts";
 
 /** A note as one line of work holds it. */
@@ -63,8 +64,8 @@ export async function readVersions<Line extends LineOfWork>(
 ): Promise<NoteVersion<Line>[]> {
   const wanted = [...new Set(paths)];
   const objectOf = (tip: string, path: string): string => `${tip}:${base.place.prefix}${path}`;
-  const blobs = await readBlobs(
-    rootOf(base.place),
+  const blobs = await readNamedFiles(
+    base.place.repo,
     lines.flatMap((line: LineOfWork) =>
       line.place ? [] : wanted.filter((path) => line.touched.has(path)).map((it) => objectOf(line.tip, it)),
     ),
@@ -130,7 +131,10 @@ export async function compareVersions<Line extends LineOfWork>(
   const lines = [...new Set<LineOfWork>(versions.map(({ line }) => line))];
   const forks = new Map(await Promise.all(lines.map(async (it) => [it, await forkOf(place, it)] as const)));
   const objectOf = ({ line, path }: NoteVersion): string => `${forks.get(line) ?? ""}:${place.prefix}${path}`;
-  const blobs = await readBlobs(rootOf(place), versions.filter(({ line }) => forks.get(line)).map(objectOf));
+  const blobs = await readNamedFiles(
+    place.repo,
+    versions.filter(({ line }) => forks.get(line)).map(objectOf),
+  );
   const changed: NoteVersion<Line>[] = [];
   const counting = new Map<string, Contender & NoteVersion<Line>>();
   for (const version of versions) {
