@@ -43,7 +43,7 @@ function retyped(draft: NoteDraft, { word, rest }: Choice): NoteDraft {
   return { ...chosen, type, relations: undefined, properties: { title, status: status || undefined } };
 }
 
-/** What belongs to an arc that the plan calls done is finished too, and what belongs to no arc stays in its text. */
+/** The open chunks of an arc that the plan ends also end, and what belongs to no arc stays in its text. */
 export function withChoices(drafts: readonly NoteDraft[], choiceOf: ChoiceOf): NoteDraft[] {
   const changed = new Map(
     drafts.flatMap((draft) => {
@@ -56,7 +56,6 @@ export function withChoices(drafts: readonly NoteDraft[], choiceOf: ChoiceOf): N
     const arc = changed.get(arcOf(draft) ?? "");
     if (arc && arc.type !== "arc") return [];
     const ending = arc && /^(?:done|dropped)$/.exec(statusIn(arc))?.[0];
-    if (ending === "done" && draft.type === "criterion") return claimed(draft);
     if (arc && statusIn(arc) === "planned" && statusIn(draft) === "doing")
       return withProperties(draft, { status: "todo" });
     const isOpenChunk = draft.type === "chunk" && /^(?:todo|doing)$/.test(statusIn(draft));

@@ -1,4 +1,5 @@
 // What a person or an agent has decided about an import, in a plan or in an earlier run.
+import { sourceOf } from "../notes/note.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { splitList } from "../scripture/properties.ts";
 
@@ -43,7 +44,8 @@ export function choiceFinder({ sources }: Choices): ChoiceOf {
     .map(([key, text]) => ({ matches: globMatcher([key]), text }));
   return (origin) => {
     const text =
-      texts.get(origin) ?? globs.findLast(({ matches }) => !origin.includes("#") && matches(origin))?.text;
+      texts.get(origin) ??
+      globs.findLast(({ matches }) => origin === sourceOf(origin) && matches(origin))?.text;
     return text === undefined ? undefined : parseChoice(text);
   };
 }

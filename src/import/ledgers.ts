@@ -30,6 +30,9 @@ const LEAST_OWN_SHARE = 0.2;
 /** Within a folder that is split, a smaller folder than this stays with its parent. */
 const LEAST_FILES = 5;
 
+/** A comma would split a list of globs. */
+const asGlob = (path: string): string => path.replaceAll(",", "?");
+
 /** The source files that no ledger owns yet. */
 export function unownedFiles(scripture: Scripture, drafts: readonly NoteDraft[]): string[] {
   const owners = drafts.flatMap(({ type, properties }) =>
@@ -142,7 +145,7 @@ export function ledgersByCitation(
   return new Map(
     [...ledgers].map((draft) => {
       const code = (awarded.get(draft) ?? all.filter((claim) => claim.draft === draft))
-        .map(({ file }) => file)
+        .map(({ file }) => asGlob(file))
         .sort();
       if (code.length === 0)
         throw new Failure(
@@ -200,7 +203,7 @@ export function ledgersByFolder(
       name: slugOf(folder) || "root",
       properties: {
         title: folder.slice(0, -1) || "The repository's root",
-        code: globsFor(folder, files, scripture.tree?.paths() ?? []),
+        code: globsFor(folder, files, scripture.tree?.paths() ?? []).map(asGlob),
       },
       why: `no document describes its ${count(files.length, "source file")}`,
       isGuess: true,

@@ -106,6 +106,19 @@ test("plans, proposals and another tool's papers become no ledger or arc, and a 
   expect(repo.kb("digest")).toMatch(/\(arc-locks\)\n\*\*Summary/);
 });
 
+test("a comma in a file's name stays in one glob, and a glob of the plan reaches a name with #", () => {
+  const repo = planned({
+    "docs/C# notes.md": "Old.\n",
+    "src/a,b.c": "int a;\n",
+    "src/c.c": "int c;\n",
+    "docs/c.md": "See `src/c.c`.\n",
+  });
+  repo.write({ "plan.yaml": `${repo.read("plan.yaml")}  "docs/*notes.md": history\n` });
+  repo.kb("import", "--plan", "plan.yaml");
+  expect(repo.read("vault/imported/c-notes.md")).toContain("history: true");
+  expect(repo.json("why", "src/a,b.c").ledgers).toHaveLength(1);
+});
+
 test("a deleted note stays deleted until a plan asks for it, and edited properties outlast a change of the source", () => {
   const repo = project({
     "docs/a.md": "# A\n\nOne.\n",
