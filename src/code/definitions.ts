@@ -26,7 +26,7 @@ const MAJOR = shapes(
   String.raw`\b(?:${FUNCTION}|${CONTAINER}) +(?:\([^()]*\) *|\w+[.:](?=\w))?${NAME}`,
   String.raw`\b(?:struct|union|enum) +${NAME}(?=\s*(?:[{(<:;]|$))`,
   // A function that starts with its type, as in C and Java.
-  String.raw`^[ \t]*(?!(?:from|import|return|else|new|await|throw|yield|case|go|defer|if|elif|while|for|with|not|and|or|in|raise|assert|match|try|echo)\b)(?=\w)(?:${TYPE}(?<![:,])[ \t*&]+){1,8}(?:\w+::)*${NAME} ?\(`,
+  String.raw`^[ \t]*(?!(?:from|import|let|return|else|new|await|throw|yield|case|go|defer|if|elif|while|for|with|not|and|or|in|raise|assert|match|try|echo)\b)(?=\w)(?:${TYPE}(?<![:,])[ \t*&]+){1,8}(?:\w+::)*${NAME} ?\(`,
   // A function or a method with no keyword or type before it.
   String.raw`^[ \t]*${MODIFIERS}(?:\w+::)*#?${NAME}(?:<[^()\n]*>)? ?${PARAMETERS}(?::[^;{=\n]+)?\s*\{`,
   String.raw`^(?:\} *|typedef [^;{}()]*?[ *]|typedef [^;{}()]*\(\*)${NAME}[;)]`,
@@ -54,7 +54,8 @@ const MEMBER = shapes(
   String.raw`^\t${NAME} +(?:[\w*.[\]]+[ \t]*\r?$|func\(|map\[|[\w*.[\]]+ +\x60)`,
 );
 
-const KEYWORD = /^(?:if|for|while|switch|catch|return|function|sizeof|else|match|default|const|let|var)$/;
+const KEYWORD =
+  /^(?:if|for|while|switch|catch|return|function|sizeof|instanceof|else|match|default|const|let|var)$/;
 
 /** Up to the end of the statement. An expression that goes on in the next line is not taken. */
 const VALUE =

@@ -2,10 +2,11 @@ import type { FileChange } from "../git/history.ts";
 import type { TreeDiff } from "../git/tree.ts";
 import type { Note } from "../notes/note.ts";
 import { derived, once } from "../notes/remember.ts";
-import { citationsOf, type CodeFacts } from "../scripture/citations.ts";
+import { citationsOf, type CodeFacts, looksLikeCode } from "../scripture/citations.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { symbolsOwnedIn } from "../scripture/staleness.ts";
 import { mayBeCited } from "./cited-words.ts";
+import type { Definition } from "./definitions.ts";
 import type { CodeNow } from "./false-citations.ts";
 import type { SourceReader } from "./files.ts";
 import { type Removal, removalsIn } from "./removals.ts";
@@ -24,6 +25,13 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
 }
 
 const IN_EVERY_FILE = /^(?:__\w+__|new|main|init|default|constructor)$/i;
+
+/** Whether a name points to its file. Many types have a `name()`, so a plain word must be a function of the outermost level. */
+function isTelling(text: string, { name, at, major }: Definition): boolean {
+  if (/^[A-Z\d_]+$/.test(name)) return name.length > 1;
+  if (!major || looksLikeCode(name) || /^[A-Z]/.test(name)) return major;
+  return /\S/.test(text.charAt(text.lastIndexOf("\n", at) + 1)) && text.charAt(at + name.length) !== ";";
+}
 
 /** What the code says of a change. Each answer is worked out when it is first asked for. */
 export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
@@ -68,8 +76,9 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
       return source !== undefined && !wordPattern([word]).test(source.code());
     },
     async symbolsIn(path) {
-      return ((await sourceAt(path))?.definitions() ?? [])
-        .filter(({ major, name }) => major || /^[A-Z\d_]+$/.test(name))
+      const source = await sourceAt(path);
+      return (source?.definitions() ?? [])
+        .filter((definition) => isTelling(source?.text ?? "", definition))
         .map(({ name }) => name)
         .filter((name) => !IN_EVERY_FILE.test(name));
     },

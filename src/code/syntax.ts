@@ -111,6 +111,8 @@ const isBareTuple = ({ name, parent, prevSibling, nextSibling }: SyntaxNode): bo
 export function shapeOf(node: SyntaxNode): string {
   const parts = childrenOf(node)
     .filter(({ name, from, to }) => to > from && !/^(?:[(){},;|]|\w*Comment)$/.test(name))
+    // The parser stumbles on some single tokens, such as the `>>` that closes two lists of types in Java.
+    .filter((child) => !child.type.isError || childrenOf(child).some(({ firstChild }) => firstChild))
     .filter(({ name }) => node.name !== "UnionType" || name !== "LogicOp")
     .map(shapeOf);
   if (parts.length === 1 ? GROUPING.test(node.name) : parts.length > 1 && isBareTuple(node))

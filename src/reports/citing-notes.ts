@@ -1,6 +1,7 @@
 import { type Citation, idOf, titleOf } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
 import { LINE_END } from "../notes/source.ts";
+import { statementsOf } from "../notes/statements.ts";
 import { citationsOf, describesThePresent, looksLikeCode, partsOf } from "../scripture/citations.ts";
 import { filesCited } from "../scripture/cited-files.ts";
 import { brief } from "../scripture/phrases.ts";
@@ -21,7 +22,7 @@ export interface CitedCode {
 export interface CitingNote extends Row, Trust {
   /** It tells of the past or of a plan, and is not held to the code. */
   readonly history?: true;
-  /** Its lines that cite the code, the most telling first. */
+  /** Its sentences, items or rows that cite the code, the most telling first. */
   readonly lines: readonly { readonly line: number; readonly text: string }[];
 }
 
@@ -44,11 +45,15 @@ export function citingNotes(
 ): CitingNote[] {
   const [asked, symbols] = [new Set(code.paths), new Set(code.symbols)];
   const lastNames = new Set(code.paths.map(nameOf));
+  const stems = new Set([...lastNames].map((name) => name.replace(/\.\w+$/, "")));
   function weightOf(citation: Citation, from: string): number {
-    const name = citation.name && partsOf(citation.name).at(-1);
+    const [name, owner] = citation.name ? partsOf(citation.name).reverse() : [];
     const hasName = name !== undefined && symbols.has(name);
-    if (!citation.path)
-      return hasName && (looksLikeCode(name) || /^[A-Z]|[(.:]/.test(citation.text) || !code.byPath) ? 1 : 0;
+    if (!citation.path && !code.byPath) return Number(hasName);
+    // A plain word, as in `user.name`, counts only as a call. A member of one of the file's types always counts.
+    const isCall = /^\w+\(/.test(citation.text) || (stems.has(owner ?? "") && /\(|::/.test(citation.text));
+    const isOfType = /^[A-Z]/.test(owner ?? name ?? "") && symbols.has(owner ?? name ?? "");
+    if (!citation.path) return Number(isOfType || (hasName && (looksLikeCode(name) || isCall)));
     if (!(code.byPath || hasName) || !lastNames.has(nameOf(citation.path.replace(/\/$/, "")))) return 0;
     const meant = filesCited(citation, from, files);
     return meant.length <= 2 && meant.some((path) => asked.has(path)) ? 3 / meant.length : 0;
@@ -72,15 +77,23 @@ export function citingNotes(
     .slice(0, most)
     .map(({ note, cited, isPresent }) => {
       const text = scripture.text(note.path).split(LINE_END);
-      const lines = [...new Map(cited.map(({ citation }) => [citation.line, citation])).values()]
-        .slice(0, LINES_SHOWN)
-        .map((citation) => ({ line: citation.line, text: around(text[citation.line - 1] ?? "", citation) }));
+      const statements = statementsOf({ line: 1, lines: text });
+      const quoted = new Map<string, CitingNote["lines"][number]>();
+      for (const { citation } of cited) {
+        const { line } = citation;
+        const whole =
+          statements.findLast((one) => one.line <= line && one.text.includes(citation.text))?.text ??
+          text[line - 1] ??
+          "";
+        if (!quoted.has(whole)) quoted.set(whole, { line, text: around(whole, citation) });
+        if (quoted.size === LINES_SHOWN) break;
+      }
       return {
         id: idOf(note.path),
         path: note.path,
         title: titleOf(note),
         ...(!isPresent && { history: true }),
-        lines,
+        lines: [...quoted.values()],
       };
     });
 }

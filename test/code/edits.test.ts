@@ -55,6 +55,11 @@ test.each([
   ],
   ["a.py", "for a, b in c:\n  d = a, b\n", "for (a, b) in c:\n  d = (\n    a,\n    b,\n  )\n"],
   ["a.go", "func f() { g(1, 2) }\n", "// f calls.\r\nfunc f() {\r\n\tg(\r\n\t\t1,\r\n\t\t2,\r\n\t)\r\n}\r\n"],
+  [
+    "A.java",
+    "class A { Set<List<B>> f() { return a ? b : c; } }",
+    "class A {\n  Set<\n    List<B>\n  > f() {\n    return (a ? b : c);\n  }\n}\n",
+  ],
   ["a.sh", "f() {\n  echo ${#a}\n}\n", "# Counts.\nf() {\n\techo ${#a} # all\n}\n"],
   ["a.yml", "a:\n  b: 1\n", "# Settings.\na:\n    b: 1\n"],
 ])("comments and layout in %s stale nothing", async (path, old, text) => {

@@ -63,13 +63,17 @@ test("what passed by the gate is marked wherever the ledger is read, and no othe
 });
 
 test("a mistyped symbol is named, and a ledger with no invariants hides no note that cites its code", () => {
-  const repo = project({ "src/oven.c": OVEN, "vault/guide.md": "Call `heat_up()` first.\n" });
+  const repo = project({
+    "src/oven.c": `${OVEN}int door(void);\nstruct Tray {\n  int size() { return 1; }\n};\n`,
+    "vault/guide.md": "Mind it. Never\ncall `heat_up()` first.\n",
+    "vault/other.md": "Set `user.door`, and ask for `size()`.\n",
+  });
   repo.write({ [LEDGER]: ledger("src/oven.c#heat_upp", "") });
   const mistyped = /no `heat_upp`. Did you mean `heat_up`.*code-missing/;
   expect(repo.tryCommit()).toMatchObject(ended(0, mistyped));
   expect(repo.kb("check")).toMatch(mistyped);
   expect(repo.kb("why", "src/oven.c")).toMatch(
-    /owns src\/oven.c[^]*Notes that cite.*\n- .*guide.*\n.*first.\s*$/,
+    /owns src\/oven.c[^]*Notes that cite.*\n- .*guide.*\n +2: Never call `heat_up\(\)` first.\s*$/,
   );
 
   repo.write({ [LEDGER]: ledger("src/oven.c#heat_up", CLAIMS) });

@@ -5,7 +5,7 @@ import { placeOf } from "../../src/workspace/place.ts";
 import { openIndex } from "../../src/store/index.ts";
 import { relevantTo } from "../../src/store/search/relevant.ts";
 import { search } from "../../src/store/search/search.ts";
-import { statementsOf } from "../../src/store/search/statements.ts";
+import { statementsOf } from "../../src/notes/statements.ts";
 import { repository } from "../support/project.ts";
 
 /** Notes by id. */

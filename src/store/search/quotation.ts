@@ -1,5 +1,5 @@
 import { brief } from "../../scripture/phrases.ts";
-import { introduces, type Statement } from "./statements.ts";
+import { introduces, type Statement } from "../../notes/statements.ts";
 
 /** Neighbouring statements are added to a snippet while it stays within this many characters. */
 const SNIPPET_LENGTH = 400;

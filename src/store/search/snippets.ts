@@ -6,7 +6,7 @@ import type { FullText } from "./full-text.ts";
 import { FIRST_PASSAGE_ROW, type Passage, PROPERTIES_ROW, splitNote } from "./passages.ts";
 import type { QueryTerm } from "./query-terms.ts";
 import { quotation } from "./quotation.ts";
-import { propertiesOf, type Statement, statementsOf } from "./statements.ts";
+import { propertiesOf, type Statement, statementsOf } from "../../notes/statements.ts";
 import { definedIdentifiers, identifiersIn, searchable } from "../../scripture/query/words.ts";
 import { tryOr } from "../../errors.ts";
 

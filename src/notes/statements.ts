@@ -1,6 +1,11 @@
 // Splits a passage into the smallest pieces that can be quoted without changing their meaning. It goes by lines,
 // since loading the Markdown parser would take longer than the rest of a search.
-import type { Passage } from "./passages.ts";
+
+/** Some lines of a note, and the number of the first. */
+interface Passage {
+  readonly line: number;
+  readonly lines: readonly string[];
+}
 
 /** A sentence, a list item, a table row, a line of code or a property, on one line. */
 export interface Statement {
