@@ -1,0 +1,61 @@
+// The steps that take arcs forward, given what other lines of work have done with them.
+import { join } from "node:path";
+import { checkedArcSteps } from "../../operations/arc-steps.ts";
+import { type ArcStep, arcSteps } from "../../reports/arc-steps.ts";
+import { awaitedFromArchitect, questionsBlocking } from "../../scripture/roadmap.ts";
+import type { BareScripture, TypedNote, TypedScripture } from "../../scripture/scripture.ts";
+import { shellQuote } from "../../system/processes.ts";
+import type { LineOfWork } from "../../workspace/lines/lines.ts";
+import {
+  acrossLines,
+  type Base,
+  compareVersions,
+  readVersions,
+  withVersions,
+} from "../../workspace/lines/versions.ts";
+import type { DiskWorkspace } from "../../workspace/workspace.ts";
+
+/** The types of the notes on which an arc's next step depends. */
+const PLAN = ["arc", "chunk", "criterion", "audit", "finding", "decision", "question"];
+
+export const catchUpCommand = (branch: string): string => `git rebase --autostash ${branch}`;
+
+/** The architect acts in one worktree and need not commit, while the gate here reads only this one's notes. */
+async function afterArchitect(base: Base, worktrees: readonly LineOfWork[], step: ArcStep): Promise<ArcStep> {
+  const arc = step.action === "wait" && base.scripture.withId(step.arc);
+  if (!arc) return step;
+  const awaitedIn = (scripture: BareScripture): string[] =>
+    [...awaitedFromArchitect(scripture, arc), ...questionsBlocking(scripture, arc)].map(({ path }) => path);
+  const versions = await readVersions(base, worktrees, awaitedIn(base.scripture));
+  const { counting } = await compareVersions(base, versions);
+  const left = awaitedIn(withVersions(base.scripture, counting.values()));
+  const { line, path, note } = [...counting.values()].find(({ path }) => !left.includes(path)) ?? {};
+  if (!line?.place || !path || !note) return step;
+  const files = [line.place, base.place].map(({ vault }) => shellQuote(join(vault, path)));
+  const text = `The architect has settled ${note.id} in ${line.name}. Take that note in, and commit it: cp ${files.join(" ")}`;
+  return { ...step, action: "catch up", text };
+}
+
+/**
+ * The steps, and the arcs as they were judged. If `main` has taken the plan further than this worktree has it, a step
+ * from here could repeat work that has landed, so the one step is to bring that in.
+ */
+export async function stepsAcrossLines(
+  workspace: DiskWorkspace,
+  own: TypedScripture,
+  worktrees: readonly LineOfWork[],
+  main?: LineOfWork,
+): Promise<{ steps: ArcStep[]; arcs: readonly TypedNote[] }> {
+  const { place, agent } = workspace;
+  const scripture = main ? await acrossLines({ place, scripture: own }, [main], ...PLAN) : own;
+  const isBehind = main && scripture !== own;
+  const found = isBehind ? arcSteps(scripture, agent) : await checkedArcSteps(workspace, own);
+  const steps = await Promise.all(found.map((step) => afterArchitect({ place, scripture }, worktrees, step)));
+  const text = `${main?.name ?? ""} has work that this worktree lacks. First: ${catchUpCommand(main?.name ?? "")} && nw-kb next --claim`;
+  return {
+    steps: steps.map((step) =>
+      isBehind && step.action !== "wait" ? { ...step, action: "catch up", text } : step,
+    ),
+    arcs: scripture.ofType("arc"),
+  };
+}
