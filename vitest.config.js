@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const WITH_CLIENTS = "test/**/*.client.test.ts";
@@ -8,6 +9,9 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "clients" ? WITH_CLIENTS : "test/**/*.test.ts"],
     exclude: mode === "clients" ? [] : [WITH_CLIENTS],
+    // The tests mostly wait for the programs that they start, so one worker for each core would leave time unused.
+    maxWorkers: mode === "clients" ? 1 : availableParallelism() + 1,
+    globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/seed.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

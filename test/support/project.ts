@@ -1,16 +1,18 @@
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 
 export const BIN = resolve(import.meta.dirname, "../../dist/nw-kb.cjs");
 
@@ -131,10 +133,31 @@ export function repository(files = {}) {
   return folder;
 }
 
-/** A repository after `nw-kb init` and a first commit, which holds these files too. */
+/** The files of `init` that hold the repository's own path. */
+const WITH_PATHS = [".git/nw-kb-bin/nw-kb", ".git/nw-kb/state/installed-v1.json"];
+
+/**
+ * A repository after `nw-kb init` and a first commit, which holds these files too. Hundreds of tests start from the
+ * same few, so each is set up once in a run and then copied.
+ */
 export function project(files = {}) {
+  const kept = join(inject("projects"), createHash("sha1").update(JSON.stringify(files)).digest("hex"));
+  if (existsSync(kept)) {
+    const [folder, original] = [plainFolder(), readlinkSync(kept)];
+    folder.run("cp", ["-Rp", `${kept}/.`, "."]);
+    const oldRoot = readFileSync(`${original}.root`, "utf8");
+    for (const path of WITH_PATHS.filter(folder.has))
+      folder.write({ [path]: folder.read(path).replaceAll(oldRoot, folder.root) });
+    folder.git("update-index", "--refresh");
+    return folder;
+  }
   const folder = repository(files);
   folder.kb("init");
   folder.commit("Start");
+  // The link appears in one step, so that another worker never finds half a copy.
+  const copy = `${kept}-${process.pid}`;
+  folder.run("cp", ["-Rp", ".", copy]);
+  writeFileSync(`${copy}.root`, folder.root);
+  folder.run("ln", ["-sn", copy, kept]);
   return folder;
 }
