@@ -46,9 +46,10 @@ test("and a vault with its own schema", () => {
   expectGate(repo, "notes");
 });
 
-test("the reference names every key, and its example is valid", () => {
+test("the reference names every key, and its examples are valid", () => {
   const page = readFileSync("docs/schema.md", "utf8");
   for (const key of [...KEYS.file, ...KEYS.digest, ...KEYS.type, ...KEYS.property])
     expect(page).toContain(`\`${key}\``);
-  expect(parseConfig(/```yaml\n([^]*?)```/.exec(page)[1], "example").schema.risk["append-only"]).toBe(true);
+  const examples = [...page.matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => parseConfig(text, "example"));
+  expect(examples[0].schema.risk.properties.threatens).toMatchObject({ to: ["arc"], required: true });
 });

@@ -94,8 +94,8 @@ test("status shows the ledgers' share, due predictions, unenforced lessons and a
     ["lesson-loose"],
     ["audit-round"],
   ]);
-  const files = repo.git("ls-files", ":!vault").split("\n").length;
-  expect(repo.kb("status")).toContain(`1 of ${files} files`);
+  // The files that init wrote are not code.
+  expect(repo.kb("status")).toContain("Ledgers own 50% of the code: 1 of 2 files.");
 });
 
 test("an auditor's brief shows the fixes that were committed with the last round", () => {

@@ -68,7 +68,11 @@ test("the vault's first commit is searched for secrets too", () => {
 test("ordinary text does not load the scanner", () => {
   const repo = project({
     "spy.cjs": `const fs = require("node:fs"), read = fs.readFileSync;
-      fs.readFileSync = (path, ...rest) => (/scanner/.test(path) && console.error("scanning"), read(path, ...rest));`,
+      fs.readFileSync = (path, ...rest) => {
+        const content = read(path, ...rest);
+        if (/dist/.test(path) && content.includes("secretlint-rule-github")) console.error("scanning");
+        return content;
+      };`,
   });
   repo.env.NODE_OPTIONS = `--require ${repo.path("spy.cjs")}`;
   const entry = `Fixed src/auth/lockout-counter.ts in ${repo.git("rev-parse", "HEAD")}`;
