@@ -30,8 +30,6 @@ export async function buildPlugin(): Promise<void> {
     format: "cjs",
     target: "es2023",
     external: ["obsidian", "node:*"],
-    // A library that simple-git uses names it without the prefix.
-    alias: { fs: "node:fs" },
     // Only git needs Node. gray-matter also keeps a Buffer of each input, which nothing reads.
     banner: { js: '"use strict"; var Buffer = globalThis.Buffer ?? { from: String };' },
     // The plugin reads none of the files that ship beside the command.

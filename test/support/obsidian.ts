@@ -116,8 +116,9 @@ export async function openObsidian(page, folder, { env, stored = null } = {}) {
   return {
     address: `http://127.0.0.1:${server.address().port}${secret}`,
     async start() {
-      await page.goto(this.address);
-      await page.locator(".status-bar > :not(:has-text('Reading'))").waitFor({ timeout: 110_000 });
+      const crashed = new Promise((_, reject) => page.once("pageerror", reject));
+      const loaded = page.locator(".status-bar > :not(:has-text('Reading'))");
+      await Promise.race([crashed, page.goto(this.address).then(() => loaded.waitFor({ timeout: 110_000 }))]);
     },
     close: () => server.close().closeAllConnections(),
     sync: () => page.evaluate(() => window.host.sync()),
