@@ -21,6 +21,9 @@ export type WatchEventKind =
   /** The architect was told. */
   | "alert";
 
+/** How the alert about a question begins. */
+export const NEW_QUESTION = "New question:";
+
 /** Times are milliseconds since 1970. */
 export interface WatchDecision {
   readonly at: number;

@@ -9,6 +9,7 @@ import {
   type Unmerged,
   combineVaults,
 } from "../reports/review/present.ts";
+import { DAY } from "../reports/review/period.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
@@ -35,7 +36,7 @@ import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts"
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { isRebasing } from "../workspace/worktrees.ts";
 import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
-import { loadBranch, type LoadedBranch, workspaceOnBranch } from "./branches.ts";
+import { loadBranch, type LoadedBranch, workspaceOnBranch, worthLoading } from "./branches.ts";
 import { refresh } from "./machines.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
@@ -53,7 +54,7 @@ export interface AllWork {
   readonly lines: readonly [LoadedLine, ...LoadedLine[]];
   /** The lines that have no worktree here. */
   readonly branches: readonly BranchLine[];
-  /** Those of them that have changed the vault. */
+  /** Those of them whose notes count. */
   readonly loaded: readonly LoadedBranch[];
   readonly present: CombinedVault;
   /** Missing outside git. */
@@ -144,8 +145,12 @@ async function unmergedIn(
   };
 }
 
-/** Looks at every line of work. One that cannot be read is a gap, and hides no other. */
-export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache): Promise<AllWork> {
+/** Looks at every line of work. One that cannot be read is a gap, and hides no other. `since` is for `worthLoading`. */
+export async function readAllWork(
+  workspace: DiskWorkspace,
+  noteCache: NoteCache,
+  since = Infinity,
+): Promise<AllWork> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
   const own: LoadedLine = { ...worktreeLine(place), head, change };
@@ -173,8 +178,9 @@ export async function readAllWork(workspace: DiskWorkspace, noteCache: NoteCache
   const main = all.find(isMainWorktree) ?? own;
   const linked = all.filter((line) => line !== main);
   const branches = await branchLines(requireGit(main.place), workspace.config);
+  const base = { place: main.place, scripture: main.change.after };
   const loaded: LoadedBranch[] = [];
-  for (const line of branches.filter(({ touched }) => touched.size > 0)) {
+  for (const line of await worthLoading(base, branches, Math.min(since, Date.now() - DAY))) {
     await loadBranch(treeReader, line, workspace.config).then(
       (branch) => loaded.push(branch),
       (error: unknown) => gaps.push(`${line.name} could not be read, and is left out: ${messageOf(error)}`),

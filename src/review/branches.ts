@@ -1,12 +1,16 @@
 // The review's side of the lines of work that have no worktree here: reading one whole, and acting on a note in it.
 import { Refusal } from "../errors.ts";
 import { applyEdits, treeAt } from "../git/tree.ts";
+import { isMarkdown } from "../notes/note.ts";
 import { maskAdded } from "../notes/secrets.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
+import { takesActs } from "../scripture/authority.ts";
 import type { Config } from "../scripture/config/config.ts";
+import { withStanding } from "../scripture/standing.ts";
 import { type CrewPlace, hasRemote } from "../workspace/crew-place.ts";
 import type { BranchLine } from "../workspace/lines/lines.ts";
+import { type Base, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import { actBetween, queueAct } from "../workspace/remote/acts.ts";
 import { scriptureAt } from "../workspace/tree-reader.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
@@ -15,6 +19,31 @@ import { refresh } from "./machines.ts";
 
 export interface LoadedBranch extends BranchLine {
   readonly change: Change;
+}
+
+/**
+ * The lines that are worth reading whole: those that changed the vault since a time, and older ones with a note that
+ * waits for the architect or settles one of the base's. However many others there are, they cost one call to git.
+ */
+export async function worthLoading(
+  base: Base,
+  lines: readonly BranchLine[],
+  since: number,
+): Promise<BranchLine[]> {
+  const old = lines.filter(({ time }) => time < since);
+  const versions = await readVersions(
+    base,
+    old,
+    old.flatMap(({ touched }) => [...touched].filter(isMarkdown)),
+  );
+  const acts = versions.filter(({ note }) => note && takesActs(note));
+  const waits = withStanding(withVersions(base.scripture, acts), "open", "proposed", "unconfirmed");
+  const needed = new Set(
+    acts
+      .filter(({ path, note }) => base.scripture.typedAt(path) ?? (note && waits(note)))
+      .map(({ line }) => line),
+  );
+  return lines.filter((line) => line.touched.size > 0 && (line.time >= since || needed.has(line)));
 }
 
 export async function loadBranch(

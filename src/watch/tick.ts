@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { wantsWaking } from "../crew/listener.ts";
+import { NEW_QUESTION } from "../reports/watch-log.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
 import { named } from "../reports/rows.ts";
@@ -35,7 +36,7 @@ const questionsIn = async (workspace: IndexedWorkspace, place: GitPlace) =>
 export const newQuestions = async (workspace: IndexedWorkspace, place: GitPlace): Promise<string[]> =>
   (await questionsIn(workspace, place))
     .filter(({ id }) => isNews(place.repo, id))
-    .map((one) => `New question: ${named(one)}`);
+    .map((one) => `${NEW_QUESTION} ${named(one)}`);
 
 function deadWatchdogs({ repo, agent }: GitPlace): string[] {
   return watchStatuses(repo)

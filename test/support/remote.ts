@@ -23,7 +23,13 @@ export function pushedProject(files = {}) {
     return folder;
   }
   const document = () => JSON.parse(bare.git("log", "-1", "--format=%b", "refs/nw-kb/crew"));
-  return { bare, clone, document };
+  /** Changes the crew's state as no nw-kb did. */
+  function plant(changes) {
+    const input = `nw-kb crew state\n\n${JSON.stringify({ ...document(), ...changes })}`;
+    const commit = bare.run("git", ["commit-tree", "refs/nw-kb/crew^{tree}"], { input }).stdout.trim();
+    bare.git("update-ref", "refs/nw-kb/crew", commit);
+  }
+  return { bare, clone, document, plant };
 }
 
 /** Serves a bare repository with `git daemon` on 127.0.0.1. `stop` also cuts every transfer that is under way. */

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import { agentVariable } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
 import type { Review } from "../../reports/review/model.ts";
-import type { Act } from "../../review/acts.ts";
+import type { Act, ActResult } from "../../review/acts.ts";
 import type { Place } from "../../workspace/place.ts";
 import { type Answer, type Call, type CliCommand, textOrStdin, wrote } from "../command.ts";
 import { print } from "../output.ts";
@@ -89,6 +89,10 @@ async function keepPlace(
 type ActCall = Call<{ shown?: string }>;
 type Acts = typeof import("../../operations/respond.ts");
 
+/** An act that travels to another machine changes no file here, so the architect is told how far it has come. */
+const acted = ({ place, written }: ActResult, verb: string): Answer =>
+  wrote(place, written, verb, written.delivery.state === "waiting" ? "" : `\n${written.delivery.text}`);
+
 async function respond(
   call: ActCall,
   id: string,
@@ -99,13 +103,8 @@ async function respond(
   const { actOnShown } = await import("../../review/acts.ts");
   const act = choose(await import("../../operations/respond.ts"));
   const here = await call.workspace();
-  const { place, written } = await actOnShown(
-    here,
-    await here.index(),
-    { id, version: call.options.shown },
-    act,
-  );
-  return wrote(place, written, verb);
+  const result = await actOnShown(here, await here.index(), { id, version: call.options.shown }, act);
+  return acted(result, verb);
 }
 
 async function confirmActs(call: ActCall, ids: string[]): Promise<Answer> {
@@ -121,7 +120,7 @@ async function confirmActs(call: ActCall, ids: string[]): Promise<Answer> {
     only ? ids : undefined,
   );
   const lines = [
-    ...confirmed.map(({ place, written }) => wrote(place, written, "Confirmed").text as string),
+    ...confirmed.map((one) => acted(one, "Confirmed").text as string),
     ...refused.map((message) => `✗ ${message}`),
     ...unread.map((id) => `! ${id} is left unconfirmed, since the last review did not list it.`),
   ];

@@ -8,7 +8,7 @@ import { isSerious } from "../../scripture/ledgers.ts";
 import { valueOf } from "../../scripture/properties.ts";
 import { compare, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
 import { hasComeBack } from "../../scripture/standing.ts";
-import type { WatchLog } from "../watch-log.ts";
+import { NEW_QUESTION, type WatchDecision, type WatchLog } from "../watch-log.ts";
 import { withRenewedProofs } from "./closing.ts";
 import { asItStands, detailsIn } from "./details.ts";
 import {
@@ -20,6 +20,7 @@ import {
   type Origin,
   type Period,
   type Review,
+  type WatchEvent,
 } from "./model.ts";
 import { needsOf, openFindings, textOf } from "./needs.ts";
 import { type CodeVerdict, outdatedNotes } from "./outdated.ts";
@@ -101,6 +102,19 @@ function entriesAround({ journals }: CombinedVault, { from, to, open }: Period):
 
 const MOST_SAMPLES = 240;
 
+/** An alert is left out if it only repeats a stall, a restart or a question, which the review shows anyway. */
+function watchEvents(decisions: readonly WatchDecision[]): WatchEvent[] {
+  const shown = new Set(
+    decisions.flatMap(({ kind, reason }) => (kind === "stall" || kind === "restart" ? reason : [])),
+  );
+  return decisions.flatMap(({ at, kind, reason }) => {
+    const isNews = kind === "alert" && !shown.has(reason) && !reason.startsWith(NEW_QUESTION);
+    return isNews || kind === "compaction" || kind === "stall" || kind === "restart"
+      ? { time: at, kind, reason }
+      : [];
+  });
+}
+
 function agentDay(scripture: Scripture, name: string, log?: WatchLog): AgentDay {
   const handoff = handoffOf(scripture, name);
   const samples = log?.samples ?? [];
@@ -109,9 +123,7 @@ function agentDay(scripture: Scripture, name: string, log?: WatchLog): AgentDay 
     name,
     handoff: handoff && refOf(handoff),
     tokens: log?.used || undefined,
-    events: (log?.decisions ?? []).flatMap(({ at, kind, reason }) =>
-      kind === "compaction" || kind === "stall" || kind === "restart" ? { time: at, kind, reason } : [],
-    ),
+    events: watchEvents(log?.decisions ?? []),
     // Thinned to the highest of each stretch, so that no peak is lost.
     samples: samples.flatMap(({ at }, index) => {
       if (index % stride > 0) return [];

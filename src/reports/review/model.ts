@@ -270,7 +270,7 @@ export interface WatchSample {
 
 export interface WatchEvent {
   readonly time: number;
-  readonly kind: "compaction" | "stall" | "restart";
+  readonly kind: "compaction" | "stall" | "restart" | "alert";
   readonly reason: string;
 }
 

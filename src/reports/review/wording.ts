@@ -164,7 +164,7 @@ export const isSound = ({ criteria: all, arrivedDone }: ClosedArc): boolean =>
 /** "4 entries, 3 commits, 1 restart" */
 export function agentTally({ name, events, tokens }: AgentDay, review: Review): string {
   const own = ({ agent }: { agent: string }): boolean => agent === name;
-  const watched = (["compaction", "stall", "restart"] as const).flatMap((kind) => {
+  const watched = (["compaction", "stall", "restart", "alert"] as const).flatMap((kind) => {
     const amount = events.filter((event) => event.kind === kind).length;
     return amount > 0 ? [count(amount, kind)] : [];
   });

@@ -85,7 +85,7 @@ const CURVES: readonly [key: Exclude<keyof WatchSample, "time">, string, Hue, (v
 
 /** The watch's samples, with a rule at each stall and restart. */
 export function watchCurves({ samples, events }: AgentDay): Child {
-  const trouble = events.filter(({ kind }) => kind !== "compaction").map(({ time }) => time);
+  const trouble = events.filter(({ kind }) => kind === "stall" || kind === "restart").map(({ time }) => time);
   const curves = CURVES.flatMap(([key, name, hue, format]) => {
     const series = samples.flatMap(({ time, [key]: value }) =>
       value === undefined ? [] : [[time, value] as const],

@@ -1,6 +1,6 @@
 // One exchange with the crew's remote: read the document, let the caller change it, and push the result with a
 // compare-and-swap. If another machine pushed first, it all begins again.
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { Failure } from "../../errors.ts";
 import { gitValue } from "../../git/git.ts";
@@ -25,7 +25,7 @@ const KEPT_FOR = 30 * 86_400_000;
 const USUAL_BEAT = 4 * 60_000;
 const LONGEST_CONTEST = 45_000;
 
-const newId = (): string => randomBytes(8).toString("hex");
+const newId = (): string => randomUUID().slice(-12);
 const clocks = () => ({ at: Date.now(), ticks: Number(process.hrtime.bigint() / 1000n) / 1000 });
 
 const firstCopy = (): RemoteCopy => ({

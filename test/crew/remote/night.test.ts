@@ -40,14 +40,19 @@ test("three clones that share only a git daemon claim, ask, answer, land and rev
 
   // The question is neither committed nor pushed.
   bob.kb("new", "question", "How long is a lock?", "--id", "ask-minutes", "blocks=chunk-b");
-  appendWatchLog(findRepo(bob.root), "bob", { at: Date.now(), kind: "stall", reason: "It has stalled." });
+  laptop.kb("sync");
+  expect(laptop.kb("show", "ask-minutes")).toMatch(/only with bob on \S+ \(as of/);
+  appendWatchLog(findRepo(bob.root), "bob", { at: Date.now(), kind: "alert", reason: "Its model changed." });
   const waiting = await begin(bob, ["next", "--wait"], "Waiting");
+  expect(laptop.kb("sync")).toContain("The watch over bob reports: Its model changed.");
   const review = laptop.json("review");
   expect(review.needs.questions).toMatchObject([
     { note: { id: "ask-minutes", unmerged: expect.stringMatching(/^bob on /) } },
   ]);
-  expect(JSON.stringify(review.agents)).toContain("It has stalled.");
-  expect(laptop.json("review", "answer", "ask-minutes", "15 minutes").delivery.state).toBe("sent");
+  expect(JSON.stringify(review.agents)).toContain("Its model changed.");
+  expect(laptop.kb("review", "answer", "ask-minutes", "15 minutes")).toMatch(
+    /It is on origin|It has reached bob/,
+  );
   expect(await waiting.done).toMatchObject(ended(1, /mail came/));
   expect(hook(bob)).toMatch(/ask-minutes .* was answered.*\n> 15 minutes$/);
   expect(laptop.json("review").needs.questions).toEqual([]);
@@ -69,6 +74,7 @@ test("three clones that share only a git daemon claim, ask, answer, land and rev
   expect(laptop.json("next").chunks).toEqual([]);
   expect(bare.git("for-each-ref", "--format=%(refname)")).toBe("refs/heads/main\nrefs/nw-kb/crew");
   expect(bare.git("rev-list", "--count", "refs/nw-kb/crew")).toBe("1");
+  expect(laptop.git("fsck", "--unreachable", "--no-progress")).not.toContain("commit");
 });
 
 test("a verdict on a pushed branch is kept while offline, and reaches its agent with no commit", () => {
@@ -77,6 +83,7 @@ test("a verdict on a pushed branch is kept while offline, and reaches its agent 
   asAgent(ada, "ada");
   ada.git("switch", "-qc", "ada");
   ada.kb("new", "decision", "Round half up", "--id", "dec-round", "status=proposed");
+  ada.kb("new", "prediction", "It is quick", "--id", "bet-quick", "due=2020-01-01");
   hook(ada);
   ada.commit("Propose");
   ada.git("push", "-q", "origin", "ada");
@@ -86,6 +93,7 @@ test("a verdict on a pushed branch is kept while offline, and reaches its agent 
   );
 
   laptop.git("config", "nw-kb.remote", "origin");
+  expect(laptop.try(["review", "settle", "bet-quick", "right"])).toMatchObject(ended(1, /has not landed/));
   offline(laptop, () => {
     expect(laptop.json("review", "reject", "dec-round").delivery.state).toBe("unsent");
     laptop.kb("review", "accept", "dec-round");

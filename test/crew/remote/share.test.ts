@@ -69,6 +69,40 @@ test("the lease of a killed run is held until its command ends, and then freed w
   await soon(() => bob.try(["lease", "hold", "port"]).code === 0);
 });
 
+test("the review tells of a machine that fell silent while its watch was on", () => {
+  const { clone, document, plant } = pushedProject();
+  const laptop = clone("laptop");
+  laptop.kb("sync");
+  const [own] = document().machines;
+  const machine = (host, minutes, watch) => ({
+    ...own,
+    machine: host,
+    host,
+    seen: Date.now() - minutes * 60_000,
+    members: [{ name: "ada", watch }],
+  });
+  plant({
+    machines: [machine("down", 60, "working"), machine("up", 9, "working"), machine("ended", 60, "off")],
+  });
+  expect(laptop.json("review").gaps).toEqual([
+    expect.stringMatching(/^down has not synced since .* for ada/),
+  ]);
+});
+
+test("a machine that may push only branches takes nothing, and still hears its answers", () => {
+  const { bare, clone } = pushedProject({ "vault/chunks/chunk-a.md": chunk() });
+  const [cloud, laptop] = [clone("cloud"), clone("laptop")];
+  cloud.git("config", "remote.origin.receivepack", "git -c receive.hideRefs=refs/nw-kb receive-pack");
+  cloud.git("switch", "-qc", "cloud");
+  cloud.kb("new", "question", "Which?", "--id", "ask-it", "asked-by=cloud");
+  cloud.commit("Ask");
+  cloud.git("push", "-q", "origin", "cloud");
+  laptop.kb("review", "answer", "ask-it", "This one");
+  expect(cloud.kb("inbox")).toMatch(/was answered.*\n> This one\n! origin refused the push/);
+  expect(bare.git("rev-parse", "cloud")).toBe(cloud.git("rev-parse", "HEAD"));
+  expect(cloud.try(["next", "--claim"])).toMatchObject(ended(2, /Nothing was taken/));
+});
+
 test("a clone that was copied whole is a machine of its own", () => {
   const { clone } = pushedProject();
   const ada = clone("ada");
@@ -80,16 +114,10 @@ test("a clone that was copied whole is a machine of its own", () => {
 });
 
 test("what arrives is checked, and can neither speak as nw-kb nor write what no act writes", () => {
-  const { bare, clone, document } = pushedProject();
+  const { clone, plant } = pushedProject();
   const ada = clone("ada");
   ada.kb("new", "question", "Which?", "--id", "ask-it", "asked-by=ada");
   ada.kb("sync");
-  const good = document();
-  function plant(changes) {
-    const input = `nw-kb crew state\n\n${JSON.stringify({ ...good, ...changes })}`;
-    const commit = bare.run("git", ["commit-tree", "refs/nw-kb/crew^{tree}"], { input }).stdout.trim();
-    bare.git("update-ref", "refs/nw-kb/crew", commit);
-  }
   const act = { id: "a", age: 0, on: "a", replaces: "", values: { run: "touch x" } };
   const notice = { id: "m", age: 0, machine: "m", at: 0, kind: "notice", caller: null, recipient: "ada" };
   plant({

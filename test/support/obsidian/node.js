@@ -5,6 +5,12 @@ class Bytes extends Uint8Array {
   static concat(chunks) {
     return chunks[0] ?? new Bytes();
   }
+  static from(text) {
+    return new Bytes(new TextEncoder().encode(text));
+  }
+  static isBuffer(value) {
+    return value instanceof Bytes;
+  }
   toString(encoding = "utf8", start = 0, end = this.length) {
     return new TextDecoder(encoding, { ignoreBOM: true }).decode(this.subarray(start, end));
   }
@@ -38,28 +44,46 @@ function remembered(...asked) {
 const remote = (name, ask, names) =>
   Object.fromEntries(names.split(" ").map((key) => [key, (...args) => ask(`${name}.${key}`, ...args)]));
 
+class EventEmitter {
+  listeners = [];
+  on(event, listener) {
+    this.listeners.push({ event, listener });
+    return this;
+  }
+  off(_, listener) {
+    this.listeners = this.listeners.filter((one) => one.listener !== listener);
+    return this;
+  }
+  emit(event, value) {
+    for (const one of this.listeners) if (one.event === event) one.listener(value);
+  }
+  destroy() {
+    this.listeners = [];
+  }
+}
+
 function spawn(program, args, options) {
-  const listeners = {};
-  const stream = (name) => ({
-    on(event, listener) {
-      listeners[name + event] = listener;
-      return this;
-    },
-  });
-  async function end(input) {
+  const [child, stdin, stdout, stderr] = [0, 1, 2, 3].map(() => new EventEmitter());
+  let input;
+  stdin.end = (text) => (input = text);
+  queueMicrotask(async () => {
     const body = JSON.stringify({ program, args, options, input });
     const response = await fetch("spawn", { method: "POST", body });
-    const { code, stderr, error } = JSON.parse(decodeURIComponent(response.headers.get("outcome")));
-    listeners.outdata(new Bytes(await response.arrayBuffer()));
-    listeners.errdata(stderr);
-    if (error) listeners.error(error);
-    else listeners.close(code);
-  }
-  return { ...stream(""), stdout: stream("out"), stderr: stream("err"), stdin: { ...stream("in"), end } };
+    const outcome = JSON.parse(decodeURIComponent(response.headers.get("outcome")));
+    stdout.emit("data", new Bytes(await response.arrayBuffer()));
+    if (outcome.stderr) stderr.emit("data", Bytes.from(outcome.stderr));
+    if (outcome.error) child.emit("error", outcome.error);
+    else child.emit("close", outcome.code);
+  });
+  return Object.assign(child, { stdin, stdout, stderr });
 }
 
 export function nodeModules(env) {
-  Object.assign(globalThis, { Buffer: Bytes, process: { env, pid: 1, cwd: () => "/", kill: () => true } });
+  const hrtime = { bigint: () => BigInt(Math.round(performance.now() * 1e6)) };
+  Object.assign(globalThis, {
+    Buffer: Bytes,
+    process: { env, hrtime, pid: 1, cwd: () => "/", kill: () => true },
+  });
   const path = {
     ...remote("path", remembered, "join resolve relative dirname basename"),
     sep: "/",
@@ -78,8 +102,10 @@ export function nodeModules(env) {
       constants: { O_RDONLY: 0, O_WRONLY: 1, O_NONBLOCK: 2048, S_IFMT: 0o170000, S_IFIFO: 0o10000 },
       realpathSync: { native: (file) => remembered("fs.realpathSync", file) },
     },
-    "node:os": remote("os", remembered, "tmpdir"),
+    "node:os": remote("os", remembered, "tmpdir hostname"),
+    "node:events": { EventEmitter },
     "node:crypto": {
+      randomUUID: () => crypto.randomUUID(),
       createHash: (name) => ({
         update: (text) => ({ digest: (form) => remembered("crypto.hash", name, text, form) }),
       }),

@@ -70,3 +70,15 @@ test("what was merged in any way, or abandoned, is left out, and what only looks
     new Set(["continued", "rival"]),
   );
 });
+
+test("a branch that has been idle for days brings only what waits for the architect", () => {
+  const { agent, laptop, push } = cloud();
+  agent.env.GIT_COMMITTER_DATE = new Date(Date.now() - 10 * 86_400_000).toISOString();
+  push("asking", () => agent.write(question("ask-it")));
+  push("dead", () =>
+    agent.write({ "vault/predictions/bet-it.md": note(["type: prediction", "due: 2020-01-01"]) }),
+  );
+  const needs = (...args) => laptop.json("review", ...args).needs;
+  expect(needs()).toMatchObject({ questions: [{ note: { id: "ask-it" } }], predictions: [] });
+  expect(needs("--since", "11d").predictions).toHaveLength(1);
+});
