@@ -1,4 +1,4 @@
-// The full size: REMOTE_RUNS=200 npx vitest run test/crew/remote/contention.test.ts
+// `npm run soak` runs this at its full size.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -7,7 +7,7 @@ import { sleep } from "../../../src/system/processes.ts";
 import { chunk } from "../../support/crew.ts";
 import { pushedProject, serve, skew } from "../../support/remote.ts";
 
-const RUNS = Number(process.env.REMOTE_RUNS ?? 9);
+const RUNS = Number(process.env.REMOTE_RUNS ?? 6);
 const CLOCKS = { ada: 0, bob: 5, cy: -5 };
 const NAMES = Object.keys(CLOCKS);
 const ROUNDS = Math.ceil(RUNS / NAMES.length);
@@ -52,7 +52,7 @@ test(
     }
     await Promise.all(
       machines.map(async (machine, at) => {
-        const random = seeded(Number(process.env.SEED ?? 2027) * (at + 1));
+        const random = seeded(Number(process.env.SOAK_SEED ?? 1) * (at + 1));
         for (let round = 0; round < ROUNDS; round++) {
           const outage = at === 0 && round % 4 === 1 && dropOut(random);
           await attempt(machine, random, ["lease", "run", "merge", "--", ...section]);
