@@ -39,7 +39,7 @@ import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
 import { loadBranch, type LoadedBranch, workspaceOnBranch, worthLoading } from "./branches.ts";
 import { refresh } from "./machines.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
-import { crewPlaceOf } from "../workspace/crew-place.ts";
+import { crewPlaceOf, knownCrewPlace } from "../workspace/crew-place.ts";
 
 /** A line of work with its whole scripture. `change` is what lies there uncommitted. */
 export interface LoadedLine extends WorktreeLine {
@@ -196,7 +196,13 @@ export async function workspaceHolding(
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  const { lines, loaded, present } = await readAllWork(workspace, noteCache);
+  let work = await readAllWork(workspace, noteCache);
+  // The architect may have heard of a question from an alert, before any review brought it here.
+  if (!lookUp(work.present.scripture, id) && knownCrewPlace(workspace.place)?.remote) {
+    await refresh(workspace.place);
+    work = await readAllWork(workspace, noteCache);
+  }
+  const { lines, loaded, present } = work;
   const source = present.holding(lookUp(present.scripture, id) ?? "");
   const branch = loaded.find((line) => line.change.after === source);
   if (branch) return workspaceOnBranch(workspace, await crewPlaceOf(workspace.place), branch, id);
