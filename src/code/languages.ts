@@ -94,18 +94,25 @@ const BY_ENDING = new Map(
 );
 
 /** Prose, data, media and what tools write, as globs that git and `languageOf` both understand. */
-export const NOT_SOURCE = [
-  ..."md mdx markdown txt rst adoc canvas base tex po csv tsv jsonl log ipynb snap golden patch diff lock sum map svg png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4 zip gz xz tar jar wasm bin so a o exe dll class pyc db sqlite min.js min.css"
-    .split(" ")
-    .map((extension) => `*.${extension}`),
-  ..."package-lock.json pnpm-lock.yaml license changelog changes news readme".split(" "),
-  ..."node_modules vendor third_party dist .obsidian".split(" ").map((folder) => `${folder}/**`),
-];
+const NOT_SOURCE = {
+  extensions:
+    "md mdx markdown txt rst adoc canvas base tex po csv tsv jsonl log ipynb snap golden patch diff lock sum map svg png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4 zip gz xz tar jar wasm bin so a o exe dll class pyc db sqlite min.js min.css",
+  names: "package-lock.json pnpm-lock.yaml license changelog changes news readme",
+  folders: "node_modules vendor third_party dist .obsidian",
+};
+
+const anyOf = (words: string): string => `(${words.replaceAll(".", "\\.").replaceAll(" ", "|")})`;
 
 const NOT_SOURCE_PATH = new RegExp(
-  `(?:^|/)(?:${NOT_SOURCE.join("|").replaceAll(".", "\\.").replaceAll("**", ".+").replaceAll("*", "[^/]*")})$`,
+  `(?:^|/)(?:${anyOf(NOT_SOURCE.folders)}/.|${anyOf(NOT_SOURCE.names)}$)|\\.${anyOf(NOT_SOURCE.extensions)}$`,
   "i",
 );
+
+/** For a file that is no source, a glob that matches it and all of its kind. */
+export function notSourceGlob(path: string): string | undefined {
+  const [found, folder, name, extension = ""] = NOT_SOURCE_PATH.exec(path) ?? [];
+  return found && `**/${folder ? `${folder}/**` : (name ?? `*.${extension}`)}`;
+}
 
 /** Undefined for a file that is no source, which is then never read. */
 export function languageOf(path: string): Language | undefined {

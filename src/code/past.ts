@@ -17,25 +17,37 @@ const MOST_COMMITS = 10_000;
 /** Commits that are read at a time. A command that is not `patient` reads one such page, and the next one goes on. */
 const PAGE = 250;
 
+/** While one page's patches are looked through, git makes the next ones. */
+const PAGES_AT_ONCE = 3;
+
+/** The commits of a range that are looked at, the newest first. */
+export async function commitsIn(repo: Repo, range: readonly string[]): Promise<string[]> {
+  const which = ["--no-merges", "--min-parents=1", `--max-count=${MOST_COMMITS}`, ...range, "--"];
+  return (await git(repo.root, ["rev-list", ...which])).split("\n").slice(0, -1);
+}
+
 export async function pastRemovals(
   repo: Repo,
-  range: readonly string[],
+  ids: readonly string[],
   cache: { read(): RemovalsByCommit | undefined; write(known: RemovalsByCommit): void },
   patient: boolean,
 ): Promise<PastRemovals> {
-  const which = ["--no-merges", "--min-parents=1", `--max-count=${MOST_COMMITS}`, ...range, "--"];
-  const ids = (await git(repo.root, ["rev-list", ...which])).split("\n").slice(0, -1);
   const known = cache.read() ?? {};
   const unread = ids.filter((id) => !known[id]).slice(0, patient ? undefined : PAGE);
   let limit: PastRemovals["limit"] = ids.length === MOST_COMMITS ? "long" : undefined;
-  for (let at = 0; at < unread.length && limit !== "partial"; at += PAGE) {
-    const page = await removalsOf(repo, unread.slice(at, at + PAGE));
-    if (page) Object.assign(known, Object.fromEntries(page));
-    else limit = "partial";
+  let next = 0;
+  async function readPages(): Promise<void> {
+    while (next < unread.length && limit !== "partial") {
+      const page = await removalsOf(repo, unread.slice(next, (next += PAGE)));
+      if (page) Object.assign(known, Object.fromEntries(page));
+      else limit = "partial";
+    }
   }
+  await Promise.all(Array.from({ length: PAGES_AT_ONCE }, readPages));
   // Other branches' commits are kept too, until there are many.
-  const kept = Object.keys(known).length > 2 * MOST_COMMITS ? ids : Object.keys(known);
-  if (unread.length > 0)
+  if (unread.length > 0) {
+    const kept = Object.keys(known).length > 2 * MOST_COMMITS ? ids : Object.keys(known);
     cache.write(Object.fromEntries(kept.flatMap((id) => (known[id] ? [[id, known[id]]] : []))));
+  }
   return { removals: ids.flatMap((id) => known[id] ?? []), limit };
 }

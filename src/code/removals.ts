@@ -1,11 +1,11 @@
 import { git } from "../git/git.ts";
-import { type FileChange, readLog } from "../git/history.ts";
+import { type Commit, type FileChange, pathsOf, readLog } from "../git/history.ts";
 import type { Repo } from "../git/repo.ts";
 import { derived } from "../notes/remember.ts";
 import { nameOf } from "../notes/resolve.ts";
 import { type Definition, definitionsIn, lostDefinitions } from "./definitions.ts";
 import { type FindSource, OFFLINE, type SourceReader, unlessFetching } from "./files.ts";
-import { languageOf, NOT_SOURCE } from "./languages.ts";
+import { languageOf, notSourceGlob } from "./languages.ts";
 import { LARGEST_SOURCE, lineCount, type Source } from "./source.ts";
 
 // A citation can have become false only where something was taken from the code. Collecting those places, from one
@@ -83,10 +83,13 @@ export async function removalsIn(reader: SourceReader, changes: readonly FileCha
 }
 
 /** The hunks of each file's patch, by its old and new blob ids. */
-async function patchesOf(repo: Repo, input: string): Promise<Map<string, string> | undefined> {
+async function patchesOf(repo: Repo, commits: readonly Commit[]): Promise<Map<string, string> | undefined> {
   const patch = ["-p", "-U0", "-M", "--full-index", "--diff-filter=MDR", "--format=", "--no-color"];
   const plain = ["--no-ext-diff", "--no-textconv", "--no-follow", "--no-relative", "--full-history"];
-  const sources = [".", ...NOT_SOURCE.map((glob) => `:(exclude,glob,icase)**/${glob}`)];
+  // Git tries each of these on every entry of every tree that it compares, so it is given only those that it needs.
+  const leftOut = new Set(commits.flatMap(pathsOf).flatMap((path) => notSourceGlob(path) ?? []));
+  const sources = [".", ...[...leftOut].map((glob) => `:(exclude,glob)${glob}`)];
+  const input = commits.map(({ id }) => `${id}\n`).join("");
   const args = [
     "-c",
     `core.bigFileThreshold=${LARGEST_SOURCE}`,
@@ -129,10 +132,10 @@ export async function removalsOf(
   repo: Repo,
   ids: readonly string[],
 ): Promise<Map<string, Removal[]> | undefined> {
-  const input = `${ids.join("\n")}\n`;
-  const patches = await patchesOf(repo, input);
-  if (!patches) return undefined;
-  const commits = await readLog(repo, ["--no-walk", "--stdin"], input);
+  const log = readLog(repo, ["--no-walk", "--stdin"], `${ids.join("\n")}\n`, OFFLINE);
+  const commits = await log.catch(unlessFetching);
+  const patches = commits && (await patchesOf(repo, commits));
+  if (!commits || !patches) return undefined;
   return new Map(
     commits.map(({ id, files }) => [
       id,

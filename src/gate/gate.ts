@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { judge, type JudgeOptions } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
-import { openCode } from "../workspace/code.ts";
+import { openCode, spanning } from "../workspace/code.ts";
 import { ledgerDrifts } from "../workspace/drift.ts";
 import { commitOf, fields, forkPoint, git, gitValue, mergeBase, requireCommit } from "../git/git.ts";
 import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
@@ -192,7 +192,7 @@ export async function changeSince(
   }
   const change = await changeFrom(treeReader, diff, from, "replay", await mergesSince(place.repo.root, from));
   if (!change) throw vaultGone(configPath(place));
-  return { from, change: { ...change, code: openCode(place, diff, { change: ["HEAD", `^${from}`] }) } };
+  return { from, change: { ...change, code: openCode(place, diff, spanning(place, ["HEAD", `^${from}`])) } };
 }
 
 export async function judgeSince(treeReader: TreeReader, revision: string): Promise<GateResult> {

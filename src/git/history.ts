@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readIfPresent } from "../system/disk.ts";
-import { forkPoint, git, gitValue, mergeBase, requireCommit } from "./git.ts";
+import { forkPoint, git, type GitOptions, gitValue, mergeBase, requireCommit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { applyEdits, diffBetween, type GitStatus, type TreeDiff, uncommitted, workingDiff } from "./tree.ts";
 
@@ -50,10 +50,18 @@ function readCommit(record: string): Commit {
 }
 
 /** `git log` with these arguments, each commit with its files. */
-export async function readLog(repo: Repo, args: readonly string[], input?: string): Promise<Commit[]> {
+export async function readLog(
+  repo: Repo,
+  args: readonly string[],
+  input?: string,
+  env?: GitOptions["env"],
+): Promise<Commit[]> {
   const format = ["--format=%x00%x01%H%n%P%n%ct%n%an%n%s%n%b", "--no-color", "--no-follow"];
   const diff = ["--raw", "-z", "--root", "-M", "--no-abbrev", "--no-relative"];
-  const output = await git(repo.root, ["--literal-pathspecs", "log", ...format, ...diff, ...args], { input });
+  const output = await git(repo.root, ["--literal-pathspecs", "log", ...format, ...diff, ...args], {
+    input,
+    env,
+  });
   return output.split("\0\x01").slice(1).map(readCommit);
 }
 

@@ -15,6 +15,7 @@ import { errorCode, Failure } from "../errors.ts";
 import { once } from "../notes/remember.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
 import { commitOf, fields, git } from "./git.ts";
+import { hashLargeOnce, type LargeFileCache } from "./large-files.ts";
 import type { Repo } from "./repo.ts";
 
 /** New blob ids by path. Undefined: deleted. */
@@ -213,9 +214,12 @@ async function hashReadable(repo: Repo, paths: readonly string[]): Promise<Edits
 export async function workingDiff(
   repo: Repo,
   status: Promise<GitStatus> = gitStatus(repo),
+  cache?: LargeFileCache,
 ): Promise<TreeDiff> {
-  const edits = status.then(
-    async ({ staged, unstaged }) => new Map([...staged, ...(await hashReadable(repo, unstaged))]),
-  );
+  const hashAll = (paths: readonly string[]) => hashReadable(repo, paths);
+  const edits = status.then(async ({ staged, unstaged }) => {
+    const blobs = await (cache ? hashLargeOnce(repo, unstaged, cache, hashAll, hash) : hashAll(unstaged));
+    return new Map([...staged, ...blobs]);
+  });
   return applyEdits(...(await Promise.all([headTree(repo), edits])));
 }

@@ -1,6 +1,7 @@
 // The one way to remember a computed value between commands. A value is stored under a key, which is the content of
 // all that it was computed from, and is given back only for an equal key and the same build of nw-kb.
 import { join } from "node:path";
+import type { LargeFileCache } from "../git/large-files.ts";
 import { readJson, writeIfPossible } from "../system/disk.ts";
 import { cacheFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
@@ -28,6 +29,8 @@ export function openCache<Value>(place: Place, name: string, key: unknown, keysK
     },
   };
 }
+
+export const largeFileCache = (place: Place): LargeFileCache => openCache(place, "large-files", null);
 
 /** The stored value, or else the computed one, which is then stored. */
 export async function cached<Value>(cache: Cache<Value>, compute: () => Promise<Value>): Promise<Value> {

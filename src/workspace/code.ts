@@ -3,42 +3,38 @@ import { join } from "node:path";
 import type { CitedWords } from "../code/cited-words.ts";
 import { codeFactsOf } from "../code/facts.ts";
 import { fromRepository, openSourceReader } from "../code/files.ts";
-import type { PastRemovals, RemovalsByCommit } from "../code/past.ts";
+import { commitsIn, pastRemovals, type PastRemovals, type RemovalsByCommit } from "../code/past.ts";
 import type { Answers } from "../code/search.ts";
 import { ignoredByGit } from "../git/git.ts";
 import type { TreeDiff } from "../git/tree.ts";
 import { once } from "../notes/remember.ts";
 import type { CodeFacts } from "../scripture/citations.ts";
-import { openCache } from "./cache.ts";
+import { cached, openCache } from "./cache.ts";
 import type { GitPlace } from "./place.ts";
-import type { FileChange } from "../git/history.ts";
+import { type FileChange, historyOverrides } from "../git/history.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { type CodeEdit, symbolsOwnedIn, WHOLE_FILE } from "../scripture/staleness.ts";
 
-/** The commits that a diff ends with, as arguments of `git log`: all that came before it, and those that it spans. */
-export interface Commits {
-  readonly ever?: readonly string[];
-  readonly change?: readonly string[];
-}
+/** What the commits that a diff ends with took from the code: all that came before it, and those that it spans. */
+export type Past = Partial<Record<"ever" | "change", () => Promise<PastRemovals>>>;
 
-async function readPast(place: GitPlace, range: readonly string[], patient: boolean): Promise<PastRemovals> {
-  const { pastRemovals } = await import("../code/past.ts");
-  return pastRemovals(place.repo, range, openCache<RemovalsByCommit>(place, "removals", null), patient);
-}
+const readPast = (place: GitPlace, ids: readonly string[], patient: boolean): Promise<PastRemovals> =>
+  pastRemovals(place.repo, ids, openCache<RemovalsByCommit>(place, "removals", null), patient);
 
-/** What the code says of a diff in a repository. Leave `commits` out only if the notes are those of its end. */
-export function openCode(place: GitPlace, diff: TreeDiff, commits?: Commits): CodeFacts {
+/** The past of a diff that spans these commits, given as arguments of `git log`. */
+export const spanning = (place: GitPlace, range: readonly string[]): Past => ({
+  change: once(async () => readPast(place, await commitsIn(place.repo, range), true)),
+});
+
+/** What the code says of a diff in a repository. Leave `past` out only if the notes are those of its end. */
+export function openCode(place: GitPlace, diff: TreeDiff, past?: Past): CodeFacts {
   const { root } = place.repo;
-  const removalsOf = (range: readonly string[] | undefined, patient: boolean) =>
-    once(async () => (range ? (await readPast(place, range, patient)).removals : []));
-  const { ever, change } = commits ?? {};
-  const past = { ever: removalsOf(ever, false), change: removalsOf(change, true) };
   return codeFactsOf({
     diff,
     reader: openSourceReader(fromRepository(root)),
     answers: openCache<Answers>(place, "code-search", null),
-    citedWords: commits ? undefined : openCache<CitedWords>(place, "cited-words", null),
-    past: (scope) => past[scope](),
+    citedWords: past ? undefined : openCache<CitedWords>(place, "cited-words", null),
+    past: async (scope) => (await past?.[scope]?.())?.removals ?? [],
     ignored: async (paths) =>
       (
         await ignoredByGit(
@@ -49,8 +45,7 @@ export function openCode(place: GitPlace, diff: TreeDiff, commits?: Commits): Co
   });
 }
 
-async function readWholePast(place: GitPlace, head: string): Promise<string | undefined> {
-  const { limit } = await readPast(place, [head], true);
+function limitText(place: GitPlace, { limit }: PastRemovals): string | undefined {
   const missed = "so citations that became false earlier are not found.";
   if (limit === "partial")
     return `This partial clone lacks the content of old commits, ${missed} Use a full clone.`;
@@ -69,8 +64,18 @@ export async function openWorkingCode(place: GitPlace, known?: { head?: string; 
   const found = known ?? (await (await import("../git/untrusted.ts")).untrustedDiff(place.repo));
   if (!found) return undefined;
   const { head, diff } = found;
-  const readHistory = async () => (head ? readWholePast(place, head) : undefined);
-  return { ...openCode(place, diff, { ever: head ? [head] : undefined }), readHistory } satisfies WorkingCode;
+  const commits = once(async () => {
+    const key = [head, await historyOverrides(place.repo)];
+    return head
+      ? cached(openCache<string[]>(place, "commits", key), () => commitsIn(place.repo, [head]))
+      : [];
+  });
+  const read = async (patient: boolean) => readPast(place, await commits(), patient);
+  let past: Promise<PastRemovals> | undefined;
+  return {
+    ...openCode(place, diff, { ever: () => (past ??= read(false)) }),
+    readHistory: async () => limitText(place, await (past = read(true))),
+  } satisfies WorkingCode;
 }
 
 const EDITS_KEPT = 5000;

@@ -1,6 +1,7 @@
 import { idOf } from "../notes/note.ts";
-import { basesOf, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
-import { writtenValues } from "../scripture/properties.ts";
+import { matchSorted } from "../scripture/globs.ts";
+import { type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
+import { valuesOf, writtenValues } from "../scripture/properties.ts";
 import { fold } from "../scripture/schema.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { ledgersLeftBehind, namesCitedBy } from "../scripture/staleness.ts";
@@ -214,10 +215,8 @@ export async function ledgerDrifts(
     .ofType("ledger")
     .map((ledger) => [ledger.path, writtenValues(ledger, "code"), namesCitedBy(scripture, ledger)]);
   // A typed note is not code, even where a ledger's globs reach into the vault.
-  const bases = [...new Set(scripture.ofType("ledger").flatMap(basesOf))];
-  const notCode = scripture.typed
-    .map(({ path }) => place.prefix + path)
-    .filter((path) => bases.some((base) => path.startsWith(base)));
+  const typed = scripture.typed.map(({ path }) => place.prefix + path);
+  const notCode = scripture.ofType("ledger").map((ledger) => matchSorted(typed, valuesOf(ledger, "code")));
   const key = [ledgers, notCode, await historyOverrides(place.repo)];
   const cache = openCache<Known>(place, "drifts", key);
   const known = cache.read();

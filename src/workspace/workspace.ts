@@ -8,6 +8,7 @@ import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import { existsIn, withAbsentNotes } from "./absent-files.ts";
+import { largeFileCache } from "./cache.ts";
 import type { WorkingCode } from "./code.ts";
 import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
@@ -51,7 +52,9 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   const repo = place.configured ? place.repo : undefined;
   let asked: Promise<GitStatus> | undefined;
   const status = async () => repo && (asked ??= gitStatus(repo));
-  const diff = once(async () => repo && workingDiff(repo, (asked ??= gitStatus(repo))));
+  const diff = once(
+    async () => repo && workingDiff(repo, (asked ??= gitStatus(repo)), largeFileCache(place)),
+  );
   // The status tells this too, but takes a look at every file.
   const head = once(async () => repo && (asked ? (await asked).head : commitOf(repo.root, "HEAD")));
 

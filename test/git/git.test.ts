@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { ended, scratch } from "../support/project.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { findRepo } from "../../src/git/repo.ts";
+import { workingDiff } from "../../src/git/tree.ts";
+import { ended, repository, scratch } from "../support/project.ts";
 import { LEDGER, LOCK, note, signIn } from "../support/sign-in.ts";
 
 const GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
@@ -68,4 +70,24 @@ test("a ledger that the disk lists in NFD and git in NFC, as on macOS, can be st
   expect(JSON.parse(stdout).problems.filter(({ rule }) => rule === "ledger-stale")).toMatchObject([
     { path: "ledgers/ledger-café.md" },
   ]);
+});
+
+test("a large uncommitted file is hashed once, and again when it or its attributes change", async () => {
+  const repo = repository({ "a.txt": "" });
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 600_000);
+  onTestFinished(() => clock.mockRestore());
+  let [kept, writes] = [undefined, 0];
+  const cache = { read: () => kept, write: (blobs) => ([kept, writes] = [blobs, writes + 1]) };
+  const steps = [
+    { big: "a\r\n".repeat(2 ** 21) },
+    {},
+    { ".gitattributes": "big text" },
+    { big: "b\r\n".repeat(2 ** 21) },
+  ];
+  for (const files of steps) {
+    repo.write(files);
+    const { to } = await workingDiff(findRepo(repo.path(".")), undefined, cache);
+    expect(to.blob("big")).toBe(repo.git("hash-object", "big"));
+  }
+  expect(writes).toBe(3);
 });
