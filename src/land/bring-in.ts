@@ -36,15 +36,33 @@ export async function requireCommitted(workspace: DiskWorkspace): Promise<string
   );
 }
 
-export async function commitRecords(workspace: DiskWorkspace, step: GitStep): Promise<void> {
-  const { root } = requireGit(workspace.place).repo;
-  const paths = await requireCommitted(workspace);
+async function commit(root: string, step: GitStep, paths: readonly string[], subject: string): Promise<void> {
   if (paths.length === 0) return;
   const complaint =
     (await step(root, "--literal-pathspecs", "add", "--", ...paths)) ??
-    (await step(root, "commit", "-qm", `Record the work of ${workspace.agent}`));
+    (await step(root, "commit", "-qm", subject));
   if (complaint)
     throw new Refusal(`${some(paths)} could not be committed:\n${complaint}\nMend that, then: nw-kb land`);
+}
+
+export async function commitRecords(workspace: DiskWorkspace, step: GitStep): Promise<void> {
+  const { root } = requireGit(workspace.place).repo;
+  await commit(root, step, await requireCommitted(workspace), `Record the work of ${workspace.agent}`);
+}
+
+/** Commits what the reruns wrote in these criteria. False if they wrote nothing. */
+export async function commitProofs(
+  workspace: DiskWorkspace,
+  step: GitStep,
+  criteria: readonly TypedNote[],
+): Promise<boolean> {
+  const { repo, prefix } = requireGit(workspace.place);
+  workspace.forget();
+  const status = criteria.length > 0 ? await workspace.status() : undefined;
+  const loose = status ? uncommitted(status) : [];
+  const paths = criteria.map(({ path }) => prefix + path).filter((path) => loose.includes(path));
+  await commit(repo.root, step, paths, "Renew the proofs that passed again on the merged code");
+  return paths.length > 0;
 }
 
 /** Two runs of one criterion conflict in their results. A pass is kept, since the criterion is then run again. */

@@ -10,7 +10,7 @@ import { git, requireCommit } from "../git/git.ts";
 import { currentBranch } from "../git/history.ts";
 import { unfinishedIn } from "../git/unfinished.ts";
 import { type CriterionResult, verify, type VerifyOptions } from "../proofs/verify.ts";
-import { earlier } from "../rules/judging/identity.ts";
+import { becomes, earlier } from "../rules/judging/identity.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { ledgersOwning } from "../scripture/ledgers.ts";
 import { some } from "../scripture/phrases.ts";
@@ -23,7 +23,7 @@ import type { IndexedWorkspace } from "../store/workspace.ts";
 import { findMainBranch } from "../workspace/lines/main-branch.ts";
 import { openTreeReader } from "../workspace/tree-reader.ts";
 import { advanceMain } from "./advance.ts";
-import { bringIn, carryOn, commitRecords, requireCommitted } from "./bring-in.ts";
+import { bringIn, carryOn, commitProofs, commitRecords, requireCommitted } from "./bring-in.ts";
 import { type GitStep, gitSteps } from "./git-step.ts";
 import { type Diversion, pushMain, remoteMain } from "./push.ts";
 import { hasRemote } from "../workspace/crew-place.ts";
@@ -73,6 +73,12 @@ function criteriaAtStake(change: Change): TypedNote[] {
   });
 }
 
+/** Whether the change rests on a proof that bringing in the main branch has made stale. */
+const isNewlyStale = (change: Change, criterion: TypedNote): boolean =>
+  stateOf(change.after, criterion, true) === "stale" &&
+  (becomes(change, criterion, "met") ||
+    related(change.after, criterion, "arc").some((arc) => becomes(change, arc, "done")));
+
 /** Tells each agent that has changed one of the landed files too, or owns its ledger. */
 async function tellPeers(crew: Crew, { after, touched }: Change, branch: string): Promise<string[]> {
   const peers = membersOf(crew).filter(
@@ -93,6 +99,22 @@ async function tellPeers(crew: Crew, { after, touched }: Change, branch: string)
   return told.flat();
 }
 
+/** The landing of HEAD on `from`, as far as the gate decides it. */
+async function judgeBranch(
+  workspace: IndexedWorkspace,
+  crew: Crew,
+  branch: string,
+  from: string,
+): Promise<{ landing: Landing; change?: Change }> {
+  const commit = await requireCommit(crew.repo.root, "HEAD");
+  const commits = Number(await git(crew.repo.root, ["rev-list", "--count", `${from}..${commit}`]));
+  const facts = { branch, commit, commits, results: [], told: [], remote: crew.remote };
+  if (commits === 0) return { landing: { ...facts, landed: true, problems: [] } };
+  await requireCommitted(workspace);
+  const { change, problems } = await judgeSince(openTreeReader(crew, await workspace.index()), from);
+  return { landing: { ...facts, landed: !!change && !problems.some(isError), problems }, change };
+}
+
 /** Undefined if the main branch moved meanwhile. */
 async function attempt(
   workspace: IndexedWorkspace,
@@ -107,39 +129,32 @@ async function attempt(
     (hasRemote(crew) ? await remoteMain(crew, branch) : undefined) ??
     (await requireCommit(repo.root, `refs/heads/${branch}`));
   await bringIn(workspace, step, branch, from);
-  const commit = await requireCommit(repo.root, "HEAD");
-  const commits = Number(await git(repo.root, ["rev-list", "--count", `${from}..${commit}`]));
-  const landing: Landing = {
-    landed: true,
-    branch,
-    commit,
-    commits,
-    problems: [],
-    results: [],
-    told: [],
-    remote: crew.remote,
-  };
-  if (commits === 0) return landing;
+  const { landing: first, change } = await judgeBranch(workspace, crew, branch, from);
+  if (!change || !first.landed) return first;
 
-  await requireCommitted(workspace);
-  const { change, problems } = await judgeSince(openTreeReader(crew, await workspace.index()), from);
-  if (!change || problems.some(isError)) return { ...landing, landed: false, problems };
   const criteria = criteriaAtStake(change);
+  const renewOnly = criteria.filter((criterion) => isNewlyStale(change, criterion));
   const results =
-    criteria.length > 0 ? await verify(workspace, criteria, { ...options, check: true, depth: "once" }) : [];
-  if (results.some(({ result }) => result !== "met")) return { ...landing, landed: false, problems, results };
+    criteria.length > 0 ? await verify(workspace, criteria, { ...options, renewOnly, depth: "once" }) : [];
+  if (results.some(({ result }) => result !== "met")) return { ...first, landed: false, results };
   const outdated = criteria.filter(withStatus("failed")).map(({ id }) => id);
   if (outdated.length > 0) {
     throw new Refusal(
       `${some(outdated)} passes again, but its note still says failed. Run \`nw-kb verify ${outdated.join(" ")}\`, then: nw-kb land`,
     );
   }
-  if ((await requireCommit(repo.root, "HEAD")) !== commit) return undefined;
-  const advance = { branch, from, to: commit };
+  if ((await requireCommit(repo.root, "HEAD")) !== first.commit) return undefined;
+  const isRenewed = await commitProofs(workspace, step, criteria);
+  const landing = {
+    ...(isRenewed ? (await judgeBranch(workspace, crew, branch, from)).landing : first),
+    results,
+  };
+  if (!landing.landed) return landing;
+  const advance = { branch, from, to: landing.commit };
   const moved = await (hasRemote(crew) ? pushMain(crew, step, advance) : advanceMain(repo, step, advance));
   if (!moved) return undefined;
-  if (moved !== true) return { ...landing, landed: false, problems, results, diverted: moved };
-  return { ...landing, problems, results, told: await tellPeers(crew, change, branch) };
+  if (moved !== true) return { ...landing, landed: false, diverted: moved };
+  return { ...landing, told: await tellPeers(crew, change, branch) };
 }
 
 export async function land(workspace: IndexedWorkspace, options: LandOptions): Promise<Landing> {

@@ -154,7 +154,10 @@ export async function examine(inquiry: Inquiry, evidence: Evidence): Promise<Con
     return { verdict: depth === "once" ? old : { ...base, verdict: "untested" }, cause: untested };
   const unsure = await whyUnsure(inquiry, evidence);
   if (unsure) return { cause: unsure };
-  if (depth === "once") return { verdict: old };
+  if (depth === "once") {
+    const stands = hasCurrentProof(session.scripture, criterion) || (await session.isClosed(criterion));
+    return { verdict: stands ? old : { ...old, provisional: true } };
+  }
   if (valueOf(criterion, "control") === "off") return { verdict: { ...base, verdict: "unchecked" } };
 
   if (depth !== "anew" && old.checks === checks && old.verdict && !isRefusal(old.verdict)) {

@@ -32,6 +32,8 @@ export interface CriterionResult extends Row {
 export interface VerifyOptions extends Progress {
   /** Write nothing. */
   readonly check?: boolean;
+  /** Every run is remembered, but only a pass is written: that of these criteria, and one that raises a doubt. */
+  readonly renewOnly?: readonly TypedNote[];
   /** `once` only asks whether each still passes. `anew` repeats the extra runs, for closed arcs too. */
   readonly depth?: "once" | "anew";
   readonly onStart?: (criteria: readonly TypedNote[], command: string) => void;
@@ -57,7 +59,11 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     status: "met" | "failed" | "open",
     verdict: Verdict,
   ): Promise<void> {
-    if (options.check) return;
+    const isRenewed =
+      status === "met" &&
+      (options.renewOnly?.some(({ path }) => path === criterion.path) === true ||
+        verdict.doubts.length > verdictOf(criterion).doubts.length);
+    if (options.check || (options.renewOnly && !isRenewed)) return;
     const proof = status === "met" ? proofOf(scripture, criterion, verdict) : undefined;
     await recordRun(workspace, scripture, criterion, { status, proof, verdict });
     if (isConflicted(criterion)) await git(place.vault, ["--literal-pathspecs", "add", "--", criterion.path]);
@@ -86,7 +92,7 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     };
     const runOn: Inquiry["runOn"] = (tree, why, again) =>
       session.runOn(tree, command, () => announce(why), again);
-    const mayRepeat = options.depth !== "once" && valueOf(criterion, "control") !== "off";
+    const mayRepeat = valueOf(criterion, "control") !== "off";
     for (const number of mayRepeat && memory.isUnsteady(criterion) ? [2, 3] : []) {
       announce(`pass ${number} of 3 in a row, since it has failed on this very code`);
       const again = await session.runHere(command);

@@ -125,3 +125,28 @@ test("a kill in the middle of the rebase loses nothing", async () => {
   expect(await again.done).toMatchObject(ended(0, /Landed 2 commits/));
   expect(main.read(LOCK)).toBe("const tries = 4;\n");
 });
+
+test("a close is on fresh proofs though other work lands first, and a retry does not hide a flaky test", () => {
+  const { main, ada, bob } = crew({
+    ".gitignore": "broken\n",
+    [EXIT]: note([
+      "type: criterion",
+      'arc: "[[arc-login]]"',
+      "run: test ! -e broken && grep -q done src/auth/lock.js",
+      "covers: [src/auth/**]",
+    ]),
+  });
+  ada.write({ [LOCK]: "done\n" });
+  closeHonestly(ada);
+  commit(bob, { "src/auth/other.js": "other();\n" });
+  bob.kb("land");
+  expect(ada.json("land").problems.map(({ rule }) => rule)).toEqual(["ledger-stale"]);
+  expect(main.json("review")).toMatchObject({ closed: [{ criteria: [{ state: "met" }] }], flags: [] });
+
+  commit(bob, { "src/auth/other.js": "another();\n" });
+  bob.write({ broken: "" });
+  expect(bob.try(["land"])).toMatchObject(ended(1, /exit-lockout.*Not landed/s));
+  bob.remove("broken");
+  expect(bob.json("land").results[0].extraRuns).toHaveLength(2);
+  expect(main.json("review").flags).toMatchObject([{ kind: "flaky" }]);
+});
