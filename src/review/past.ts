@@ -5,7 +5,7 @@ import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
 import { openCache } from "../workspace/cache.ts";
 import { commitsMadeIn, historyOverrides, readLog } from "../git/history.ts";
-import { git, gitValue } from "../git/git.ts";
+import { gitValue } from "../git/git.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
 import { arcPasts } from "./arc-past.ts";
@@ -110,11 +110,10 @@ export async function readPast(
   const committed = branches.filter(({ isDraft }) => !isDraft);
   const tips = [...new Set([...lines.flatMap(({ head }) => head ?? []), ...committed.map(({ tip }) => tip)])];
   const remoteMains = committed.filter(({ isMain }) => isMain).map(({ tip }) => tip);
-  const [range, architect = "", identity] = await Promise.all([
+  const [range, architect = "", madeInMain] = await Promise.all([
     tips.length > 0 ? readRange(main.place.repo ?? repo, tips, period, now, mark) : NO_RANGE,
     gitValue(repo.root, ["config", "user.name"]),
-    // The environment can give commits another author. Git fails here if it knows of none.
-    git(repo.root, ["var", "GIT_AUTHOR_IDENT"]).catch(() => ""),
+    commitsMadeIn(main.place.vault).then((ids) => new Set(ids)),
   ]);
   const context: ReviewContext = {
     treeReader,
@@ -136,6 +135,11 @@ export async function readPast(
     const agent = it.writer ?? agentAt(makers.get(it.id)) ?? it.author;
     return { summary: it, origin: { time: it.time, agent, commit: it.id } };
   });
+  // Whoever commits in the main checkout and keeps no journal is no agent.
+  const writers = new Set(made.map(({ writer }) => writer));
+  const ownAuthors = new Set(
+    made.flatMap(({ id, author }) => (madeInMain.has(id) && !writers.has(author) ? author : [])),
+  );
   const steps: { summary: ChangeSummary; origin: Origin }[] = [...done];
   for (const line of period.open ? lines : []) {
     const summary = await summariseChange(context, line.change, line.head ? [line.head] : []);
@@ -154,7 +158,7 @@ export async function readPast(
   return {
     tips,
     flags,
-    ownNames: [architect, identity.replace(/ <[^]*/, ""), main.name],
+    ownNames: [architect, main.name, ...ownAuthors],
     isCut: range.isCut,
     closed: steps.flatMap(({ summary, origin }) =>
       (summary.closed ?? []).map((arc) => ({ ...arc, ...origin })),
