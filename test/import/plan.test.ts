@@ -96,7 +96,8 @@ test("plans, proposals and another tool's papers become no ledger or arc, and a 
     "src/lock.c": "int lock;\n",
     "docs/lock-plan.md": "# Locks\n\nAuthors: Kim, Lee\n\n**Summary:** Split `src/lock.c`.\n",
     "docs/rfcs/lock.md": "# Locks\n\nWrite `src/lock.c`.\n",
-    ".taskmaster/docs/lock.md": "# Locks\n\nChange `src/lock.c`.\n",
+    ".taskmaster/docs/lock.md":
+      "## 2024-03-05 — Locks\n\nChange `src/lock.c`.\n\n## 2024-03-04 — Spin\n\nDone.\n",
     ".taskmaster/docs/phases.md": phase("1: Store", "[x] Jobs last", "[ ] Jobs are small"),
   });
   expect(repo.kb("import", "docs", ".taskmaster")).toMatch(/! has 1 phase, but[^]*Created 4 notes\./);

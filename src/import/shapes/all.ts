@@ -79,7 +79,8 @@ function asFound(
   hasRoadmap: boolean,
   { scripture, wasSplit }: ShapeContext,
 ): NoteDraft[] {
-  for (const shape of Object.values(SHAPES)) {
+  const isOfTool = TOOL_FOLDER.test(document.source) && !wasSplit(document.source);
+  for (const shape of isOfTool ? [handoff, decision, instructions] : Object.values(SHAPES)) {
     const drafts = shape(document);
     if (drafts) return drafts;
   }
@@ -94,7 +95,6 @@ function asFound(
     ];
   if (isHistory(scripture, { ...document.facts, path: document.source }))
     return [{ ...asHistory(whole), why: "its folder or its status says so" }];
-  const isOfTool = TOOL_FOLDER.test(document.source);
   const note = isOfTool ? { ...whole, why: "it lies beside another tool's tasks" } : whole;
   if (!phases) return [withRemarks(note, ...passedOver(criteriaIn(document, document.body)))];
   if (!isOfTool && (!hasRoadmap || isAboutPhases(document))) return phases;
