@@ -23,7 +23,7 @@ export const ledgerStale: Rule = {
   name: "ledger-stale",
   level: "warn",
   summary:
-    "Code changed, and its ledger did not. Comments and layout do not count, and an entry such as `src/oven.c#heat_up` owns that symbol alone. An edit of the ledger clears it, or a `Ledger-checked: ID` trailer in that commit or a later one; a new date does not. Under husky, give the trailer with `-m`, `--trailer` or `-F FILE`, since the gate then runs only before the editor opens.",
+    "Code changed, and its ledger did not. Comments and layout do not count. Edit the ledger or, if it still holds, add [the trailer `Ledger-checked: ID`](vault.md#ledgers) to that commit or a later one.",
   example: {
     before: { "ledger-auth.md": exampleLedger("src/auth/**"), "src/auth/lock.ts": "const tries = 5;\n" },
     wrong: { "src/auth/lock.ts": "const tries = 3;\n" },

@@ -95,7 +95,7 @@ export const recordRewritten: Rule = {
   name: "record-rewritten",
   level: "error",
   summary:
-    "An accepted decision, an audit, a finding or a note of another `append-only` type is deleted, or its text changes. So too an audit's verdict and proof, and an accepted decision's title or its return to proposed. Markup, layout, a link's target, a whole new paragraph or item and the removal of a secret are free, and a change inside a code block only warns. A journal is never refused. See [Records](gate.md#correcting-a-record).",
+    "A record is deleted, or its text is changed. Records are accepted decisions, audits, findings and the notes of any `append-only` type. An audit also keeps its verdict and its proof, and an accepted decision keeps its title and cannot go back to proposed. [Correcting a record](gate.md#correcting-a-record) lists the edits that are allowed.",
   example: {
     before: { "dec-store.md": decision(["status: accepted"], "Sessions live in Redis.\n") },
     wrong: { "dec-store.md": decision(["status: accepted"], "Sessions live in Postgres.\n") },

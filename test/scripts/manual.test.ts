@@ -1,24 +1,35 @@
-import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { commandsPage } from "../../scripts/docs/commands.ts";
 import { follow } from "../../scripts/docs/examples.ts";
-import { BIN, plainFolder, scratch } from "../support/project.ts";
+import { BIN, folderAt, plainFolder, scratch } from "../support/project.ts";
 
 const read = (name) => readFileSync(`docs/${name}`, "utf8");
 
-test("the tutorial goes as it says, and so do the examples that start from its project", () => {
-  const { root, home, env } = plainFolder();
-  symlinkSync(BIN, `${home}/nw-kb`);
-  env.PATH = `${home}:${env.PATH}`;
-  expect(follow(read("tutorial.md"), root, env)).toEqual([]);
+const PAGES = readdirSync("docs").filter(
+  (name) => name.endsWith(".md") && read(name).includes("[the tutorial's shop](tutorial.md)"),
+);
 
-  for (const name of readdirSync("docs").filter((name) => name.endsWith(".md"))) {
-    if (!read(name).includes("[the tutorial's shop](tutorial.md)")) continue;
-    const shop = `${scratch()}/shop`;
-    cpSync(`${root}/shop`, shop, { recursive: true });
-    expect.soft(follow(read(name), shop, env), name).toEqual([]);
-  }
-}, 300_000);
+describe("a reader who follows the manual sees what it shows", () => {
+  let top, env, complaints;
+  beforeAll(() => {
+    top = mkdtempSync(join(tmpdir(), "nw-kb-"));
+    symlinkSync(BIN, join(top, "nw-kb"));
+    env = { ...folderAt(top, top).env, PATH: `${top}:${process.env.PATH}` };
+    complaints = follow(read("tutorial.md"), top, env);
+    return () => rmSync(top, { recursive: true });
+  });
+
+  test("tutorial.md", () => expect(complaints).toEqual([]));
+
+  test.each(PAGES)("%s, which starts from the tutorial's project", (name) => {
+    const shop = join(scratch(), "shop");
+    cpSync(join(top, "shop"), shop, { recursive: true });
+    expect(follow(read(name), shop, env)).toEqual([]);
+  });
+});
 
 test.each([
   ["$ echo Took 1.5 s; echo more\nTook 0.2 s\n…", 0],

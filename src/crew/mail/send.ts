@@ -62,7 +62,7 @@ export async function send(crew: Crew, letter: OutgoingMessage, caller?: string)
     ({ name, seen }) => seen && isSame(name, recipient),
   );
   const warning = !known
-    ? `No agent named ${recipient} has been seen, so it waits until one comes. Here are: ${some(names, 12)}.`
+    ? `No agent named ${recipient} has been seen, so it waits until one comes. These agents are here: ${some(names, 12)}.`
     : namesakes.length > 1 && crew.remote
       ? `Several machines have an agent named ${known}, and the one seen last gets it. Give each a name of its own, with NW_AGENT.`
       : undefined;
