@@ -40,7 +40,7 @@ const item = (head: string, ...details: (string | undefined | false)[]): string[
 ];
 
 const effects = ({ gist: text, amends, supersedes, overturns }: Proposal): string[] => [
-  gist(text),
+  gist(text.replace(/^## .*\n/, "")),
   ...ids("amends", amends),
   ...ids("supersedes", supersedes),
   ...overturns.map((note) => `would overturn: ${named(note)}`),
