@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { messageOf } from "../src/errors.ts";
 import { connect } from "./bench/mcp.ts";
 import { type Operation, operationsOf } from "./bench/operations.ts";
+import { peerOperations } from "./bench/peers.ts";
 import { prepare } from "./bench/subject.ts";
 import { BIN, fromCaller } from "./paths.ts";
 
@@ -17,7 +18,9 @@ Times commands just after an edit, with a crew present, on a copy of the vault i
   --rounds N      how many runs each median is taken from (default: 9)
   --keep NEW_DIR  make the repository there, and use it again in later runs
   --cpu           count CPU time, which a busy machine disturbs less
-  --command FILE  time another build`;
+  --command FILE  time another build
+  --lychee CMD    time lychee too, as this command starts it
+  --qmd CMD       the same for qmd`;
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
 const { values, positionals } = parseArgs({
@@ -27,6 +30,8 @@ const { values, positionals } = parseArgs({
     only: text,
     keep: text,
     command: text,
+    lychee: text,
+    qmd: text,
     all: flag,
     cpu: flag,
     help: flag,
@@ -54,23 +59,28 @@ writeFileSync(
   `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`,
 );
 
-/** Runs Node, and returns the milliseconds that it took. */
-function timeNode(args: readonly string[], input?: string, cwd?: string): number {
+/** Runs a program, and returns the milliseconds that it took. */
+function timeRun(program: string, args: readonly string[], input?: string, cwd?: string): number {
   const isProbed = args.includes(probe);
-  if (!values.cpu && !isProbed) return subject.run(process.execPath, args, input, cwd).time;
+  if (!values.cpu && !isProbed) return subject.run(program, args, input, cwd).time;
   // The peak needs a shell too, since a direct child starts with this process's own peak.
   const script = 'TIMEFORMAT="%3U %3S"; time "$@"';
-  const { time, errors } = subject.run("bash", ["-c", script, "bash", process.execPath, ...args], input, cwd);
+  const { time, errors } = subject.run("bash", ["-c", script, "bash", program, ...args], input, cwd);
   const [user = NaN, system = NaN] = errors.trim().split(/\s/).slice(-2).map(Number);
   return values.cpu ? (user + system) * 1000 : time;
 }
 
 let round = Date.now() % 1e8;
-function time({ args, payload, cwd, before = subject.editNote }: Operation, options: string[] = []): number {
+function time(
+  { program, args, payload, cwd, before = subject.editNote }: Operation,
+  options: string[] = [],
+): number {
   before(++round);
   const words = args.map((word) => word.replace("ROUND", String(round)));
   const input = payload && JSON.stringify({ session_id: `session-${round}`, ...payload });
-  return timeNode([...options, bin, ...words], input, cwd);
+  return program
+    ? timeRun(program, words)
+    : timeRun(process.execPath, [...options, bin, ...words], input, cwd);
 }
 
 const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
@@ -79,7 +89,7 @@ const median = (times: number[]): number => times.sort((a, b) => a - b)[times.le
 async function medians(once: () => number | Promise<number>): Promise<[time: number, floor: number]> {
   const [times, floors]: [number[], number[]] = [[], []];
   while (times.length < rounds) {
-    floors.push(timeNode(["-e", "0"]));
+    floors.push(timeRun(process.execPath, ["-e", "0"]));
     times.push(await once());
   }
   return [median(times), median(floors)];
@@ -100,6 +110,7 @@ async function measure(operation: Operation): Promise<string[]> {
   // The first run fills the caches, and shows whether the command works.
   const first = withPeak();
   const times = await medians(() => (operation.cold ? first : time(operation)));
+  if (operation.program) return cells(times);
   if (!operation.cold && rounds > 1) withPeak();
   const { usual, large, folder: onFolder } = operation.targets ?? {};
   const target = folder ? onFolder : { 1: usual, 10: large }[scale];
@@ -127,7 +138,11 @@ const rowsOf = (operations: Operation[]) =>
     .filter(({ generated }) => !(generated && folder))
     .map((operation) => [operation.name, () => measure(operation)] as const);
 const rest = [["search over MCP", searchOverMcp] as const, ...rowsOf(others)];
-const rows = [...rowsOf(table), ...(values.all || values.only ? rest : [])];
+const rows = [
+  ...rowsOf(table),
+  ...(values.all || values.only ? rest : []),
+  ...rowsOf(peerOperations(subject, values)),
+];
 
 console.log(
   `${folder ?? "Generated project"}: ${subject.noteCount} notes. Node ${process.version}, ${cpus().length} cores.`,

@@ -4,6 +4,8 @@ import { CODE, CREW, type Subject } from "./subject.ts";
 
 export interface Operation {
   readonly name: string;
+  /** Another program than nw-kb. */
+  readonly program?: string;
   readonly args: readonly string[];
   /** A hook's payload. Each round is another session, unless the payload names one. */
   readonly payload?: object;
@@ -79,6 +81,7 @@ export function operationsOf(subject: Subject): { table: Operation[]; others: Op
       targets: { usual: 3, large: 5 },
     }),
     { name: "query", args: ["query", words], targets: { usual: 2.5, large: 5, folder: 3.3 } },
+    { name: "query, with no edit", args: ["query", words], before: () => undefined },
     hook("SessionStart", "SessionStart", { source: "startup" }, { targets: { usual: 5, large: 10 } }),
     gate("code and a note", editCode, { generated, targets: { usual: 6, large: 12 } }),
     command("check", { targets: { usual: 6, folder: 8 } }),
@@ -86,7 +89,6 @@ export function operationsOf(subject: Subject): { table: Operation[]; others: Op
   ] satisfies Operation[];
 
   const others = [
-    { name: "query, with no edit", args: ["query", words], before: () => undefined },
     command("query type:finding status:open"),
     command("query status:stale"),
     command("query sesion", { name: "query, mistyped" }),
@@ -147,6 +149,7 @@ export function operationsOf(subject: Subject): { table: Operation[]; others: Op
     command("inbox"),
     command("send @all Hello", { name: "send" }),
     command("lease run bench -- true", { name: "lease run" }),
+    command("sync"),
     command("watch check"),
     command("completion zsh"),
     command("--help"),

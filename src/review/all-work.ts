@@ -13,6 +13,7 @@ import { DAY } from "../reports/review/period.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
+import { largeFileCache } from "../workspace/cache.ts";
 import {
   type BranchLine,
   isMainWorktree,
@@ -69,7 +70,7 @@ async function loadLine(
 ): Promise<LoadedLine> {
   const place = requireGit(line.place);
   const status = gitStatus(place.repo);
-  const diff = await workingDiff(place.repo, status);
+  const diff = await workingDiff(place.repo, status, largeFileCache(place));
   const { prefix } = place;
   for (const full of diff.touched) {
     const [path, blob] = [full.slice(prefix.length), diff.to.blob(full)];

@@ -9,6 +9,8 @@ import type { DiskWorkspace } from "../workspace/workspace.ts";
 export interface ReviewNoteCache extends NoteCache {
   /** Reads a file that git has no object for yet. */
   readonly learn: (file: BlobAt, text: string) => Promise<void>;
+  /** Frees a version that git holds. If it is asked for again, it is another object. */
+  readonly forget: (file: BlobAt) => void;
 }
 
 export function reviewNoteCache(
@@ -31,6 +33,7 @@ export function reviewNoteCache(
     async learn(file, text) {
       if (!known(file)) keep(file, (await reader())(file.path, text));
     },
+    forget: ({ path, blob }) => notes.get(path)?.delete(blob),
     parser: noteCache.parser,
     async notesAt(files, fetch) {
       const unseen = files.filter((file) => !known(file));

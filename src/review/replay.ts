@@ -3,7 +3,9 @@ import { applyEdits, type Edits, type TreeDiff, treeAt, treeOf } from "../git/tr
 import { groupBy } from "../notes/group.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
-import { prefetch, type TreeReader, readNotes } from "../workspace/tree-reader.ts";
+import type { BlobAt } from "../workspace/note-cache.ts";
+import { prefetch, readNotes } from "../workspace/tree-reader.ts";
+import type { ReviewTreeReader } from "./all-work.ts";
 
 /** A commit's tree. It is a shared listing and the few edits since, so that a long run of commits stays cheap. */
 interface Layers {
@@ -33,35 +35,46 @@ function layered(parent: Layers, own: Edits): Layers {
   return { base, edits, tree: { ...applyEdits(base, edits).to, paths: () => paths } };
 }
 
+/** So many commits' notes are fetched at once. */
+const PAGE = 500;
+
+/** The commits, with the notes that they edit fetched a page ahead. Versions that have been passed are freed. */
+async function* withNotesFetched(
+  treeReader: ReviewTreeReader,
+  commits: readonly Commit[],
+): AsyncIterable<Commit> {
+  const { place, texts, noteCache } = treeReader;
+  const { prefix } = place;
+  for (let done = 0; done < commits.length;) {
+    const page = commits.slice(done, (done += PAGE));
+    const edits = page
+      .flatMap(({ files }) => files)
+      .filter(({ path }) => path.startsWith(prefix) && isNote(path) && !isHidden(path.slice(prefix.length)));
+    const versions = (side: "old" | "blob") =>
+      edits.flatMap(({ path, [side]: blob }) => (blob ? { path, blob } : []));
+    const inVault = ({ path, blob }: BlobAt): BlobAt => ({ path: path.slice(prefix.length), blob });
+    await prefetch(treeReader, [...versions("old"), ...versions("blob")]);
+    await readNotes(treeReader, versions("blob").map(inVault));
+    yield* page;
+    for (const version of done < commits.length ? versions("old") : []) {
+      texts.delete(version.blob);
+      noteCache.forget(inVault(version));
+    }
+  }
+}
+
 /**
  * Each commit with the diff from its first parent, with no call to git for each. `commits` come parents first. A
  * diff starts from the very tree in which the last one ended, so all that was derived from that tree serves again.
  */
 export async function* replay(
-  treeReader: TreeReader,
+  treeReader: ReviewTreeReader,
   commits: readonly Commit[],
 ): AsyncIterable<[Commit, TreeDiff]> {
-  const { repo, prefix } = treeReader.place;
-  const notes = commits
-    .flatMap(({ files }) => files)
-    .flatMap((file) =>
-      file.path.startsWith(prefix) ? { ...file, path: file.path.slice(prefix.length) } : [],
-    )
-    .filter(({ path }) => isNote(path) && !isHidden(path));
-  await prefetch(
-    treeReader,
-    notes.flatMap(({ path, old, blob }) =>
-      [old, blob].flatMap((id) => (id ? { path: prefix + path, blob: id } : [])),
-    ),
-  );
-  await readNotes(
-    treeReader,
-    notes.flatMap(({ path, blob }) => (blob ? { path, blob } : [])),
-  );
-
+  const { repo } = treeReader.place;
   const children = groupBy(commits, ({ parents }) => parents[0]);
   const awaited = new Map<string | undefined, Layers>();
-  for (const commit of commits) {
+  for await (const commit of withNotesFetched(treeReader, commits)) {
     const [parent] = commit.parents;
     const tree = awaited.get(parent)?.tree ?? (await treeAt(repo, parent));
     const from = awaited.get(parent) ?? { tree, base: tree, edits: new Map() };

@@ -39,6 +39,8 @@ export interface Sources {
  */
 export class TypedNote {
   readonly path: string;
+  private knownId?: string;
+  private whole?: Note;
 
   constructor(
     /** The schema's name for the type, whatever the note calls it. */
@@ -50,11 +52,11 @@ export class TypedNote {
   }
 
   get id(): string {
-    return idOf(this.path);
+    return (this.knownId ??= idOf(this.path));
   }
 
   get note(): Note {
-    return fetched(this.source);
+    return (this.whole ??= fetched(this.source));
   }
 
   get title(): string {

@@ -7,7 +7,7 @@ import { fold } from "../../scripture/schema.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { withoutTargets, wordsOf } from "../../scripture/wording.ts";
 import type { Change } from "../rule.ts";
-import { pairwise } from "./difference.ts";
+import { difference, pairwise } from "./difference.ts";
 
 // Which note after a change is which note before it, whether `mv`, git or Obsidian renamed it.
 
@@ -21,12 +21,11 @@ function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
 }
 
 function findRenames(before: Scripture, after: Scripture): Map<string, string> {
-  const absent = (from: Scripture, other: Scripture): Set<Note> => {
-    const files = new Set(other.files);
-    return new Set(from.notes.filter(({ path }) => !files.has(path)));
-  };
-  const lost = absent(before, after);
-  const found = lost.size > 0 ? absent(after, before) : new Set<Note>();
+  const moved = new Set(difference(before.files, after.files));
+  const movedIn = ({ notes }: Scripture) =>
+    new Set(moved.size > 0 ? notes.filter(({ path }) => moved.has(path)) : []);
+  const lost = movedIn(before);
+  const found = lost.size > 0 ? movedIn(after) : new Set<Note>();
   const renames = new Map<string, string>();
   const pair = (old: Note, current: Note): void => {
     if (!lost.has(old) || !found.has(current)) return;
