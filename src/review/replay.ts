@@ -22,17 +22,24 @@ const editsOf = (files: Commit["files"]): Edits =>
     ...files.map(({ path, blob }) => [path, blob] as const),
   ]);
 
+/** A closure that was made beside a tree would keep it alive, and so every earlier commit's tree and scripture. */
+const fixed =
+  <T>(value: T) =>
+  (): T =>
+    value;
+
+/** A tree that refers to no other. */
+function flattened(tree: CodeTree): CodeTree {
+  return treeOf(fixed(new Map(tree.paths().map((path) => [path, tree.blob(path) ?? ""]))));
+}
+
 function layered(parent: Layers, own: Edits): Layers {
   const next = applyEdits(parent.tree, own).to;
   if (next === parent.tree) return parent;
-  const paths = next.paths();
   let { base, edits } = parent;
   edits = new Map([...edits, ...own]);
-  if (edits.size > MOST_EDITS) {
-    const flat = new Map(paths.map((path) => [path, next.blob(path) ?? ""]));
-    [base, edits] = [treeOf(() => flat), new Map()];
-  }
-  return { base, edits, tree: { ...applyEdits(base, edits).to, paths: () => paths } };
+  if (edits.size > MOST_EDITS) [base, edits] = [flattened(next), new Map()];
+  return { base, edits, tree: { ...applyEdits(base, edits).to, paths: fixed(next.paths()) } };
 }
 
 /** So many commits' notes are fetched at once. */
