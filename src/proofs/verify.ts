@@ -14,7 +14,7 @@ import { requireGit } from "../workspace/place.ts";
 import { coveredBlobs, differing, lastRun } from "../workspace/run-records.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { hiddenEdits, watchFiles } from "./hidden-edits.ts";
-import { commandOf, type Run } from "./run.ts";
+import { commandOf } from "./run.ts";
 import { openSession, type Session } from "./session.ts";
 import {
   type CriterionResult,
