@@ -45,7 +45,7 @@ test("a hollow criterion says why in verify, status and the digest, and its reru
   const repo = arcOn("shell", COUNTED);
   repo.editTest("set -e", "exit 0");
   expect(repo.try(["verify"])).toMatchObject(
-    ended(1, /only the change to smoke.sh[^]*taken as checks: smoke.sh[^]*extra run: a copy/),
+    ended(1, /Only the change to smoke.sh[^]*taken as checks: smoke.sh[^]*extra run: a copy/),
   );
   expect(runsOf(repo)).toBe(1);
   for (const command of ["status", "digest"])
