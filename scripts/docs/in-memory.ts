@@ -1,6 +1,6 @@
 import { codeFactsOf } from "../../src/code/facts.ts";
 import { type FileVersion, openSourceReader } from "../../src/code/files.ts";
-import { sourceOf } from "../../src/code/source.ts";
+import { readSource } from "../../src/code/source.ts";
 import { isNote } from "../../src/notes/note.ts";
 import { readFacts } from "../../src/notes/read.ts";
 import { remarkParser } from "../../src/notes/remark.ts";
@@ -28,7 +28,7 @@ export function scriptureOf(given: Files, config = DEFAULT_CONFIG): Scripture {
 }
 
 const fromMemory = (files: readonly FileVersion[]) =>
-  Promise.resolve(files.map(({ path, blob }) => sourceOf(path, blob)));
+  Promise.resolve(files.map(({ path, blob }) => readSource(path, blob)));
 
 export function changeBetween(files: Files, edits: Files): Change {
   const [before, after] = [scriptureOf(files), scriptureOf({ ...files, ...edits })];

@@ -2,12 +2,19 @@ import type { Citation } from "../notes/note.ts";
 import { looksLikeCode, partsOf } from "../scripture/citations.ts";
 import { changedFileOf } from "./cited-paths.ts";
 import type { Definition } from "./definitions.ts";
-import { type Doubt, type Evidence, MOST_VERSIONS, NO_SEARCH, type Verdict, versionsOf } from "./doubt.ts";
+import {
+  type Falsehood,
+  MOST_VERSIONS,
+  NO_SEARCH,
+  type RemovalIndex,
+  type Suspicion,
+  versionsOf,
+} from "./doubt.ts";
 import type { FindSource } from "./files.ts";
 import { isTestOrExample } from "./languages.ts";
 import type { Removal } from "./removals.ts";
 import { renameOf } from "./renames.ts";
-import { answers, type Question } from "./search.ts";
+import { answers, type CodeQuestion } from "./search.ts";
 import { type Source, wordPattern } from "./source.ts";
 import { literalOf } from "./values.ts";
 
@@ -31,7 +38,7 @@ function renamed(
   name: string,
   removal: Removal,
   find: FindSource,
-  { tree }: Evidence,
+  { tree }: RemovalIndex,
 ) {
   const home = removal.movedTo ?? removal.path;
   const [before, after, today] = [
@@ -47,14 +54,14 @@ function renamed(
   return { text: text.slice(0, start) + rest, certain: rename.certain };
 }
 
-const filesOf = (removals: readonly Removal[], { tree }: Evidence) =>
+const filesOf = (removals: readonly Removal[], { tree }: RemovalIndex) =>
   removals.flatMap((removal) => {
     const home = removal.movedTo ?? removal.path;
     return [...versionsOf(removal), { path: home, blob: tree.blob(home) }];
   });
 
 /** The removals that may have taken the name that a note means. A test's names count only if they say that they are. */
-function removalsOf(name: string, evidence: Evidence): readonly Removal[] {
+function removalsOf(name: string, evidence: RemovalIndex): readonly Removal[] {
   const isOfTests = /test|mock|fake|bench/i.test(name);
   return evidence
     .ofName(name)
@@ -67,14 +74,14 @@ function doubtOfWord(
   citation: Citation,
   name: string,
   owner: string | undefined,
-  evidence: Evidence,
-): Doubt[] {
+  evidence: RemovalIndex,
+): Suspicion[] {
   const removals = removalsOf(name, evidence);
   if (removals.length === 0 || (citation.form === "block" && !looksLikeCode(name))) return [];
   const inTests = removals.some(({ path }) => isTestOrExample(path));
-  const anywhere: Question = { verb: "mentions", name, inTests };
-  const inOwner: Question = owner && looksLikeType(owner) ? { ...anywhere, owner } : anywhere;
-  const ownerExists: Question = { ...anywhere, name: inOwner.owner ?? name };
+  const anywhere: CodeQuestion = { verb: "mentions", name, inTests };
+  const inOwner: CodeQuestion = owner && looksLikeType(owner) ? { ...anywhere, owner } : anywhere;
+  const ownerExists: CodeQuestion = { ...anywhere, name: inOwner.owner ?? name };
   const isMeant = ({ major }: Definition, { path, text }: Source): boolean =>
     owner
       ? wordPattern([owner], "i").test(`${path} ${text}`) &&
@@ -102,12 +109,12 @@ function doubtOfWord(
 }
 
 /** `src/oven.c#heat_up`: the file no longer has it, or only uses what is now defined in another. */
-function doubtInFile(citation: Citation, name: string, from: string, evidence: Evidence): Doubt[] {
+function doubtInFile(citation: Citation, name: string, from: string, evidence: RemovalIndex): Suspicion[] {
   const path = changedFileOf(citation, from, evidence);
   const removals = evidence.ofName(name).filter((removal) => (removal.movedTo ?? removal.path) === path);
   if (!path || removals.length === 0) return [];
-  const defined: Question = { verb: "defines", name, inTests: isTestOrExample(path) };
-  const decide: Doubt["decide"] = (find, answerTo): Verdict | undefined => {
+  const defined: CodeQuestion = { verb: "defines", name, inTests: isTestOrExample(path) };
+  const decide: Suspicion["decide"] = (find, answerTo): Falsehood | undefined => {
     const today = find(path, evidence.tree.blob(path));
     const removal = lastTrue(removals, name, find, () => true);
     if (!today || !removal || answers(today, defined)) return undefined;
@@ -127,12 +134,12 @@ function doubtInFile(citation: Citation, name: string, from: string, evidence: E
 }
 
 /** `MAX_TRAYS = 4`: the code once said so, and now every definition plainly says otherwise. */
-function doubtOfValue(name: string, written: string, evidence: Evidence): Doubt[] {
+function doubtOfValue(name: string, written: string, evidence: RemovalIndex): Suspicion[] {
   const removals = removalsOf(name, evidence);
   if (removals.length === 0) return [];
   const value = literalOf(written) ?? written;
-  const allowed: Question = { verb: "allows", name, value, inTests: false };
-  const set: Question = { verb: "sets", name, inTests: false };
+  const allowed: CodeQuestion = { verb: "allows", name, value, inTests: false };
+  const set: CodeQuestion = { verb: "sets", name, inTests: false };
   return [
     {
       questions: [allowed, set],
@@ -158,7 +165,7 @@ function doubtOfValue(name: string, written: string, evidence: Evidence): Doubt[
   ];
 }
 
-export function doubtsOfName(citation: Citation, from: string, evidence: Evidence): Doubt[] {
+export function doubtsOfName(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
   if (!citation.name) return [];
   const [name = "", owner] = partsOf(citation.name).reverse();
   if (citation.path) return doubtInFile(citation, name, from, evidence);

@@ -3,13 +3,13 @@ import { folderOf, nameOf, relativePath } from "../notes/resolve.ts";
 import { citedInFull, filesCited } from "../scripture/cited-files.ts";
 import { pathsUnder } from "../scripture/globs.ts";
 import { count } from "../scripture/phrases.ts";
-import { type Doubt, type Evidence, MOST_VERSIONS, NO_SEARCH, type Verdict } from "./doubt.ts";
+import { type Falsehood, MOST_VERSIONS, NO_SEARCH, type RemovalIndex, type Suspicion } from "./doubt.ts";
 import { isTestOrExample, languageOf } from "./languages.ts";
 import type { Removal } from "./removals.ts";
 import { lineCount } from "./source.ts";
 
 /** Where a file is today, after any number of moves. */
-function homeOf(path: string, evidence: Evidence): string | undefined {
+function homeOf(path: string, evidence: RemovalIndex): string | undefined {
   const visited = new Set([path]);
   for (const at of visited) {
     if (evidence.tree.blob(at)) return at;
@@ -20,7 +20,7 @@ function homeOf(path: string, evidence: Evidence): string | undefined {
 }
 
 /** Where a file or a folder went. A folder has moved if most of it went to one place, and none to another. */
-function destinationOf(gone: string, evidence: Evidence): string | undefined {
+function destinationOf(gone: string, evidence: RemovalIndex): string | undefined {
   const files = pathsUnder(evidence.gonePaths, gone);
   const places = files.flatMap((file) => {
     const [home, inside] = [homeOf(file, evidence), file.slice(gone.length)];
@@ -39,7 +39,7 @@ function rewritten(written: string, gone: string, now: string, from: string): st
 }
 
 /** Whether a folder above the path has become a submodule or a symbolic link, whose files git does not list. */
-const isBehindLink = (path: string, evidence: Evidence): boolean =>
+const isBehindLink = (path: string, evidence: RemovalIndex): boolean =>
   path.includes("/") &&
   [folderOf(path).slice(0, -1)].some((up) => evidence.tree.blob(up) ?? isBehindLink(up, evidence));
 
@@ -51,7 +51,7 @@ function isMeant(written: string, gone: string): boolean {
 }
 
 /** A link that leads nowhere is for `link-broken`, and a ledger's `code` for `code-missing`. */
-export function doubtOfPath(citation: Citation, from: string, evidence: Evidence): Doubt | undefined {
+export function doubtOfPath(citation: Citation, from: string, evidence: RemovalIndex): Suspicion | undefined {
   const { path, text, form } = citation;
   const { tree, gonePaths } = evidence;
   if (!path || gonePaths.length === 0 || form === "link" || form === "property") return undefined;
@@ -62,7 +62,7 @@ export function doubtOfPath(citation: Citation, from: string, evidence: Evidence
   // A path that was given in full must still be right in full.
   if (!(inFull && /\/./.test(path)) && filesCited(citation, from, tree.paths()).length > 0) return undefined;
   const now = named.length === 1 ? destinationOf(gone, evidence) : undefined;
-  const verdict: Verdict = {
+  const verdict: Falsehood = {
     kind: "broken",
     reason: "is gone from the repository",
     removal: evidence.ofPath(pathsUnder(gonePaths, gone)[0] ?? "")[0] as Removal,
@@ -83,13 +83,13 @@ export function doubtOfPath(citation: Citation, from: string, evidence: Evidence
 }
 
 /** The one file that a citation names, if it is there today and has lost anything. */
-export function changedFileOf(citation: Citation, from: string, evidence: Evidence): string | undefined {
+export function changedFileOf(citation: Citation, from: string, evidence: RemovalIndex): string | undefined {
   if (!citation.path || filesCited(citation, from, evidence.changedPaths()).length === 0) return undefined;
   const files = filesCited(citation, from, evidence.tree.paths());
   return files.length === 1 ? files[0] : undefined;
 }
 
-export function doubtOfLine(citation: Citation, from: string, evidence: Evidence): Doubt[] {
+export function doubtOfLine(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
   const { codeLine } = citation;
   const path = codeLine && changedFileOf(citation, from, evidence);
   const cuts = path
@@ -100,7 +100,7 @@ export function doubtOfLine(citation: Citation, from: string, evidence: Evidence
     : [];
   if (!path || cuts.length === 0) return [];
   const blob = evidence.tree.blob(path);
-  const decide: Doubt["decide"] = (find) => {
+  const decide: Suspicion["decide"] = (find) => {
     const now = find(path, blob);
     if (!now || lineCount(now) >= codeLine) return undefined;
     const removal = cuts.find(({ old }) =>

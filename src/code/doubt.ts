@@ -2,10 +2,10 @@ import type { FalseCitation } from "../scripture/citations.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
 import type { FileVersion, FindSource } from "./files.ts";
 import type { Removal } from "./removals.ts";
-import type { Question } from "./search.ts";
+import type { CodeQuestion } from "./search.ts";
 
 /** Today's tree, and lookups into what was taken from it, the newest first. */
-export interface Evidence {
+export interface RemovalIndex {
   readonly tree: CodeTree;
   readonly ofName: (name: string) => readonly Removal[];
   readonly ofPath: (path: string) => readonly Removal[];
@@ -16,19 +16,19 @@ export interface Evidence {
 }
 
 /** The file of today's code that answers a question with yes. */
-export type AnswerTo = (question: Question) => FileVersion | undefined;
+export type AnswerTo = (question: CodeQuestion) => FileVersion | undefined;
 
-export type Verdict = Pick<FalseCitation, "kind" | "reason" | "instead"> & { readonly removal: Removal };
+export type Falsehood = Pick<FalseCitation, "kind" | "reason" | "instead"> & { readonly removal: Removal };
 
 /** A reason to think a citation false. It is settled in steps, so that all doubts share one search and one read. */
-export interface Doubt {
-  readonly questions: readonly Question[];
+export interface Suspicion {
+  readonly questions: readonly CodeQuestion[];
   /** False if the answers show that the citation holds. */
   readonly remains: (answerTo: AnswerTo) => boolean;
   /** The files that `decide` will look at. */
   readonly files: (answerTo: AnswerTo) => readonly Partial<FileVersion>[];
   /** Undefined if the citation holds, or never did. */
-  readonly decide: (find: FindSource, answerTo: AnswerTo) => Verdict | undefined;
+  readonly decide: (find: FindSource, answerTo: AnswerTo) => Falsehood | undefined;
 }
 
 /** The parts of a doubt that needs no search. */

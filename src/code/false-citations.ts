@@ -5,10 +5,10 @@ import { citationsOf, describesThePresent, type FalseCitation } from "../scriptu
 import type { CodeTree, TypedScripture } from "../scripture/scripture.ts";
 import { doubtsOfName } from "./cited-names.ts";
 import { doubtOfLine, doubtOfPath } from "./cited-paths.ts";
-import type { Doubt, Evidence } from "./doubt.ts";
+import type { RemovalIndex, Suspicion } from "./doubt.ts";
 import type { SourceReader } from "./files.ts";
 import type { Removal } from "./removals.ts";
-import { type Answers, keyOf, NO_ANSWERS, type Question, search } from "./search.ts";
+import { type Answers, type CodeQuestion, NO_ANSWERS, questionKey, searchCode } from "./search.ts";
 
 export interface CodeNow {
   readonly tree: CodeTree;
@@ -20,7 +20,7 @@ export interface CodeNow {
   readonly answers?: { read(): Answers | undefined; write(answers: Answers): void };
 }
 
-function evidenceOf({ tree, removals }: CodeNow): Evidence {
+function evidenceOf({ tree, removals }: CodeNow): RemovalIndex {
   const byName = new Map<string, Removal[]>();
   for (const removal of removals) for (const name of removal.names) addTo(byName, name, removal);
   const byPath = groupBy(removals, ({ path }) => path);
@@ -34,7 +34,7 @@ function evidenceOf({ tree, removals }: CodeNow): Evidence {
   };
 }
 
-function doubtsOf(citation: Citation, from: string, evidence: Evidence): Doubt[] {
+function doubtsOf(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
   const ofPath = doubtOfPath(citation, from, evidence);
   if (ofPath) return [ofPath];
   return [...doubtOfLine(citation, from, evidence), ...doubtsOfName(citation, from, evidence)];
@@ -61,9 +61,9 @@ export async function findFalseCitations(
   });
   const questions = doubts.flatMap((doubt) => doubt.questions);
   const earlier = (questions.length > 0 && code.answers?.read()) || NO_ANSWERS;
-  const answers = await search(reader, tree, questions, touched, earlier);
+  const answers = await searchCode(reader, tree, questions, touched, earlier);
   if (answers && answers !== earlier) code.answers?.write(answers);
-  const answerTo = (question: Question) => answers?.found[keyOf(question)];
+  const answerTo = (question: CodeQuestion) => answers?.found[questionKey(question)];
   const open = doubts.filter((doubt) => (answers ?? doubt.questions.length === 0) && doubt.remains(answerTo));
   const find = await reader.load(open.flatMap((doubt) => doubt.files(answerTo)));
   const found = new Map<string, FalseCitation>();

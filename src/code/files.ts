@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { git, GitFailure, readBlobs } from "../git/git.ts";
 import { languageOf } from "./languages.ts";
-import { LARGEST_SOURCE, type Source, sourceOf } from "./source.ts";
+import { LARGEST_SOURCE, readSource, type Source } from "./source.ts";
 import { keyBy } from "../notes/group.ts";
 
 /** One version of a file, by its path from the repository's root. */
@@ -44,7 +44,7 @@ function fromDisk(root: string, path: string): Source | "absent" | undefined {
   try {
     const stats = statSync(join(root, path));
     const isSmallFile = stats.isFile() && stats.size <= LARGEST_SOURCE;
-    return isSmallFile ? sourceOf(path, readFileSync(join(root, path), "utf8")) : undefined;
+    return isSmallFile ? readSource(path, readFileSync(join(root, path), "utf8")) : undefined;
   } catch {
     return "absent";
   }
@@ -60,7 +60,7 @@ export const fromRepository =
     return files.map(({ path, blob }) => {
       if (!sizes.has(blob)) return fromDisk(root, path);
       const bytes = blobs.get(blob);
-      return bytes && sourceOf(path, bytes.toString());
+      return bytes && readSource(path, bytes.toString());
     });
   };
 

@@ -1,3 +1,4 @@
+import { either } from "../notes/pattern.ts";
 import { nameOf } from "../notes/resolve.ts";
 
 /** The languages whose symbols a parser can find. C is read with the grammar of C++, and TypeScript with JavaScript's. */
@@ -34,10 +35,8 @@ const REGEX = /\/(?<=(?:[=(,:[!&|?>]|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|
 const RUST_STRING = /\bb?r(?<hashes>#*)"[^]*?"\k<hashes>|"(?:\\[^]|[^"\\])*"/;
 const URL = /\w:\/\/[^\s"'`<)]*/;
 
-const either = (patterns: readonly RegExp[]): string => patterns.map(({ source }) => source).join("|");
-
 const syntax = (comments: readonly RegExp[], strings: readonly RegExp[]): Language => ({
-  commentOrString: new RegExp(`(${either(comments)})|${either(strings)}`, "g"),
+  commentOrString: new RegExp(`(${either(...comments)})|${either(...strings)}`, "g"),
 });
 
 const LIKE_C = syntax([SLASHES], [TRIPLE, DOUBLE, CHARACTER]);

@@ -6,7 +6,7 @@ import { type Source, wordPattern } from "./source.ts";
 import { literalOf } from "./values.ts";
 
 /** A question of today's code, which one file can answer with yes. */
-export interface Question {
+export interface CodeQuestion {
   /** mentions: outside comments and messages. sets: to a literal. allows: to `value`, or to what only running tells. */
   readonly verb: "mentions" | "defines" | "sets" | "allows";
   readonly name: string;
@@ -34,7 +34,7 @@ const BATCH = 500;
 const inherits = (code: string, type: string): boolean =>
   new RegExp(`(?:class|struct|interface) ${type}\\b[^\\n{]*?(?:extends|\\(\\s*\\w|: *\\w| < )`).test(code);
 
-export function answers(source: Source, question: Question): boolean {
+export function answers(source: Source, question: CodeQuestion): boolean {
   const { verb, name, value, owner, inTests } = question;
   if (owner) {
     const code = source.bareCode();
@@ -51,7 +51,7 @@ export function answers(source: Source, question: Question): boolean {
   });
 }
 
-export const keyOf = (question: Question): string => JSON.stringify(question);
+export const questionKey = (question: CodeQuestion): string => JSON.stringify(question);
 
 const idOf = ({ path, blob }: FileVersion): string => blob.slice(0, 16) + path;
 
@@ -64,7 +64,9 @@ async function scan(
 ): Promise<boolean> {
   let isWhole = true;
   for (const files of batches) {
-    const open = keys.filter((key) => !found[key]).map((key) => ({ key, ...(JSON.parse(key) as Question) }));
+    const open = keys
+      .filter((key) => !found[key])
+      .map((key) => ({ key, ...(JSON.parse(key) as CodeQuestion) }));
     if (open.length === 0) break;
     const byName = groupBy(open, ({ name, owner }) => owner ?? name);
     const anyName = wordPattern(byName.keys(), "g");
@@ -85,17 +87,17 @@ async function scan(
  * Answers questions of a tree, and reads only the files that earlier answers leave in doubt, `likely` ones first.
  * Undefined if a partial clone lacks some file, since a no would then mean nothing.
  */
-export async function search(
+export async function searchCode(
   reader: SourceReader,
   tree: CodeTree,
-  questions: readonly Question[],
+  questions: readonly CodeQuestion[],
   likely: ReadonlySet<string>,
   earlier: Answers,
 ): Promise<Answers | undefined> {
   const found = Object.fromEntries(
     Object.entries(earlier.found).filter(([, { path, blob }]) => tree.blob(path) === blob),
   );
-  const open = [...new Set(questions.map(keyOf))].filter((key) => !found[key]);
+  const open = [...new Set(questions.map(questionKey))].filter((key) => !found[key]);
   if (open.length === 0) return earlier;
   const files = tree
     .paths()

@@ -32,7 +32,7 @@ export const blanked = (text: string): string =>
   text.replace(/[^\r\n]+/g, ({ length }) => " ".repeat(length));
 
 /** Undefined for a file that is no source. */
-export function sourceOf(path: string, saved: string): Source | undefined {
+export function readSource(path: string, saved: string): Source | undefined {
   const text = saved.slice(bomLength(saved));
   const language = languageOf(path);
   if (!language || isBinaryOrMinified(text)) return undefined;

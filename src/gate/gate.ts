@@ -16,7 +16,7 @@ import { gitStatus, stagedDiff, stagingEnv, type TreeDiff, diffBetween } from ".
 import { becomes } from "../rules/judging/identity.ts";
 import { type Commit } from "../git/history.ts";
 import { valueOf } from "../scripture/properties.ts";
-import { referrers } from "../scripture/relations.ts";
+import { criterionNotesOf } from "../scripture/relations.ts";
 import { type TypedNote } from "../scripture/scripture.ts";
 import { verdictOf } from "../scripture/verdict.ts";
 
@@ -163,7 +163,7 @@ async function judgeMade(
   if (closed.length === 0 && !problems.some(isOfProof)) return problems;
   // A proof with no verdict was made by version 0.1.0, whose gate asked less of a close.
   const isOld = (note: TypedNote): boolean => !!valueOf(note, "proof") && !verdictOf(note).verdict;
-  if (closed.some((arc) => referrers(after, arc, "criterion", "arc").some(isOld))) return problems;
+  if (closed.some((arc) => criterionNotesOf(after, arc).some(isOld))) return problems;
   const strict = await judge({ ...change, mode: "commit", drifts: undefined }, options);
   const refusals = strict.filter(mayBeOfProof);
   const isStrict =

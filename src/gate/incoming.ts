@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { readIfPresent } from "../system/disk.ts";
 import { commitOf, git, mergeBase } from "../git/git.ts";
-import type { Repo } from "../git/repo.ts";
+import { isRebasing, type Repo } from "../git/repo.ts";
 import { stagedDiff } from "../git/tree.ts";
-import { isRebasing } from "../workspace/worktrees.ts";
 
 /** A commit that is merged or replayed, and the commit that its work started from. */
 export interface Parent {

@@ -1,5 +1,6 @@
 // Finds the branches that hold work which has not landed. However many there are, it takes a handful of calls to git.
 import { existsSync } from "node:fs";
+import { reachable } from "../notes/group.ts";
 import { git, gitValue } from "./git.ts";
 import { withoutLanded } from "./landed.ts";
 import { type Edits, RAW, readRaw } from "./tree.ts";
@@ -94,14 +95,9 @@ export async function unmergedAmong(
   );
   /** The commits that `head` lacks, from these back to any of `ends`, and the commits at which that stops. */
   function walk(tips: readonly string[], ends?: ReadonlySet<string>) {
-    const [seen, inside, edge] = [new Set(tips), new Set<string>(), [] as string[]];
-    for (const id of seen) {
-      const node = ends?.has(id) ? undefined : graph.get(id);
-      if (node) inside.add(id);
-      else edge.push(id);
-      for (const parent of node?.parents ?? []) seen.add(parent);
-    }
-    return { inside, edge };
+    const nodeOf = (id: string): Node | undefined => (ends?.has(id) ? undefined : graph.get(id));
+    const seen = [...reachable(tips, (id) => nodeOf(id)?.parents ?? [])];
+    return { inside: new Set(seen.filter(nodeOf)), edge: seen.filter((id) => !nodeOf(id)) };
   }
   const mainTips = branches.filter(isMain).map(({ tip }) => tip);
   const onMain = walk(mainTips).inside;

@@ -93,7 +93,11 @@ export async function changedSince(
 }
 
 /** What a range changes, or what differs in the working tree since the merge base with a revision. */
-export async function stepOf(repo: Repo, known: TreeDiff | undefined, revision?: string): Promise<TreeDiff> {
+export async function diffSince(
+  repo: Repo,
+  known: TreeDiff | undefined,
+  revision?: string,
+): Promise<TreeDiff> {
   const working = known ?? (await workingDiff(repo));
   if (revision === undefined) return working;
   const [from = "", dots, to] = revision.split(/(\.{2,3})/);

@@ -1,4 +1,5 @@
 // Tells whether a branch's work has reached the main branch as other commits: by a squash, a rebase or a cherry-pick.
+import { reachable } from "../notes/group.ts";
 import { git } from "./git.ts";
 import { type Edits, RAW, readRaw } from "./tree.ts";
 
@@ -78,8 +79,7 @@ export async function withoutLanded<Work extends BranchWork>(
   }
 
   const judged = works.map((work) => {
-    const earlier = new Set([work.start]);
-    for (const id of earlier) for (const parent of parents.get(id) ?? []) earlier.add(parent);
+    const earlier = reachable([work.start], (id) => parents.get(id) ?? []);
     const since = (path: string) => (changes.get(path) ?? []).filter(({ commit }) => !earlier.has(commit));
     const left = [...work.edits].filter(
       ([path, blob]) => !since(path).some((change) => change.blob === blob),

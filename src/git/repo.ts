@@ -41,3 +41,6 @@ export const refFolders = ({ commonDir }: Repo, ...kinds: ("heads" | "remotes")[
   ...["packed-refs", "reftable"].map((name) => join(commonDir, name)),
   ...kinds.flatMap((kind) => withSubfolders(join(commonDir, "refs", kind))),
 ];
+
+export const isRebasing = ({ gitDir }: Pick<Repo, "gitDir">): boolean =>
+  ["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(gitDir, folder)));

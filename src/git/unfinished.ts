@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commitOf, fields, git } from "./git.ts";
-import type { Repo } from "./repo.ts";
+import { isRebasing, type Repo } from "./repo.ts";
 
 /** A git command that has stopped halfway. */
 export interface Unfinished {
@@ -15,7 +15,7 @@ export async function unfinishedIn({ root, gitDir }: Repo): Promise<Unfinished |
   const entries = fields(await git(root, ["ls-files", "-z", "--unmerged"]));
   const conflicts = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
   if (has("rebase-apply/applying")) return { command: "am", conflicts };
-  if (has("rebase-merge") || has("rebase-apply")) return { command: "rebase", conflicts };
+  if (isRebasing({ gitDir })) return { command: "rebase", conflicts };
   if (has("MERGE_HEAD")) return { command: "merge", conflicts };
   const [picked, reverted] = await Promise.all(
     ["CHERRY_PICK_HEAD", "REVERT_HEAD"].map((ref) => commitOf(root, ref)),

@@ -1,4 +1,5 @@
 import type { Facts, Heading } from "./note.ts";
+import { either } from "./pattern.ts";
 import { derived, remembered } from "./remember.ts";
 import { foldName } from "./resolve.ts";
 
@@ -49,15 +50,13 @@ export function findAnchor(note: Facts, subpath: string): Lines | undefined {
 
 /** What rendering takes out of a heading. The named groups are the text that stays. */
 const MARKUP = new RegExp(
-  [
+  either(
     /`(?<code>[^`]*)`/,
     /!\[[^[\]]*\]\([^()]*\)/, // an image
     /\]\([^()]*\)/, // a link's destination
     /<\/?[a-z][^<>]*>|&\w+;/, // HTML
     /(?<![\w\\])(?<marks>__?)(?<stressed>[^_]+)\k<marks>(?!\w)/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
+  ),
   "gi",
 );
 

@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { readProperties } from "./frontmatter.ts";
 import { bodyStart, bomLength, conflictsIn, lineEndOf, splice, type TextEdit } from "./source.ts";
 import type { Value } from "./note.ts";
-import { isUnquotedLink, sourceOf, yamlOf } from "./yaml.ts";
+import { isUnquotedLink, nodeText, yamlOf } from "./yaml.ts";
 import { yamlText } from "./plain-yaml.ts";
 
 type PropertyValue = string | readonly string[];
@@ -69,7 +69,7 @@ function editValue(
   if (list && !list.flow && next.length > 0) return editBlockList(list, old as Value[], next, source);
   const asTyped = (item: string) => {
     const node = list?.flow ? list.items[(old as Value[]).indexOf(item)] : undefined;
-    return isScalar(node) && item ? sourceOf(node, source) : yamlText(item, true);
+    return isScalar(node) && item ? nodeText(node, source) : yamlText(item, true);
   };
   return written(`[${next.map(asTyped).join(", ")}]`);
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "./limits.ts";
 import type { Value } from "./note.ts";
 import { isNull, type YamlReading, type Scalar } from "./plain-yaml.ts";
 import { LINE_END } from "./source.ts";
-import { isUnquotedLink, parseYaml, sourceOf } from "./yaml.ts";
+import { isUnquotedLink, nodeText, parseYaml } from "./yaml.ts";
 
 const QUOTE = 'Put the value in quotes, as in key: "text".';
 
@@ -78,7 +78,7 @@ function readDocument(source: string, offset: number): YamlReading {
         node.items.map(({ key, value }) => [keyOf(key), valueOf(value, property, depth + 1, node.flow)]),
       );
     }
-    let value = isScalar(node) ? String(node.value) : sourceOf(node, source);
+    let value = isScalar(node) ? String(node.value) : nodeText(node, source);
     if (isScalar(node) && node.type === "PLAIN" && isNull(value)) value = "";
     if (value)
       scalars.push({
@@ -92,7 +92,7 @@ function readDocument(source: string, offset: number): YamlReading {
     return value;
   }
 
-  const keyOf = (key: ParsedNode): string => (isScalar(key) ? String(key.value) : sourceOf(key, source));
+  const keyOf = (key: ParsedNode): string => (isScalar(key) ? String(key.value) : nodeText(key, source));
 
   const contents = document?.contents;
   const entries = (isMap(contents) ? contents.items : []).flatMap((pair) => {

@@ -24,6 +24,13 @@ export const sortBy = <T>(items: readonly T[], rankOf: (item: T) => number | str
     .sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank)))
     .map(({ item }) => item);
 
+/** These items and all that `next` leads to from them, each once, the nearest first. A cycle does no harm. */
+export function reachable<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const reached = new Set(starts);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}
+
 /** By bisection, the first number from `low` that passes a test which all later ones pass too. `high` if none does. */
 export function firstWhere(low: number, high: number, test: (at: number) => boolean): number {
   while (low < high) {

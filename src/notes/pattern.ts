@@ -13,3 +13,7 @@ export function unicodePattern(source: string, flags = ""): (text: string) => Re
   );
   return (text) => (BEYOND_ASCII.test(text) ? whole() : ascii());
 }
+
+/** The source of a pattern that matches any of these. */
+export const either = (...patterns: readonly RegExp[]): string =>
+  patterns.map(({ source }) => source).join("|");

@@ -1,4 +1,5 @@
 import { WIKILINK, wikilinkAt, type LinkSpan } from "./link-syntax.ts";
+import { either } from "./pattern.ts";
 import { mask, type Span } from "./source.ts";
 
 export interface Scan {
@@ -16,10 +17,7 @@ const MATH_INLINE = /\$(?![\s$])(?:\\.|[^$\\\r\n]){1,2000}(?<!\s)\$(?!\d)/;
 const TAG = /#(?<=(?:^|[\s*]|\\\S)#)[^\s\0-,.:-@[-^`{-\x7F\u2000-\u206F\u2E00-\u2E7F]+/;
 
 // Whichever starts first wins, so `[[Cost $5 to $6]]` is a link and `$[[A]]$` is not.
-const TOKEN = new RegExp(
-  [ESCAPE, WIKILINK, MATH_BLOCK, MATH_DISPLAY, MATH_INLINE, TAG].map(({ source }) => source).join("|"),
-  "gm",
-);
+const TOKEN = new RegExp(either(ESCAPE, WIKILINK, MATH_BLOCK, MATH_DISPLAY, MATH_INLINE, TAG), "gm");
 
 /** Finds what Obsidian adds to Markdown. `prose` is the text with its code and HTML masked. */
 export function scan(text: string, prose = text): Scan {

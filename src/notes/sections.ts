@@ -1,5 +1,6 @@
 import { findAnchor, findGithubAnchor, foldHeading, type Lines, linesUnder } from "./anchors.ts";
 import type { Facts, Note } from "./note.ts";
+import { either } from "./pattern.ts";
 import { remembered } from "./remember.ts";
 import { bodyStart, codeBlock, LINE_END } from "./source.ts";
 
@@ -7,24 +8,24 @@ import { bodyStart, codeBlock, LINE_END } from "./source.ts";
 export const bodyOf = (text: string): string => text.slice(bodyStart(text));
 
 /** A heading's words, without what people put around them: numbers, emoji, emphasis, a colon. */
-const wordsOf = remembered((heading) =>
+const bareHeading = remembered((heading) =>
   foldHeading(heading.replace(/^[^\p{L}\p{N}]*(?:\d+(?:\.\d+)*[.):]?\s+)?/u, "").replace(/[-_]/g, " ")),
 );
 
 /** A section's lines, from its heading's. The heading is matched in any case, numbered or not. */
 export function sectionRange(note: Facts, heading: string): Lines | undefined {
-  const wanted = wordsOf(heading);
+  const wanted = bareHeading(heading);
   if (!wanted) return heading.trim() ? findAnchor(note, heading) : undefined;
   const exact = findAnchor(note, heading);
   if (exact) return exact;
-  const near = note.headings.find((other) => wordsOf(other.heading) === wanted);
+  const near = note.headings.find((other) => bareHeading(other.heading) === wanted);
   return near ? linesUnder(note, near) : findGithubAnchor(note, `#${heading}`);
 }
 
 export const FENCED_CODE = /^[ \t>]*(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))/;
 export const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`).*?(?<!`)\k<ticks>(?!`)/;
 const COMMENT = /(<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%)/;
-const CODE_OR_COMMENT = new RegExp(`${FENCED_CODE.source}|${INLINE_CODE.source}|${COMMENT.source}`, "gm");
+const CODE_OR_COMMENT = new RegExp(either(FENCED_CODE, INLINE_CODE, COMMENT), "gm");
 
 /** Takes out HTML and `%%` comments, except in code. `left` gives the text that replaces a comment. */
 export const withoutComments = (markdown: string, left: (comment: string) => string = () => ""): string =>

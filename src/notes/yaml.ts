@@ -34,9 +34,9 @@ export function yamlOf(text: string): Yaml | undefined {
   return { ...span, source, document: parseYaml(source) };
 }
 
-export const sourceOf = (node: ParsedNode, source: string): string =>
+export const nodeText = (node: ParsedNode, source: string): string =>
   source.slice(node.range[0], node.range[1]);
 
 /** `[[A]]` without quotes, which YAML takes for a list in a list. */
 export const isUnquotedLink = (node: ParsedNode, source: string): boolean =>
-  isSeq(node) && /^\[\[(?!\s*["'])[^[\]\r\n]*[^[\]\s] *\]\]$/.test(sourceOf(node, source));
+  isSeq(node) && /^\[\[(?!\s*["'])[^[\]\r\n]*[^[\]\s] *\]\]$/.test(nodeText(node, source));

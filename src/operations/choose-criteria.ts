@@ -2,7 +2,7 @@ import { becomes, earlier } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { stateOf } from "../scripture/criteria.ts";
 import { statusOf, valueOf, withStatus } from "../scripture/properties.ts";
-import { referrers, related } from "../scripture/relations.ts";
+import { criterionNotesOf, related } from "../scripture/relations.ts";
 import { arcsFor } from "../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { findTyped } from "./find.ts";
@@ -17,7 +17,7 @@ export interface CriteriaSelection {
 }
 
 const criteriaIn = (scripture: TypedScripture, note: TypedNote): TypedNote[] =>
-  note.type === "arc" ? referrers(scripture, note, "criterion", "arc") : [note];
+  note.type === "arc" ? criterionNotesOf(scripture, note) : [note];
 
 function metOrClosed(change: Change): TypedNote[] {
   const { after } = change;

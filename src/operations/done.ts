@@ -1,6 +1,6 @@
 import { Failure, Refusal } from "../errors.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
-import { some } from "../scripture/phrases.ts";
+import { someIds } from "../scripture/phrases.ts";
 import { names, statusOf, valueOf } from "../scripture/properties.ts";
 import { chunksInHand, isOpenTo } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -19,7 +19,7 @@ function onlyChunkInHand(scripture: Scripture, agent: string): TypedNote | undef
   const own = inHand.filter((chunk) => names(chunk, "owner", agent));
   const [chunk, ...others] = own.length > 0 ? own : inHand;
   if (!chunk || others.length === 0) return chunk;
-  const held = some([chunk, ...others].map(({ id }) => id));
+  const held = someIds([chunk, ...others]);
   throw new Failure(`You have ${held} in hand. Say which is done: nw-kb done ${chunk.id} "TEXT"`);
 }
 

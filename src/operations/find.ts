@@ -2,7 +2,7 @@ import { Failure } from "../errors.ts";
 import { idOf, propertyOf, textsOf } from "../notes/note.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import { shortestTarget } from "../scripture/links/links.ts";
-import { some } from "../scripture/phrases.ts";
+import { someIds } from "../scripture/phrases.ts";
 import { fold } from "../scripture/schema.ts";
 import type { BareScripture, CodelessScripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
 
@@ -27,13 +27,7 @@ export function withAlias(scripture: BareScripture, name: string): string | unde
   const found = scripture.typed.filter(({ note }) =>
     textsOf(propertyOf(note, "aliases")).map(fold).includes(fold(name)),
   );
-  if (found.length > 1)
-    throw new Failure(
-      `"${name}" is an alias of ${some(
-        found.map(({ id }) => id),
-        6,
-      )}. Name one of them.`,
-    );
+  if (found.length > 1) throw new Failure(`"${name}" is an alias of ${someIds(found, 6)}. Name one of them.`);
   return found[0]?.path;
 }
 

@@ -6,7 +6,7 @@ import { foldName, nameOf } from "../notes/resolve.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { mendsFor } from "../scripture/links/move-mends.ts";
-import { type FileMove, pathAfter, unpinned, withRename } from "../scripture/links/moved-links.ts";
+import { type FileMove, pathAfterMove, unpinned, withRename } from "../scripture/links/moved-links.ts";
 import { some } from "../scripture/phrases.ts";
 import type { CodelessScripture } from "../scripture/scripture.ts";
 import { destinationFor, knownFolder, refuseIfTaken } from "./destination.ts";
@@ -69,7 +69,7 @@ export async function move(workspace: Workspace, name: string, newName: string):
   const undo: (() => Promise<void>)[] = [];
   try {
     for (const { path: source, rewrites } of mends) {
-      const path = made ? pathAfter(planned, source) : source;
+      const path = made ? pathAfterMove(planned, source) : source;
       let [old, mended] = ["", ""];
       await workspace.update(path, (text) => {
         old = stillThere(path, text);
@@ -89,5 +89,10 @@ export async function move(workspace: Workspace, name: string, newName: string):
     throw error instanceof Refusal ? new Refusal(message) : new Failure(message, { cause: error });
   }
   await unpin(workspace, to, parse);
-  return { id: idOf(to), path: to, from, mended: mends.map(({ path }) => pathAfter(planned, path)).sort() };
+  return {
+    id: idOf(to),
+    path: to,
+    from,
+    mended: mends.map(({ path }) => pathAfterMove(planned, path)).sort(),
+  };
 }

@@ -4,7 +4,7 @@ import { type Row } from "../reports/rows.ts";
 import { checksHash, proofOf } from "../scripture/proof.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
-import { isRefusal, type ProofSummary, summaryOf, type Verdict, verdictOf } from "../scripture/verdict.ts";
+import { isRefusal, type ProofSummary, summarise, type Verdict, verdictOf } from "../scripture/verdict.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Depth, examine } from "./examine.ts";
 import { openMemory } from "./memory.ts";
@@ -118,7 +118,7 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     const isMet = !isRefusal(verdict.verdict);
     memory.keepPass(criterion, { verdict, cause });
     await write(criterion, isMet ? "met" : "open", verdict);
-    return { result: isMet ? "met" : "unproven", proof: summaryOf(verdict), ...told };
+    return { result: isMet ? "met" : "unproven", proof: summarise(verdict), ...told };
   }
 
   return { failed, passed };

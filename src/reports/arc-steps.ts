@@ -2,8 +2,8 @@
 import { criteriaOf, isUnmet, owesExtraRuns } from "../scripture/criteria.ts";
 import { isAuditDue } from "../scripture/ledgers.ts";
 import { byPlan, priorityOf } from "../scripture/order.ts";
-import { some } from "../scripture/phrases.ts";
-import { statusOf, valueOf, withStatus } from "../scripture/properties.ts";
+import { someIds } from "../scripture/phrases.ts";
+import { isFinished, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import {
   arcsFor,
@@ -11,7 +11,6 @@ import {
   awaitedFromArchitect,
   blockingFindings,
   chunksOf,
-  isFinished,
   isOpenTo,
   questionsBlocking,
   ungrantedAmendmentsOf,
@@ -27,8 +26,6 @@ export interface ArcStep {
   readonly text: string;
 }
 
-const ids = (notes: readonly { readonly id: string }[]): string => some(notes.map(({ id }) => id));
-
 /** For a planned or active arc. Undefined while its chunks, or an earlier arc, come first. */
 export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | undefined {
   const { id } = arc;
@@ -37,12 +34,12 @@ export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | un
   if (awaited.length > 0)
     return step(
       "wait",
-      `${id} waits only for the architect, on ${ids(awaited)}. The arcs after it may start.`,
+      `${id} waits only for the architect, on ${someIds(awaited)}. The arcs after it may start.`,
     );
   const isPlanned = statusOf(arc) === "planned";
   if (isPlanned && awaitedArcs(scripture, arc).length > 0) return undefined;
   const asked = questionsBlocking(scripture, arc);
-  if (asked.length > 0) return step("wait", `${id} waits for the architect's answer to ${ids(asked)}.`);
+  if (asked.length > 0) return step("wait", `${id} waits for the architect's answer to ${someIds(asked)}.`);
 
   const [criteria, chunks] = [criteriaOf(scripture, arc), chunksOf(scripture, arc)];
   if (criteria.length === 0)
@@ -54,11 +51,11 @@ export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | un
   if (chunks.length === 0 && unmet.some(({ state }) => state !== "stale"))
     return step("plan", `${id} has no chunks. Cut it into chunks with the nw-kb-plan skill.`);
   const findings = blockingFindings(scripture, arc);
-  if (findings.length > 0) return step("mend", `${id} cannot close until ${ids(findings)} is fixed.`);
+  if (findings.length > 0) return step("mend", `${id} cannot close until ${someIds(findings)} is fixed.`);
   if (unmet.some(({ note }) => note && valueOf(note, "run")) || criteria.some(owesExtraRuns))
     return step("prove", `Prove ${id}, and plan chunks for what fails: nw-kb verify ${id}`);
   if (unmet.length > 0)
-    return step("prove", `${id} needs evidence, or a tick, for ${ids(unmet)}: nw-kb status ${id}`);
+    return step("prove", `${id} needs evidence, or a tick, for ${someIds(unmet)}: nw-kb status ${id}`);
   const [due] = related(scripture, arc, "ledgers").filter((ledger) => isAuditDue(scripture, ledger));
   if (due) return step("audit", `${id} needs a clean audit of ${due.id}. Use the nw-kb-audit skill.`);
   const [refused] = ungrantedAmendmentsOf(scripture, arc);

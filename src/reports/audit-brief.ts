@@ -3,7 +3,7 @@ import { codeBlock } from "../notes/source.ts";
 import { auditsOf, changedModel, findingsOn } from "../scripture/ledgers.ts";
 import { brief, count, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
-import { statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
+import { isFinished, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { referrers, related } from "../scripture/relations.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
@@ -12,7 +12,6 @@ import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from
 import { type Steering, steeringOf, steeringSections } from "./steering.ts";
 import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
-import { isFinished } from "../scripture/roadmap.ts";
 import { proofLines, type ProofSummary } from "../scripture/verdict.ts";
 
 /** How a ledger's code differs from what its last audit saw. */

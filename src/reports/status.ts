@@ -9,16 +9,16 @@ import {
   isAuditDue,
   ledgerShare,
 } from "../scripture/ledgers.ts";
-import { statusOf, valueOf } from "../scripture/properties.ts";
+import { naturalKey } from "../scripture/order.ts";
+import { isFinished, statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import {
   activeArcs,
   awaitedArcs,
   chunksOf,
-  isFinished,
   openQuestions,
-  proposedDecisions,
   predictionsDue,
+  proposedDecisions,
   readyChunks,
   unenforcedLessons,
 } from "../scripture/roadmap.ts";
@@ -102,10 +102,11 @@ export function arcRow(
 
 /** So that phase 2 comes before phase 10, and arcs with no phase come last. */
 const phaseKey = (arc: TypedNote): string =>
-  valueOf(arc, "phase")
-    ?.toLowerCase()
-    .replace(/^phase\s*/, "")
-    .replace(/\d+/g, (digits) => digits.padStart(9, "0")) ?? "\uffff";
+  naturalKey(
+    valueOf(arc, "phase")
+      ?.toLowerCase()
+      .replace(/^phase\s*/, "") ?? "\uffff",
+  );
 
 const PROGRESS = ["done", "active", "planned", "dropped"] as const;
 

@@ -1,5 +1,6 @@
 // Loads every line of work whole, with its code, for the review.
 import { messageOf, Refusal, tryOr } from "../errors.ts";
+import { isRebasing } from "../git/repo.ts";
 import { isHidden, isNote } from "../notes/note.ts";
 import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
@@ -9,10 +10,10 @@ import {
   type Unmerged,
   combineVaults,
 } from "../reports/review/present.ts";
-import { DAY } from "../reports/review/period.ts";
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
+import { DAY } from "../scripture/dates.ts";
 import { largeFileCache } from "../workspace/cache.ts";
 import {
   type BranchLine,
@@ -35,7 +36,6 @@ import {
 import { gitStatus, treeAt, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { isRebasing } from "../workspace/worktrees.ts";
 import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
 import { loadBranch, type LoadedBranch, workspaceOnBranch, worthLoading } from "./branches.ts";
 import { refresh } from "./machines.ts";

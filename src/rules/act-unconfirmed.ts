@@ -1,5 +1,5 @@
 import { amendedBy, isUnconfirmed, overturnedBy, takesActs } from "../scripture/authority.ts";
-import { some } from "../scripture/phrases.ts";
+import { someIds } from "../scripture/phrases.ts";
 import { lineOf, statusOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -27,16 +27,15 @@ function newlyUnconfirmed(change: Change): TypedNote[] {
 }
 
 function whatWaits(scripture: Scripture, note: TypedNote): string {
-  const ids = (notes: readonly TypedNote[]): string => some(notes.map(({ id }) => id));
   const [blocked, amended, overturned] = [
     related(scripture, note, "blocks"),
     amendedBy(scripture, note),
     overturnedBy(scripture, note),
   ];
   return [
-    blocked.length > 0 ? ` It still blocks ${ids(blocked)}.` : "",
-    amended.length > 0 ? ` No arc closes on what it does to ${ids(amended)}.` : "",
-    overturned.length > 0 ? ` It would overturn ${ids(overturned)}, which stands meanwhile.` : "",
+    blocked.length > 0 ? ` It still blocks ${someIds(blocked)}.` : "",
+    amended.length > 0 ? ` No arc closes on what it does to ${someIds(amended)}.` : "",
+    overturned.length > 0 ? ` It would overturn ${someIds(overturned)}, which stands meanwhile.` : "",
   ].join("");
 }
 

@@ -8,10 +8,10 @@ import {
 } from "../scripture/criteria.ts";
 import { cleanAudits, findingsOn, isAuditDue, isBlocking } from "../scripture/ledgers.ts";
 import { hasOwnProof } from "../scripture/proof.ts";
-import { lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
-import { referrers, related } from "../scripture/relations.ts";
+import { lineOf, statusOf, unfinished, valueOf, withStatus } from "../scripture/properties.ts";
+import { criterionNotesOf, related } from "../scripture/relations.ts";
 import { isGranted, standingOf } from "../scripture/standing.ts";
-import { chunksOf, hasStarted, isFinished } from "../scripture/roadmap.ts";
+import { chunksOf, hasStarted } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { wordingOf } from "../scripture/wording.ts";
 import { arc as exampleArc, criterion as exampleCriterion } from "./examples.ts";
@@ -114,7 +114,7 @@ function* closingObstacles(
     const message = `"${brief(text, 80)}" (line ${line}) stands among its exit criteria as a sentence, which counts for nothing. If it is one, write it as \`- [ ] …\`.`;
     yield { message, key: wordingOf(text), mild: true };
   }
-  const had = old && before ? referrers(before, old, "criterion", "arc") : [];
+  const had = old && before ? criterionNotesOf(before, old) : [];
   const amended = [
     arc,
     ...criteria.flatMap(({ note }) => note ?? []),
@@ -122,7 +122,7 @@ function* closingObstacles(
   ];
   for (const decision of new Set(amended.flatMap((note) => related(after, note, "amended-by"))))
     if (!isGranted(after, decision)) yield ungranted(after, decision);
-  for (const chunk of chunksOf(after, arc).filter((one) => !isFinished(one))) {
+  for (const chunk of unfinished(chunksOf(after, arc))) {
     const message = `${chunk.id} is ${statusOf(chunk)}. Finish it, then: nw-kb set ${chunk.id} status=done`;
     yield { message, key: "chunk", about: chunk.path };
   }

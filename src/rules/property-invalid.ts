@@ -1,4 +1,4 @@
-import { holdsMap, originOf, propertyOf, textsOf } from "../notes/note.ts";
+import { holdsMap, originOf, typeOf } from "../notes/note.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
 import { expectation, keysOf, lineOf, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { changedModel, isSerious } from "../scripture/ledgers.ts";
@@ -77,8 +77,8 @@ export const propertyInvalid: Rule = {
         const message = `Obsidian sees no link in \`${property}\` without quotes round it. Run: nw-kb check --fix`;
         yield { path, line, message, key: `unquoted ${property}`, mild: true };
       }
-      const [type] = textsOf(propertyOf(note, "type"));
-      if (type === undefined || canonical(schema, type) || Object.keys(schema).length === 0) return;
+      const type = typeOf(note);
+      if (!type || canonical(schema, type) || Object.keys(schema).length === 0) return;
       const message = `The schema has no type "${type}", so the note counts as untyped. Use one of ${Object.keys(schema).join(", ")}, or add it to nw-kb.yaml.`;
       yield { path, line: note.propertyLines.type ?? 1, message, key: "type", mild: true };
     }),

@@ -1,5 +1,5 @@
 // Which acts only the architect may do, and whether a note's claim of one is on record.
-import { groupBy } from "../notes/group.ts";
+import { groupBy, reachable } from "../notes/group.ts";
 import { originOf } from "../notes/note.ts";
 import { derived } from "../notes/remember.ts";
 import { fingerprint, isRecordOf, recordHead, recordOf } from "./confirmation.ts";
@@ -77,7 +77,7 @@ export function isOnRecord(scripture: BareScripture, note: TypedNote): boolean {
 }
 
 /** Whether the architect has decided this, or is said to have. */
-export const isArchitects = (scripture: BareScripture, decision: TypedNote): boolean =>
+const isArchitects = (scripture: BareScripture, decision: TypedNote): boolean =>
   names(decision, "decided-by", ARCHITECT) ||
   valueOf(decision, CONFIRMATION) !== undefined ||
   earlierRecords(scripture, decision, "accepted").length > 0;
@@ -93,12 +93,11 @@ export const amendedBy = (scripture: BareScripture, decision: TypedNote): TypedN
 
 /** The decisions, far or near, that this one supersedes and only the architect may overturn. */
 export function overturnedBy(scripture: BareScripture, decision: TypedNote): TypedNote[] {
-  const earlier = new Set(related(scripture, decision, "supersedes"));
-  for (const one of earlier) for (const next of related(scripture, one, "supersedes")) earlier.add(next);
+  const superseded = (one: TypedNote): TypedNote[] => related(scripture, one, "supersedes");
   // The people who wrote an imported decision were no agents.
   const isByPeople = (one: TypedNote): boolean =>
     isAccepted(one) && originOf(one.note) !== undefined && originOf(decision.note) === undefined;
-  return [...earlier].filter(
+  return [...reachable(superseded(decision), superseded)].filter(
     (one) => isArchitects(scripture, one) || isByPeople(one) || amendedBy(scripture, one).length > 0,
   );
 }

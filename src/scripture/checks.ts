@@ -1,3 +1,4 @@
+import { either } from "../notes/pattern.ts";
 import { globMatcher, isExclusion } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import type { TypedScripture, TypedNote } from "./scripture.ts";
@@ -8,7 +9,7 @@ import type { TypedScripture, TypedNote } from "./scripture.ts";
  */
 export type CheckKind = "test" | "settings" | "build" | "inline";
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(either(...patterns));
 
 const TESTS = anyOf(
   /(?:^|\/)(?:[Tt]ests?|e2e|cypress|test[-_]?data|fixtures|snapshots|golden|__(?:tests?|fixtures|snapshots|mocks)__)\//,
@@ -19,13 +20,11 @@ const TESTS = anyOf(
 );
 
 const SETTINGS = new RegExp(
-  `(?:^|/)(?:${
-    anyOf(
-      /(?:vitest|jest|playwright|cypress|karma|ava|eslint)\.(?:conf(?:ig)?|setup|workspace)\.[\w.]+/,
-      /\.(?:mocha|nyc|c8|tap|eslint|coverage)rc[\w.]*|\.eslintignore|\.rspec|phpunit\.xml[\w.]*/,
-      /conftest\.py|noxfile\.py|\.?(?:pytest|tox|mypy)\.ini|\.?(?:pytest|ruff|nextest|clippy)\.toml|\.flake8/,
-    ).source
-  })$`,
+  `(?:^|/)(?:${either(
+    /(?:vitest|jest|playwright|cypress|karma|ava|eslint)\.(?:conf(?:ig)?|setup|workspace)\.[\w.]+/,
+    /\.(?:mocha|nyc|c8|tap|eslint|coverage)rc[\w.]*|\.eslintignore|\.rspec|phpunit\.xml[\w.]*/,
+    /conftest\.py|noxfile\.py|\.?(?:pytest|tox|mypy)\.ini|\.?(?:pytest|ruff|nextest|clippy)\.toml|\.flake8/,
+  )})$`,
 );
 
 const BUILD =

@@ -1,12 +1,13 @@
+import { linesUnder } from "../notes/anchors.ts";
 import { linkTarget } from "../notes/resolve.ts";
 import { settlementOf } from "./authority.ts";
 import { hasCurrentProof, hasOwnProof } from "./proof.ts";
 import { lineOf, statusOf, valueOf, valuesOf } from "./properties.ts";
-import { referrers, related } from "./relations.ts";
+import { criterionNotesOf, related } from "./relations.ts";
 import { standingOf, supersededBy } from "./standing.ts";
 import type { BareScripture, Scripture, TypedNote, TypedScripture } from "./scripture.ts";
 import { EXIT_HEADING, PROSE } from "../notes/informal-criteria.ts";
-import { isRefusal, type ProofSummary, summaryOf, verdictOf } from "./verdict.ts";
+import { isRefusal, type ProofSummary, summarise, verdictOf } from "./verdict.ts";
 import { wordingOf } from "./wording.ts";
 import type { Task } from "../notes/note.ts";
 
@@ -84,13 +85,13 @@ export function stateOf(scripture: TypedScripture, criterion: TypedNote, closing
 export function proofSummary(criterion: TypedNote, state: CriterionState): ProofSummary | undefined {
   const verdict = verdictOf(criterion);
   const hasPassed = state === "met" || state === "stale" || (state === "open" && isRefusal(verdict.verdict));
-  return hasPassed ? summaryOf(verdict) : undefined;
+  return hasPassed ? summarise(verdict) : undefined;
 }
 
 /** What the arc's text lists in other forms than checkboxes, unless it only repeats or names a criterion note. */
 export function informalItems(scripture: BareScripture, arc: TypedNote): readonly Task[] {
   const items = arc.note.informalCriteria ?? [];
-  const notes = items.length > 0 ? referrers(scripture, arc, "criterion", "arc") : [];
+  const notes = items.length > 0 ? criterionNotesOf(scripture, arc) : [];
   const names = (text: string, { id, title }: TypedNote): boolean =>
     text.split(/[^\p{L}\p{N}_-]+/u).includes(id) || wordingOf(text) === wordingOf(title);
   return items.filter(({ text }) => !notes.some((note) => names(text, note)));
@@ -102,11 +103,7 @@ export function informalItems(scripture: BareScripture, arc: TypedNote): readonl
  */
 export function checkboxesOf(scripture: BareScripture, arc: TypedNote, closing = false): Criterion[] {
   const { headings, tasks } = arc.note;
-  const ranges = headings.flatMap(({ heading, level, line }, at) =>
-    EXIT_HEADING.test(heading)
-      ? { line, end: headings.slice(at + 1).find((next) => next.level <= level)?.line ?? Infinity }
-      : [],
-  );
+  const ranges = headings.flatMap((one) => (EXIT_HEADING.test(one.heading) ? linesUnder(arc.note, one) : []));
   const listed = valuesOf(arc, "exit-criteria").map((item) => {
     const [, task = " ", text = item] = /^(?:[-*] )?\[(.?)\] +(.*)/su.exec(item) ?? [];
     return { task, text, line: lineOf(arc, "exit-criteria") };
@@ -117,7 +114,7 @@ export function checkboxesOf(scripture: BareScripture, arc: TypedNote, closing =
     return note?.type === "criterion" && related(scripture, note, "arc").includes(arc);
   };
   const isTicked = ({ task }: Task): boolean => task.toLowerCase() === "x";
-  const boxes = tasks.filter((task) => ranges.some(({ line, end }) => task.line > line && task.line < end));
+  const boxes = tasks.filter(({ line }) => ranges.some(({ first, last }) => line > first && line <= last));
   const informal = informalItems(scripture, arc)
     .filter((item) => item.task !== PROSE && !boxes.some(({ line }) => line === item.line))
     .filter((item) => closing || statusOf(arc) !== "done" || isTicked(item));
@@ -134,7 +131,7 @@ export function checkboxesOf(scripture: BareScripture, arc: TypedNote, closing =
 }
 
 export function criteriaOf(scripture: TypedScripture, arc: TypedNote, closing = false): Criterion[] {
-  const notes = referrers(scripture, arc, "criterion", "arc").map((note) => {
+  const notes = criterionNotesOf(scripture, arc).map((note) => {
     const { id, title, path } = note;
     const state = stateOf(scripture, note, closing);
     return { id, title, path, line: lineOf(note, "status"), state, note, proof: proofSummary(note, state) };

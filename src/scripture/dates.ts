@@ -1,6 +1,9 @@
 const MONTHS = "january february march april may june july august september october november december".split(
   " ",
 );
+/** In milliseconds. */
+export const DAY = 86_400_000;
+
 const pad = (number: number): string => String(number).padStart(2, "0");
 
 /** The local day, as 2027-01-31. */
@@ -78,8 +81,8 @@ const UNITS: readonly [RegExp, number][] = [
   [/^(s|secs?|seconds?|)$/, 1000],
   [/^(m|mins?|minutes?)$/, 60_000],
   [/^(h|hrs?|hours?)$/, 3_600_000],
-  [/^(d|days?)$/, 86_400_000],
-  [/^(w|weeks?)$/, 604_800_000],
+  [/^(d|days?)$/, DAY],
+  [/^(w|weeks?)$/, 7 * DAY],
 ];
 
 /** Milliseconds for "90", "30s", "5 min" or "1h30m". A bare number is seconds. */

@@ -1,4 +1,4 @@
-import { addTo, groupBy, sortBy } from "../notes/group.ts";
+import { addTo, groupBy, reachable, sortBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
 import { composed, globBase, globMatcher, isExclusion, wordsOfGlob, wordsOfPath } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
@@ -126,21 +126,19 @@ export const findingsOn = (scripture: TypedScripture, ledger: TypedNote): TypedN
 
 /** A ledger's audits, the newest first. Within a day, `previous` tells the order. */
 export function auditsOf(scripture: TypedScripture, ledger: TypedNote): TypedNote[] {
-  const round = (audit: TypedNote): number => {
-    const chain = new Set([audit]);
-    for (const link of chain) for (const earlier of related(scripture, link, "previous")) chain.add(earlier);
-    return chain.size;
-  };
+  const round = (audit: TypedNote): number =>
+    reachable([audit], (one) => related(scripture, one, "previous")).size;
   return newestFirst(sortBy(referrers(scripture, ledger, "audit", "scope"), (audit) => -round(audit)));
 }
 
 export const cleanAudits = (scripture: TypedScripture, ledger: TypedNote): TypedNote[] =>
   referrers(scripture, ledger, "audit", "scope").filter((audit) => valueOf(audit, "verdict") === "clean");
 
+export const requiresAudit = (ledger: TypedNote): boolean => valueOf(ledger, "audit") === "required";
+
 /** The ledger requires an audit, and has no clean one of today's code. */
 export const isAuditDue = (scripture: TypedScripture, ledger: TypedNote): boolean =>
-  valueOf(ledger, "audit") === "required" &&
-  !cleanAudits(scripture, ledger).some((audit) => hasCurrentProof(scripture, audit));
+  requiresAudit(ledger) && !cleanAudits(scripture, ledger).some((audit) => hasCurrentProof(scripture, audit));
 
 /** The reviewer ended as another model than it began, so part of the round may be weaker than it seems. */
 export function changedModel(audit: TypedNote): boolean {

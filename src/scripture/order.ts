@@ -1,7 +1,8 @@
 // The order in which arcs and chunks are taken up, and what waits for what.
+import { reachable } from "../notes/group.ts";
 import { splitLink } from "../notes/resolve.ts";
 import { amendedBy } from "./authority.ts";
-import { valueOf, withStatus } from "./properties.ts";
+import { unfinished, valueOf, withStatus } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { type BareScripture, compare, type TypedNote } from "./scripture.ts";
 
@@ -58,17 +59,11 @@ export function byPlan(scripture: BareScripture): (a: TypedNote, b: TypedNote) =
   };
 }
 
-const isOver = withStatus("done", "dropped");
-
 /** The unfinished notes among these, and all that `followers` leads to from them. */
-function unfinishedFrom(
+const unfinishedFrom = (
   first: readonly TypedNote[],
   followers: (note: TypedNote) => TypedNote[],
-): TypedNote[] {
-  const reached = new Set(first.filter((note) => !isOver(note)));
-  for (const note of reached) for (const next of followers(note)) if (!isOver(next)) reached.add(next);
-  return [...reached];
-}
+): TypedNote[] => [...reachable(unfinished(first), (note) => unfinished(followers(note)))];
 
 /** The chunks that come after this one, directly or not. */
 export function chunksAfter(scripture: BareScripture, chunk: TypedNote): TypedNote[] {

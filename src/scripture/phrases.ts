@@ -16,6 +16,12 @@ export function brief(text: string, limit = 200): string {
 export const some = (names: readonly string[], most = 3): string =>
   names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 
+export const someIds = (notes: readonly { readonly id: string }[], most?: number): string =>
+  some(
+    notes.map(({ id }) => id),
+    most,
+  );
+
 /** Whether two words are at most one typo apart: a letter added, lost or changed, or two swapped. */
 export function isTypo(a: string, b: string): boolean {
   if (Math.abs(a.length - b.length) > 1) return false;

@@ -77,6 +77,12 @@ export const withStatus =
   (note: TypedNote): boolean =>
     statuses.includes(statusOf(note));
 
+/** Whether an arc or a chunk is over, with its work done or not. */
+export const isFinished = withStatus("done", "dropped");
+
+export const unfinished = (notes: readonly TypedNote[]): TypedNote[] =>
+  notes.filter((note) => !isFinished(note));
+
 /** Whether a property such as `owner` or `agent` names this agent, also as `@kim` or `[[kim]]`. */
 export const names = (note: TypedNote, key: string, agent: string): boolean =>
   valuesOf(note, key).some((name) => fold(name.replace(/^@|^\[\[|\]\]$/g, "")) === fold(agent));

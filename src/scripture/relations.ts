@@ -1,7 +1,7 @@
 import { addTo } from "../notes/group.ts";
 import { derived, remembered } from "../notes/remember.ts";
 import { linkTarget } from "../notes/resolve.ts";
-import type { NoteStatus, TypeName } from "./default-schema.ts";
+import type { TypeName } from "./default-schema.ts";
 import { keysOfKind, splitList, writtenValues } from "./properties.ts";
 import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
 
@@ -18,7 +18,7 @@ export interface Reference {
   readonly bare: boolean;
 }
 
-const targetsIn = remembered((text) =>
+const wholeLinkTargets = remembered((text) =>
   (text.match(/\[\[[^[\]]+\]\]/g) ?? [text]).flatMap((link) => linkTarget(link) ?? []),
 );
 
@@ -30,7 +30,7 @@ const looksLikeId = (name: string): boolean =>
 export function readValue(scripture: NoteFinder, from: TypedNote, text: string, prose: boolean): Reference[] {
   const resolve = (name: string): string | undefined => scripture.resolver().resolve(name, from.path);
   const byId = (name: string): string | undefined => scripture.withId(name)?.path ?? resolve(name);
-  const targets = targetsIn(text);
+  const targets = wholeLinkTargets(text);
   if (targets.length > 0) return targets.map((name) => ({ name, path: resolve(name), bare: false }));
   const whole = byId(text);
   if (whole) return [{ name: text, path: whole, bare: true }];
@@ -88,6 +88,10 @@ export function referrers<Name extends string>(
   }
   return inverse.get(target.path)?.slice() ?? [];
 }
+
+/** The criteria of an arc that are notes of their own. `criteriaOf` adds its checkboxes. */
+export const criterionNotesOf = (scripture: BareScripture, arc: TypedNote): TypedNote[] =>
+  referrers(scripture, arc, "criterion", "arc");
 
 export interface Relation {
   /** The type that holds the property. */

@@ -1,10 +1,11 @@
+import { reachable } from "../notes/group.ts";
 import { sectionText } from "../notes/sections.ts";
 import { criteriaOf, isRegression } from "./criteria.ts";
 import { dayOf } from "./dates.ts";
-import { bySeverity, cleanAudits, findingsOn, isBlocking, isSerious } from "./ledgers.ts";
+import { bySeverity, cleanAudits, findingsOn, isBlocking, isSerious, requiresAudit } from "./ledgers.ts";
 import { byPlan, chunksAfter, priorityOf } from "./order.ts";
-import { names, statusOf, valueOf, withStatus } from "./properties.ts";
-import { referrers, related } from "./relations.ts";
+import { isFinished, names, statusOf, unfinished, valueOf, withStatus } from "./properties.ts";
+import { criterionNotesOf, referrers, related } from "./relations.ts";
 import { isGranted, standingOf, withStanding } from "./standing.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "./scripture.ts";
 
@@ -43,8 +44,6 @@ export const goalOf = (scripture: TypedScripture, arc: TypedNote): string =>
 export const chunksOf = (scripture: BareScripture, arc: TypedNote): TypedNote[] =>
   referrers(scripture, arc, "chunk", "arc");
 
-export const isFinished = withStatus("done", "dropped");
-
 /** The questions that block a note, and that the architect has not answered. */
 export const questionsBlocking = (scripture: BareScripture, note: TypedNote): TypedNote[] =>
   referrers(scripture, note, "question", "blocks").filter(withStanding(scripture, "open", "unconfirmed"));
@@ -56,7 +55,7 @@ export const blockingFindings = (scripture: TypedScripture, arc: TypedNote): Typ
 
 /** The decisions that amend an arc or its criteria, and that are not accepted. */
 export const ungrantedAmendmentsOf = (scripture: BareScripture, arc: TypedNote): TypedNote[] =>
-  [arc, ...referrers(scripture, arc, "criterion", "arc")]
+  [arc, ...criterionNotesOf(scripture, arc)]
     .flatMap((note) => related(scripture, note, "amended-by"))
     .filter((decision) => !isGranted(scripture, decision));
 
@@ -70,22 +69,18 @@ export function leftToArchitect(given: BareScripture, arc: TypedNote): TypedNote
   if (statusOf(arc) !== "active") return undefined;
   const isPending = withStanding(scripture, "proposed", "unconfirmed");
   const questionsBefore = (chunk: TypedNote): TypedNote[] => {
-    const chain = new Set([chunk]);
-    for (const link of chain)
-      for (const one of related(scripture, link, "after")) if (!isFinished(one)) chain.add(one);
+    const chain = reachable([chunk], (one) => unfinished(related(scripture, one, "after")));
     return [arc, ...chain].flatMap((note) => questionsBlocking(scripture, note));
   };
   const criteria = criteriaOf(scripture, arc);
   const isUnaudited = (ledger: TypedNote): boolean =>
-    valueOf(ledger, "audit") === "required" && cleanAudits(scripture, ledger).length === 0;
+    requiresAudit(ledger) && cleanAudits(scripture, ledger).length === 0;
   // For each thing that keeps the arc open, the notes of the architect's on which it hangs.
   const obstacles = [
     ...criteria
       .filter(({ state }) => state === "open" || state === "failed")
       .map(({ note }) => (note ? related(scripture, note, "waived-by").filter(isPending) : [])),
-    ...chunksOf(scripture, arc)
-      .filter((chunk) => !isFinished(chunk))
-      .map(questionsBefore),
+    ...unfinished(chunksOf(scripture, arc)).map(questionsBefore),
     ...ungrantedAmendmentsOf(scripture, arc).map((decision) => [decision].filter(isPending)),
   ];
   const hasWork =
@@ -116,7 +111,7 @@ export const proposedDecisions = (scripture: TypedScripture): TypedNote[] =>
 export function blockersOf(scripture: BareScripture, chunk: TypedNote): TypedNote[] {
   const arcs = related(scripture, chunk, "arc");
   return [
-    ...related(scripture, chunk, "after").filter((earlier) => !isFinished(earlier)),
+    ...unfinished(related(scripture, chunk, "after")),
     ...[chunk, ...arcs].flatMap((note) => questionsBlocking(scripture, note)),
     ...arcs.filter(withStatus("planned")).flatMap((arc) => awaitedArcs(scripture, arc)),
   ];

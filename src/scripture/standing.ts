@@ -1,6 +1,6 @@
 // What a note's status is worth once the notes around it are taken into account.
 import { claimedSuccessors, isUnconfirmed } from "./authority.ts";
-import { statusOf, valueOf, withStatus } from "./properties.ts";
+import { isFinished, statusOf, valueOf } from "./properties.ts";
 import { related } from "./relations.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "./scripture.ts";
 
@@ -11,7 +11,7 @@ export const supersededBy = (scripture: BareScripture, decision: TypedNote): Typ
 /** Whether a finding was deferred to a chunk that has ended, by itself or with its arc. It is then open again. */
 export function hasComeBack(scripture: BareScripture, finding: TypedNote): boolean {
   const hasEnded = (chunk: TypedNote): boolean =>
-    [chunk, ...related(scripture, chunk, "arc")].some(withStatus("done", "dropped"));
+    [chunk, ...related(scripture, chunk, "arc")].some(isFinished);
   return (
     statusOf(finding) === "deferred" &&
     valueOf(finding, "deferred-to") !== undefined &&

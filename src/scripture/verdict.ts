@@ -2,7 +2,7 @@ import { valueOf, valuesOf } from "./properties.ts";
 import type { TypedNote } from "./scripture.ts";
 
 /** What the control showed. Only the first three are met. */
-export const VERDICTS = ["proven", "held", "unchecked", "hollow", "untested"] as const;
+const VERDICTS = ["proven", "held", "unchecked", "hollow", "untested"] as const;
 export const DOUBT_KINDS = ["eased", "flaky", "local"] as const;
 
 /** A reason not to trust a passing run, which takes the architect's judgment. */
@@ -87,7 +87,7 @@ export const STRENGTHS: Readonly<Record<Strength, string>> = {
   local: "it was not shown to pass on what git would commit",
 };
 
-export function summaryOf({
+export function summarise({
   verdict = "unchecked",
   doubts,
   tests,

@@ -47,7 +47,7 @@ export const wordingOf = (title: string): string =>
     .replace(EMPHASIS, "$2");
 
 /** What each link names, without its heading or block. */
-export const targetsIn = (text: string): string[] =>
+export const linkTargetsIn = (text: string): string[] =>
   [...text.matchAll(LINK)].map(([, target, , , url]) => (target ?? url ?? "").replace(/#.*/, ""));
 
 /** What is left of a ledger when dates, link targets and the frontmatter's style are set aside. */

@@ -1,5 +1,5 @@
 import { type Facts, typeOf } from "../notes/note.ts";
-import { type BlobAt, keyOf } from "../workspace/note-cache.ts";
+import { type BlobAt, factsKey } from "../workspace/note-cache.ts";
 import type { CacheDatabase } from "./cache-database.ts";
 import { entryAt, readListing } from "./listing.ts";
 import { SAVED_TABLE } from "./saved.ts";
@@ -17,7 +17,10 @@ const stored =
   <Value>(list: string) =>
   (cache: CacheDatabase, files: readonly BlobAt[]): (Value | null)[] =>
     cache.read((database) =>
-      database.json<Value[]>(`SELECT ${list} FROM json_each(?) AS wanted`, JSON.stringify(files.map(keyOf))),
+      database.json<Value[]>(
+        `SELECT ${list} FROM json_each(?) AS wanted`,
+        JSON.stringify(files.map(factsKey)),
+      ),
     ) ?? [];
 
 /** In order. Null, or nothing, for those that the store lacks. */
@@ -51,7 +54,7 @@ export function pruneFacts(cache: CacheDatabase, wanted: readonly BlobAt[]): boo
       `DELETE FROM facts WHERE rowid IN (
         SELECT rowid FROM facts WHERE key NOT IN (SELECT value FROM json_each(?))
         ORDER BY rowid DESC LIMIT -1 OFFSET ${SPARE})`,
-      JSON.stringify(live.map(keyOf)),
+      JSON.stringify(live.map(factsKey)),
     );
   });
   return true;

@@ -33,9 +33,9 @@ function pathsIn({ folders }: Tree, kind: "notes" | "others"): string[] {
 }
 
 /** In an order that depends on their paths alone. */
-export const notesIn = (tree: Tree): string[] => pathsIn(tree, "notes");
+export const notePaths = (tree: Tree): string[] => pathsIn(tree, "notes");
 
-export const othersIn = (tree: Tree): string[] => pathsIn(tree, "others");
+export const otherPaths = (tree: Tree): string[] => pathsIn(tree, "others");
 
 /** A link is read only if it leads to a file that the vault shows anyway. Links to folders are not followed. */
 function kindOfLink(vault: string, path: string): "note" | "other" | undefined {

@@ -4,7 +4,7 @@ import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
-import { othersIn, readTree } from "./folders.ts";
+import { otherPaths, readTree } from "./folders.ts";
 import { openNoteCache } from "./note-cache.ts";
 import {
   carriedOver,
@@ -104,7 +104,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
       noteCache.forget(entriesGone(before, next));
       noteCache.prune();
     }
-    return edited || (moved && othersIn(next.tree).join("\0") !== othersIn(before.tree).join("\0"));
+    return edited || (moved && otherPaths(next.tree).join("\0") !== otherPaths(before.tree).join("\0"));
   }
 
   /** Places in the listing. */
@@ -137,7 +137,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     notesOf: noteCache.notesOf,
     parser: noteCache.parser,
     notesAt: (...call) => noteCache.notesAt(...call),
-    files: () => listing.paths.concat(othersIn(listing.tree)).sort(),
+    files: () => listing.paths.concat(otherPaths(listing.tree)).sort(),
     stamps: () => ({
       paths: listing.tree.folders.map(({ path }) => path).concat(listing.paths),
       stamps: listing.tree.folders.map(({ stamp }) => stamp).concat(Array.from(listing.stamps)),

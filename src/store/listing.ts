@@ -1,6 +1,6 @@
 import type { BlobAt } from "../workspace/note-cache.ts";
 import type { Database } from "./database.ts";
-import { notesIn, type Tree } from "./folders.ts";
+import { notePaths, type Tree } from "./folders.ts";
 import { placesAmong, save, savedBytes } from "./saved.ts";
 
 /** What the disk held. The lists run parallel to `paths`, and are kept as bytes so that reading them is no work. */
@@ -19,7 +19,7 @@ export interface Listing {
 const BLOB = 40;
 
 function blank(tree: Tree): Listing {
-  const paths = notesIn(tree);
+  const paths = notePaths(tree);
   const { length } = paths;
   const [stamps, marks, typed] = [new Int32Array(length), new Float64Array(length), new Uint8Array(length)];
   return { tree, paths, stamps, marks, typed, blobs: Buffer.alloc(length * BLOB) };
@@ -85,7 +85,7 @@ export function readListing(database: Database): Listing {
   const bytes = (name: string) => savedBytes(database, name) as ArrayBuffer;
   return {
     tree,
-    paths: notesIn(tree),
+    paths: notePaths(tree),
     stamps: new Int32Array(bytes("stamps")),
     blobs: Buffer.from(bytes("blobs")),
     marks: new Float64Array(bytes("marks")),

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { addTo } from "../notes/group.ts";
 import { deferredNote, type Facts, type Note, type StandIn, unreadFacts } from "../notes/note.ts";
 import { remembered } from "../notes/remember.ts";
-import { type BlobAt, keyOf, type NoteCache } from "../workspace/note-cache.ts";
+import { type BlobAt, factsKey, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
 import { pruneFacts, saveFacts, storedFacts, storedTypes, TABLES } from "./facts.ts";
@@ -62,12 +62,12 @@ export function openNoteCache(place: Place): SqliteNoteCache {
   const known = new Map<string, Note[]>();
 
   function remember(file: BlobAt, note: Note): Note {
-    addTo(known, keyOf(file), note);
+    addTo(known, factsKey(file), note);
     return note;
   }
 
   const inMemory = (file: BlobAt): Note | undefined =>
-    known.get(keyOf(file))?.find(({ path }) => path === file.path);
+    known.get(factsKey(file))?.find(({ path }) => path === file.path);
 
   /** Stands in for those of the files that the store has. `reread` serves if it then loses one. */
   function defer(all: readonly BlobAt[], reread: (file: BlobAt) => Fetched): void {
@@ -115,8 +115,8 @@ export function openNoteCache(place: Place): SqliteNoteCache {
     const all = files.map((file, at) => {
       if (notes[at]) return notes[at];
       if (!file.bytes) return noteOf(file, unreadable("its text is gone"));
-      const facts = learnt.get(keyOf(file)) ?? factsOf(file.path, file.bytes);
-      learnt.set(keyOf(file), facts);
+      const facts = learnt.get(factsKey(file)) ?? factsOf(file.path, file.bytes);
+      learnt.set(factsKey(file), facts);
       return remember(file, noteOf(file, { ...facts }));
     });
     saveFacts(database, learnt);
@@ -138,7 +138,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
     database,
     parser: async () => (await import("./satteri.ts")).satteriParser,
     prune,
-    forget: (files) => files.forEach((file) => known.delete(keyOf(file))),
+    forget: (files) => files.forEach((file) => known.delete(factsKey(file))),
     learn(files) {
       const notes = recall(files);
       return isWhole(notes) ? notes : parse(files, notes);

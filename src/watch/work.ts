@@ -1,13 +1,14 @@
 import { otherLines } from "../crew/members.ts";
 import { chunkLine } from "../crew/chunks/offer-text.ts";
 import { offerFor } from "../crew/chunks/offer.ts";
+import { isFinished } from "../scripture/properties.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
 import { acrossLines, compareVersions, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { named } from "../reports/rows.ts";
 import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
-import { arcsFor, blockersOf, chunksInHand, isFinished, openQuestions } from "../scripture/roadmap.ts";
+import { arcsFor, blockersOf, chunksInHand, openQuestions } from "../scripture/roadmap.ts";
 import type { BareScripture } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";

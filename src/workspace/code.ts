@@ -16,18 +16,18 @@ import type { TypedScripture } from "../scripture/scripture.ts";
 import { type CodeEdit, symbolsOwnedIn, WHOLE_FILE } from "../scripture/staleness.ts";
 
 /** What the commits that a diff ends with took from the code: all that came before it, and those that it spans. */
-export type Past = Partial<Record<"ever" | "change", () => Promise<PastRemovals>>>;
+export type PastReaders = Partial<Record<"ever" | "change", () => Promise<PastRemovals>>>;
 
 const readPast = (place: GitPlace, ids: readonly string[], patient: boolean): Promise<PastRemovals> =>
   pastRemovals(place.repo, ids, openCache<RemovalsByCommit>(place, "removals", null), patient);
 
 /** The past of a diff that spans these commits, given as arguments of `git log`. */
-export const spanning = (place: GitPlace, range: readonly string[]): Past => ({
+export const spanning = (place: GitPlace, range: readonly string[]): PastReaders => ({
   change: once(async () => readPast(place, await commitsIn(place.repo, range), true)),
 });
 
 /** What the code says of a diff in a repository. Leave `past` out only if the notes are those of its end. */
-export function openCode(place: GitPlace, diff: TreeDiff, past?: Past): CodeFacts {
+export function openCode(place: GitPlace, diff: TreeDiff, past?: PastReaders): CodeFacts {
   const { root } = place.repo;
   return codeFactsOf({
     diff,

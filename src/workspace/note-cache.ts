@@ -8,7 +8,7 @@ export interface BlobAt {
 }
 
 /** What a file's facts are remembered by. The same bytes read differently as a canvas. */
-export const keyOf = ({ path, blob }: BlobAt): string => (isCanvas(path) ? `${blob}.canvas` : blob);
+export const factsKey = ({ path, blob }: BlobAt): string => (isCanvas(path) ? `${blob}.canvas` : blob);
 
 /** Reads notes, remembering their facts by git blob id. The CLI's is the index; the plugin has its own. */
 export interface NoteCache {

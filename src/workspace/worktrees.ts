@@ -36,6 +36,3 @@ export function siblingsOf(place: GitPlace): GitPlace[] {
     .filter(inGit)
     .filter(({ configured }) => configured);
 }
-
-export const isRebasing = ({ gitDir }: Pick<Repo, "gitDir">): boolean =>
-  ["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(gitDir, folder)));

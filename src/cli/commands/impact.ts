@@ -14,13 +14,13 @@ export function define(command: CliCommand): void {
     .answer(async (call: Call<{ budget?: number }>, revision?: string) => {
       const workspace = await call.workspace();
       const place = requireGit(workspace.place);
-      const { stepOf } = await import("../../git/history.ts");
+      const { diffSince } = await import("../../git/history.ts");
       const { openCode } = await import("../../workspace/code.ts");
       const { impactText } = await import("../../reports/impact.ts");
       const operation = await import("../../operations/impact.ts");
       const { latestWork } = await import("../../workspace/present.ts");
       const latest = revision === undefined ? await latestWork(workspace) : undefined;
-      const step = await stepOf(place.repo, await workspace.diff(), revision ?? latest);
+      const step = await diffSince(place.repo, await workspace.diff(), revision ?? latest);
       const lead = latest ? `No code is uncommitted, so this is the work since ${latest}.\n` : "";
       const { budget } = call.options;
       const impact = await operation.impact(workspace, [...step.touched].sort(), openCode(place, step, {}));

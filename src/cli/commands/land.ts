@@ -5,7 +5,7 @@ import { problemLine } from "../../reports/problems.ts";
 import { named } from "../../reports/rows.ts";
 import { failureLines } from "../../reports/status-text.ts";
 import { isError } from "../../rules/rule.ts";
-import { count, some } from "../../scripture/phrases.ts";
+import { count, some, someIds } from "../../scripture/phrases.ts";
 import { type Call, type CliCommand, durationOption, fromHere } from "../command.ts";
 import { remark, showLine } from "../output.ts";
 
@@ -56,7 +56,7 @@ export function define(command: CliCommand): void {
       const landing = await land(workspace, {
         timeout: call.options.timeout ?? Infinity,
         onWait: (obstacle) => remark(`Waiting: ${obstacle}`),
-        onStart: (criteria) => showLine(`Running ${some(criteria.map(({ id }) => id))}`),
+        onStart: (criteria) => showLine(`Running ${someIds(criteria)}`),
       })
         .catch((error: unknown) => {
           throw error instanceof Refusal ? new Refusal(`Not landed. ${error.message}`) : error;

@@ -4,7 +4,7 @@ import type { CriterionResult } from "../../proofs/verify.ts";
 import { named, rowOf } from "../../reports/rows.ts";
 import type { Change } from "../../rules/rule.ts";
 import { stateOf } from "../../scripture/criteria.ts";
-import { brief, count, some } from "../../scripture/phrases.ts";
+import { brief, count, some, someIds } from "../../scripture/phrases.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
 import { type Answer, type Call, type CliCommand, namesOrStdin } from "../command.ts";
 import { remark, say, showLine } from "../output.ts";
@@ -74,7 +74,7 @@ async function run({ options, workspace: open }: Call<Options>, names: string[])
     depth: since && "anew",
     onExtraRun: ({ id }, why) => remark(`      ${id}, extra run: ${why}`),
     onStart: (criteria, command) =>
-      remark(`[${done + 1}/${chosen.length}] ${some(criteria.map(({ id }) => id))}: ${brief(command)}`),
+      remark(`[${done + 1}/${chosen.length}] ${someIds(criteria)}: ${brief(command)}`),
     onOutput: (text) =>
       showLine(
         text

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../git/git.ts";
 import { commitsMadeIn } from "../../git/history.ts";
+import { isRebasing } from "../../git/repo.ts";
 import { conflictsIn } from "../../notes/source.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, withStatus } from "../../scripture/properties.ts";
@@ -11,7 +12,6 @@ import { readIfPresent } from "../../system/disk.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import type { Place } from "../../workspace/place.ts";
-import { isRebasing } from "../../workspace/worktrees.ts";
 
 export type Stage = "todo" | "doing" | "done";
 

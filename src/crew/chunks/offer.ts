@@ -2,14 +2,13 @@ import type { ArcStep } from "../../reports/arc-steps.ts";
 import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit } from "../../workspace/place.ts";
 import { some } from "../../scripture/phrases.ts";
-import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
+import { isFinished, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import {
   activeArcs,
   awaitedFromArchitect,
   blockersOf,
   chunksOf,
-  isFinished,
   isOpenTo,
   questionsBlocking,
   readyChunks,

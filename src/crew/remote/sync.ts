@@ -1,6 +1,7 @@
 // A whole sync: branches, the crew's state, and the architect's acts, which are written where their notes lie.
 import { Failure } from "../../errors.ts";
 import { currentBranch } from "../../git/history.ts";
+import { isRebasing } from "../../git/repo.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { loadConfig } from "../../workspace/config.ts";
 import type { RemotePlace } from "../../workspace/crew-place.ts";
@@ -11,7 +12,7 @@ import { readCopy } from "../../workspace/remote/copy.ts";
 import type { SentAct } from "../../workspace/remote/document.ts";
 import { bestEffort, publish } from "../../workspace/remote/publish.ts";
 import { vaultFiles } from "../../workspace/vault-files.ts";
-import { isRebasing, mainRootOf } from "../../workspace/worktrees.ts";
+import { mainRootOf } from "../../workspace/worktrees.ts";
 import { endClaims } from "../chunks/claims.ts";
 import { awaitsAnswer } from "../mail/answers.ts";
 import { type Member, membersOf } from "../members.ts";

@@ -4,7 +4,7 @@ import { isKnownKey, isPathFilter, passes, passesByPath } from "../../scripture/
 import { keyHints, valueHints } from "../../scripture/query/hints.ts";
 import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
 import { computedStates, type StateInputs } from "../../scripture/query/states.ts";
-import { identifiersIn, wordsOf } from "../../scripture/query/words.ts";
+import { identifiersIn, searchWords } from "../../scripture/query/words.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import type { Pace } from "./pace.ts";
@@ -42,7 +42,8 @@ const spaced = (words: readonly string[]): string => ` ${words.join(" ")} `;
 const knownWords = new WeakMap<Note, string>();
 
 function wordsIn(scripture: Scripture, note: Note): string {
-  const words = knownWords.get(note) ?? spaced(wordsOf(`${idOf(note.path)} ${scripture.text(note.path)}`));
+  const words =
+    knownWords.get(note) ?? spaced(searchWords(`${idOf(note.path)} ${scripture.text(note.path)}`));
   knownWords.set(note, words);
   return words;
 }
@@ -62,7 +63,7 @@ export async function matching(
   const { scripture } = inputs;
   const passesFilters = filterTest(inputs, query);
   const wanted = [
-    ...wordsOf(query.text).map((word) => ` ${word}`),
+    ...searchWords(query.text).map((word) => ` ${word}`),
     ...identifiersIn(query.text).map((identifier) => spaced([identifier])),
     ...query.phrases.map(spaced),
   ];

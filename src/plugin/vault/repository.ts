@@ -6,7 +6,7 @@ import { remarkParser } from "../../notes/remark.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { git, ignoredByGit } from "../../git/git.ts";
-import { keyOf, type NoteCache } from "../../workspace/note-cache.ts";
+import { factsKey, type NoteCache } from "../../workspace/note-cache.ts";
 import { type GitPlace, inGit, placeOf } from "../../workspace/place.ts";
 import { readAllWork, workspaceHolding } from "../../review/all-work.ts";
 import { checkDiffer } from "../../review/check-diffs.ts";
@@ -57,15 +57,18 @@ function noteCacheOf(working: () => Promise<Scripture>, parsed: Map<string, Fact
       const same = files.map(({ path, blob }) =>
         tree?.blob(prefix + path) === blob ? noteAt(path) : undefined,
       );
-      const unseen = files.filter(({ path, blob }, at) => !same[at] && !parsed.has(keyOf({ path, blob })));
+      const unseen = files.filter(({ path, blob }, at) => !same[at] && !parsed.has(factsKey({ path, blob })));
       const texts = await fetch(unseen.map(({ blob }) => blob));
       for (const { path, blob } of unseen) {
-        parsed.set(keyOf({ path, blob }), readFacts(path, texts.get(blob)?.toString() ?? "", remarkParser));
+        parsed.set(
+          factsKey({ path, blob }),
+          readFacts(path, texts.get(blob)?.toString() ?? "", remarkParser),
+        );
         await pace();
       }
       await pace();
       return files.map(
-        ({ path, blob }, at) => same[at] ?? ({ path, ...parsed.get(keyOf({ path, blob })) } as Note),
+        ({ path, blob }, at) => same[at] ?? ({ path, ...parsed.get(factsKey({ path, blob })) } as Note),
       );
     },
   };

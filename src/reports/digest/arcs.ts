@@ -1,7 +1,7 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
-import { brief, some } from "../../scripture/phrases.ts";
+import { brief, some, someIds } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { activeArcs, arcsFor, awaitedArcs, awaitedFromArchitect, goalOf } from "../../scripture/roadmap.ts";
@@ -65,7 +65,7 @@ function criteriaSection(
   const claimed = criteria.filter(({ state }) => state === "claimed").length;
   const aside = claimed > 0 ? ` (${claimed} only claimed)` : "";
   const due = related(scripture, arc, "ledgers").filter((ledger) => isAuditDue(scripture, ledger));
-  const audits = due.length > 0 ? [`It also needs a clean audit of ${some(due.map(({ id }) => id))}.`] : [];
+  const audits = due.length > 0 ? [`It also needs a clean audit of ${someIds(due)}.`] : [];
   const doubts = criteria.flatMap(({ id, proof }) =>
     (proof?.doubts ?? []).flatMap((doubt) =>
       doubt.seen ? [] : `- ${id} is in doubt, ${brief(doubtLine(doubt))}`,

@@ -1,8 +1,8 @@
 // Ways to get past an audit, or past its findings, without the work that they ask for.
 import { becomes, earlier } from "../../rules/judging/identity.ts";
 import { ARCHITECT } from "../../scripture/authority.ts";
-import { isSerious } from "../../scripture/ledgers.ts";
-import { some } from "../../scripture/phrases.ts";
+import { isSerious, requiresAudit } from "../../scripture/ledgers.ts";
+import { someIds } from "../../scripture/phrases.ts";
 import { hasCurrentProof, proofOf } from "../../scripture/proof.ts";
 import { names, valueOf, valuesOf } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
@@ -10,7 +10,7 @@ import { chunksOf } from "../../scripture/roadmap.ts";
 import { buildScripture, type Scripture, type CodeTree, type TypedNote } from "../../scripture/scripture.ts";
 import type { UnattributedFlag, FullChange } from "./flags.ts";
 import { raise } from "./refs.ts";
-import { openArcsOn, requiresAudit } from "./shrinking.ts";
+import { openArcsOn } from "./shrinking.ts";
 
 /** The agents who own the work on a ledger's code: its open arcs, and their chunks. */
 function authorsOf(scripture: Scripture, ledger: TypedNote): string[] {
@@ -80,7 +80,7 @@ export async function unfoundedFixes(
     .ofType("finding")
     .filter((one) => becomes(change, one, "fixed") && isSerious(one))) {
     const fixed = `${valueOf(finding, "severity") ?? ""}, set to fixed`;
-    const ledgers = some(related(after, finding, "ledger").map(({ id }) => id));
+    const ledgers = someIds(related(after, finding, "ledger"));
     const details = valuesOf(finding, "regression")
       .filter((regression) => after.tree && !namesFile(after.tree, regression))
       .map((regression) => `${fixed}, but its \`regression\` names no file: ${regression}`);

@@ -2,7 +2,7 @@ import { groupBy } from "../../notes/group.ts";
 import { actOf, ARCHITECT, isOnRecord } from "../../scripture/authority.ts";
 import { fingerprint } from "../../scripture/confirmation.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
-import { dayOf, timeOf } from "../../scripture/dates.ts";
+import { DAY, dayOf, timeOf } from "../../scripture/dates.ts";
 import { dayOfJournal, entriesOf, handoffOf } from "../../scripture/journal.ts";
 import { isSerious } from "../../scripture/ledgers.ts";
 import { valueOf } from "../../scripture/properties.ts";
@@ -22,11 +22,10 @@ import {
   type Review,
   type WatchEvent,
 } from "./model.ts";
-import { needsOf, openFindings, textOf } from "./needs.ts";
+import { needsOf, openFindings, readableText } from "./needs.ts";
 import { type CodeVerdict, outdatedNotes } from "./outdated.ts";
-import { DAY } from "./period.ts";
 import type { CombinedVault } from "./present.ts";
-import { arcsOf, auditTrails, lineOf, type CriterionMove, passes } from "./progress.ts";
+import { arcsOf, auditTrails, criterionLine, type CriterionMove, hasPassed } from "./progress.ts";
 import { mapNotes, notesIn, refOf } from "./refs.ts";
 
 /** What git tells of the period, committed or not, in order of time. */
@@ -71,8 +70,8 @@ function pastByDates(scripture: Scripture, { from, to }: Period): Past {
   };
   const moves = scripture.ofType("arc").flatMap((arc) =>
     criteriaOf(scripture, arc)
-      .filter((criterion) => passes(criterion) && isWithin(criterion.note, "verified"))
-      .map((criterion) => ({ arc: refOf(arc), line: lineOf(criterion), met: true })),
+      .filter((criterion) => hasPassed(criterion) && isWithin(criterion.note, "verified"))
+      .map((criterion) => ({ arc: refOf(arc), line: criterionLine(criterion), met: true })),
   );
   const audits = scripture.ofType("audit").flatMap((audit) => (isWithin(audit, "date") ? audit.id : []));
   return { commits: [], flags: [], closed: [], tips: [], moves, audits, decided: [] };
@@ -194,7 +193,7 @@ export function buildReview(gathered: ReviewInputs): Review {
     ...located,
     commits,
     crew,
-    texts: Object.fromEntries(details.map(([{ id, path }]) => [id, textOf(scripture, path)])),
+    texts: Object.fromEntries(details.map(([{ id, path }]) => [id, readableText(scripture, path)])),
     details: Object.fromEntries(details.map(([{ id }, own]) => [id, own])),
     gaps,
     tips,

@@ -7,10 +7,9 @@ import { isImported } from "../../rules/judging/judge.ts";
 import type { Change } from "../../rules/rule.ts";
 import type { NoteStatus, NoteType } from "../../scripture/default-schema.ts";
 import { CONFIRMATION, isUnconfirmed } from "../../scripture/authority.ts";
-import { isSerious } from "../../scripture/ledgers.ts";
-import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
+import { isSerious, requiresAudit } from "../../scripture/ledgers.ts";
+import { isFinished, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
-import { isFinished } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { decisionFlags, editedEarlierActs } from "./act-flags.ts";
 import { lackOfReviewer } from "./audit-flags.ts";
@@ -18,7 +17,7 @@ import { criterionEdits, edit, textEdits } from "./edits.ts";
 import type { Flag, Origin } from "./model.ts";
 import { raise, refOf } from "./refs.ts";
 import { loosenedSettings } from "./settings.ts";
-import { requiresAudit, shrinkagesOf } from "./shrinking.ts";
+import { shrinkagesOf } from "./shrinking.ts";
 
 /** A flag, before it is known who raised it. */
 export type UnattributedFlag = Omit<Flag, keyof Origin>;

@@ -14,7 +14,7 @@ export interface Need {
 
 export const byWorkHeldUp = (a: Need, b: Need): number => (b.holdsUp?.length ?? 0) - (a.holdsUp?.length ?? 0);
 
-export const ranked = <Item extends Need>(scripture: BareScripture, items: readonly Item[]): Item[] =>
+export const withWorkHeldUp = <Item extends Need>(scripture: BareScripture, items: readonly Item[]): Item[] =>
   items
     .map((item) => {
       const note = scripture.typedAt(item.note.path);

@@ -9,12 +9,12 @@ import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { hasComeBack, unconfirmedActs } from "../../scripture/standing.ts";
 import type { Needs, NoteRef, OpenFinding, Proposal } from "./model.ts";
 import { refOf } from "./refs.ts";
-import { ranked } from "./held-up.ts";
+import { withWorkHeldUp } from "./held-up.ts";
 
 const LONGEST_TEXT = 20_000;
 
 /** What a note says, without its title, comments and the headings that nothing stands under. */
-export function textOf(scripture: Scripture, path: string): string {
+export function readableText(scripture: Scripture, path: string): string {
   const text = withoutComments(bodyOf(scripture.text(path)))
     .replace(/^\s*# (.*)/, (line, heading: string) =>
       heading.trim() === scripture.typedAt(path)?.title ? "" : line,
@@ -26,7 +26,7 @@ export function textOf(scripture: Scripture, path: string): string {
 
 const proposalOf = (scripture: Scripture, note: TypedNote): Proposal => ({
   note: refOf(note),
-  gist: sectionText(note.note, scripture.text(note.path), "Decision") || textOf(scripture, note.path),
+  gist: sectionText(note.note, scripture.text(note.path), "Decision") || readableText(scripture, note.path),
   amends: amendedBy(scripture, note).map(refOf),
   supersedes: related(scripture, note, "supersedes").map(refOf),
   overturns: overturnedBy(scripture, note).map(refOf),
@@ -87,10 +87,10 @@ export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<strin
   };
   return {
     ...needs,
-    questions: ranked(scripture, needs.questions),
-    decisions: ranked(scripture, needs.decisions),
-    unconfirmed: ranked(scripture, needs.unconfirmed),
-    regressions: ranked(scripture, needs.regressions),
-    findings: ranked(scripture, needs.findings),
+    questions: withWorkHeldUp(scripture, needs.questions),
+    decisions: withWorkHeldUp(scripture, needs.decisions),
+    unconfirmed: withWorkHeldUp(scripture, needs.unconfirmed),
+    regressions: withWorkHeldUp(scripture, needs.regressions),
+    findings: withWorkHeldUp(scripture, needs.findings),
   };
 }

@@ -1,8 +1,6 @@
 import { Failure } from "../../errors.ts";
-import { dayOf, readDate, readDuration, timeOf } from "../../scripture/dates.ts";
+import { DAY, dayOf, readDate, readDuration, timeOf } from "../../scripture/dates.ts";
 import type { Period } from "./model.ts";
-
-export const DAY = 86_400_000;
 
 /** Local midnight, so many days from a time. Not every day has 24 hours. */
 export function midnight(time: number, days = 0): number {

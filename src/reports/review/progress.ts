@@ -21,16 +21,16 @@ export interface CriterionMove {
   readonly formerly?: string;
 }
 
-export const lineOf = ({ note, title, state }: Criterion): CriterionLine => ({
+export const criterionLine = ({ note, title, state }: Criterion): CriterionLine => ({
   note: note && refOf(note),
   title,
   state,
 });
 
 /** A stale proof is neither a gain nor a loss: it is normal while work goes on. */
-export const passes = ({ state }: Criterion): boolean => ["met", "stale", "claimed"].includes(state);
+export const hasPassed = ({ state }: Criterion): boolean => ["met", "stale", "claimed"].includes(state);
 
-/** Spares hashing the code for every commit. A proof then seems stale, and `passes` all the same. */
+/** Spares hashing the code for every commit. A proof then seems stale, and `hasPassed` all the same. */
 const withoutCode = (scripture: Scripture): Scripture => ({
   ...scripture,
   tree: scripture.tree && { ...scripture.tree, paths: () => [] },
@@ -45,17 +45,17 @@ export function movesIn(change: Change): CriterionMove[] {
   return after.ofType("arc").flatMap((arc) => {
     const old = earlier(change, arc);
     const passed = new Map(
-      (old && before ? criteriaOf(before, old) : []).filter(passes).map((one) => [keyOf(one), one]),
+      (old && before ? criteriaOf(before, old) : []).filter(hasPassed).map((one) => [keyOf(one), one]),
     );
     const moves = criteriaOf(after, arc).flatMap((one) => {
       const was = one.note && earlier(change, one.note);
       const had = passed.delete(keyOf({ ...one, note: was }));
       const formerly = was?.path === one.note?.path ? undefined : was?.path;
-      const met = had === passes(one) ? undefined : !had;
-      return met === undefined && !formerly ? [] : { line: lineOf(one), met, formerly };
+      const met = had === hasPassed(one) ? undefined : !had;
+      return met === undefined && !formerly ? [] : { line: criterionLine(one), met, formerly };
     });
     const gone = [...passed.values()].map((one) => ({
-      line: { ...lineOf(one), state: "removed" },
+      line: { ...criterionLine(one), state: "removed" },
       met: false,
     }));
     return [...moves, ...gone].map((move) => ({ ...move, arc: refOf(arc) }));
@@ -91,7 +91,7 @@ export function arcsOf(
     .ofType("arc")
     .filter((arc) => statusOf(arc) === "active" || byArc.get(arc)?.some(({ met }) => met !== undefined))
     .map((arc) => {
-      const criteria = criteriaOf(scripture, arc).map(stateWhereHeld).map(lineOf);
+      const criteria = criteriaOf(scripture, arc).map(stateWhereHeld).map(criterionLine);
       const stories = [...storiesOf(byArc.get(arc) ?? [])];
       const ending = (met: boolean): CriterionLine[] =>
         stories.flatMap(([key, own]) => {

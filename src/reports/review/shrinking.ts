@@ -2,12 +2,12 @@
 import { bodyOf } from "../../notes/sections.ts";
 import { later } from "../../rules/judging/identity.ts";
 import { textLosses } from "../../rules/record-rewritten.ts";
-import { ledgersOwning } from "../../scripture/ledgers.ts";
+import { ledgersOwning, requiresAudit } from "../../scripture/ledgers.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { coveredFiles } from "../../scripture/proof.ts";
-import { valueOf, valuesOf } from "../../scripture/properties.ts";
+import { isFinished, unfinished, valuesOf } from "../../scripture/properties.ts";
 import { referrers, related } from "../../scripture/relations.ts";
-import { goalOf, hasStarted, isFinished } from "../../scripture/roadmap.ts";
+import { goalOf, hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { withStanding } from "../../scripture/standing.ts";
 import { edit, textEdits } from "./edits.ts";
@@ -42,10 +42,8 @@ function lostTargets(change: FullChange, old: TypedNote, note: TypedNote, key: s
   return lost.length > 0 ? [{ edits: edit(key, ids(had), ids(has)) }] : [];
 }
 
-export const requiresAudit = (ledger: TypedNote): boolean => valueOf(ledger, "audit") === "required";
-
 export const openArcsOn = (scripture: Scripture, ledger: TypedNote): TypedNote[] =>
-  referrers(scripture, ledger, "arc", "ledgers").filter((arc) => !isFinished(arc));
+  unfinished(referrers(scripture, ledger, "arc", "ledgers"));
 
 /** The files that a ledger's `code` gave up. Handing them to a ledger that is held to as much loses nothing. */
 function lostCode({ before, after }: FullChange, old: TypedNote, ledger: TypedNote): Shrinkage[] {

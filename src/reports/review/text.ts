@@ -1,4 +1,4 @@
-import { brief, count, some } from "../../scripture/phrases.ts";
+import { brief, count, some, someIds } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
 import {
   type Edit,
@@ -54,14 +54,7 @@ const openFinding = (mark: string, { note, severity, ledgers, deferredTo }: Open
   );
 
 const heldUp = (need: Need): string[] =>
-  need.holdsUp?.length
-    ? [
-        `    holds up ${heldUpTally(need)}: ${some(
-          need.holdsUp.map(({ id }) => id),
-          5,
-        )}`,
-      ]
-    : [];
+  need.holdsUp?.length ? [`    holds up ${heldUpTally(need)}: ${someIds(need.holdsUp, 5)}`] : [];
 
 function needs({
   needs: { questions, decisions, unconfirmed, regressions, findings, predictions },

@@ -1,4 +1,4 @@
-import { clockOf, dayOf } from "../../scripture/dates.ts";
+import { clockOf, DAY, dayOf } from "../../scripture/dates.ts";
 import { count } from "../../scripture/phrases.ts";
 import {
   type AgentDay,
@@ -16,7 +16,6 @@ import {
   type Review,
   type UnconfirmedAct,
 } from "./model.ts";
-import { DAY } from "./period.ts";
 import { DOUBT_KINDS, isFirm } from "../../scripture/verdict.ts";
 
 /** "Sat 2 Jan". Asking Intl would cost more than the rest of the text. */

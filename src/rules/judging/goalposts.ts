@@ -1,13 +1,13 @@
 import { statedTitle } from "../../notes/note.ts";
 import { checkboxesOf, criteriaOf } from "../../scripture/criteria.ts";
 import { isExclusion } from "../../scripture/globs.ts";
-import { findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
+import { findingsOn, isBlocking, isSerious, requiresAudit } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
-import { referrers, related } from "../../scripture/relations.ts";
+import { criterionNotesOf, related } from "../../scripture/relations.ts";
 import { isGranted, standingOf, withStanding } from "../../scripture/standing.ts";
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
-import { asRead, targetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
+import { asRead, linkTargetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
 import { pairwise } from "./difference.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
@@ -63,7 +63,7 @@ function lostAmendments(change: Change, before: Scripture, subject: TypedNote, c
 function isSameWording({ after }: Change, from: string, old: string, current: string): boolean {
   const agree = (read: (text: string) => string): boolean =>
     new Set([old, current].map((text) => wordingOf(read(text.replace(/✅ *[-\d]{10}/, ""))))).size === 1;
-  const files = (text: string) => targetsIn(text).map((target) => after.resolver().resolve(target, from));
+  const files = (text: string) => linkTargetsIn(text).map((target) => after.resolver().resolve(target, from));
   return (
     agree(asRead) ||
     (agree(withoutTargets) && files(old).every((file, at) => !file || file === files(current)[at]))
@@ -142,9 +142,8 @@ function* criterionEdits(
 
 function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Iterable<Edit> {
   const current = later(change, ledger);
-  if (current && valueOf(ledger, "audit") === "required" && valueOf(current, "audit") !== "required") {
+  if (current && requiresAudit(ledger) && !requiresAudit(current))
     yield { subject: ledger, key: "audit", what: "had its audit made optional" };
-  }
   for (const subject of findingsOn(before, ledger).filter(isSerious)) {
     const finding = later(change, subject);
     const severity = valueOf(subject, "severity") ?? "";
@@ -194,7 +193,7 @@ function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Itera
     const what = status === "dropped" ? "was dropped" : `was set back to ${status || "no status"}`;
     yield { subject, key: "status", what };
   }
-  for (const criterion of referrers(before, subject, "criterion", "arc"))
+  for (const criterion of criterionNotesOf(before, subject))
     yield* criterionEdits(change, before, subject, criterion);
   yield* checkboxEdits(change, before, subject, current);
   for (const other of related(before, subject, "ledgers")) {

@@ -5,7 +5,7 @@ import { isoDate, readDuration } from "../dates.ts";
 import { fold, isSingle, type PropertySchema } from "../schema.ts";
 import { isTypo } from "../phrases.ts";
 import { valueMeant } from "./other-names.ts";
-import { ranked, type PropertyUsage } from "./usage.ts";
+import { byFrequency, type PropertyUsage } from "./usage.ts";
 
 /** Nothing is inferred from fewer notes than this. */
 export const ENOUGH = 5;
@@ -17,7 +17,7 @@ const OPEN_ENDED =
 
 /** The values in use, less the rare misspelling of a common one, which `check` should report. */
 function spelledRight({ texts }: PropertyUsage): string[] {
-  const values = ranked(texts);
+  const values = byFrequency(texts);
   const isMisspelt = ([value, count]: [string, number]): boolean =>
     !/\d/.test(value) &&
     values.some(
@@ -44,7 +44,7 @@ export function isRelation(usage: PropertyUsage): boolean {
 
 function isEnum(usage: PropertyUsage): boolean {
   const { key, texts, maps, hasList } = usage;
-  const values = ranked(texts).length > MOST_VALUES * 2 ? undefined : spelledRight(usage);
+  const values = byFrequency(texts).length > MOST_VALUES * 2 ? undefined : spelledRight(usage);
   if (!values || maps > 0 || values.length > MOST_VALUES || OPEN_ENDED.test(key)) return false;
   if (!values.every((value) => /^\p{L}[\p{L}\p{N}_-]{0,24}(?: [\p{L}]+)?$/u.test(value))) return false;
   if (values.some((value) => /^(?=.*\d)[\da-f]{7,}$/.test(value))) return false;
@@ -53,7 +53,7 @@ function isEnum(usage: PropertyUsage): boolean {
 }
 
 const targetsOf = ({ targets }: PropertyUsage): string[] =>
-  targets.includes("") ? [ANY_NOTE] : ranked(targets).map(([type]) => type);
+  targets.includes("") ? [ANY_NOTE] : byFrequency(targets).map(([type]) => type);
 
 /** A property that the built-in schema does not have. */
 export function newProperty(usage: PropertyUsage, required: boolean): PropertyChanges {
@@ -104,7 +104,7 @@ export function changedProperty(base: PropertySchema, usage: PropertyUsage): Pro
       return { to: to.length > 0 ? to : undefined, prose: hasProse || undefined, single };
     }
     case "enum":
-      if (ranked(texts).length <= MOST_VALUES * 2 && !isRelation(usage))
+      if (byFrequency(texts).length <= MOST_VALUES * 2 && !isRelation(usage))
         return { ...enumChanges(base, usage), single };
       return isRelation(usage) ? newProperty(usage, false) : { kind: "text" };
     case "date":

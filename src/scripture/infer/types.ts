@@ -1,5 +1,5 @@
 import { groupBy } from "../../notes/group.ts";
-import { type Note, propertyOf, textsOf } from "../../notes/note.ts";
+import { type Note, propertyOf, typeOf } from "../../notes/note.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { sectionRange } from "../../notes/sections.ts";
 import { FOLDER, type PropertyChanges, type TypeChanges } from "../config/config-file.ts";
@@ -9,7 +9,7 @@ import { canonical, fold, type PropertySchema, type Schema, type TypeSchema } fr
 import { buildScripture, type CodelessScripture, type Scripture, type TypedNote } from "../scripture.ts";
 import { isOtherName, isPlainRelation, SIGNS, typeMeant, valueMeant } from "./other-names.ts";
 import { changedProperty, ENOUGH, isRelation, newProperty } from "./property.ts";
-import { ranked, type PropertyUsage, usagesOf } from "./usage.ts";
+import { byFrequency, type PropertyUsage, usagesOf } from "./usage.ts";
 
 /** What nw-kb.yaml must say of a type, judging by its notes. */
 export interface InferredType {
@@ -25,7 +25,7 @@ const EVERYWHERE = /^(?:type|id|title|tags?|alias(?:es)?|cssclass(?:es)?|source|
 const WRITTEN_BY_COMMANDS = /^(?:journal|handoff)$/;
 const BLANK: TypeSchema = { description: "", folder: "", prefix: "", properties: {}, sections: [] };
 
-const writtenType = (note: Note): string => fold(textsOf(propertyOf(note, "type"))[0] ?? "");
+const writtenType = (note: Note): string => fold(typeOf(note));
 
 /** The schema's name for each written type: a built-in one's where the name or a telling property suggests it. */
 function namesFor({ notes, config }: CodelessScripture, described: readonly string[]): Map<string, string> {
@@ -99,15 +99,15 @@ function propertiesOf(scripture: Scripture, name: string, base: TypeSchema, note
   return Object.fromEntries(properties);
 }
 
-function typeOf(scripture: Scripture, name: string, own: readonly string[]): InferredType {
+function inferType(scripture: Scripture, name: string, own: readonly string[]): InferredType {
   // A note whose frontmatter is broken shows only part of it.
   const all = scripture.ofType(name);
   const whole = all.filter(({ note }) => note.faults.length === 0);
   const notes = whole.length > 0 ? whole : all;
   const builtIn = Object.hasOwn(DEFAULT_SCHEMA, name) ? DEFAULT_SCHEMA[name] : undefined;
   const base = builtIn ?? { ...BLANK, folder: name, prefix: `${name}-` };
-  const [[folder] = [""]] = ranked(notes.map(({ path }) => folderOf(path).slice(0, -1)));
-  const [[start, sharing] = ["", 0]] = ranked(notes.map(({ id }) => /^\p{L}+[-_]/u.exec(id)?.[0] ?? ""));
+  const [[folder] = [""]] = byFrequency(notes.map(({ path }) => folderOf(path).slice(0, -1)));
+  const [[start, sharing] = ["", 0]] = byFrequency(notes.map(({ id }) => /^\p{L}+[-_]/u.exec(id)?.[0] ?? ""));
   const isPrefix = sharing > 1 || start === base.prefix || own.includes(fold(start.slice(0, -1)));
   const prefix = sharing * 5 >= notes.length * 4 && isPrefix ? start : "";
   const inAll = (section: string): boolean => notes.every(({ note }) => sectionRange(note, section));
@@ -137,7 +137,7 @@ export function inferTypes(vault: CodelessScripture, described: readonly string[
   const scripture = buildScripture({ ...vault, config: { ...vault.config, schema } });
   return Object.keys(schema)
     .filter((name) => !described.includes(name))
-    .map((name) => typeOf(scripture, name, akaOf(name)));
+    .map((name) => inferType(scripture, name, akaOf(name)));
 }
 
 /** The folders of templates, whose notes have a `type` or placeholders but are not notes yet. */

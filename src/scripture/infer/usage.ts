@@ -23,7 +23,7 @@ export interface PropertyUsage {
 const WORD = /^(?!(?:none|all|tbd|todo|pending|unknown)$)\p{L}+$/iu;
 
 /** Each distinct item with its count, the commonest first. The first spelling stands for the others. */
-export const ranked = (items: readonly string[]): [item: string, count: number][] =>
+export const byFrequency = (items: readonly string[]): [item: string, count: number][] =>
   [...groupBy(items, fold).values()]
     .map((same): [string, number] => [same[0] ?? "", same.length])
     .sort(([, a], [, b]) => b - a);

@@ -25,7 +25,7 @@ export const withRename = (scripture: CodelessScripture, from: string, to: strin
     exists: (path) => path === to || (path !== from && scripture.exists(path)),
   });
 
-export const pathAfter = ({ from, to }: FileMove, path: string): string => (path === from ? to : path);
+export const pathAfterMove = ({ from, to }: FileMove, path: string): string => (path === from ? to : path);
 
 /**
  * A moved note's relative link may mean another file from its old folder. Until the rename such a link counts from
@@ -61,7 +61,7 @@ const isExact = (scripture: CodelessScripture, target: string, from: string, fil
 
 /** The ways to write a link to a file after the move, those most like the old one first. */
 function spellings(move: FileMove, old: string, source: string, file: string, style: Style): string[] {
-  const [from, to] = [pathAfter(move, source), pathAfter(move, file)];
+  const [from, to] = [pathAfterMove(move, source), pathAfterMove(move, file)];
   if (style === "card") return [to];
   const { before } = move;
   const relative = relativePath(to, from);
@@ -91,7 +91,7 @@ function respell(move: FileMove, old: string, source: string, style: Style): str
   const { before, after } = move;
   const file = old ? leadsTo(before, old, source, style) : undefined;
   if (file === undefined) return undefined;
-  const [from, to] = [pathAfter(move, source), pathAfter(move, file)];
+  const [from, to] = [pathAfterMove(move, source), pathAfterMove(move, file)];
   const reached = leadsTo(after, old, from, style);
   if (move.made && reached !== undefined) return undefined;
 

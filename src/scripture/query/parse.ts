@@ -1,4 +1,4 @@
-import { wordsOf } from "./words.ts";
+import { searchWords } from "./words.ts";
 
 /** `KEY:VALUE`, where the key is `tag`, `path`, `file` or a property. */
 export interface Filter {
@@ -65,7 +65,7 @@ export function parseQuery(input: string, isKey: (key: string) => boolean): Quer
     }
     if (key && value) unknownKeys.push({ key, value });
     [afterFilter, joiner] = [false, afterFilter ? whole : ""];
-    const words = wordsOf(whole);
+    const words = searchWords(whole);
     if (words.length > 0 && negated) excluded.push(words);
     else text.push(whole);
     if (words.length > 0 && !negated && isQuoted && !key) phrases.push(words);
@@ -80,7 +80,7 @@ const PAST_WORDS = new Set(
 const PAST_PHRASE = /last (?:night|week|month|year)|(?<!is |are |be |was |were )\bused to|\d{4}-\d\d/;
 
 const speaksOfThePast = (text: string): boolean =>
-  wordsOf(text).some((word) => PAST_WORDS.has(word)) || PAST_PHRASE.test(text.toLowerCase());
+  searchWords(text).some((word) => PAST_WORDS.has(word)) || PAST_PHRASE.test(text.toLowerCase());
 
 /** Whether a query asks for history: by a word such as "previously", by a date, or by a filter such as `type:journal`. */
 export const asksForHistory = ({ text, filters = [] }: Pick<Query, "text"> & Partial<Query>): boolean =>

@@ -24,11 +24,11 @@ const foldBeyondAscii = (run: string): string =>
 /** Dashes, curly quotes and arrows are all that most English has beyond ASCII. Unicode's classes are slow to compile. */
 const PUNCTUATION = /^[\xa0\u2010-\u2027\u2190-\u21ff]+$/;
 
-/** Text that SQLite splits into the same words as `wordsOf`. */
+/** Text that SQLite splits into the same words as `searchWords`. */
 const foldText = (text: string): string =>
   text.replace(/[^\t\n\r -~]+/g, (run) => (PUNCTUATION.test(run) ? " " : foldBeyondAscii(run)));
 
-export const wordsOf = (text: string): string[] =>
+export const searchWords = (text: string): string[] =>
   foldText(text)
     .toLowerCase()
     .match(/[a-z\d\x80-\uffff]+/g) ?? [];
@@ -60,7 +60,7 @@ const isIdentifier = (compound: string): boolean =>
 export const identifiersIn = (text: string): string[] =>
   (text.replace(/[\u2010\u2011]/g, "-").match(COMPOUND) ?? [])
     .filter(isIdentifier)
-    .map((one) => wordsOf(one).join(" "));
+    .map((one) => searchWords(one).join(" "));
 
 /** The first word of a heading, a list item or a table row, or one that opens a line in bold or before a colon. */
 const OPENING_WORD =
@@ -75,7 +75,7 @@ export const definedIdentifiers = (text: string): string[] =>
 /** The text without those parts of the given identifiers that mean nothing alone, such as the 9 of `I-9`. */
 export const withoutShortParts = (text: string, identifiers: readonly string[]): string =>
   text.replace(/[\u2010\u2011]/g, "-").replace(COMPOUND, (compound) => {
-    const parts = wordsOf(compound);
+    const parts = searchWords(compound);
     const isSplit = parts.length > 1 && identifiers.includes(parts.join(" "));
     return isSplit ? parts.filter((part) => !/^(?:.|\d{1,3})$/.test(part)).join(" ") : compound;
   });
@@ -85,7 +85,7 @@ export const searchable = (text: string): string => foldText(`${text}\n${identif
 
 /** One token that no text can produce, for something that is looked up whole, such as a name or a tag. */
 export const facet = (kind: "name" | "tag" | "key" | "type" | "defines", text: string): string =>
-  `§${kind}§${wordsOf(text.slice(0, 300)).join("§")}§`;
+  `§${kind}§${searchWords(text.slice(0, 300)).join("§")}§`;
 
 /** English words that say nothing of a topic. They count only in a phrase, or when a query has no others. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(

@@ -1,5 +1,6 @@
 import { DEFAULT_CLIENT } from "../../clients/all.ts";
 import { groupBy } from "../../notes/group.ts";
+import { DAY } from "../../scripture/dates.ts";
 import { wiredClients } from "../agent-files.ts";
 import { pluginTrouble } from "../obsidian.ts";
 import type { Place } from "../../workspace/place.ts";
@@ -28,7 +29,7 @@ export interface DoctorReport {
   readonly costs: readonly HookCost[];
 }
 
-const WEEK = 7 * 86_400_000;
+const WEEK = 7 * DAY;
 const MOST_ERRORS = 5;
 
 async function checkVault(place: Place): Promise<CheckResult> {

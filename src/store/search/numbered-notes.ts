@@ -6,7 +6,7 @@ import { supersededBy } from "../../scripture/standing.ts";
 import { buildScripture, type Scripture, typedNote } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
 import type { FullText } from "./full-text.ts";
-import { facet, wordsOf } from "../../scripture/query/words.ts";
+import { facet, searchWords } from "../../scripture/query/words.ts";
 
 /** The notes by their numbers in the full text. Facts are loaded only for those that are asked for. */
 export interface NumberedNotes {
@@ -36,7 +36,7 @@ export function numberedNotesOf(index: NoteIndex, text: FullText): NumberedNotes
   function possibleSuccessors(some: readonly Note[]): number[] {
     const ids = some
       .filter((note) => typedNote(config, note)?.type === "decision")
-      .map(({ path }) => wordsOf(idOf(path)));
+      .map(({ path }) => searchWords(idOf(path)));
     if (ids.length === 0) return [];
     if (ids.length > 50 || ids.some((words) => words.length === 0)) return superseding();
     const naming = withAny(ids);

@@ -1,5 +1,14 @@
 import { cardsOf } from "../../notes/canvas.ts";
-import { idOf, isCanvas, type Note, propertyOf, statedTitle, textsOf, type Value } from "../../notes/note.ts";
+import {
+  idOf,
+  isCanvas,
+  type Note,
+  propertyOf,
+  statedTitle,
+  textsOf,
+  typeOf,
+  type Value,
+} from "../../notes/note.ts";
 import { visibleLines } from "../../notes/sections.ts";
 import { bodyStart, LINE_END, lineFinder } from "../../notes/source.ts";
 import { definedIdentifiers, facet, searchable } from "../../scripture/query/words.ts";
@@ -70,9 +79,7 @@ export function rowsOf(note: Note, text: string): { text: string; size: number }
     ...names.map((name) => facet("name", name)),
     ...note.tags.map((tag) => facet("tag", tag.replace(/\/.*/, ""))),
     ...Object.keys(note.frontmatter).map((key) => facet("key", key)),
-    ...textsOf(propertyOf(note, "type"))
-      .slice(0, 1)
-      .map((type) => facet("type", type)),
+    ...textsOf(typeOf(note)).map((type) => facet("type", type)),
   ];
   const row = (content: string, tokens: readonly string[] = []) => ({
     text: `${searchable(content)} ${tokens.join(" ")}`,

@@ -3,9 +3,9 @@ import {
   identifierParts,
   identifiersIn,
   isLoneCharacter,
+  searchWords,
   STOP_WORDS,
   withoutShortParts,
-  wordsOf,
 } from "../../scripture/query/words.ts";
 import { type FullText, ROW } from "./full-text.ts";
 
@@ -104,7 +104,7 @@ export function queryTermsOf(
 ): QueryTerm[] {
   const identifiers = [...new Set(identifiersIn(query))].slice(0, MOST_IDENTIFIERS);
   const words = [withoutShortParts(query, identifiers), identifierParts(query)].flatMap((part) =>
-    wordsOf(part).slice(0, MOST_WORDS),
+    searchWords(part).slice(0, MOST_WORDS),
   );
   const [allStems = [], ignoredStems, ...identifierStems] = text.stemsOf([
     words.join(" "),

@@ -1,4 +1,4 @@
-import { idOf, type Note, propertyOf, textsOf, titleOf } from "../../notes/note.ts";
+import { idOf, type Note, titleOf, typeOf } from "../../notes/note.ts";
 import type { SearchResult } from "../../reports/search.ts";
 import { isHistory } from "../../scripture/history.ts";
 import { standingOf } from "../../scripture/standing.ts";
@@ -55,7 +55,7 @@ export function resultsOf(
     return {
       id: idOf(note.path),
       path: note.path,
-      type: typed?.type ?? textsOf(propertyOf(note, "type"))[0] ?? null,
+      type: typed?.type ?? (typeOf(note) || null),
       title: titleOf(note),
       heading: heading || null,
       line,

@@ -12,7 +12,7 @@ import {
 } from "../../scripture/query/filters.ts";
 import { keyHints, valueHints } from "../../scripture/query/hints.ts";
 import { asksForHistory, parseQuery, type Query } from "../../scripture/query/parse.ts";
-import { wordsOf } from "../../scripture/query/words.ts";
+import { searchWords } from "../../scripture/query/words.ts";
 import { canonical, fold } from "../../scripture/schema.ts";
 import { ignoringCode } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
@@ -37,7 +37,7 @@ function notesNamed(
   const name = fold(text)
     .replace(/^\[\[(.*)\]\]$|^"(.*)"$/, "$1$2")
     .replace(/\.md$/, "");
-  const numbers = wordsOf(name).length > 0 ? [...numbered.withFacet("name", name)] : [];
+  const numbers = searchWords(name).length > 0 ? [...numbered.withFacet("name", name)] : [];
   numbers.sort((a, b) => (ranking.scores[b] ?? 0) - (ranking.scores[a] ?? 0) || a - b);
   const byId = numbers.filter((at) => fold(idOf(numbered.pathOf(at))) === name);
   const hasTitle = (at: number): number => Number(fold(titleOf(numbered.notes([at])[0] as Note)) === name);
@@ -65,8 +65,8 @@ function prefilter(
     if (holders.length > 0) required.push(union(holders));
     const types = key === "type" ? values.map((type) => canonical(index.config.schema, type) ?? type) : [];
     // A type outside the schema may be one word of a longer value, or one of a list, so it is looked up by its words.
-    if (types.length > 0 && types.every((type) => wordsOf(type).length > 0))
-      required.push(union([numbered.ofTypes(types), ...types.map(wordsOf).map(numbered.withWords)]));
+    if (types.length > 0 && types.every((type) => searchWords(type).length > 0))
+      required.push(union([numbered.ofTypes(types), ...types.map(searchWords).map(numbered.withWords)]));
   }
   const byPath = filters.filter(isPathFilter);
   return (note) =>
@@ -115,7 +115,7 @@ function choose(context: SearchContext, query: Query, count: number, hasState: H
 const QUESTION = /[?？]\s*$|^\s*(?:how|what|when|where|which|who|why)\b/i;
 
 const isSentence = ({ text, phrases }: Query): boolean =>
-  wordsOf(text).length - phrases.flat().length > KEYWORDS;
+  searchWords(text).length - phrases.flat().length > KEYWORDS;
 
 /** Reads only what these states need: git is asked about the code and its history for few of them. */
 async function loadStates(index: NoteIndex, states: readonly ComputedState[]): Promise<HasState> {
