@@ -106,6 +106,9 @@ export const callsHook = (text: string): boolean => /\bnw-kb\\?["']? hook\b/.tes
 
 const SERVER = ["mcpServers", "nw-kb"];
 
+/** Claude Code's list of MCP servers, which Copilot CLI reads too. */
+export const SERVERS = ".mcp.json";
+
 /** A JSON file that lists MCP servers under `mcpServers`. */
 export const serversFile = (path: string): AgentFile =>
   jsonFile({

@@ -49,9 +49,13 @@ export const COMMON = {
 export const commandOf = ({ tool_name, tool_input }: Fields, shell: string): string | undefined =>
   tool_name === shell ? textOf(fieldsOf(tool_input).command) : undefined;
 
-/** The id that an MCP server is also given, for a call to one. */
-export const mcpCallOf = ({ tool_name, tool_use_id }: Fields): string | undefined =>
-  textOf(tool_name)?.startsWith("mcp__") ? textOf(tool_use_id) : undefined;
+/** A call that is about to be made, by a client whose shell tool has this name. An MCP server is given the call's id too. */
+export const beforeTool = (shell: string) => (payload: Fields) =>
+  ({
+    kind: "before-tool",
+    command: commandOf(payload, shell),
+    mcpCall: textOf(payload.tool_name)?.startsWith("mcp__") ? textOf(payload.tool_use_id) : undefined,
+  }) as const;
 
 /** OpenAI's models edit with a patch, which names its files only in its text. */
 export const patchedFiles = (patch = ""): FileUse[] =>

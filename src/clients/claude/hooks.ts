@@ -3,13 +3,12 @@ import type { ApiErrorKind, HookEvent } from "../events.ts";
 import {
   afterTool,
   asContext,
-  commandOf,
+  beforeTool,
   COMMON,
   type EventReaders,
   type Fields,
   fieldsOf,
   filesOf,
-  mcpCallOf,
   readPayload,
   textOf,
 } from "../payload.ts";
@@ -33,12 +32,7 @@ export const EVENTS: EventReaders = {
     const event = COMMON.UserPromptSubmit(payload);
     return { ...event, automatic: /^\s*<task-notification>/.test(event.text) };
   },
-  PreToolUse: (payload) => ({
-    kind: "before-tool",
-    mcpCall: mcpCallOf(payload),
-    questions: questionsOf(payload),
-    command: commandOf(payload, "Bash"),
-  }),
+  PreToolUse: (payload) => ({ ...beforeTool("Bash")(payload), questions: questionsOf(payload) }),
   PostToolUse: (payload) => ({
     ...afterTool(filesOf(payload, payload.tool_name === "NotebookEdit" ? "notebook_path" : "file_path")),
     interrupted: Boolean(payload.is_interrupt),

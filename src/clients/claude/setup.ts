@@ -10,6 +10,7 @@ import {
   hookCommand,
   instructionsFile,
   serverIn,
+  SERVERS,
   serversFile,
   skillFiles,
   wholeFile,
@@ -19,7 +20,6 @@ import { readJsonText, valueAt } from "../json.ts";
 import { EVENTS, QUESTION_TOOL } from "./hooks.ts";
 
 const SETTINGS = ".claude/settings.json";
-const SERVERS = ".mcp.json";
 const IMPORT = "@AGENTS.md";
 
 export const settings = hookSettings(SETTINGS, Object.keys(EVENTS), (event, ending) => {

@@ -4,12 +4,12 @@ import { readInput } from "../input-box.ts";
 import {
   afterTool,
   asDenial,
+  beforeTool,
   commandOf,
   COMMON,
   contextOrBlock,
   type EventReaders,
   filesOf,
-  mcpCallOf,
   readPayload,
   textOf,
 } from "../payload.ts";
@@ -17,11 +17,7 @@ import { contextTokens, costOf, tailOf, windowOf } from "./transcript.ts";
 
 export const EVENTS: EventReaders = {
   ...COMMON,
-  PreToolUse: (payload) => ({
-    kind: "before-tool",
-    mcpCall: mcpCallOf(payload),
-    command: commandOf(payload, "Bash"),
-  }),
+  PreToolUse: beforeTool("Bash"),
   // It has no tool for reading, so the files that it reads are found in its lines of shell.
   PostToolUse: (payload) => ({
     ...afterTool(filesOf(payload, "file_path")),

@@ -3,7 +3,7 @@ import type { Client } from "../client.ts";
 import {
   afterTool,
   asDenial,
-  commandOf,
+  beforeTool,
   COMMON,
   contextOrBlock,
   type EventReaders,
@@ -21,7 +21,7 @@ export const homeFolder = (): string => process.env.COPILOT_HOME || join(process
 export const EVENTS: EventReaders = {
   SessionStart: COMMON.SessionStart,
   UserPromptSubmit: COMMON.UserPromptSubmit,
-  PreToolUse: (payload) => ({ kind: "before-tool", command: commandOf(payload, "Bash") }),
+  PreToolUse: beforeTool("Bash"),
   PostToolUse: (payload) => afterTool(filesOf(payload, "path")),
   Stop: COMMON.Stop,
   SessionEnd: COMMON.SessionEnd,

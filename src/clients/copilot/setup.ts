@@ -1,12 +1,10 @@
 // Copilot CLI's files. It reads AGENTS.md, and the MCP servers in Claude Code's file.
 import { upwards } from "../../system/disk.ts";
 import type { ClientSetup } from "../client.ts";
-import { jsonFile, serverIn, serversFile, sharedSkillFiles } from "../files.ts";
+import { jsonFile, serverIn, SERVERS, serversFile, sharedSkillFiles } from "../files.ts";
 import { commandFor, HOOK_TIMEOUT, hookSettings } from "../hook-settings.ts";
 import { addAt, readJsonText, removeAt, valueAt } from "../json.ts";
 import { copilot, EVENTS, homeFolder, HOOKS_FILE } from "./client.ts";
-
-const SERVERS = ".mcp.json";
 
 const { file, hooks } = hookSettings(HOOKS_FILE, Object.keys(EVENTS), (event, ending) => ({
   type: "command",

@@ -2,7 +2,7 @@ import { shellQuote } from "../../system/processes.ts";
 import type { Client } from "../client.ts";
 import {
   afterTool,
-  commandOf,
+  beforeTool,
   COMMON,
   contextOrBlock,
   type EventReaders,
@@ -23,7 +23,7 @@ export const EVENTS: EventReaders = {
     COMMON.UserPromptSubmit({
       prompt: textOf(prompt)?.replace(/^<hook_context>[^<]*<\/hook_context>\s*/, ""),
     }),
-  BeforeTool: (payload) => ({ kind: "before-tool", command: commandOf(payload, SHELL_TOOL) }),
+  BeforeTool: beforeTool(SHELL_TOOL),
   AfterTool: (payload) =>
     afterTool(fieldsOf(payload.tool_response).error ? [] : filesOf(payload, "file_path")),
   AfterAgent: COMMON.Stop,

@@ -4,7 +4,7 @@ import {
   afterTool,
   asContext,
   asDenial,
-  commandOf,
+  beforeTool,
   COMMON,
   contextOrBlock,
   type EventReaders,
@@ -14,7 +14,7 @@ import {
 
 export const EVENTS: EventReaders = {
   ...COMMON,
-  PreToolUse: (payload) => ({ kind: "before-tool", command: commandOf(payload, "bash") }),
+  PreToolUse: beforeTool("bash"),
   PostToolUse: (payload) => afterTool(filesOf(payload, "filePath")),
 };
 
