@@ -13,7 +13,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: mode === "clients" ? 1 : availableParallelism() + 1,
     globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/seed.ts"],
-    testTimeout: 120_000,
+    testTimeout: mode === "clients" ? 400_000 : 120_000,
     hookTimeout: 120_000,
   },
 }));

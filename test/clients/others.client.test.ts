@@ -54,7 +54,7 @@ async function serve(agent) {
 describeWithClient(
   "what reaches the model",
   () => {
-    test.each(Object.keys(CLIENTS))("through the real %s", { timeout: 300_000 }, async (name) => {
+    test.each(Object.keys(CLIENTS))("through the real %s", async (name) => {
       const { read, write, log, full, args = [] } = CLIENTS[name];
       const repo = signIn();
       repo.kb("init", "--client", "codex,gemini,copilot,opencode");

@@ -5,7 +5,7 @@ import { signIn } from "../support/sign-in.ts";
 describeWithClient(
   "Claude Code and Codex in two worktrees",
   () => {
-    test("exchange a message, and both land", { timeout: 300_000 }, async () => {
+    test("exchange a message, and both land", async () => {
       const main = signIn();
       main.kb("init", "--client", "codex");
       main.commit("Wire Codex");

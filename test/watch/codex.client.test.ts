@@ -90,11 +90,6 @@ async function twoCompactions() {
 
 describeWithClient(
   "the night watch",
-  () =>
-    test(
-      "takes Codex through two compactions and an error, until its tokens are used",
-      twoCompactions,
-      400_000,
-    ),
+  () => test("takes Codex through two compactions and an error, until its tokens are used", twoCompactions),
   ["codex"],
 );
