@@ -60,8 +60,11 @@ describe("init after an upgrade", () => {
     const repo = repository({ "AGENTS.md": "Ours.\n" });
     repo.kb("init");
     const current = [SKILL, "AGENTS.md", ".claude/settings.json"].map(repo.read);
-    // As 0.1.0 wrote it: with no stamp, and with no sight of the shell.
-    const settings = current[2].replace("Bash|", "").replace(/ # nw-kb:\w+/g, "");
+    // As 0.1.0 wrote it: with no stamp, no sight of the shell, and another test for the git directory.
+    const settings = current[2]
+      .replace("Bash|", "")
+      .replace(/ # nw-kb:\w+/g, "")
+      .replaceAll('-f \\"$g/HEAD', '-d \\"$g');
     repo.write({
       [SKILL]: older(wholeFile(SKILL, "An older skill.\n")).replaceAll("\n", "\r\n"),
       "AGENTS.md": instructionsFile("AGENTS.md", () => "An older contract.").add("Ours.\n"),
