@@ -14,16 +14,19 @@ import {
 import { basename, dirname, join } from "node:path";
 import { errorCode, tryOr } from "../errors.ts";
 
-export function bytesIfPresent(path: string): Buffer | undefined {
+function ifPresent<Content>(read: () => Content): Content | undefined {
   try {
-    return readFileSync(path);
+    return read();
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
 }
 
-export const readIfPresent = (path: string): string | undefined => bytesIfPresent(path)?.toString();
+export const bytesIfPresent = (path: string): Buffer | undefined => ifPresent(() => readFileSync(path));
+
+export const readIfPresent = (path: string): string | undefined =>
+  ifPresent(() => readFileSync(path, "utf8"));
 
 /** What a file of nw-kb's own holds. Undefined if it is missing, or if a crash has damaged it. */
 export const readJson = (path: string): unknown =>

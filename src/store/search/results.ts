@@ -1,8 +1,13 @@
 import { idOf, type Note, titleOf, typeOf } from "../../notes/note.ts";
+import { trustIn } from "../../operations/trust.ts";
 import type { SearchResult } from "../../reports/search.ts";
+import { stateOf } from "../../scripture/criteria.ts";
 import { isHistory } from "../../scripture/history.ts";
+import { valueOf } from "../../scripture/properties.ts";
+import { ignoringCode } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { NoteIndex } from "../index.ts";
+import { workspaceOver } from "../workspace.ts";
 import type { FullText } from "./full-text.ts";
 import type { Ranking } from "./rank.ts";
 import type { NumberedNotes } from "./numbered-notes.ts";
@@ -75,21 +80,25 @@ export async function withTrust(index: NoteIndex, results: readonly SearchResult
   const inDoubt = results.filter(({ type, snippet }) => type === "ledger" || /`|\w[(=]|\w = /.test(snippet));
   const met = results.filter(({ type, status }) => type === "criterion" && status === "met");
   if (inDoubt.length + met.length === 0 || !index.place.repo) return [...results];
-  const { trustIn } = await import("../../operations/trust.ts");
-  const { stateOf } = await import("../../scripture/criteria.ts");
-  const workspace = (await import("../workspace.ts")).workspaceOver(index);
+  const workspace = workspaceOver(index);
   const scripture = inDoubt.every(({ type }) => type && index.config.schema[type])
     ? await workspace.scripture({ typedOnly: true, noCode: true })
     : await workspace.scripture({ noCode: true });
-  const trust = await trustIn(
-    workspace,
-    scripture,
-    inDoubt.map(({ path }) => path),
-  );
-  const withCode = met.length > 0 ? await workspace.scripture({ typedOnly: true }) : undefined;
+  const criteria = met.flatMap(({ path }) => scripture.typedAt(path) ?? []);
+  const [trust, withCode] = await Promise.all([
+    trustIn(
+      workspace,
+      scripture,
+      inDoubt.map(({ path }) => path),
+    ),
+    // Only a command's proof depends on the code.
+    criteria.some((criterion) => valueOf(criterion, "run"))
+      ? workspace.scripture({ typedOnly: true })
+      : ignoringCode(scripture),
+  ]);
   return results.map((result) => {
-    const criterion = met.includes(result) ? withCode?.typedAt(result.path) : undefined;
-    const status = withCode && criterion ? stateOf(withCode, criterion) : result.status;
+    const criterion = met.includes(result) ? withCode.typedAt(result.path) : undefined;
+    const status = criterion ? stateOf(withCode, criterion) : result.status;
     return { ...result, status, ...trust(result.path) };
   });
 }
