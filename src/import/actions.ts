@@ -6,10 +6,10 @@ import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { statusOf } from "../scripture/properties.ts";
 import { type Scripture, withNotes } from "../scripture/scripture.ts";
 import { type LinkContext, mentionFinder } from "./destinations.ts";
-import { arcOf, type NoteDraft, propertyIn } from "./draft.ts";
+import { arcOf, type NoteDraft, statusIn } from "./draft.ts";
 import { homesOf, movedOrigin } from "./homes.ts";
 import { movesOf } from "./moves.ts";
-import { type LinkFollowUp, type Relink, relinker } from "./relink.ts";
+import { type FollowUp, type Relink, relinker } from "./relink.ts";
 import { bodyFrom, noteFrom, type RenderContext } from "./render.ts";
 import { compareHandoffs } from "./shapes/handoff.ts";
 import { growthOf, hashesOf, isEdited, stamped, stampIn, withEditsKept } from "./stamp.ts";
@@ -22,46 +22,51 @@ export interface ImportAction {
   /** The text to write, and the text that it replaces. */
   readonly text?: string;
   readonly old?: string;
-  readonly asides: readonly LinkFollowUp[];
+  readonly followUps: readonly FollowUp[];
 }
 
-export interface ImportContext extends Pick<LinkContext, "isLinkable"> {
+export interface ImportContext extends Pick<LinkContext, "isLinkable" | "isPlainFile"> {
   /** The working tree against HEAD. */
   readonly change: Change;
   readonly read: (path: string, text: string) => Note;
-  readonly isPlainFile: (path: string) => boolean;
+
   /** The paths of notes to write afresh even if their sources are the same, since what they link to may not be. */
   readonly provisional?: ReadonlySet<string>;
 }
 
 /** The gate takes an arc as done only if it has been active, or if its source is already history. */
-function closable({ before }: Change, draft: NoteDraft, path: string, asides: LinkFollowUp[]): NoteDraft {
-  if (draft.type !== "arc" || draft.properties?.status !== "done" || !before) return draft;
+function activeUnlessClosable(
+  { before }: Change,
+  draft: NoteDraft,
+  path: string,
+  followUps: FollowUp[],
+): NoteDraft {
+  if (draft.type !== "arc" || statusIn(draft) !== "done" || !before) return draft;
   const committed = before.typedAt(path);
   if (committed ? statusOf(committed) !== "planned" : before.tree?.blob(sourceOf(draft.origin))) return draft;
   const why = committed ? "it has not been active" : "its source is not committed";
-  asides.push({ remark: `is active, not done, as ${why}: commit it, then set status=done` });
+  followUps.push({ remark: `is active, not done, as ${why}: commit it, then set status=done` });
   return { ...draft, properties: { ...draft.properties, status: "active" } };
 }
 
-function stepOf(
+function actionFor(
   { change, provisional }: ImportContext,
-  setting: RenderContext,
+  rendering: RenderContext,
   draft: NoteDraft,
-  asides: LinkFollowUp[],
-): Omit<ImportAction, "draft" | "asides"> {
-  const { scripture, homes } = setting;
+  followUps: FollowUp[],
+): Omit<ImportAction, "draft" | "followUps"> {
+  const { scripture, homes } = rendering;
   const path = homes.get(draft.origin) ?? "";
-  const rendered = (): string => noteFrom(setting, closable(change, draft, path, asides));
+  const rendered = (): string => noteFrom(rendering, activeUnlessClosable(change, draft, path, followUps));
   const fresh = (): string => stamped(rendered(), draft);
   const kept = (remark: string) => {
-    asides.push({ remark });
+    followUps.push({ remark });
     return { path, action: "kept" as const };
   };
   const note = scripture.noteAt(path);
   if (!note) {
     const arc = scripture.typedAt(homes.get(arcOf(draft) ?? "") ?? "");
-    if (arc && statusOf(arc) === "done" && /^(?:open|todo|doing)$/.test(propertyIn(draft, "status"))) {
+    if (arc && statusOf(arc) === "done" && /^(?:open|todo|doing)$/.test(statusIn(draft))) {
       return kept(`is new and open, but ${arc.id} is done: set it active, and import again`);
     }
     return { path, action: "created", text: fresh() };
@@ -85,7 +90,7 @@ function stepOf(
   }
   if (!stamp || !growth || note.faults.length > 0)
     return kept("has changed both here and in its source: merge them by hand");
-  const added = bodyFrom(setting, draft.document, growth).replaceAll("\n", lineEndOf(old));
+  const added = bodyFrom(rendering, draft.document, growth).replaceAll("\n", lineEndOf(old));
   return { path, action: "updated", old, text: stamped(old + added, draft, stamp) };
 }
 
@@ -93,22 +98,25 @@ function stepOf(
 function withNewSource(
   scripture: Scripture,
   moves: ReadonlyMap<string, string>,
-  step: ImportAction,
+  planned: ImportAction,
 ): ImportAction {
-  const note = scripture.noteAt(step.path);
+  const note = scripture.noteAt(planned.path);
   const source = note?.faults.length === 0 && movedOrigin(note, moves);
-  if (!source) return step;
-  const old = scripture.text(step.path);
-  const action = step.action === "kept" ? "kept" : "updated";
-  return { ...step, action, old, text: setProperties(step.text ?? old, { source }) };
+  if (!source) return planned;
+  const old = scripture.text(planned.path);
+  const action = planned.action === "kept" ? "kept" : "updated";
+  return { ...planned, action, old, text: setProperties(planned.text ?? old, { source }) };
 }
 
-/** What `check` would say of the notes that these steps write. */
-async function trial({ change, read }: ImportContext, steps: readonly ImportAction[]): Promise<Problem[]> {
+/** What `check` would say of the notes that these actions write. */
+async function problemsAfter(
+  { change, read }: ImportContext,
+  actions: readonly ImportAction[],
+): Promise<Problem[]> {
   const { after } = change;
-  const texts = new Map(steps.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
+  const texts = new Map(actions.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
   if (texts.size === 0) return [];
-  const copies = steps.flatMap(({ asides }) => asides.flatMap((aside) => ("to" in aside ? aside.to : [])));
+  const copies = actions.flatMap(({ followUps }) => followUps.flatMap((one) => ("to" in one ? one.to : [])));
   const notes = [...texts].map(([path, text]) => read(path, text));
   const written = withNotes({ ...after, files: [...after.files, ...copies] }, notes, texts);
   const touched = new Set([...change.touched, ...[...texts.keys()].map((path) => after.prefix + path)]);
@@ -117,11 +125,11 @@ async function trial({ change, read }: ImportContext, steps: readonly ImportActi
 
 /** Decides what to write. A note whose text someone has edited only ever gains text at its end. */
 export async function actionsFor(
-  world: ImportContext,
+  context: ImportContext,
   drafts: readonly NoteDraft[],
-): Promise<{ steps: ImportAction[]; problems: Problem[] }> {
-  const scripture = world.change.after;
-  const moves = movesOf(scripture, drafts, world.isPlainFile);
+): Promise<{ actions: ImportAction[]; problems: Problem[] }> {
+  const scripture = context.change.after;
+  const moves = movesOf(scripture, drafts, context.isPlainFile);
   const homes = homesOf(scripture, drafts, moves);
   const draftAt = new Map(drafts.map((draft) => [homes.get(draft.origin), draft]));
   const facts = new Map<string, Note | undefined>();
@@ -131,36 +139,40 @@ export async function actionsFor(
     const stamp = note && stampIn(note);
     if (!draft) return note;
     const follows = !note || (draft.outline && !stamp) || (stamp && !isEdited(scripture.text(path), stamp));
-    const body = () => bodyFrom(settingOf(roughly, draft, []), draft.document, draft.parts);
-    return facts.set(path, follows ? world.read(path, body()) : note).get(path);
+    const body = () => bodyFrom(renderingOf(roughly, draft, []), draft.document, draft.parts);
+    return facts.set(path, follows ? context.read(path, body()) : note).get(path);
   }
   // A heading may hold a link, so the notes are rendered once with anchors unchanged, to learn their final headings.
-  const roughly = relinker(
-    { ...world, scripture, drafts, homes, factsAt: () => undefined },
-    world.isPlainFile,
-  );
-  const exactly = relinker({ ...world, scripture, drafts, homes, factsAt }, world.isPlainFile);
-  const mentioned = mentionFinder({ ...world, scripture, drafts, homes, factsAt });
-  const settingOf = (relink: Relink, { origin }: NoteDraft, asides: LinkFollowUp[]): RenderContext => ({
+  const links = { ...context, scripture, drafts, homes, factsAt };
+  const roughly = relinker({ ...links, factsAt: () => undefined });
+  const exactly = relinker(links);
+  const mentioned = mentionFinder(links);
+  const renderingOf = (relink: Relink, { origin }: NoteDraft, followUps: FollowUp[]): RenderContext => ({
     scripture,
     homes,
     mentioned,
-    relink: (document, text, written) => relink(document, text, written, homes.get(origin) ?? "", asides),
+    relink: (document, text, written) => relink(document, text, written, homes.get(origin) ?? "", followUps),
   });
 
-  const steps = drafts.map((draft): ImportAction => {
-    const asides: LinkFollowUp[] = [];
-    return { draft, asides, ...stepOf(world, settingOf(exactly, draft, asides), draft, asides) };
+  const actions = drafts.map((draft): ImportAction => {
+    const followUps: FollowUp[] = [];
+    return {
+      draft,
+      followUps,
+      ...actionFor(context, renderingOf(exactly, draft, followUps), draft, followUps),
+    };
   });
-  const problems = await trial(world, steps);
-  const allowed = steps.map((step): ImportAction => {
-    const refusal = problems.find((problem) => problem.path === step.path && isError(problem));
-    if (!refusal || step.action !== "updated") return step;
+  const problems = await problemsAfter(context, actions);
+  const allowed = actions.map((planned): ImportAction => {
+    const refusal = problems.find((problem) => problem.path === planned.path && isError(problem));
+    if (!refusal || planned.action !== "updated") return planned;
     const remark = `has changed in its source, but the gate would refuse that: ${refusal.message}`;
-    return { draft: step.draft, path: step.path, action: "kept", asides: [{ remark }] };
+    return { draft: planned.draft, path: planned.path, action: "kept", followUps: [{ remark }] };
   });
   return {
-    steps: allowed.map((step) => withNewSource(scripture, moves, step)),
-    problems: allowed.some((step, at) => step !== steps[at]) ? await trial(world, allowed) : problems,
+    actions: allowed.map((planned) => withNewSource(scripture, moves, planned)),
+    problems: allowed.some((planned, at) => planned !== actions[at])
+      ? await problemsAfter(context, allowed)
+      : problems,
   };
 }

@@ -45,20 +45,11 @@ export function chartersAmong(
         `${draft.origin} cannot fill the charter ${name}, as ${cause}. Take it out of \`charters\`.`,
       );
     }
-    const charter = { ...draft, type: "charter", outline: note.path, properties: { status: "draft" } };
-    const rivals =
-      chosen[name] || filledBy
-        ? []
-        : named.slice(1).map(({ origin }) => `is the ${name}, though ${origin} has that name too`);
-    return [
-      [
-        draft.origin,
-        withRemarks(
-          { ...charter, why: `${draft.why ? `${draft.why}, and ` : ""}it fills the charter ${name}` },
-          ...rivals,
-        ),
-      ],
-    ];
+    const why = `${draft.why ? `${draft.why}, and ` : ""}it fills the charter ${name}`;
+    const charter = { ...draft, type: "charter", outline: note.path, properties: { status: "draft" }, why };
+    const rivals = chosen[name] || filledBy ? [] : named.slice(1);
+    const remarks = rivals.map(({ origin }) => `is the ${name}, though ${origin} has that name too`);
+    return [[draft.origin, withRemarks(charter, ...remarks)]];
   });
   return new Map(charters);
 }

@@ -1,7 +1,6 @@
 // What a person or an agent has decided about an import, in a plan or in an earlier run.
 import { sourceOf } from "../notes/note.ts";
 import { globMatcher } from "../scripture/globs.ts";
-import { splitList } from "../scripture/properties.ts";
 
 export interface Choices {
   /** Globs of sources to leave out. */
@@ -11,8 +10,6 @@ export interface Choices {
   /** What a source or a piece becomes, such as `arc done`, by its origin or by a glob of sources. */
   readonly sources: Readonly<Record<string, string>>;
 }
-
-export const NO_CHOICES: Choices = { exclude: [], charters: {}, sources: {} };
 
 /** A choice is a word, and what follows it: a status, a ledger's code, or the origin to merge with. */
 export interface Choice {
@@ -29,8 +26,6 @@ export function parseChoice(text: string): Choice {
   const [, word = "", rest = ""] = /^(\S*)\s*(.*)$/s.exec(text.trim()) ?? [];
   return { word: word.toLowerCase(), rest };
 }
-
-export const globsOf = ({ rest }: Choice): string[] => splitList(rest);
 
 export const isGlob = (key: string): boolean => key.includes("*");
 

@@ -21,10 +21,12 @@ import { isInstructions } from "./shapes/instructions.ts";
 export interface LinkContext {
   readonly scripture: Scripture;
   readonly drafts: readonly NoteDraft[];
+  /** The path of each origin's note. */
   readonly homes: ReadonlyMap<string, string>;
-  /** What a note of the vault says, or will. */
+  /** What a note of the vault says, or will say after the import. */
   readonly factsAt: (path: string) => Facts | undefined;
   readonly isLinkable: (path: string) => boolean;
+  readonly isPlainFile: (path: string) => boolean;
 }
 
 export interface Destination {
@@ -53,7 +55,7 @@ function headingAt(note: Facts, subpath: string): Heading | undefined {
   );
 }
 
-/** As Obsidian finds a heading; or as GitHub does, where only that tells it from another. */
+/** The subpath by which Obsidian finds a heading. Where that would find another heading, it is GitHub's anchor. */
 function subpathOf(note: Facts, heading: Heading): Omit<Destination, "path"> {
   const parent = note.headings.findLast(({ line, level }) => line < heading.line && level < heading.level);
   const words = ({ heading }: Heading): string => `#${heading.replace(/[#|^[\]\\%<>`*:\s]+/g, " ").trim()}`;

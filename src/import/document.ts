@@ -69,15 +69,13 @@ function sectionsOf(text: string, tree: Root, spanOf: SpanOf): DocumentSection[]
 }
 
 function htmlLinks(text: string, nodes: readonly Nodes[], spanOf: SpanOf): Document["links"] {
-  return nodes.flatMap((node) =>
-    node.type === "html" && !isComment(node)
-      ? [...text.slice(spanOf(node).start, spanOf(node).end).matchAll(HTML_LINK)].map((found) => {
-          const at = spanOf(node).start + found.index;
-          const link = { link: found[0].replaceAll("%20", " "), markdown: true } as const;
-          const embed = found[1]?.toLowerCase() === "href" ? undefined : (true as const);
-          return { link: { ...link, embed }, start: at, end: at + found[0].length, html: true as const };
-        })
-      : [],
+  const tags = nodes.filter((node) => node.type === "html" && !isComment(node)).map((node) => spanOf(node));
+  return tags.flatMap(({ start, end }) =>
+    [...text.slice(start, end).matchAll(HTML_LINK)].map(({ 0: url, 1: attribute = "", index }) => {
+      const embed = attribute.toLowerCase() === "href" ? undefined : true;
+      const link = { link: url.replaceAll("%20", " "), markdown: true, embed } as const;
+      return { link, start: start + index, end: start + index + url.length, html: true as const };
+    }),
   );
 }
 

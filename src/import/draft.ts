@@ -90,7 +90,7 @@ export const trimmed = ({ text }: Document, { start, end }: Span): Span => ({
 });
 
 /** Moves the headings in a span by some levels. */
-export const shifts = (document: Document, span: Span, by: number): Replacement[] =>
+export const headingShifts = (document: Document, span: Span, by: number): Replacement[] =>
   document.sections
     .filter(({ start }) => by !== 0 && holds(span, start))
     .map(({ start, below, level, words }) => ({
@@ -105,7 +105,7 @@ export const promoted = (
   section: DocumentSection,
   others: readonly Replacement[] = [],
 ): DraftPart[] =>
-  replaced(trimmed(document, section), [...others, ...shifts(document, section, 1 - section.level)]);
+  replaced(trimmed(document, section), [...others, ...headingShifts(document, section, 1 - section.level)]);
 
 /** Gives each piece of a document an origin from its words, so that it survives renumbering and growth. */
 export function originMaker({ source }: Document): (...words: string[]) => string {
@@ -130,6 +130,21 @@ export const wholeOf = (document: Document, pieces: readonly Replacement[] = [])
   name: slugOf(stemOf(document.source)),
   parts: replaced(trimmed(document, document.body), pieces),
 });
+
+/** The document as a note that links to the notes which these sections became. Then those notes. */
+export function splitInto(
+  document: Document,
+  sections: readonly DocumentSection[],
+  rest: Pick<NoteDraft, "shape" | "why">,
+  draftOf: (section: DocumentSection) => Omit<NoteDraft, "document" | "parts">,
+): NoteDraft[] {
+  const pieces = sections.map((section) => {
+    const draft = { ...draftOf(section), document, parts: promoted(document, section) };
+    return { draft, link: linkInPlace(document, section, draft.origin) };
+  });
+  const links = pieces.map(({ link }) => link);
+  return [{ ...wholeOf(document, links), ...rest }, ...pieces.map(({ draft }) => draft)];
+}
 
 /** Puts a heading above a document's first paragraph, unless it has that section. Reports read sections by name. */
 export function headingAbove(document: Document, name: string): Replacement[] {

@@ -1,13 +1,11 @@
-import { createHash } from "node:crypto";
 import { type Note, originOf, sourceOf } from "../notes/note.ts";
 import { foldName, nameOf } from "../notes/resolve.ts";
 import { pathFor, typeNamed } from "../operations/create.ts";
 import { slugOf } from "../operations/destination.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { mergedInto, type NoteDraft } from "./draft.ts";
-
-export const hashOf = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 8);
+import { isWhole, mergedInto, type NoteDraft } from "./draft.ts";
+import { hashOf } from "./stamp.ts";
 
 /** A note's origin, once its source has gone where `moves` says. */
 export function movedOrigin(note: Note, moves: ReadonlyMap<string, string>): string | undefined {
@@ -33,14 +31,15 @@ export function homesOf(
   );
   const taken = new Set([...RESERVED, ...scripture.files.map((path) => foldName(nameOf(path)))]);
 
-  function freePath({ type, folder = "imported", name, origin, document }: NoteDraft): string {
+  function freePath(draft: NoteDraft): string {
+    const { type, folder = "imported", name, origin, document } = draft;
     const schema = type ? typeNamed(scripture, type).schema : { folder, prefix: "" };
     const id = (name.startsWith(schema.prefix) ? name : schema.prefix + name).replace(/-$/, "") || "note";
     const [file = "", parent = ""] = document.source
       .replace(/\.\w+$/, "")
       .split("/")
       .reverse();
-    const within = slugOf(origin === document.source ? parent : file) || "imported";
+    const within = slugOf(isWhole(draft) ? parent : file) || "imported";
     const ids = [id, ...(type ? [] : [`${within}-${id}`])];
     let free = ids.find((one) => !taken.has(foldName(`${one}.md`)));
     for (let salt = origin; !free || taken.has(foldName(`${free}.md`)); salt += "+")

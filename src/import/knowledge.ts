@@ -1,14 +1,15 @@
 // Which drafts become charters and ledgers, by the plan, by what they were before, or by a guess.
 import { originOf, propertyOf, textsOf } from "../notes/note.ts";
 import { describesThePresent } from "../scripture/citations.ts";
+import { splitList } from "../scripture/properties.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { chartersAmong } from "./charters.ts";
-import { choiceFinder, type ChoiceOf, type Choices, globsOf } from "./choices.ts";
+import { choiceFinder, type ChoiceOf, type Choices } from "./choices.ts";
 import { isWhole, type NoteDraft } from "./draft.ts";
 import { asLedger, ledgersByCitation, ledgersByFolder, unownedFiles } from "./ledgers.ts";
 import type { ToolInput } from "./tools/tasks.ts";
 
-type KnowledgeInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
+type LedgerInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
 
 /** These cite much code, but as work to do or work that was done, or as the whole project's front page. */
 const NO_REFERENCE =
@@ -18,19 +19,19 @@ const replacing = (drafts: readonly NoteDraft[], by: ReadonlyMap<string, NoteDra
   drafts.map((draft) => by.get(draft.origin) ?? draft);
 
 /** A document that was imported before stays what it is: only a new one is guessed to be a charter or a ledger. */
-export function withKnowledge(
+export function withChartersAndLedgers(
   given: readonly NoteDraft[],
   choices: Choices,
-  { scripture }: KnowledgeInput,
+  { scripture }: LedgerInput,
 ): NoteDraft[] {
   const choiceOf = choiceFinder(choices);
   const notes = new Map(scripture.notes.map((note) => [originOf(note), note]));
   const isChosenCharter = (origin: string): boolean => Object.values(choices.charters).includes(origin);
-  const isOpen = (draft: NoteDraft): boolean =>
+  const isPlainDocument = (draft: NoteDraft): boolean =>
     isWhole(draft) && !draft.type && !draft.origin.startsWith(scripture.prefix || "\0");
   const forCharters = given.filter(
     (draft) =>
-      isOpen(draft) &&
+      isPlainDocument(draft) &&
       (isChosenCharter(draft.origin) ||
         /^(?:roadmap)?$/.test(choiceOf(draft.origin)?.word ?? draft.shape ?? "")),
   );
@@ -39,7 +40,7 @@ export function withKnowledge(
     chartersAmong(scripture, forCharters, choices.charters, (origin) => !notes.has(origin)),
   ).map((draft) => {
     const [choice, note] = [choiceOf(draft.origin), notes.get(draft.origin)];
-    if (choice?.word === "ledger" && choice.rest) return asLedger(draft, globsOf(choice));
+    if (choice?.word === "ledger" && choice.rest) return asLedger(draft, splitList(choice.rest));
     const wasLedger =
       note && scripture.typedAt(note.path)?.type === "ledger" && (choice?.word ?? "ledger") === "ledger";
     return wasLedger ? asLedger(draft, textsOf(propertyOf(note, "code"))) : draft;
@@ -49,7 +50,7 @@ export function withKnowledge(
   );
   const candidates = drafts.filter(
     (draft) =>
-      isOpen(draft) &&
+      isPlainDocument(draft) &&
       !draft.why &&
       !notes.has(draft.origin) &&
       describesThePresent(scripture, { ...draft.document.facts, path: draft.origin }) &&
@@ -63,7 +64,7 @@ export function withKnowledge(
 export function folderLedgers(
   drafts: readonly NoteDraft[],
   choiceOf: ChoiceOf,
-  { scripture, documentOf }: KnowledgeInput,
+  { scripture, documentOf }: LedgerInput,
 ) {
   const known = new Set(scripture.notes.map(originOf));
   const isWanted = drafts.some(({ type, origin }) => type === "ledger" && !known.has(origin));
@@ -72,7 +73,7 @@ export function folderLedgers(
   );
   return all.map((draft) => {
     const choice = choiceOf(draft.origin);
-    const code = choice?.word === "ledger" && choice.rest ? globsOf(choice) : draft.properties?.code;
+    const code = choice?.word === "ledger" && choice.rest ? splitList(choice.rest) : draft.properties?.code;
     return {
       draft: { ...draft, properties: { ...draft.properties, code } },
       isMade: isWanted || choice !== undefined,

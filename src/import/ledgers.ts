@@ -114,7 +114,7 @@ function claimsOf(draft: NoteDraft, paths: readonly string[]): Claim[] {
   });
 }
 
-/** Each file goes to the document that dwells on it most, so that a change to it makes one ledger stale. */
+/** Each file goes to the document with the strongest claim, so that a change to it makes one ledger stale. */
 function award(claims: readonly Claim[]): Map<NoteDraft, Claim[]> {
   const winners = [...groupBy(claims, ({ file }) => file).values()].map((rivals) =>
     rivals.reduce((best, claim) => (claim.strength > best.strength ? claim : best)),

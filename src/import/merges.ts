@@ -1,6 +1,6 @@
 // Makes one note of several drafts, where the plan says so or where two documents describe one phase.
 import { Failure } from "../errors.ts";
-import { groupBy } from "../notes/group.ts";
+import { groupBy, reachable } from "../notes/group.ts";
 import { textsOf } from "../notes/note.ts";
 import { wordingOf } from "../scripture/wording.ts";
 import type { ChoiceOf } from "./choices.ts";
@@ -74,9 +74,7 @@ export function withMerges(
   const merges = new Map(given.map(({ draft, into }) => [draft.origin, into]));
   const byOrigin = new Map(drafts.map((draft) => [draft.origin, draft]));
   function targetOf(origin: string): string {
-    const way = new Set([origin]);
-    for (const step of way) way.add(merges.get(step) ?? step);
-    const last = [...way].at(-1) ?? origin;
+    const last = [...reachable([origin], (one) => [merges.get(one) ?? one])].at(-1) ?? origin;
     if (merges.has(last))
       throw new Failure(`${origin} and ${last} are merged with each other. Name another line of the plan.`);
     return last;

@@ -31,20 +31,20 @@ export function movesOf(
   const moves = new Map<string, string>();
   const taken = new Set<string>();
   for (const [source, own] of gone) {
-    const giversOf = (given: string): string[] =>
+    const sourcesGiving = (given: string): string[] =>
       (giving.get(given) ?? []).map(({ document }) => document.source);
     // Another tool's task or change keeps its id, whatever becomes of its title, its state and its folder.
     const renamed = own.flatMap(({ alias }) => (alias && byAlias.get(alias)) || [])[0];
-    const heir =
+    const moved =
       renamed?.document.source ??
-      [...new Set(own.flatMap(({ given }) => giversOf(given)))].find(
+      [...new Set(own.flatMap(({ given }) => sourcesGiving(given)))].find(
         (other) =>
           !taken.has(other) &&
-          lengthOf(own.filter(({ given }) => giversOf(given).includes(other))) * 2 > lengthOf(own),
+          lengthOf(own.filter(({ given }) => sourcesGiving(given).includes(other))) * 2 > lengthOf(own),
       );
-    if (heir === undefined) continue;
-    moves.set(source, heir);
-    taken.add(heir);
+    if (moved === undefined) continue;
+    moves.set(source, moved);
+    taken.add(moved);
   }
   return moves;
 }

@@ -5,9 +5,9 @@ import { idOf, sourceOf, textsOf } from "../notes/note.ts";
 import { compare } from "../scripture/scripture.ts";
 import { CHARTERS } from "./charters.ts";
 import { type Choices, isGlob } from "./choices.ts";
-import { isWhole, type NoteDraft, propertyIn } from "./draft.ts";
+import { arcOf, isSpan, isWhole, type NoteDraft, statusIn } from "./draft.ts";
 import type { Proposal } from "./propose.ts";
-import { tally } from "./report.ts";
+import { countByType } from "./report.ts";
 
 export interface PlanLine {
   readonly draft: NoteDraft;
@@ -19,11 +19,11 @@ function wordsFor(draft: NoteDraft): string {
   const { shape, type, properties } = draft;
   if (shape) return shape;
   if (!type || draft.outline) return properties?.history ? "history" : "note";
-  return `${type} ${type === "ledger" ? textsOf(properties?.code).join(", ") : propertyIn(draft, "status")}`.trim();
+  return `${type} ${type === "ledger" ? textsOf(properties?.code).join(", ") : statusIn(draft)}`.trim();
 }
 
 /** A line for every draft, whether the plan shows it or not. */
-export const linesOf = ({ drafts, others }: Proposal): PlanLine[] => [
+export const planLines = ({ drafts, others }: Proposal): PlanLine[] => [
   ...drafts.map((draft) => ({ draft, choice: wordsFor(draft) })),
   ...others,
 ];
@@ -70,13 +70,12 @@ export function planText(proposal: Proposal, paths: readonly string[], choices: 
     (draft.remarks ?? []).length > 0 ||
     /^(?:arc|decision|merge|question)\b/.test(choice) ||
     (isWhole(draft) && draft.type !== "chunk" && !draft.why?.startsWith("it belongs to"));
-  const lines = linesOf(proposal);
+  const lines = planLines(proposal);
   const hidden = groupBy(
     proposal.drafts.filter((draft) => !isShown({ draft, choice: wordsFor(draft) })),
-    (draft) => draft.relations?.arc?.[0] ?? sourceOf(draft.origin),
+    (draft) => arcOf(draft) ?? sourceOf(draft.origin),
   );
-  const place = ({ draft }: PlanLine): number =>
-    draft.parts.flatMap((part) => (typeof part === "object" && "start" in part ? part.start : []))[0] ?? 0;
+  const startOf = ({ draft }: PlanLine): number => draft.parts.find(isSpan)?.start ?? 0;
   const isFolder = ({ draft }: PlanLine): number => Number(draft.origin.endsWith("/"));
   const shown = lines
     .filter(isShown)
@@ -85,10 +84,10 @@ export function planText(proposal: Proposal, paths: readonly string[], choices: 
         isFolder(a) - isFolder(b) ||
         compare(sourceOf(a.draft.origin), sourceOf(b.draft.origin)) ||
         Number(isWhole(b.draft)) - Number(isWhole(a.draft)) ||
-        place(a) - place(b),
+        startOf(a) - startOf(b),
     );
   const piecesOf = ({ draft }: PlanLine): string =>
-    hidden.has(draft.origin) ? `with ${tally(hidden.get(draft.origin) ?? [])}` : "";
+    hidden.has(draft.origin) ? `with ${countByType(hidden.get(draft.origin) ?? [])}` : "";
   return [
     HELP,
     `paths: ${list(paths)}`,

@@ -9,7 +9,7 @@ import type { Scripture } from "../scripture/scripture.ts";
 import { nearestNames } from "../scripture/suggest.ts";
 import { CHARTERS } from "./charters.ts";
 import { type Choices, isGlob, parseChoice, PLAIN_WORDS, SHAPE_WORDS } from "./choices.ts";
-import { chartersOf, linesOf } from "./plan-text.ts";
+import { chartersOf, planLines } from "./plan-text.ts";
 import type { Proposal } from "./propose.ts";
 
 /** In the vault, so that it travels with git. */
@@ -31,22 +31,19 @@ const PLAN = z.strictObject({
 
 export type Plan = z.infer<typeof PLAN>;
 
+const badPlan = (...parts: (string | undefined)[]): Failure =>
+  new Failure(`${parts.filter(Boolean).join(": ")}. Nothing was imported.`);
+
 export function readPlan(text: string, file: string): Plan {
   const document = parseDocument(text, { schema: "failsafe" });
   const [error] = document.errors;
-  if (error)
-    throw new Failure(
-      `${file}: ${error.message.split("\n")[0]?.replace(/:$/, "") ?? ""}. Nothing was imported.`,
-    );
+  if (error) throw badPlan(file, error.message.split("\n")[0]?.replace(/:$/, ""));
   const data = tryOr<unknown>(undefined, () => document.toJS());
-  if (data === undefined)
-    throw new Failure(`${file}: put quotes round a glob that starts with *. Nothing was imported.`);
+  if (data === undefined) throw badPlan(file, "put quotes round a glob that starts with *");
   const result = PLAN.safeParse(data ?? {});
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  throw new Failure(
-    `${file}: ${[issue?.path.join(": "), issue?.message].filter(Boolean).join(": ")}. Nothing was imported.`,
-  );
+  throw badPlan(file, issue?.path.join(": "), issue?.message);
 }
 
 /** The choices, and every origin that has had a note, so that a deleted one stays deleted. */
@@ -78,12 +75,9 @@ export function editsIn(
   proposal: Proposal,
   scripture: Scripture,
 ): Omit<Choices, "exclude"> {
-  const proposed = new Map(linesOf(proposal).map(({ draft, choice }) => [draft.origin, choice]));
+  const proposed = new Map(planLines(proposal).map(({ draft, choice }) => [draft.origin, choice]));
   const known = new Set(scripture.notes.map(originOf));
   const isExcluded = globMatcher(plan.exclude);
-  const fail = (key: string, message: string): never => {
-    throw new Failure(`${file}: ${key}: ${message}. Nothing was imported.`);
-  };
   const requireKey = (key: string): void => {
     // A folder's ledger is proposed only while no other owns its code.
     if (proposed.has(key) || known.has(key) || isGlob(key) || key.endsWith("/") || isExcluded(sourceOf(key)))
@@ -92,17 +86,15 @@ export function editsIn(
     const whole = sourceOf(key);
     if (whole !== key && (plan.sources[whole] ?? proposed.get(whole)) !== proposed.get(whole)) return;
     const near = nearestNames(key, [...proposed.keys()]);
-    fail(
-      key,
-      `the sources have no such document or piece${near.length > 0 ? `. Did you mean ${some(near)}` : ""}`,
-    );
+    const hint = near.length > 0 ? `. Did you mean ${some(near)}` : "";
+    throw badPlan(file, key, `the sources have no such document or piece${hint}`);
   };
   const sources: Record<string, string> = {};
   for (const [key, text] of Object.entries(plan.sources)) {
     requireKey(key);
     if (text.trim() === proposed.get(key)) continue;
     const mistake = checkChoice(text, scripture);
-    if (mistake) fail(key, mistake);
+    if (mistake) throw badPlan(file, key, mistake);
     if (parseChoice(text).word === "merge") requireKey(parseChoice(text).rest);
     sources[key] = text.trim();
   }
@@ -115,7 +107,7 @@ export function editsIn(
   const filled = chartersOf(proposal);
   const charters = Object.entries(plan.charters).filter(([name, source]) => source !== filled[name]);
   for (const [name, source] of charters) {
-    if (!CHARTERS.includes(name)) fail(name, `expected one of ${CHARTERS.join(", ")}`);
+    if (!CHARTERS.includes(name)) throw badPlan(file, name, `expected one of ${CHARTERS.join(", ")}`);
     if (source) requireKey(source);
   }
   return { sources, charters: Object.fromEntries(charters) };

@@ -6,7 +6,7 @@ import { withChoices, withClosedArcs, without } from "./apply-choices.ts";
 import { choiceFinder, type ChoiceOf, type Choices } from "./choices.ts";
 import { isWhole, type NoteDraft, withRemarks } from "./draft.ts";
 import type { Skipped } from "./files.ts";
-import { folderLedgers, withKnowledge } from "./knowledge.ts";
+import { folderLedgers, withChartersAndLedgers } from "./knowledge.ts";
 import { mergesAmong, withMerges } from "./merges.ts";
 import { draftsOfDocuments } from "./shapes/all.ts";
 import {
@@ -93,15 +93,10 @@ export async function propose(input: ImportInput, choices: Choices): Promise<Pro
     isSkipped(origin) ||
     deleted.has(origin) ||
     (choiceOf(origin)?.word === "merge" && deleted.has(choiceOf(origin)?.rest ?? ""));
-  const described = withKnowledge(without(all, isLeftOut), choices, input);
+  const described = withChartersAndLedgers(without(all, isLeftOut), choices, input);
   const folders = folderLedgers(described, choiceOf, input);
-  const kept = [
-    ...described,
-    ...without(
-      folders.flatMap(({ draft, isMade }) => (isMade ? draft : [])),
-      isLeftOut,
-    ),
-  ];
+  const madeFolders = folders.flatMap(({ draft, isMade }) => (isMade ? draft : []));
+  const kept = [...described, ...without(madeFolders, isLeftOut)];
 
   const phases = new Set(
     found.filter((draft) => draft.type === "arc" && !isWhole(draft)).map(({ origin }) => origin),

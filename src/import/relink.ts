@@ -4,12 +4,12 @@ import type { TextEdit } from "../notes/source.ts";
 import { isPlaceholder, shortestTarget } from "../scripture/links/links.ts";
 import { type Destination, destinationFinder, type LinkContext } from "./destinations.ts";
 import type { Document } from "./document.ts";
-import { hashOf } from "./homes.ts";
+import { hashOf } from "./stamp.ts";
 
 type DocumentLink = Document["links"][number];
 
 /** A file to copy into the vault for a link, or a remark for the report. */
-export type LinkFollowUp = { readonly remark: string } | { readonly copy: string; readonly to: string };
+export type FollowUp = { readonly remark: string } | { readonly copy: string; readonly to: string };
 
 /** The edits that make a link, which stands in `text`, work from the note at `from`. */
 export type Relink = (
@@ -17,7 +17,7 @@ export type Relink = (
   text: string,
   written: DocumentLink,
   from: string,
-  asides: LinkFollowUp[],
+  followUps: FollowUp[],
 ) => TextEdit[];
 
 const MEDIA = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp4|webm|mov|mp3|wav)$/i;
@@ -42,33 +42,33 @@ function unlinked(text: string, { link, start, end }: DocumentLink): TextEdit[] 
   return [inserted(opening, "\\"), ...(text[opening] === ":" ? [inserted(lineEnd, "\n")] : [])];
 }
 
-export function relinker(surroundings: LinkContext, isPlainFile: (path: string) => boolean): Relink {
-  const { scripture, homes } = surroundings;
+export function relinker(context: LinkContext): Relink {
+  const { scripture, homes, isPlainFile } = context;
   const { prefix } = scripture;
-  const destinationOf = destinationFinder(surroundings);
+  const destinationOf = destinationFinder(context);
   const made = new Set(homes.values());
   const inVault = (path: string): boolean => path.startsWith(prefix) && !isHidden(path.slice(prefix.length));
 
   /** Obsidian shows only what lies in the vault, so an embedded image is copied there. */
-  function attached(found: Destination, asides: LinkFollowUp[]): Destination {
+  function attached(found: Destination, followUps: FollowUp[]): Destination {
     if (inVault(found.path) || !MEDIA.test(found.path) || !isPlainFile(found.path)) return found;
     const name = nameOf(found.path).replace(/^\.|[#^[\]|\\:*"<>?]/g, "-");
     const to = `imported/attachments/${name.replace(/(?=\.\w+$)/, `-${hashOf(found.path).slice(0, 6)}`)}`;
-    asides.push({ copy: found.path, to });
+    followUps.push({ copy: found.path, to });
     return { ...found, path: prefix + to };
   }
 
-  return (document, text, written, from, asides) => {
+  return (document, text, written, from, followUps) => {
     const { link, start, end, html, inTable } = written;
     if (isPlaceholder(link.link)) return [];
     const reached = destinationOf(document, link);
     if (!reached) {
-      asides.push({ remark: `its link to ${link.link} led to no file of the repository: kept as text` });
+      followUps.push({ remark: `its link to ${link.link} led to no file of the repository: kept as text` });
       return html ? [] : unlinked(text, written);
     }
     if (reached.lostAnchor)
-      asides.push({ remark: `its link to ${link.link} named no heading: it leads to the note` });
-    const { path, subpath } = link.embed ? attached(reached, asides) : reached;
+      followUps.push({ remark: `its link to ${link.link} named no heading: it leads to the note` });
+    const { path, subpath } = link.embed ? attached(reached, followUps) : reached;
     const own = path === prefix + from && subpath !== "";
     const url =
       (own ? "" : encoded(relativePath(path, prefix + from)).replaceAll("#", "%23")) + encoded(subpath);

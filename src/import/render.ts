@@ -10,7 +10,7 @@ import { expectation } from "../scripture/properties.ts";
 import { canonical, canonicalValue, fold } from "../scripture/schema.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { type Document, holds, type Mention } from "./document.ts";
-import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
+import { type DraftPart, isSpan, isWhole, type NoteDraft } from "./draft.ts";
 
 export interface RenderContext {
   readonly scripture: Scripture;
@@ -24,39 +24,39 @@ export interface RenderContext {
 const linkTo = ({ homes }: RenderContext, origin: string): string => `[[${idOf(homes.get(origin) ?? "")}]]`;
 
 /** The definitions that these spans use, of links and footnotes, and that stayed in another piece. */
-function borrowed(document: Document, spans: readonly Span[]): Span[] {
+function missingDefinitions(document: Document, spans: readonly Span[]): Span[] {
   const within = (at: number): boolean => spans.some((span) => holds(span, at));
   const found = document.definitions.filter(({ start, uses }) => !within(start) && uses.some(within));
-  return found.length === 0 ? [] : [...found, ...borrowed(document, [...spans, ...found])];
+  return found.length === 0 ? [] : [...found, ...missingDefinitions(document, [...spans, ...found])];
 }
 
-function mentionLinks(setting: RenderContext, document: Document, span: Span): TextEdit[] {
+function mentionLinks(context: RenderContext, document: Document, span: Span): TextEdit[] {
   return document.mentions.flatMap((mention) => {
     const { start, end, inTable } = mention;
-    const path = holds(span, start) && end <= span.end && setting.mentioned(document, mention);
+    const path = holds(span, start) && end <= span.end && context.mentioned(document, mention);
     const words = document.text.slice(start, end).replaceAll("`", "");
     return path ? { start, end, text: `[[${idOf(path)}${inTable ? "\\" : ""}|${words}]]` } : [];
   });
 }
 
-export function bodyFrom(setting: RenderContext, document: Document, given: readonly DraftPart[]): string {
+export function bodyFrom(context: RenderContext, document: Document, given: readonly DraftPart[]): string {
   const parts = given.map((part) =>
-    typeof part === "object" && "origin" in part && !setting.homes.has(part.origin)
+    typeof part === "object" && "origin" in part && !context.homes.has(part.origin)
       ? (part.original ?? "")
       : part,
   );
   const textOf = (part: DraftPart): string => {
     if (typeof part === "string") return part;
-    if ("merged" in part) return `\n${bodyFrom(setting, part.merged.document, part.merged.parts)}`;
-    if (!isSpan(part)) return (part.lead ?? "") + linkTo(setting, part.origin);
+    if ("merged" in part) return `\n${bodyFrom(context, part.merged.document, part.merged.parts)}`;
+    if (!isSpan(part)) return (part.lead ?? "") + linkTo(context, part.origin);
     const edits = document.links
       .filter(({ start }) => holds(part, start))
-      .flatMap((written) => setting.relink(document, document.text, written))
-      .concat(mentionLinks(setting, document, part))
+      .flatMap((written) => context.relink(document, document.text, written))
+      .concat(mentionLinks(context, document, part))
       .map(({ start, end, text }) => ({ start: start - part.start, end: end - part.start, text }));
     return splice(document.text.slice(part.start, part.end), edits);
   };
-  const definitions = borrowed(document, parts.filter(isSpan)).flatMap((span) => ["\n\n", span]);
+  const definitions = missingDefinitions(document, parts.filter(isSpan)).flatMap((span) => ["\n\n", span]);
   const body = [...parts, ...definitions]
     .map(textOf)
     .join("")
@@ -66,8 +66,8 @@ export function bodyFrom(setting: RenderContext, document: Document, given: read
 }
 
 /** The source's own frontmatter. A key that would mean something else in the vault gains the prefix `source-`. */
-function carried(
-  setting: RenderContext,
+function sourceFrontmatter(
+  context: RenderContext,
   document: Document,
   head: string,
   isTaken: (key: string, value: unknown) => boolean,
@@ -75,7 +75,7 @@ function carried(
   const { scalars, frontmatter, propertyLines } = readProperties(head);
   const edits = scalars.flatMap(({ value, start, end, unquoted }) => {
     const written = wholeLink(value);
-    const next = written ? splice(value, setting.relink(document, value, written)) : value;
+    const next = written ? splice(value, context.relink(document, value, written)) : value;
     const typed = head.slice(start, end).trimEnd();
     return next === value && !unquoted ? [] : { start, end: start + typed.length, text: doubleQuoted(next) };
   });
@@ -92,13 +92,13 @@ function carried(
 }
 
 /** A draft as a note, in the project's own names. */
-export function noteFrom(setting: RenderContext, draft: NoteDraft): string {
-  const { scripture, homes } = setting;
+export function noteFrom(context: RenderContext, draft: NoteDraft): string {
+  const { scripture, homes } = context;
   const { document, origin, type } = draft;
   const schema = type ? scripture.config.schema[type] : undefined;
   const relations = Object.entries(draft.relations ?? {}).map(
     ([key, origins]) =>
-      [key, origins.filter((one) => homes.has(one)).map((one) => linkTo(setting, one))] as const,
+      [key, origins.filter((one) => homes.has(one)).map((one) => linkTo(context, one))] as const,
   );
   // A project may have narrowed a built-in property. What it would refuse is still in the note's text.
   const fits = (key: string, value: unknown): boolean => {
@@ -126,11 +126,11 @@ export function noteFrom(setting: RenderContext, draft: NoteDraft): string {
     );
   };
 
-  const span = origin === document.source ? frontmatterSpan(document.text) : undefined;
+  const span = isWhole(draft) ? frontmatterSpan(document.text) : undefined;
   const head = span ? document.text.slice(0, span.body).replace(/\n?$/, "\n") : "";
-  const body = bodyFrom(setting, document, draft.parts);
+  const body = bodyFrom(context, document, draft.parts);
   try {
-    return setProperties(carried(setting, document, head, isTaken), settings) + body;
+    return setProperties(sourceFrontmatter(context, document, head, isTaken), settings) + body;
   } catch {
     // Frontmatter that is not valid, or cannot be added to, is kept as text.
     return `${setProperties("", settings)}\n${codeBlock(head.slice(0, -1), "yaml")}\n${body}`;

@@ -4,7 +4,7 @@ import { problemLine, type ShowPath } from "../reports/problems.ts";
 import type { Problem } from "../rules/rule.ts";
 import { count, some } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { isSpan, mergedInto } from "./draft.ts";
+import { isSpan, isWhole, mergedInto } from "./draft.ts";
 import type { Skipped } from "./files.ts";
 import type { ImportAction } from "./actions.ts";
 import type { Proposal } from "./propose.ts";
@@ -35,14 +35,14 @@ export interface ImportResult {
 }
 
 /** An instruction file counts by itself, and a memory folder as one. */
-function contextOf(steps: readonly ImportAction[]): ImportResult["context"] {
-  const loaded = steps.filter(({ draft }) => isInstructions(draft.document.source));
+function contextSavings(actions: readonly ImportAction[]): ImportResult["context"] {
+  const loaded = actions.filter(({ draft }) => isInstructions(draft.document.source));
   const groups = groupBy(
     loaded,
     ({ draft: { document } }) => memoryFolderOf(document.source) ?? document.source,
   );
   return [...groups].flatMap(([source, own]) => {
-    const wholes = own.map(({ draft }) => draft).filter(({ origin, document }) => origin === document.source);
+    const wholes = own.map(({ draft }) => draft).filter(isWhole);
     const opening = wholes
       .filter(({ origin }) => origin === source)
       .flatMap(({ parts }) => parts.filter(isSpan));
@@ -55,26 +55,24 @@ function contextOf(steps: readonly ImportAction[]): ImportResult["context"] {
   });
 }
 
-interface Done extends Pick<Proposal, "others" | "skipped"> {
-  readonly steps: readonly ImportAction[];
+interface ImportRun extends Pick<Proposal, "others" | "skipped"> {
+  readonly actions: readonly ImportAction[];
   readonly problems: readonly Problem[];
   readonly removed: readonly Provisional[];
 }
 
-export function outcomeOf(
+export function resultOf(
   scripture: Scripture,
-  { steps, problems, removed, others, skipped }: Done,
+  { actions, problems, removed, others, skipped }: ImportRun,
 ): ImportResult {
-  const mergeDoubts = new Map(others.map(({ draft }) => [draft.origin, draft.isGuess]));
-  const notes = steps.map(({ draft, path, action, text, asides }): Imported => {
+  const isGuessed = new Map(others.map(({ draft }) => [draft.origin, draft.isGuess]));
+  const notes = actions.map(({ draft, path, action, text, followUps }): Imported => {
     const remarks = [
       ...((text !== undefined && draft.remarks) || []),
       ...mergedInto(draft).flatMap(({ origin }) =>
-        text !== undefined && mergeDoubts.get(origin)
-          ? `seems to be the same phase as ${origin}: merged`
-          : [],
+        text !== undefined && isGuessed.get(origin) ? `seems to be the same phase as ${origin}: merged` : [],
       ),
-      ...asides.flatMap((aside) => ("remark" in aside ? aside.remark : [])),
+      ...followUps.flatMap((one) => ("remark" in one ? one.remark : [])),
     ];
     return {
       id: idOf(path),
@@ -94,7 +92,7 @@ export function outcomeOf(
     const { path } = note;
     const source = sourceOf(originOf(note) ?? "");
     if (!sources.has(source) || paths.has(path) || scripture.typedAt(path)?.type === "handoff") return [];
-    const isLeftOut = mergeDoubts.has(originOf(note) ?? "");
+    const isLeftOut = isGuessed.has(originOf(note) ?? "");
     const remarks = [
       isLeftOut
         ? "stays as it is, since it was committed or edited"
@@ -105,7 +103,7 @@ export function outcomeOf(
     ];
   });
   const copies = new Map(
-    steps.flatMap(({ asides }) => asides.flatMap((one) => ("to" in one ? [[one.copy, one.to]] : []))),
+    actions.flatMap(({ followUps }) => followUps.flatMap((one) => ("to" in one ? [[one.copy, one.to]] : []))),
   );
   return {
     notes: [...notes, ...orphans],
@@ -121,13 +119,13 @@ export function outcomeOf(
       ),
     ],
     removed: removed.map(({ path }) => path),
-    context: contextOf(steps),
+    context: contextSavings(actions),
     problems,
   };
 }
 
 /** "2 arcs, 5 criteria, 1 note" */
-export const tally = (notes: readonly { readonly type?: string }[]): string =>
+export const countByType = (notes: readonly { readonly type?: string }[]): string =>
   [...groupBy(notes, ({ type }) => type ?? "note")]
     .map(([type, { length }]) => count(length, type, type === "criterion" ? "criteria" : undefined))
     .join(", ");
@@ -138,7 +136,7 @@ function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): 
   const listed = notes.filter(
     (note) => note.remarks.length > 0 || (notes.length > 1 && written.includes(note)),
   );
-  const head = notes.length === 1 && only ? show(only.path) : tally(written) || "nothing new";
+  const head = notes.length === 1 && only ? show(only.path) : countByType(written) || "nothing new";
   if (written.length + listed.length === 0) return [];
   const state = ({ action, guess, remarks }: Imported): string =>
     action === "updated" ? " (updated)" : guess && remarks.length === 0 ? ` (a guess: ${guess})` : "";
@@ -151,31 +149,32 @@ function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): 
   ];
 }
 
-export function outcomeText(
-  outcome: ImportResult,
+export function resultText(
+  result: ImportResult,
   { dryRun, plan }: { readonly dryRun?: boolean; readonly plan?: string },
   show: ShowPath,
   showSource: ShowPath,
 ): string {
-  const { notes, attachments, skipped, context, problems } = outcome;
+  const { notes, attachments, skipped, context, problems } = result;
   const that = (action: ImportAction["action"]): Imported[] => notes.filter((note) => note.action === action);
   const number = (amount: number): string => amount.toLocaleString("en");
-  const summary = [
-    `${dryRun ? "Would create" : "Created"} ${tally(that("created")) || "nothing"}`,
-    that("updated").length > 0 && `${dryRun ? "would update" : "updated"} ${tally(that("updated"))}`,
-    outcome.removed.length > 0 &&
-      `${dryRun ? "would take" : "took"} back ${count(outcome.removed.length, "note")}`,
+  const counts = [
+    `${dryRun ? "Would create" : "Created"} ${countByType(that("created")) || "nothing"}`,
+    that("updated").length > 0 && `${dryRun ? "would update" : "updated"} ${countByType(that("updated"))}`,
+    result.removed.length > 0 &&
+      `${dryRun ? "would take" : "took"} back ${count(result.removed.length, "note")}`,
     that("unchanged").length > 0 && `${that("unchanged").length} imported before`,
     that("kept").length > 0 && `${that("kept").length} could not follow the source`,
     skipped.length > 0 && `skipped ${count(skipped.length, "file")}`,
   ];
-  const doubts = notes.reduce((sum, { remarks }) => sum + remarks.length, 0);
+  const summary = `${counts.filter(Boolean).join("; ")}.`;
   if (plan) {
-    const advice = `Wrote the plan to ${plan}${doubts > 0 ? ", with its doubts marked !" : ""}. Correct it, then: nw-kb import --plan ${plan}`;
+    const hasDoubts = notes.some(({ remarks }) => remarks.length > 0);
+    const advice = `Wrote the plan to ${plan}${hasDoubts ? ", with its doubts marked !" : ""}. Correct it, then: nw-kb import --plan ${plan}`;
     const failures = skipped
       .filter(({ failed }) => failed)
       .map(({ source, reason }) => `Skipped ${showSource(source)}: ${reason}`);
-    return [...failures, `${summary.filter(Boolean).join("; ")}.`, advice].join("\n");
+    return [...failures, summary, advice].join("\n");
   }
   return [
     ...[...groupBy(notes, ({ source }) => source)].flatMap(([source, own]) =>
@@ -194,6 +193,6 @@ export function outcomeText(
         `Start-up context: ${showSource(source)} can shrink from ${number(before)} characters to ${number(after)}, ${Math.floor(100 - (100 * after) / before)}% smaller, if it only lists its notes.`,
     ),
     ...problems.map((problem) => problemLine(problem, show)),
-    `${summary.filter(Boolean).join("; ")}.${dryRun ? " Nothing was written." : ""}`,
+    dryRun ? `${summary} Nothing was written.` : summary,
   ].join("\n");
 }

@@ -21,7 +21,7 @@ import { MEMORY_FILE, memoryText } from "./plan.ts";
 import { planText } from "./plan-text.ts";
 import type { Proposal } from "./propose.ts";
 import { type Provisional, withoutNotes } from "./provisional.ts";
-import { type ImportResult, outcomeOf } from "./report.ts";
+import { type ImportResult, resultOf } from "./report.ts";
 import { noteOf } from "./sources.ts";
 
 /** A document that is already in the vault, and would only be copied, is left as it is. */
@@ -29,6 +29,16 @@ function inPlace(scripture: Scripture, drafts: readonly NoteDraft[]): NoteDraft[
   return [...groupBy(drafts, ({ document }) => document).values()].flatMap(([draft, ...pieces]) =>
     draft && !draft.type && pieces.length === 0 && noteOf(scripture, draft.origin) ? draft : [],
   );
+}
+
+/** The notice that a source held a secret goes to the first of its drafts. */
+function withSecretNotices(drafts: readonly NoteDraft[], masked: ReadonlyMap<string, string>): NoteDraft[] {
+  const unsaid = new Map(masked);
+  return drafts.map((draft) => {
+    const notice = unsaid.get(draft.document.source);
+    unsaid.delete(draft.document.source);
+    return notice ? withRemarks(draft, notice) : draft;
+  });
 }
 
 /** A merge that was only proposed is remembered too: the next import may be given just one of its sources. */
@@ -44,14 +54,14 @@ const withMergesOf = (choices: Choices, { others }: Proposal): Choices => ({
 
 async function write(
   workspace: DiskWorkspace,
-  steps: readonly ImportAction[],
-  outcome: ImportResult,
+  actions: readonly ImportAction[],
+  result: ImportResult,
 ): Promise<void> {
-  const created = steps.flatMap(({ path, text, action }) =>
+  const created = actions.flatMap(({ path, text, action }) =>
     action === "created" && text ? { path, text } : [],
   );
-  await addFiles(workspace.place, [...outcome.attachments, ...created]);
-  for (const { path, text, old } of steps) {
+  await addFiles(workspace.place, [...result.attachments, ...created]);
+  for (const { path, text, old } of actions) {
     if (text === undefined || old === undefined) continue;
     await workspace.update(path, (present) => {
       if (present === old || present === text) return text;
@@ -84,16 +94,7 @@ export async function importDocuments(
   );
 
   const staying = inPlace(change.after, proposal.drafts);
-  const firsts = new Set(
-    [...groupBy(proposal.drafts, ({ document }) => document.source).values()].map(([first]) => first),
-  );
-  const drafts = proposal.drafts
-    .filter((draft) => !staying.includes(draft))
-    .map((draft) =>
-      firsts.has(draft) && masked.has(draft.document.source)
-        ? withRemarks(draft, masked.get(draft.document.source) ?? "")
-        : draft,
-    );
+  const drafts = withSecretNotices(proposal.drafts, masked).filter((draft) => !staying.includes(draft));
   const byOrigin = new Map(drafts.map((draft) => [draft.origin, draft]));
   const isOutdated = ({ origin, type, path, blank }: Provisional): boolean =>
     !byOrigin.has(origin) ||
@@ -101,7 +102,7 @@ export async function importDocuments(
     (blank !== undefined && byOrigin.get(origin)?.outline !== path);
   const removed = provisional.filter(isOutdated);
   const after = withoutNotes(change.after, removed, read);
-  const { steps, problems } = await actionsFor(
+  const { actions, problems } = await actionsFor(
     {
       change: { ...change, after },
       read,
@@ -115,23 +116,16 @@ export async function importDocuments(
     source: origin,
     reason: "already a note of the vault",
   }));
-  const outcome = outcomeOf(after, {
-    steps,
+  const result = resultOf(after, {
+    actions,
     problems,
     removed,
     others: proposal.others,
     skipped: [...skipped, ...alreadyNotes],
   });
-  if (file && !plan)
-    writePlanFile(
-      file,
-      planText(
-        proposal,
-        typed.map((path) => fromRoot(place, path)),
-        choices,
-      ),
-    );
-  if (options.dryRun) return outcome;
+  const paths = typed.map((path) => fromRoot(place, path));
+  if (file && !plan) writePlanFile(file, planText(proposal, paths, choices));
+  if (options.dryRun) return result;
 
   // The memory names only notes that exist at every moment, so a run that is killed leaves none counted as deleted.
   const remember = (origins: readonly string[]) =>
@@ -139,19 +133,19 @@ export async function importDocuments(
       memoryText(withMergesOf(choices, proposal), [...deleted, ...origins]),
     );
   const earlier = after.notes.flatMap((note) => originOf(note) ?? []);
-  const made = steps
+  const made = actions
     .filter(({ action }) => action === "created" || action === "updated")
     .map(({ draft }) => draft.origin);
   if (made.length + removed.length === 0 && !file && !options.exclude?.length && !after.exists(MEMORY_FILE))
-    return outcome;
+    return result;
   await remember(earlier);
   await removeNotes(place, removed);
-  await write(workspace, steps, outcome);
-  const homes = new Set(steps.map(({ path }) => path));
+  await write(workspace, actions, result);
+  const homes = new Set(actions.map(({ path }) => path));
   const elsewhere = after.notes.flatMap((note) => (homes.has(note.path) ? [] : (originOf(note) ?? [])));
-  const noted = steps.filter(
+  const noted = actions.filter(
     ({ path, text, draft }) => draft.type !== "handoff" && (text !== undefined || after.noteAt(path)),
   );
   await remember([...elsewhere, ...noted.map(({ draft }) => draft.origin)]);
-  return outcome;
+  return result;
 }

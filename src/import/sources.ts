@@ -4,6 +4,7 @@ import { isDocument, type Note, originOf } from "../notes/note.ts";
 import type { Parser } from "../notes/read.ts";
 import { maskingNotice, maskSecrets, secretsAdded } from "../notes/secrets.ts";
 import { CONTRACT_BLOCK } from "../notes/sections.ts";
+import { DAY } from "../scripture/dates.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Document, readDocument } from "./document.ts";
@@ -58,8 +59,6 @@ export function loadSources(
   return { documents, data, skipped, documentOf, masked };
 }
 
-const DAY_SECONDS = 86_400;
-
 /** There is none for a source that has changed since its last commit, or has had none. A rename does not count. */
 export async function ageOf({ repo }: Place, source: string): Promise<SourceAge | undefined> {
   if (!repo) return undefined;
@@ -76,6 +75,6 @@ export async function ageOf({ repo }: Place, source: string): Promise<SourceAge 
     commit,
     time: Number(time) * 1000,
     commitsSince: Number(await ask("rev-list", "--count", `${commit}..HEAD`)),
-    daysSince: Math.max(0, Math.floor((Number(newest) - Number(time)) / DAY_SECONDS)),
+    daysSince: Math.max(0, Math.floor(((Number(newest) - Number(time)) * 1000) / DAY)),
   };
 }

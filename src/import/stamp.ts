@@ -1,11 +1,11 @@
+import { createHash } from "node:crypto";
 import { setProperties } from "../notes/edit-properties.ts";
 import { readProperties } from "../notes/frontmatter.ts";
 import { holdsMap, type Note, propertyOf, textsOf, type Value } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
 import { bodyOf } from "../notes/sections.ts";
 import { bodyStart, lineEndOf } from "../notes/source.ts";
-import { type NoteDraft, isSpan, type DraftPart } from "./draft.ts";
-import { hashOf } from "./homes.ts";
+import { type DraftPart, isSpan, isWhole, type NoteDraft } from "./draft.ts";
 
 /**
  * A note's `imported` property, from which a later run tells what has changed, and on which side. It holds the
@@ -20,24 +20,26 @@ export interface ImportStamp {
   readonly properties?: string;
 }
 
+export const hashOf = (text: string): string => createHash("sha1").update(text).digest("hex").slice(0, 8);
+
 /** The source's path is left out, so that moving a source does not change the result. */
-const placeless = ({ document }: NoteDraft, text: string): string => text.replaceAll(document.source, "");
+const withoutPath = ({ document }: NoteDraft, text: string): string => text.replaceAll(document.source, "");
 
 /** A part as the source has it, whatever the vault makes of its links. */
 function rawOf(draft: NoteDraft, part: DraftPart): string {
   if (typeof part === "string") return part;
   if ("merged" in part) return givenBy(part.merged);
   if (isSpan(part)) return draft.document.text.slice(part.start, part.end);
-  return (part.lead ?? "") + placeless(draft, part.origin);
+  return (part.lead ?? "") + withoutPath(draft, part.origin);
 }
 
 const givenBy = (draft: NoteDraft): string =>
-  placeless(draft, JSON.stringify(draft.properties ?? {})) +
+  withoutPath(draft, JSON.stringify(draft.properties ?? {})) +
   Object.values(draft.relations ?? {})
     .flat()
-    .map((origin) => nameOf(placeless(draft, origin)))
+    .map((origin) => nameOf(withoutPath(draft, origin)))
     .join() +
-  (draft.origin === draft.document.source ? draft.document.text.slice(0, draft.document.body.start) : "") +
+  (isWhole(draft) ? draft.document.text.slice(0, draft.document.body.start) : "") +
   draft.parts.map((part) => rawOf(draft, part)).join("");
 
 export const givenHash = (draft: NoteDraft): string => hashOf(givenBy(draft));
@@ -77,7 +79,7 @@ export const hashesOf = (text: string): Pick<ImportStamp, "written" | "body" | "
     .join(""),
 });
 
-/** An edited note passes the hashes of its text without the edits, and so stays marked as edited. */
+/** Writes the stamp. For an edited note, give the hashes of its text without the edits, so that it still counts as edited. */
 export function stamped(
   text: string,
   draft: NoteDraft,

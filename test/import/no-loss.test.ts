@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { actionsFor } from "../../src/import/actions.ts";
-import { NO_CHOICES } from "../../src/import/choices.ts";
 import { readDocument } from "../../src/import/document.ts";
 import { propose } from "../../src/import/propose.ts";
 import { readFacts } from "../../src/notes/read.ts";
@@ -55,7 +54,7 @@ const LINES = [
     "Superseded by ADR-2 @",
     "Supersedes ADR-2",
     "Date: 2026-01-02 @",
-    "## Next steps",
+    "## Next actions",
   ],
   [
     "@ @",
@@ -97,6 +96,8 @@ const source = fc.record({
 
 const read = (path, text) => ({ path, ...readFacts(path, text, satteriParser) });
 
+const NO_CHOICES = { exclude: [], charters: {}, sources: {} };
+
 async function importInto(vault, sources, choices = NO_CHOICES) {
   const after = buildScripture({
     config: DEFAULT_CONFIG,
@@ -118,8 +119,8 @@ async function importInto(vault, sources, choices = NO_CHOICES) {
     ageOf: () => undefined,
   };
   const { drafts, others } = await propose(input, choices);
-  const { steps, problems } = await actionsFor(world, drafts);
-  const written = steps.filter(({ text }) => text !== undefined).map(({ path, text }) => [path, text]);
+  const { actions, problems } = await actionsFor(world, drafts);
+  const written = actions.filter(({ text }) => text !== undefined).map(({ path, text }) => [path, text]);
   return { written: Object.fromEntries(written), problems, others };
 }
 

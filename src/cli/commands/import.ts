@@ -28,21 +28,21 @@ export function define(command: CliCommand): void {
     )
     .answer(async (call: Call<ImportOptions>, paths: string[]) => {
       const { importDocuments } = await import("../../import/run.ts");
-      const { outcomeText } = await import("../../import/report.ts");
+      const { resultText } = await import("../../import/report.ts");
       const { dryRun = false } = call.options;
       const workspace = await call.workspace();
       const { place } = workspace;
-      const outcome = await importDocuments(workspace, paths, call.options);
+      const result = await importDocuments(workspace, paths, call.options);
       const showSource = (source: string): string => relative(".", join(rootOf(place), source));
       const incomplete =
-        outcome.problems.some(isError) ||
-        outcome.skipped.some(({ failed }) => failed) ||
-        outcome.notes.some(({ action }) => action === "kept");
+        result.problems.some(isError) ||
+        result.skipped.some(({ failed }) => failed) ||
+        result.notes.some(({ action }) => action === "kept");
       return {
-        json: { dryRun, ...outcome },
+        json: { dryRun, ...result },
         text: () =>
-          outcomeText(
-            outcome,
+          resultText(
+            result,
             { dryRun, plan: paths.length > 0 ? call.options.plan : undefined },
             fromHere(place),
             showSource,

@@ -17,13 +17,9 @@ import { isAboutPhases, isNamedRoadmap, roadmap } from "./roadmap.ts";
 type Shape = (document: Document, isChosen?: boolean) => NoteDraft[] | undefined;
 
 /** By the plan's word. The first that recognises a document converts it. */
-const SHAPES: Readonly<Record<string, Shape>> = {
-  handoff,
-  decisions: decisionLog,
-  decision,
-  chapters: instructions,
-  journal,
-};
+const SHAPES = new Map<string, Shape>(
+  Object.entries({ handoff, decisions: decisionLog, decision, chapters: instructions, journal }),
+);
 
 const ENDED = "(?:super[sc]eded|deprecated|obsolete|archived|outdated|historical)";
 /** `Status: superseded`, `SUPERSEDED by …`, "This draft has been superseded", or a title that ends in `(obsolete)`. */
@@ -41,30 +37,27 @@ function endedBy({ prose, body, sections }: Document): string | undefined {
     .trim();
 }
 
-/** Beside another tool's tasks lie the papers of past work. Only the tasks say what is open. */
+/** The documents in these folders tell of past work. Only the tool's tasks say what is open. */
 const TOOL_FOLDER = /(?:^|\/)(?:\.taskmaster|openspec|\.?backlog\/docs)\//;
 
 const asHistory = (draft: NoteDraft): NoteDraft => withProperties(draft, { history: "true" });
 
+/** What a document must have to be split by one of these words of the plan. */
+const NEEDED = new Map([
+  ["roadmap", "headings such as `## Phase 1: Title`"],
+  ["decisions", "headings such as `## ADR-1: Title`"],
+  ["tasks", "another tool's tasks"],
+]);
+
 function asChosen(document: Document, { word, rest }: Choice): NoteDraft[] {
   if (word === "arc" || word === "finished") return wholeArc(document, { status: rest || "planned" });
   if (word === "history") return handoff(document) ?? [wholeOf(document)];
-  const drafts = (word === "roadmap" ? roadmap : Object.hasOwn(SHAPES, word) ? SHAPES[word] : undefined)?.(
-    document,
-    true,
+  const drafts = (word === "roadmap" ? roadmap : SHAPES.get(word))?.(document, true);
+  const needed = NEEDED.get(word);
+  if (drafts || !needed) return drafts ?? [wholeOf(document)];
+  throw new Failure(
+    `${document.source} cannot be split as ${word}: it has no ${needed}. Choose another word for it.`,
   );
-  if (!drafts && /^(?:roadmap|decisions|tasks)$/.test(word)) {
-    const wanted =
-      word === "roadmap"
-        ? "headings such as `## Phase 1: Title`"
-        : word === "tasks"
-          ? "another tool's tasks"
-          : "headings such as `## ADR-1: Title`";
-    throw new Failure(
-      `${document.source} cannot be split as ${word}: it has no ${wanted}. Choose another word for it.`,
-    );
-  }
-  return drafts ?? [wholeOf(document)];
 }
 
 export interface ShapeContext {
@@ -80,7 +73,7 @@ function asFound(
   { scripture, wasSplit }: ShapeContext,
 ): NoteDraft[] {
   const isOfTool = TOOL_FOLDER.test(document.source) && !wasSplit(document.source);
-  for (const shape of isOfTool ? [handoff, decision, instructions] : Object.values(SHAPES)) {
+  for (const shape of isOfTool ? [handoff, decision, instructions] : SHAPES.values()) {
     const drafts = shape(document);
     if (drafts) return drafts;
   }

@@ -4,6 +4,7 @@ import { brief, count } from "../../scripture/phrases.ts";
 import { type Document, plain, titleIn } from "../document.ts";
 import {
   headingAbove,
+  isWhole,
   type NoteDraft,
   originMaker,
   propertyIn,
@@ -59,19 +60,20 @@ export function criteriaFor(
   return { criteria, links };
 }
 
-/** A whole document as one arc, followed by its criteria. `key` tells it from other arcs of the same source. */
+/**
+ * A whole document as one arc, followed by its criteria. `key` tells it from other arcs of the same source,
+ * and `alias` is its id in another tool.
+ */
 export function wholeArc(
   document: Document,
-  { title = titleIn(document), status = "planned", key = "" } = {},
+  { title = titleIn(document), status = "planned", key = "", alias = "" } = {},
 ): [NoteDraft, ...NoteDraft[]] {
   const origin = document.source + (key && `#${key}`);
   const heading = { origin, title, subject: key || "exit", stated: status };
   const { criteria, links } = criteriaFor(document, heading, criteriaIn(document, document.body));
   const { parts } = wholeOf(document, [...headingAbove(document, "Goal"), ...links]);
-  return [
-    { document, origin, type: "arc", name: slugOf(title), properties: { title, status }, parts },
-    ...criteria,
-  ];
+  const properties = { title, status, ...(alias && { aliases: [alias] }) };
+  return [{ document, origin, type: "arc", name: slugOf(title), properties, parts }, ...criteria];
 }
 
 /** A done arc needs a criterion, so the statement that it is done becomes one. */
@@ -80,7 +82,7 @@ export function completionOf(arc: NoteDraft): NoteDraft {
   const evidence = `Marked done in ${arc.document.source}, under ${propertyIn(arc, "title")}`;
   return {
     document: arc.document,
-    origin: `${arc.origin}${arc.origin === arc.document.source ? "#" : "/"}part`,
+    origin: `${arc.origin}${isWhole(arc) ? "#" : "/"}part`,
     type: "criterion",
     name: slugOf(title),
     properties: { title, status: "met", evidence },

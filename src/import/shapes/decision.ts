@@ -4,10 +4,10 @@ import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
-import { type NoteDraft, linkInPlace, promoted, wholeOf } from "../draft.ts";
+import { type NoteDraft, splitInto, wholeOf } from "../draft.ts";
 import { anyOf } from "./decision-words.ts";
-import { fieldOf, statusIn } from "./fields.ts";
-import { DAY } from "./journal.ts";
+import { fieldOf, statedStatus } from "./fields.ts";
+import { WRITTEN_DAY } from "./journal.ts";
 
 /** `adr/`, `rfcs/`, `architecture-decisions/`. */
 const FOLDER = /(?:^|\/)(?:adrs?|rfcs?|[\w-]*decisions?(?:-records)?)\//i;
@@ -31,10 +31,10 @@ function decisionOf(
   const field = (names: string) => fieldOf(document, span, names);
   const stated = field(anyOf("status"));
   const isSettled = field(`rfc pr|start date|${anyOf("decision")}`) !== undefined;
-  const known = stated ? statusIn(stated) : isSettled ? "accepted" : undefined;
+  const known = stated ? statedStatus(stated) : isSettled ? "accepted" : undefined;
   const dated = field(anyOf("date"));
   const day = [dated, stated, stemOf(document.source), title].flatMap(
-    (text) => DAY.exec(text ?? "")?.[0] ?? [],
+    (text) => WRITTEN_DAY.exec(text ?? "")?.[0] ?? [],
   )[0];
   const read = readDate(day ?? dated ?? "");
   const deciders = field(anyOf("deciders"));
@@ -100,25 +100,15 @@ export function decisionLog(document: Document, isChosen = false): NoteDraft[] |
   if (!isChosen && (!/decision|adr/i.test(stem) || NUMBERED.test(stem))) return undefined;
   if (records.length === 0 || (records.length === 1 && records[0] === document.sections[0])) return undefined;
   const taken = new Set<string>();
-  const drafts = records.map((section): NoteDraft => {
+  return splitInto(document, records, { shape: "decisions", why: "it has numbered decisions" }, (section) => {
     const title = plain(section.title);
     const number = slugOf(LOG_ENTRY.exec(section.title)?.[1] ?? "");
     let origin = `${document.source}#${number}`;
     while (taken.has(origin)) origin += "~";
     taken.add(origin);
     const name = slugOf(title.replace(/^\W*dec(?:ision)?[-_ ]*/i, ""));
-    return {
-      document,
-      origin,
-      name,
-      parts: promoted(document, section),
-      ...decisionOf(document, section, title),
-    };
+    return { origin, name, ...decisionOf(document, section, title) };
   });
-  const links = records.map((section, at) =>
-    linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
-  );
-  return [{ ...wholeOf(document, links), shape: "decisions", why: "it has numbered decisions" }, ...drafts];
 }
 
 /** A record in the Nygard, MADR or RFC style, kept whole. */

@@ -56,12 +56,10 @@ const BEFORE_BOX = new RegExp(`(?=${TICKED.source}|${UNTICKED.source})`, "iu");
 
 const wordsOf = (text: string): string => plain(text.replace(TICKED, "")).replace(/^\P{L}+/u, "");
 const statusOf = (text: string): string[] =>
-  STATUSES.find(([, words]) => words.test(wordsOf(text)))
-    ?.slice(0, 1)
-    .map(String) ?? [];
+  STATUSES.flatMap(([status, words]) => (words.test(wordsOf(text)) ? status : [])).slice(0, 1);
 
 /** The status that a field states. A template's list of them all, with none chosen, states none. */
-export function statusIn(field: string): string | undefined {
+export function statedStatus(field: string): string | undefined {
   const text = field.normalize().replace(/~~.*?~~/g, "");
   const isListed = /^\s*[-*+] /.test(text) && !/\d/.test(text);
   const options = (isListed ? text : (text.trim().split("\n")[0] ?? ""))

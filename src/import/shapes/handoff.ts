@@ -1,9 +1,10 @@
 import type { Span } from "../../notes/source.ts";
-import { readDate, stampOf } from "../../scripture/dates.ts";
+import { isoDate, stampOf } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS } from "../../scripture/journal.ts";
+import { compare } from "../../scripture/scripture.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
-import { type NoteDraft, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
-import { DAY } from "./journal.ts";
+import { type NoteDraft, replaced, headingShifts, trimmed, wholeOf } from "../draft.ts";
+import { WRITTEN_DAY } from "./journal.ts";
 
 const NAME = /hand[-_ ]?(?:off|over)/i;
 /** Headings such as `Next steps`, `To do` or `Pick up here`. */
@@ -36,13 +37,13 @@ export function handoff(document: Document, isChosen = false): NoteDraft[] | und
 
 export const isPastHandoff = ({ folder }: NoteDraft): boolean => folder === HISTORY;
 
-/** By their numbers. One without a number is the one that is kept up to date. */
+/** The older first, by the numbers in their names. One without a number is kept up to date, so it is the newest. */
 export function compareHandoffs(a: string, b: string): number {
   const numbersIn = (path: string): number[] => stemOf(path).match(/\d+/g)?.map(Number) ?? [Infinity];
   const [ours, theirs] = [numbersIn(a), numbersIn(b)];
   const at = ours.findIndex((number, index) => number !== theirs[index]);
   return at < 0
-    ? ours.length - theirs.length || stemOf(a).length - stemOf(b).length || (a < b ? -1 : Number(a > b))
+    ? ours.length - theirs.length || stemOf(a).length - stemOf(b).length || compare(a, b)
     : Math.sign((ours[at] ?? 0) - (theirs[at] ?? 0));
 }
 
@@ -69,13 +70,14 @@ export function currentHandoff(newest: NoteDraft, agent: string, age: SourceAge 
   const body = { start: isTitle ? first.below : document.body.start, end: document.body.end };
   const sections = isTitle ? rest : document.sections;
   const moved = outermost(sections.filter(({ title }) => NEXT.test(plain(title)) || KEEP.test(plain(title))));
-  const lowered = (span: Span) => shifts(document, span, 3 - Math.min(...sections.map(({ level }) => level)));
+  const lowered = (span: Span) =>
+    headingShifts(document, span, 3 - Math.min(...sections.map(({ level }) => level)));
   const under = (name: RegExp) =>
     moved
       .filter(({ title }) => name.test(plain(title)))
       .map(({ below, end }) => trimmed(document, { start: below, end }))
       .flatMap((span) => replaced(span, lowered(span)));
-  const read = readDate(DAY.exec(stemOf(document.source) + document.text.slice(0, 300))?.[0] ?? "");
+  const day = isoDate(WRITTEN_DAY.exec(stemOf(document.source) + document.text.slice(0, 300))?.[0] ?? "");
   return [
     {
       document,
@@ -84,7 +86,7 @@ export function currentHandoff(newest: NoteDraft, agent: string, age: SourceAge 
       name: agent,
       properties: {
         agent,
-        updated: age ? stampOf(new Date(age.time)) : "date" in read ? read.date : undefined,
+        updated: age ? stampOf(new Date(age.time)) : day,
         head: age?.commit,
       },
       parts: [

@@ -1,7 +1,7 @@
 import { slugOf } from "../../operations/destination.ts";
 import { CONTRACT_BLOCK } from "../../notes/sections.ts";
 import { type Document, holds, outermost, plain, type DocumentSection } from "../document.ts";
-import { type NoteDraft, linkInPlace, originMaker, promoted, wholeOf } from "../draft.ts";
+import { type NoteDraft, originMaker, splitInto, wholeOf } from "../draft.ts";
 
 export const memoryFolderOf = (source: string): string | undefined =>
   /^(?:.*\/)?\.?(?:agent-)?memor(?:y|ies|y-bank)(?=\/)/i.exec(source)?.[0];
@@ -33,16 +33,14 @@ export function instructions(document: Document, isChosen = false): NoteDraft[] 
     );
   const all = chaptersOf(sections);
   const chapters = all.length > 1 ? all : [];
-
   const originOf = originMaker(document);
-
-  const drafts = chapters.map((section): NoteDraft => {
-    const title = plain(section.title).replace(/^\d+(?:\.\d+)*[.):]?\s+/, "");
-    const parts = promoted(document, section);
-    return { document, origin: originOf(title), name: slugOf(title), folder: `imported/${name}`, parts };
-  });
-  const links = chapters.map((section, at) =>
-    linkInPlace(document, section, (drafts[at] as NoteDraft).origin),
+  return splitInto(
+    document,
+    chapters,
+    { shape: "chapters", why: "agents load it at the start" },
+    (section) => {
+      const title = plain(section.title).replace(/^\d+(?:\.\d+)*[.):]?\s+/, "");
+      return { origin: originOf(title), name: slugOf(title), folder: `imported/${name}` };
+    },
   );
-  return [{ ...wholeOf(document, links), shape: "chapters", why: "agents load it at the start" }, ...drafts];
 }

@@ -1,17 +1,25 @@
 import { groupBy } from "../../notes/group.ts";
 import { slugOf } from "../../operations/destination.ts";
-import { readDate } from "../../scripture/dates.ts";
+import { isoDate } from "../../scripture/dates.ts";
 import { type Document, outermost, type DocumentSection, stemOf } from "../document.ts";
-import { type NoteDraft, linkInPlace, type DraftPart, replaced, shifts, trimmed, wholeOf } from "../draft.ts";
+import {
+  type NoteDraft,
+  linkInPlace,
+  type DraftPart,
+  replaced,
+  headingShifts,
+  trimmed,
+  wholeOf,
+} from "../draft.ts";
 
 /** A day as people write it, within a longer text. `readDate` settles what it means. */
-export const DAY =
+export const WRITTEN_DAY =
   /\d{4}[-‐-―/.年]\d\d?[-‐-―/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?(?:st|nd|rd|th)?[ -][A-Za-z]{3,9}[ ,-]+\d{4}|[A-Za-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}/;
 
 const JOURNAL = /journal|diary|(?:^|[^a-z]|dev|work)logs?\b|sessions?\b|progress/i;
 /** `Session 4: 2026-03-04 09:15 (ada, later) — `. Groups: what leads up, day, time, name, the rest of the brackets. */
 const HEADING = new RegExp(
-  `^([^\\p{L}\\p{N}]*(?:(?:session|day|entry|(?:mon|tues|wednes|thurs|fri|satur|sun)day)[ #\\d]*[^\\p{L}\\p{N}]*)?)(${DAY.source})(?:[T ,]+((?:[01]?\\d|2[0-3]):[0-5]\\d)(?![:\\d]| ?[ap]m))?\\]?(?: *[([]@?(\\p{L}[\\p{L}\\p{N}._-]*(?: [\\p{L}\\p{N}.]+)?)([,;/][^()[\\]]*)?[)\\]])?[\\s:—–|·-]*`,
+  `^([^\\p{L}\\p{N}]*(?:(?:session|day|entry|(?:mon|tues|wednes|thurs|fri|satur|sun)day)[ #\\d]*[^\\p{L}\\p{N}]*)?)(${WRITTEN_DAY.source})(?:[T ,]+((?:[01]?\\d|2[0-3]):[0-5]\\d)(?![:\\d]| ?[ap]m))?\\]?(?: *[([]@?(\\p{L}[\\p{L}\\p{N}._-]*(?: [\\p{L}\\p{N}.]+)?)([,;/][^()[\\]]*)?[)\\]])?[\\s:—–|·-]*`,
   "iu",
 );
 /** Words in a heading's brackets that tell when, not who. */
@@ -29,8 +37,8 @@ interface DatedSection {
 function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
   const { words } = section;
   const found = HEADING.exec(text.slice(words.start, words.end));
-  const read = readDate(found?.[2] ?? "");
-  if (!found || "cause" in read) return [];
+  const date = isoDate(found?.[2] ?? "");
+  if (!found || !date) return [];
   const [all, before = "", , clock = "", named, aside] = found;
   const agent = named && !NOT_AN_AGENT.test(named) ? named : undefined;
   // The day and the agent move to the note's properties, where the heading reads well without them.
@@ -38,7 +46,7 @@ function entryOf(section: DocumentSection, { text }: Document): DatedSection[] {
   const runsOn = rest.start === rest.end ? !clock : /\d$/.test(all);
   const keepsWords = /[^\s[]/.test(before) || agent !== named || aside !== undefined || runsOn;
   const heading = ["## ", clock && `${clock.padStart(5, "0")} `, keepsWords ? words : rest];
-  return [{ section, date: read.date, clock: clock.padStart(5, "0"), agent, heading }];
+  return [{ section, date, clock: clock.padStart(5, "0"), agent, heading }];
 }
 
 const isChangelog = ({ source }: Document): boolean =>
@@ -46,11 +54,9 @@ const isChangelog = ({ source }: Document): boolean =>
 
 /** A file of a journal's folder that has its day in its name. */
 function dailyFile(document: Document): NoteDraft[] | undefined {
-  const read = readDate(stemOf(document.source).slice(0, 10));
-  if ("cause" in read || !JOURNAL.test(document.source.split("/").at(-2) ?? "")) return undefined;
-  return [
-    { ...wholeOf(document), type: "journal", properties: { date: read.date }, why: "it is named by its day" },
-  ];
+  const date = isoDate(stemOf(document.source).slice(0, 10));
+  if (!date || !JOURNAL.test(document.source.split("/").at(-2) ?? "")) return undefined;
+  return [{ ...wholeOf(document), type: "journal", properties: { date }, why: "it is named by its day" }];
 }
 
 /** Dated sections become entries, oldest first, in one journal for each day and agent. */
@@ -75,14 +81,14 @@ export function journal(document: Document, isChosen = false): NoteDraft[] | und
       document,
       origin: `${document.source}#${key}`,
       type: "journal",
-      name: agent ? key : `${date}-${slugOf(stemOf(document.source).replace(DAY, "")) || "journal"}`,
+      name: agent ? key : `${date}-${slugOf(stemOf(document.source).replace(WRITTEN_DAY, "")) || "journal"}`,
       properties: { date, agent },
       parts: day.flatMap(({ section, heading }, at) => {
         const body = trimmed(document, { start: section.below, end: section.end });
         return [
           at > 0 ? "\n\n" : "",
           ...heading,
-          ...replaced(body, shifts(document, body, 2 - section.level)),
+          ...replaced(body, headingShifts(document, body, 2 - section.level)),
         ];
       }),
     };

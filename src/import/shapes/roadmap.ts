@@ -10,12 +10,12 @@ import {
   stemOf,
 } from "../document.ts";
 import {
-  type NoteDraft,
   linkInPlace,
+  type NoteDraft,
   originMaker,
   promoted,
-  propertyIn,
   type Replacement,
+  statusIn,
   wholeOf,
 } from "../draft.ts";
 import { criteriaFor, passedOver } from "./arc.ts";
@@ -139,10 +139,10 @@ function goalHeading(document: Document, section: DocumentSection): Replacement[
   return [{ start: line.start, end: line.start, parts: [`${gap}## Goal\n\n`] }];
 }
 
-const tally = (criteria: readonly NoteDraft[]): string =>
+const whyUnstated = (criteria: readonly NoteDraft[]): string =>
   criteria.length === 0
     ? "it states no status, and has no exit criteria"
-    : `${criteria.filter((one) => propertyIn(one, "status") === "met").length} of its ${criteria.length} exit criteria are ticked`;
+    : `${criteria.filter((one) => statusIn(one) === "met").length} of its ${criteria.length} exit criteria are ticked`;
 
 function doubtsAbout({ stated }: Phase, status: State): string[] {
   if (stated === "done" && status !== "done") return ["is marked done, but has open criteria: active"];
@@ -150,7 +150,7 @@ function doubtsAbout({ stated }: Phase, status: State): string[] {
   return !stated && status === "active" ? ["is active only because some of it is ticked"] : [];
 }
 
-function arcOf(
+function arcFrom(
   document: Document,
   phase: Phase,
   originOf: ReturnType<typeof originMaker>,
@@ -159,7 +159,7 @@ function arcOf(
   const origin = originOf(phase.subject);
   const status = statusOf(document, phase);
   const { criteria, links } = criteriaFor(document, { ...phase, origin }, items, originOf);
-  const inner = phase.inner.map((one) => arcOf(document, one, originOf));
+  const inner = phase.inner.map((one) => arcFrom(document, one, originOf));
   const arc: NoteDraft = {
     document,
     origin,
@@ -171,7 +171,7 @@ function arcOf(
       ...inner.map(({ link }) => link),
       ...goalHeading(document, section),
     ]),
-    why: phase.stated ? `it is marked ${phase.stated}` : tally(criteria),
+    why: phase.stated ? `it is marked ${phase.stated}` : whyUnstated(criteria),
     isGuess: !phase.stated && status === "active",
     remarks: doubtsAbout(phase, status),
   };
@@ -197,7 +197,7 @@ export function roadmap(document: Document, isChosen = false): NoteDraft[] | und
   const isNamed = isChosen || isNamedRoadmap(document);
   if (!phases.some(({ items }) => isNamed || items.length > 0)) return undefined;
   const originOf = originMaker(document);
-  const arcs = phases.map((phase) => arcOf(document, phase, originOf));
+  const arcs = phases.map((phase) => arcFrom(document, phase, originOf));
   const links = arcs.map(({ link }) => link);
   const outside = criteriaIn(document, document.body).filter(
     ({ start }) => !links.some((link) => holds(link, start)),

@@ -1,7 +1,7 @@
-import { groupBy } from "../../notes/group.ts";
+import { groupBy, reachable } from "../../notes/group.ts";
 import { folderOf } from "../../notes/resolve.ts";
 import { stemOf } from "../document.ts";
-import { type NoteDraft, isSpan } from "../draft.ts";
+import { isSpan, isWhole, type NoteDraft } from "../draft.ts";
 import { anyOf } from "./decision-words.ts";
 
 const SELF = "(?:this(?: (?:rfc|adr|record|decision|proposal))?|it)";
@@ -30,8 +30,9 @@ export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly
   const byName = groupBy(origins, (origin) => nameOf(origin).toLowerCase());
   const byNumber = groupBy(origins, (origin) => `${seriesOf(origin)}${numberOf(nameOf(origin))}`);
 
-  function named({ origin, document, parts }: NoteDraft, pattern: RegExp): string[] {
-    const head = origin === document.source ? document.text.slice(0, document.body.start) : "";
+  function named(draft: NoteDraft, pattern: RegExp): string[] {
+    const { origin, document, parts } = draft;
+    const head = isWhole(draft) ? document.text.slice(0, document.body.start) : "";
     const text = parts
       .map((part) => (isSpan(part) ? document.prose.slice(part.start, part.end) : ""))
       .join("");
@@ -48,11 +49,9 @@ export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly
   }
 
   const edges = new Map<string, Set<string>>();
-  const reaches = (from: string, to: string, seen = new Set<string>()): boolean =>
-    from === to ||
-    (!seen.has(from) && [...(edges.get(from) ?? [])].some((next) => reaches(next, to, seen.add(from))));
   const add = (newer: string, older: string): void => {
-    if (!reaches(older, newer)) edges.set(newer, (edges.get(newer) ?? new Set<string>()).add(older));
+    const closesCircle = reachable([older], (one) => edges.get(one) ?? []).has(newer);
+    if (!closesCircle) edges.set(newer, (edges.get(newer) ?? new Set<string>()).add(older));
   };
   const replaced = new Set<string>();
   for (const draft of decisions) {

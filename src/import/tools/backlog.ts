@@ -6,7 +6,7 @@ import { nameOf } from "../../notes/resolve.ts";
 import { frontmatterSpan } from "../../notes/source.ts";
 import { pathsUnder } from "../../scripture/globs.ts";
 import { type Document, stemOf } from "../document.ts";
-import { type NoteDraft, wholeOf, withProperties } from "../draft.ts";
+import { type NoteDraft, wholeOf } from "../draft.ts";
 import { wholeArc } from "../shapes/arc.ts";
 import {
   draftsOfTasks,
@@ -19,7 +19,7 @@ import {
 
 /** Groups: the folders above, and the kind of file. A file is named `task-12 - Title.md`. */
 const FILE = /^((?:.*\/)?)(tasks|completed|drafts|milestones)\/[a-z]+-[\d.]+ - [^/]*\.md$/i;
-const placeOf = ({ source }: Document) => {
+const locationOf = ({ source }: Document) => {
   const [, above = "", kind] = FILE.exec(source) ?? [];
   return {
     root: above.replace(/(?<=^|\/)archive\/$/, ""),
@@ -28,11 +28,11 @@ const placeOf = ({ source }: Document) => {
   };
 };
 
-const all = ({ facts }: Document, key: string): string[] => textsOf(propertyOf(facts, key));
+const valuesIn = ({ facts }: Document, key: string): string[] => textsOf(propertyOf(facts, key));
 const idOf = (document: Document): string =>
-  all(document, "id")[0] ?? stemOf(document.source).split(" ")[0] ?? "";
+  valuesIn(document, "id")[0] ?? stemOf(document.source).split(" ")[0] ?? "";
 const titleOf = (document: Document): string =>
-  all(document, "title")[0] ??
+  valuesIn(document, "title")[0] ??
   stemOf(document.source)
     .replace(/^\S+ - /, "")
     .replaceAll("-", " ");
@@ -56,8 +56,8 @@ function statusesIn(settings: string | undefined): string[] {
 }
 
 function stateOf(document: Document, statuses: readonly string[]): Pick<Task, "status" | "hold" | "remarks"> {
-  const { kind, isArchived } = placeOf(document);
-  const stated = all(document, "status")[0] ?? "";
+  const { kind, isArchived } = locationOf(document);
+  const stated = valuesIn(document, "status")[0] ?? "";
   const word = stated.toLowerCase();
   if (kind === "completed" || word === statuses.at(-1) || word === "done") return { status: "done" };
   if (isArchived || /won['’]?t|cancel|reject/.test(word)) return { status: "dropped" };
@@ -71,12 +71,12 @@ function stateOf(document: Document, statuses: readonly string[]): Pick<Task, "s
 }
 
 function backlogAt(root: string, documents: readonly Document[], input: ToolInput): NoteDraft[] {
-  const ofKind = (kind: RegExp) => documents.filter((one) => kind.test(placeOf(one).kind ?? ""));
+  const ofKind = (kind: RegExp) => documents.filter((one) => kind.test(locationOf(one).kind ?? ""));
   const [files, milestones] = [ofKind(/tasks|completed/), ofKind(/milestones/)];
   const settings = [`${root}config.yml`, root.replace(/[^/]*\/$/, "backlog.config.yml")].find(input.read);
   const statuses = statusesIn(settings && input.read(settings));
   const byNumber = groupBy(
-    files.filter((one) => !placeOf(one).isArchived),
+    files.filter((one) => !locationOf(one).isArchived),
     (one) => numberOf(idOf(one)),
   );
   const completed = new Set(
@@ -86,8 +86,9 @@ function backlogAt(root: string, documents: readonly Document[], input: ToolInpu
   const home = input.documentOf(settings ?? files[0]?.source ?? root, "");
   const unfiled = new Map<string, string>();
   function arcFor(document: Document): string {
-    const parent = byNumber.get(numberOf(all(document, "parent_task_id")[0] ?? ""))?.[0];
-    const name = all(document, "milestone")[0] ?? (parent && all(parent, "milestone")[0]) ?? "Backlog";
+    const parent = byNumber.get(numberOf(valuesIn(document, "parent_task_id")[0] ?? ""))?.[0];
+    const name =
+      valuesIn(document, "milestone")[0] ?? (parent && valuesIn(parent, "milestone")[0]) ?? "Backlog";
     const file = milestones.find((one) =>
       [idOf(one), titleOf(one)].some((own) => own.toLowerCase() === name.toLowerCase()),
     );
@@ -96,7 +97,7 @@ function backlogAt(root: string, documents: readonly Document[], input: ToolInpu
   }
 
   const tasks = files.map((document): Task => {
-    const needed = all(document, "dependencies");
+    const needed = valuesIn(document, "dependencies");
     const missing = needed.find(
       (id) => byNumber.get(numberOf(id))?.length !== 1 && !completed.has(numberOf(id)),
     );
@@ -105,8 +106,8 @@ function backlogAt(root: string, documents: readonly Document[], input: ToolInpu
       origin: document.source,
       ids: [idOf(document)],
       title: titleOf(document),
-      priority: priorityNamed(all(document, "priority")[0]),
-      owner: all(document, "assignee")[0]?.replace(/^@/, ""),
+      priority: priorityNamed(valuesIn(document, "priority")[0]),
+      owner: valuesIn(document, "assignee")[0]?.replace(/^@/, ""),
       arc: arcFor(document),
       after: needed.flatMap((id) => byNumber.get(numberOf(id)) ?? []).map(({ source }) => source),
       hold: missing && `it depends on ${missing}, which names no single task`,
@@ -117,11 +118,10 @@ function backlogAt(root: string, documents: readonly Document[], input: ToolInpu
   const arcs = [
     ...milestones.flatMap((document) => {
       const status =
-        placeOf(document).isArchived && statusOf(document.source) === "planned"
+        locationOf(document).isArchived && statusOf(document.source) === "planned"
           ? "dropped"
           : statusOf(document.source);
-      const [arc, ...criteria] = wholeArc(document, { title: titleOf(document), status });
-      return [withProperties(arc, { aliases: [idOf(document)] }), ...criteria];
+      return wholeArc(document, { title: titleOf(document), status, alias: idOf(document) });
     }),
     ...[...unfiled].flatMap(([origin, title]) =>
       wholeArc(home, { title, key: title, status: statusOf(origin) }),
@@ -138,7 +138,7 @@ export function backlog(input: ToolInput): ToolOutput {
   const own = input.documents.filter(({ source, text }) => FILE.test(source) && frontmatterSpan(text));
   const byRoot = groupBy(
     own.map((document) => readable(document, input)),
-    (document) => placeOf(document).root,
+    (document) => locationOf(document).root,
   );
   return { drafts: [...byRoot].flatMap(([root, documents]) => backlogAt(root, documents, input)) };
 }

@@ -1,8 +1,7 @@
 // Beads: the JSONL that `bd export` writes, with one issue on a line.
 import * as z from "zod";
-import { groupBy } from "../../notes/group.ts";
+import { groupBy, reachable } from "../../notes/group.ts";
 import { count } from "../../scripture/phrases.ts";
-import { withProperties } from "../draft.ts";
 import { wholeArc } from "../shapes/arc.ts";
 import { eachFile, parsed, text } from "./json.ts";
 import {
@@ -69,22 +68,20 @@ function beadsIn(source: string, jsonl: string, { documentOf, now }: ToolInput):
     (dependencies ?? []).flatMap(
       ({ depends_on_id, type }) => (kind.test(type ?? "blocks") && byId.get(depends_on_id)) || [],
     );
-  /** The issue, then its parents. */
-  const lineOf = (issue: Issue): Issue[] => {
-    const line = new Set([issue]);
-    for (const one of line) for (const parent of linked(one, /^parent-child$/)) line.add(parent);
-    return [...line];
-  };
+
+  const withParents = (issue: Issue): Issue[] => [
+    ...reachable([issue], (one) => linked(one, /^parent-child$/)),
+  ];
   const originOf = ({ id }: Pick<Issue, "id">): string => `${source}#${id}`;
   const work = issues.filter((issue) => isWork(issue) && !isEpic(issue));
-  const byEpic = groupBy(work, (issue) => lineOf(issue).find(isEpic));
+  const byEpic = groupBy(work, (issue) => withParents(issue).find(isEpic));
   const isDeferred = ({ status, defer_until }: Issue): boolean =>
     status === "deferred" || Date.parse(defer_until ?? "") > now.getTime();
 
   const tasks = work.map((issue): Task => {
-    const line = lineOf(issue);
+    const lineage = withParents(issue);
     // What blocks an open parent blocks its children, and an open epic stands for its tasks.
-    const blockers = line
+    const blockers = lineage
       .filter((one) => one === issue || !isClosed(one))
       .flatMap((one) => linked(one, BLOCKING));
     const tasksOf = (one: Issue): Issue[] =>
@@ -99,9 +96,9 @@ function beadsIn(source: string, jsonl: string, { documentOf, now }: ToolInput):
       status: statusOf(issue),
       priority: issue.priority ?? 0,
       owner: issue.assignee ?? undefined,
-      arc: originOf(line.find(isEpic) ?? { id: "backlog" }),
+      arc: originOf(lineage.find(isEpic) ?? { id: "backlog" }),
       after: blockers.flatMap(tasksOf).map(originOf),
-      hold: line.some(isDeferred)
+      hold: lineage.some(isDeferred)
         ? "it is deferred"
         : isParked
           ? `it is ${issue.pinned ? "pinned" : (issue.status ?? "")}`
@@ -112,12 +109,12 @@ function beadsIn(source: string, jsonl: string, { documentOf, now }: ToolInput):
   const arcs = issues.filter(isEpic).flatMap((epic) => {
     const hasBegun = statusOf(epic) === "doing" || statusAt(epic.id) !== "planned";
     const status = isClosed(epic) ? "done" : hasBegun ? "active" : "planned";
-    const [arc, ...criteria] = wholeArc(documentOf(source, textOf(epic)), {
+    return wholeArc(documentOf(source, textOf(epic)), {
       title: epic.title,
       status,
       key: epic.id,
+      alias: epic.id,
     });
-    return [withProperties(arc, { aliases: [epic.id] }), ...criteria];
   });
   const rest = wholeArc(documentOf(source, "The issues that are in no epic."), {
     title: "Backlog",
@@ -125,19 +122,11 @@ function beadsIn(source: string, jsonl: string, { documentOf, now }: ToolInput):
     key: "backlog",
   });
   const left = issues.filter((issue) => !isWork(issue)).length;
+  const reason = `only its ${count(left, "issue")} that Beads marks as ephemeral, deleted or no work`;
   return {
     drafts: draftsOfTasks("Beads", [...arcs, ...(byEpic.has(undefined) ? rest : [])], tasks),
-    skipped:
-      left > 0
-        ? [
-            {
-              source,
-              reason: `only its ${count(left, "issue")} that Beads marks as ephemeral, deleted or no work`,
-            },
-          ]
-        : [],
+    skipped: left > 0 ? [{ source, reason }] : [],
   };
 }
 
-export const beads = (input: ToolInput): ToolOutput =>
-  eachFile(input, /\.jsonl$/, (source, jsonl) => beadsIn(source, jsonl, input));
+export const beads = (input: ToolInput): ToolOutput => eachFile(input, /\.jsonl$/, beadsIn);

@@ -1,10 +1,13 @@
 // A `tasks.md` in which each checkbox is a task, as spec-kit and OpenSpec keep them.
+import { groupBy } from "../../notes/group.ts";
+import { nameOf } from "../../notes/resolve.ts";
 import type { Span } from "../../notes/source.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { type Document, holds, linesOf, plain } from "../document.ts";
 import { type NoteDraft, wholeOf } from "../draft.ts";
-import { isOpen, type Task } from "./tasks.ts";
+import { wholeArc } from "../shapes/arc.ts";
+import { isOpen, statusOfGroup, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
 export interface ChecklistItem extends Span {
   /** The task's number, if it has one, and the words after it. */
@@ -96,6 +99,25 @@ export function checklistOf(
   const list = { ...wholeOf(document, links), name: slugOf(`${prefix}-tasks`) };
   return { tasks, list: { ...list, shape: "tasks", why: "each checkbox is a task" } };
 }
+
+/** Converts each folder that a pattern matches, given the documents in it. */
+export function eachFolder(
+  input: ToolInput,
+  pattern: RegExp,
+  convert: (folder: string, documents: readonly Document[], input: ToolInput) => NoteDraft[],
+): ToolOutput {
+  const byFolder = groupBy(input.documents, ({ source }) => pattern.exec(source)?.[0]);
+  return { drafts: [...byFolder].flatMap(([folder, own]) => (folder ? convert(folder, own, input) : [])) };
+}
+
+export const statusOfItems = (items: readonly ChecklistItem[]): string =>
+  statusOfGroup(items.map(({ isTicked }) => ({ status: isTicked ? "done" : "todo" })));
+
+/** A folder's arc, with its criteria. Where `home` is only the list of tasks, the arc is a piece of it with no text. */
+export const arcOfFolder = (home: Document, options: { title: string; status: string; alias: string }) =>
+  nameOf(home.source) === "tasks.md"
+    ? wholeArc({ ...home, body: { start: 0, end: 0 } }, { ...options, key: options.alias })
+    : wholeArc(home, options);
 
 /** Another document of a feature's or a change's folder, as a note that is named after that folder. */
 export const companionOf = (document: Document, folder: string, prefix: string): NoteDraft => ({

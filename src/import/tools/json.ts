@@ -26,13 +26,13 @@ export function parsed<Value>(schema: z.ZodType<Value>, json: string, where: str
 
 /** Converts each JSON source of this name. One that cannot be read is reported, and none of it is imported. */
 export function eachFile(
-  { data }: ToolInput,
+  input: ToolInput,
   name: RegExp,
-  convert: (source: string, text: string) => ToolOutput,
+  convert: (source: string, text: string, input: ToolInput) => ToolOutput,
 ): ToolOutput {
-  const outputs = [...data].map(([source, text]): ToolOutput => {
+  const outputs = [...input.data].map(([source, text]): ToolOutput => {
     try {
-      return name.test(source) ? convert(source, text) : { drafts: [] };
+      return name.test(source) ? convert(source, text, input) : { drafts: [] };
     } catch (error) {
       if (!(error instanceof BadData)) throw error;
       return { drafts: [], skipped: [{ source, reason: error.message, failed: true }] };

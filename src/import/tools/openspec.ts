@@ -1,12 +1,18 @@
 // OpenSpec: a folder for each change, `openspec/changes/NAME/`, with `proposal.md` and `tasks.md`.
-import { groupBy } from "../../notes/group.ts";
 import { nameOf } from "../../notes/resolve.ts";
 import { slugOf } from "../../operations/destination.ts";
 import type { Document } from "../document.ts";
 import { type NoteDraft, withProperties } from "../draft.ts";
-import { wholeArc } from "../shapes/arc.ts";
-import { type ChecklistItem, checklistOf, companionOf, itemsOf } from "./checklist.ts";
-import { draftsOfTasks, statusOfGroup, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
+import {
+  arcOfFolder,
+  type ChecklistItem,
+  checklistOf,
+  companionOf,
+  eachFolder,
+  itemsOf,
+  statusOfItems,
+} from "./checklist.ts";
+import { draftsOfTasks, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
 const FOLDER = /^(?:.*\/)?openspec\/changes\/(?:archive\/)?[^/]+\//;
 const TASK_ID = /^\d+(?:\.\w+)*(?=[.:]?\s)/;
@@ -25,17 +31,11 @@ function changeAt(folder: string, documents: readonly Document[], { wasImported 
     list && (!isArchived || wasImported(`${folder.replace(`archive/${name}`, change)}tasks.md`))
       ? itemsOf(list, TASK_ID)
       : [];
-  const status = isArchived
-    ? "done"
-    : statusOfGroup(items.map(({ isTicked }) => ({ status: isTicked ? "done" : "todo" })));
+  const status = isArchived ? "done" : statusOfItems(items);
   const title = change.charAt(0).toUpperCase() + change.slice(1).replaceAll("-", " ");
-  const [whole, ...criteria] = wholeArc(proposal ?? { ...home, body: { start: 0, end: 0 } }, {
-    title,
-    status,
-    key: proposal ? "" : change,
-  });
+  const [whole, ...criteria] = arcOfFolder(home, { title, status, alias: change });
   const why = isArchived ? "OpenSpec has archived it" : undefined;
-  const arc = { ...withProperties(whole, { aliases: [change] }), name: slugOf(change), why };
+  const arc = { ...whole, name: slugOf(change), why };
   const refine = ({ isTicked }: ChecklistItem): Partial<Task> =>
     isArchived && !isTicked ? { status: "dropped" } : {};
   const checklist =
@@ -52,7 +52,4 @@ function changeAt(folder: string, documents: readonly Document[], { wasImported 
   ];
 }
 
-export function openSpec(input: ToolInput): ToolOutput {
-  const byFolder = groupBy(input.documents, ({ source }) => FOLDER.exec(source)?.[0]);
-  return { drafts: [...byFolder].flatMap(([folder, own]) => (folder ? changeAt(folder, own, input) : [])) };
-}
+export const openSpec = (input: ToolInput): ToolOutput => eachFolder(input, FOLDER, changeAt);

@@ -1,11 +1,17 @@
 // spec-kit: a folder for each feature, `specs/001-name/`, with `spec.md`, `plan.md` and `tasks.md`.
-import { groupBy } from "../../notes/group.ts";
 import { nameOf } from "../../notes/resolve.ts";
 import { type Document, outermost, plain, titleIn } from "../document.ts";
-import { type NoteDraft, trimmed, withProperties } from "../draft.ts";
-import { wholeArc } from "../shapes/arc.ts";
-import { type ChecklistItem, checklistOf, companionOf, itemsOf } from "./checklist.ts";
-import { draftsOfTasks, statusOfGroup, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
+import { type NoteDraft, trimmed } from "../draft.ts";
+import {
+  arcOfFolder,
+  type ChecklistItem,
+  checklistOf,
+  companionOf,
+  eachFolder,
+  itemsOf,
+  statusOfItems,
+} from "./checklist.ts";
+import { draftsOfTasks, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
 const FOLDER = /^(?:.*\/)?specs\/\d+-[^/]+\//;
 const TASK_ID = /^T-?\d+[\w.-]*?(?=\.?(?:[\s:]|$))/;
@@ -50,13 +56,8 @@ function featureAt(folder: string, documents: readonly Document[]): NoteDraft[] 
   const feature = nameOf(folder.slice(0, -1));
   const prefix = feature.replace(/-.*/, "");
   const title = titleIn(home).replace(/^(?:Feature Specification|Tasks):\s*/i, "");
-  const status = statusOfGroup(items.map(({ isTicked }) => ({ status: isTicked ? "done" : "todo" })));
-  const [whole, ...criteria] = wholeArc(spec ?? { ...home, body: { start: 0, end: 0 } }, {
-    title,
-    status,
-    key: spec ? "" : feature,
-  });
-  const arc = { ...withProperties(whole, { aliases: [feature] }), name: feature };
+  const [whole, ...criteria] = arcOfFolder(home, { title, status: statusOfItems(items), alias: feature });
+  const arc = { ...whole, name: feature };
 
   const refine = ({ words, start }: ChecklistItem): Partial<Task> => {
     const phase = list?.sections.findLast((section) => section.level === 2 && section.start < start);
@@ -78,7 +79,4 @@ function featureAt(folder: string, documents: readonly Document[]): NoteDraft[] 
   ];
 }
 
-export function specKit({ documents }: ToolInput): ToolOutput {
-  const byFolder = groupBy(documents, ({ source }) => FOLDER.exec(source)?.[0]);
-  return { drafts: [...byFolder].flatMap(([folder, own]) => (folder ? featureAt(folder, own) : [])) };
-}
+export const specKit = (input: ToolInput): ToolOutput => eachFolder(input, FOLDER, featureAt);

@@ -74,16 +74,11 @@ function tasksOf(source: string, tag: string, entries: readonly Entry[], input: 
     return parent && !isSplit(parent) ? parent.id : key;
   };
 
-  function taskOf(
-    entry: Entry,
-    key: string,
-    needed: readonly string[],
-    listed: readonly Entry[],
-    priority: Entry["priority"],
-  ): Task {
-    const isLost = (other: string): boolean =>
-      statusOf(byKey.get(other) ?? { id: other, title: "", status: "cancelled" }) === "dropped";
-    const lost = needed.find(isLost);
+  function taskOf(entry: Entry, parent?: Entry): Task {
+    const keyOf = (own: string): string => (parent ? inFull(parent, own) : own);
+    const [key, needed] = [keyOf(entry.id), (entry.dependencies ?? []).map(keyOf)];
+    const listed = parent || isSplit(entry) ? [] : (entry.subtasks ?? []);
+    const lost = needed.find((other) => !byKey.has(other) || byKey.get(other)?.status === "cancelled");
     const isParked = !/^(?:pending|)$/.test(entry.status ?? "");
     const isSatisfied = (other: string): boolean =>
       chunkKeyOf(other) !== other && byKey.get(other)?.status === "done";
@@ -93,7 +88,7 @@ function tasksOf(source: string, tag: string, entries: readonly Entry[], input: 
       ids: [`${tag === "master" ? "task" : tag}-${key}`, key],
       title: entry.title,
       status: statusOf(entry),
-      priority: priorityNamed(priority ?? "medium"),
+      priority: priorityNamed(entry.priority ?? parent?.priority ?? "medium"),
       arc: `${source}#${tag}`,
       after: needed.filter((other) => !isSatisfied(other)).map((other) => originOf(chunkKeyOf(other))),
       hold: isParked
@@ -102,17 +97,9 @@ function tasksOf(source: string, tag: string, entries: readonly Entry[], input: 
     };
   }
   return entries.flatMap((entry) => {
-    const subtasks = entry.subtasks ?? [];
-    const parent = taskOf(
-      entry,
-      entry.id,
-      entry.dependencies ?? [],
-      isSplit(entry) ? [] : subtasks,
-      entry.priority,
-    );
-    const children = (isSplit(entry) ? subtasks : []).map((one) => {
-      const needed = (one.dependencies ?? []).map((key) => inFull(entry, key));
-      const task = taskOf(one, inFull(entry, one.id), needed, [], one.priority ?? entry.priority);
+    const parent = taskOf(entry);
+    const children = ((isSplit(entry) && entry.subtasks) || []).map((one) => {
+      const task = taskOf(one, entry);
       return isOpen(parent) || !isOpen(task) ? task : { ...task, status: parent.status };
     });
     return [parent, ...children];
@@ -138,19 +125,12 @@ function taskmasterIn(source: string, json: string, input: ToolInput): ToolOutpu
       const after = status === "planned" && Object.hasOwn(tags, current) ? [`${source}#${current}`] : [];
       return { tasks, arc: [{ ...arc, relations: { after } }, ...criteria] };
     });
-  return {
-    drafts: draftsOfTasks(
-      "Taskmaster",
-      lists.flatMap(({ arc }) => arc),
-      lists.flatMap(({ tasks }) => tasks),
-    ),
-  };
+  const [arcs, tasks] = [lists.flatMap(({ arc }) => arc), lists.flatMap((list) => list.tasks)];
+  return { drafts: draftsOfTasks("Taskmaster", arcs, tasks) };
 }
 
 export function taskmaster(input: ToolInput): ToolOutput {
-  const { drafts, skipped = [] } = eachFile(input, /\.json$/, (source, json) =>
-    taskmasterIn(source, json, input),
-  );
+  const { drafts, skipped = [] } = eachFile(input, /\.json$/, taskmasterIn);
   const copies = input.documents
     .filter(({ source }) => /(?:^|\/)\.taskmaster\/(?:tasks|templates)\//.test(source))
     .map(({ source }) => ({ source, reason: "Taskmaster made it from tasks.json, or it is a template" }));

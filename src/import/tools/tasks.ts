@@ -3,7 +3,7 @@ import { groupBy } from "../../notes/group.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
 import type { Document } from "../document.ts";
-import { type NoteDraft, propertyIn, wholeOf, withProperties } from "../draft.ts";
+import { type NoteDraft, statusIn, wholeOf, withProperties } from "../draft.ts";
 import type { Skipped } from "../files.ts";
 
 export interface ToolInput {
@@ -129,7 +129,7 @@ export function draftsOfTasks(tool: string, arcs: readonly NoteDraft[], given: r
     const own = byArc.get(arc.origin) ?? [];
     const open = own.filter(isOpen).length;
     const why = arc.why ?? `${tool} has ${count(own.length, "task")} in it, ${open} open`;
-    const isReopened = open > 0 && /^(?:done|dropped)$/.test(propertyIn(arc, "status"));
+    const isReopened = open > 0 && /^(?:done|dropped)$/.test(statusIn(arc));
     if (!isReopened) return { ...arc, why };
     const remarks = [`is closed in ${tool}, but has open tasks: active`];
     return { ...withProperties(arc, { status: "active" }), why, remarks };
