@@ -122,7 +122,7 @@ export async function rosterOf(
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(crewPlace);
   const unread = crew ? messagesWhere(crew, "state IN ('new', 'rung')") : [];
-  const main = await findMainBranch(crewPlace.repo, scripture.config);
+  const main = await findMainBranch(crewPlace, scripture.config);
   const agents = membersOf(crewPlace)
     .sort((a, b) => compare(a.name, b.name))
     .map(async (member) => ({

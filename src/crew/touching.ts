@@ -1,6 +1,7 @@
 import type { Config } from "../scripture/config/config.ts";
 import type { CrewPlace } from "../workspace/crew-place.ts";
 import { worktreeLine } from "../workspace/lines/lines.ts";
+import type { MainBranch } from "../workspace/lines/main-branch.ts";
 import { unlandedFiles } from "../workspace/lines/unlanded.ts";
 import { placeOf } from "../workspace/place.ts";
 import type { Member } from "./members.ts";
@@ -10,13 +11,13 @@ export async function filesTouchedBy(
   { prefix }: CrewPlace,
   { schema }: Config,
   { vault }: Member,
-  main: string | undefined,
+  main: MainBranch | undefined,
 ): Promise<string[]> {
   const own = [schema.journal, schema.handoff].flatMap((type) =>
     type?.folder ? `${prefix}${type.folder}/` : [],
   );
   // A worktree may be removed at any moment, or have no commit yet.
-  const files = await unlandedFiles(worktreeLine(placeOf(vault)), main ? [`refs/heads/${main}`] : []).catch(
+  const files = await unlandedFiles(worktreeLine(placeOf(vault)), main ? [main.ref] : []).catch(
     () => [],
   );
   const isNote = (path: string): number => Number(prefix !== "" && path.startsWith(prefix));

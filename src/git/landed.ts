@@ -111,3 +111,25 @@ export async function withoutLanded<Work extends BranchWork>(
     return left.length === 0 || hasLanded ? [] : { ...work, edits: new Map(left) };
   });
 }
+
+/** A squash is looked for among this many of the main branch's commits. */
+const MOST_COMMITS = 200;
+
+/** The last commit up to which the work from `base` to `tip` has reached `main` in squashes. Git's patch ids decide. */
+export async function lastSquashed(
+  root: string,
+  base: string,
+  tip: string,
+  main: string,
+): Promise<string | undefined> {
+  async function patchIds(end: string, parent = ""): Promise<string[][]> {
+    const commits = await git(root, ["rev-list", `-${MOST_COMMITS}`, `${base}..${end}`]);
+    const input = commits.replaceAll("\n", `${parent && ` ${parent}`}\n`);
+    const patches = await git(root, ["diff-tree", "--stdin", "-p", "--full-index"], { input });
+    const ids = await git(root, ["patch-id", "--stable"], { input: patches });
+    return ids.split("\n").map((line) => line.split(" "));
+  }
+  const [own, landed] = await Promise.all([patchIds(tip, base), patchIds(main)]);
+  const [, last] = own.find(([id]) => landed.some(([other]) => other === id)) ?? [];
+  return last && ((await lastSquashed(root, last, tip, main)) ?? last);
+}

@@ -1,7 +1,8 @@
 // Brings the main branch into the agent's own, in the agent's worktree.
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
-import { commitOf, git, mergeBase } from "../git/git.ts";
+import { commitOf, git, mergeBase, requireCommit } from "../git/git.ts";
+import { lastSquashed } from "../git/landed.ts";
 import { uncommitted } from "../git/tree.ts";
 import { type Unfinished, unfinishedIn } from "../git/unfinished.ts";
 import { isConflicted, settled } from "../operations/record-run.ts";
@@ -114,6 +115,8 @@ export async function carryOn(workspace: DiskWorkspace, step: GitStep, complaint
   if (complaint) throw new Refusal(`${complaint}\nMend that, then: nw-kb land`);
 }
 
+const REBASE = ["-c", "rebase.updateRefs=false", "rebase", "-q", "--merge", "--no-autosquash"];
+
 /** Leaves HEAD on a commit that holds `main`, or refuses with the conflict left to resolve. */
 export async function bringIn(
   workspace: DiskWorkspace,
@@ -130,10 +133,15 @@ export async function bringIn(
     );
   // A rebase would drop the branch's merges, and with them the conflicts that were resolved there.
   const hasMerges = (await git(root, ["rev-list", "-1", "--merges", `${main}..HEAD`])) !== "";
-  const args =
-    workspace.config.land.method === "merge" || hasMerges
-      ? ["merge", "-q", "--ff", "-m", `Merge branch '${branch}'`, main]
-      : ["-c", "rebase.updateRefs=false", "rebase", "-q", "--merge", "--no-autosquash", main];
-  const complaint = await step(root, ...args);
+  if (workspace.config.land.method === "merge" || hasMerges) {
+    const complaint = await step(root, "merge", "-q", "--ff", "-m", `Merge branch '${branch}'`, main);
+    return complaint ? carryOn(workspace, step, complaint) : undefined;
+  }
+  const tip = await requireCommit(root, "HEAD");
+  let complaint = await step(root, ...REBASE, main);
+  // Commits that a pull request has squashed conflict with their own result, so they are left out.
+  const squashed = complaint && (await lastSquashed(root, base, tip, main));
+  if (squashed && !(await step(root, "rebase", "--abort")))
+    complaint = await step(root, ...REBASE, "--onto", main, squashed);
   if (complaint) await carryOn(workspace, step, complaint);
 }

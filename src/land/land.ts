@@ -1,4 +1,5 @@
 // Takes a branch's work to the main branch, one agent at a time, and only if every proof still holds on the result.
+import type { WaitOptions } from "../crew/leases/queue.ts";
 import { withLease } from "../crew/leases/run.ts";
 import { post } from "../crew/mail/mail.ts";
 import { isSame, membersOf } from "../crew/members.ts";
@@ -20,19 +21,15 @@ import { related } from "../scripture/relations.ts";
 import { stateOf } from "../scripture/criteria.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { findMainBranch } from "../workspace/lines/main-branch.ts";
+import { hasRemote } from "../workspace/crew-place.ts";
+import { findMainBranch, type MainBranch } from "../workspace/lines/main-branch.ts";
 import { openTreeReader } from "../workspace/tree-reader.ts";
 import { advanceMain } from "./advance.ts";
 import { bringIn, carryOn, commitProofs, commitRecords, requireCommitted } from "./bring-in.ts";
 import { type GitStep, gitSteps } from "./git-step.ts";
 import { type Diversion, pushMain, remoteMain } from "./push.ts";
-import { hasRemote } from "../workspace/crew-place.ts";
 
-export interface LandOptions extends Pick<VerifyOptions, "onStart"> {
-  /** How long to wait for the lease, in milliseconds. */
-  readonly timeout: number;
-  readonly onWait?: (obstacle: string) => void;
-}
+export type LandOptions = WaitOptions & Pick<VerifyOptions, "onStart">;
 
 export interface Landing {
   /** False if the problems or the results kept the work from the main branch. */
@@ -80,18 +77,18 @@ const isNewlyStale = (change: Change, criterion: TypedNote): boolean =>
     related(change.after, criterion, "arc").some((arc) => becomes(change, arc, "done")));
 
 /** Tells each agent that has changed one of the landed files too, or owns its ledger. */
-async function tellPeers(crew: Crew, { after, touched }: Change, branch: string): Promise<string[]> {
+async function tellPeers(crew: Crew, { after, touched }: Change, main: MainBranch): Promise<string[]> {
   const peers = membersOf(crew).filter(
     ({ name, vault }) => !isSame(name, crew.agent) && vault !== crew.vault,
   );
   const told = await Promise.all(
     peers.map(async (peer) => {
-      const own = new Set(await filesTouchedBy(crew, after.config, peer, branch));
+      const own = new Set(await filesTouchedBy(crew, after.config, peer, main));
       const isOwner = (path: string): boolean =>
         ledgersOwning(after, path).some((ledger) => names(ledger, "owner", peer.name));
       const files = [...touched].filter((path) => own.has(path) || isOwner(path));
       if (files.length === 0) return [];
-      const text = `${crew.agent} landed on ${branch}, and changed files that you have changed too or own. \`nw-kb land\` brings that in.\n${some(files, 12)}`;
+      const text = `${crew.agent} landed on ${main.name}, and changed files that you have changed too or own. \`nw-kb land\` brings that in.\n${some(files, 12)}`;
       post(crew, { kind: "notice", sender: crew.agent, recipient: peer.name, text });
       return peer.name;
     }),
@@ -120,10 +117,10 @@ async function attempt(
   workspace: IndexedWorkspace,
   crew: Crew,
   step: GitStep,
-  branch: string,
+  main: MainBranch,
   options: LandOptions,
 ): Promise<Landing | undefined> {
-  const { repo } = crew;
+  const [{ repo }, branch] = [crew, main.name];
   await commitRecords(workspace, step);
   const from =
     (hasRemote(crew) ? await remoteMain(crew, branch) : undefined) ??
@@ -154,23 +151,24 @@ async function attempt(
   const moved = await (hasRemote(crew) ? pushMain(crew, step, advance) : advanceMain(repo, step, advance));
   if (!moved) return undefined;
   if (moved !== true) return { ...landing, landed: false, diverted: moved };
-  return { ...landing, told: await tellPeers(crew, change, branch) };
+  return { ...landing, told: await tellPeers(crew, change, main) };
 }
 
 export async function land(workspace: IndexedWorkspace, options: LandOptions): Promise<Landing> {
   const crew = await joinCrew(workspace.place);
   const { repo } = crew;
-  const [branch, own, stopped] = await Promise.all([
-    findMainBranch(repo, workspace.config),
+  const [main, own, stopped] = await Promise.all([
+    findMainBranch(crew, workspace.config),
     currentBranch(repo.root),
     unfinishedIn(repo),
   ]);
-  if (!branch) {
+  if (!main) {
     const wanted = workspace.config.land.branch ?? "main";
     throw new Failure(
       `There is no branch ${wanted} to land on. Name the main branch in nw-kb.yaml, as \`land: {branch: NAME}\`.`,
     );
   }
+  const branch = main.name;
   if (own === branch && !hasRemote(crew))
     throw new Refusal(
       `This worktree is on ${branch}, so its commits are there already. To find regressions: nw-kb verify --all`,
@@ -181,7 +179,7 @@ export async function land(workspace: IndexedWorkspace, options: LandOptions): P
     const step = gitSteps(presence);
     await carryOn(workspace, step);
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const landing = await attempt(workspace, crew, step, branch, options);
+      const landing = await attempt(workspace, crew, step, main, options);
       if (landing) return landing;
     }
     throw new Refusal(

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { assign, type Assignment, parseAssignment } from "../operations/assignments.ts";
 import { announce } from "../crew/remote/decide.ts";
+import { statusInCrew } from "../crew/status.ts";
 import { create } from "../operations/create.ts";
 import { findTyped } from "../operations/find.ts";
 import { handOff } from "../operations/handoff.ts";
@@ -15,7 +16,7 @@ import { problemLine } from "../reports/problems.ts";
 import { searchText } from "../reports/search.ts";
 import { showText } from "../reports/show.ts";
 import { arcsText, statusText } from "../reports/status-text.ts";
-import { arcRow, statusReport } from "../reports/status.ts";
+import { arcRow } from "../reports/status.ts";
 import { askedFor, why } from "../operations/why.ts";
 import { whyText } from "../reports/why.ts";
 import { DEFAULT_LIMIT, search } from "../store/search/search.ts";
@@ -96,12 +97,9 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     "The roadmap with each exit criterion's state, or one arc in full.",
     { arc: z.string().optional(), budget },
     async (workspace, { arc, budget = BUDGET }) => {
+      if (!arc) return statusText(await statusInCrew(workspace), budget);
       const scripture = await workspace.scripture({ typedOnly: true });
-      const { failureOf } = workspace;
-      if (arc)
-        return arcsText([arcRow(scripture, await findTyped(scripture, arc, "arc"), failureOf)], budget);
-      const surroundings = { now: workspace.now(), drifts: await workspace.drifts(), failureOf };
-      return statusText(statusReport(scripture, surroundings), budget);
+      return arcsText([arcRow(scripture, await findTyped(scripture, arc, "arc"), workspace.failureOf)], budget);
     },
   ),
   new: writingTool(

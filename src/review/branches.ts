@@ -4,6 +4,7 @@ import { applyEdits, treeAt } from "../git/tree.ts";
 import { isMarkdown } from "../notes/note.ts";
 import { maskAdded } from "../notes/secrets.ts";
 import type { Workspace } from "../operations/workspace.ts";
+import { shellWord } from "../reports/review/acts.ts";
 import type { Change } from "../rules/rule.ts";
 import { takesActs } from "../scripture/authority.ts";
 import type { Config } from "../scripture/config/config.ts";
@@ -73,7 +74,7 @@ export function workspaceOnBranch(
   { name, branch, change }: LoadedBranch,
   id: string,
 ): Workspace & Pick<DiskWorkspace, "place"> {
-  const checkOut = `To write on that branch, give it a worktree and try again: git worktree add ../FOLDER ${branch ?? "BRANCH"}`;
+  const checkOut = `To write on that branch, give it a worktree and try again: git worktree add ../FOLDER ${shellWord(branch ?? "BRANCH")}`;
   if (!hasRemote(place)) {
     const travel = `To send your word to its agent, set this here and on its machine: git config nw-kb.remote ${name.split("/")[0] ?? ""}`;
     throw new Refusal(

@@ -49,6 +49,10 @@ export async function crewPlaceOf(anywhere: Place): Promise<CrewPlace> {
   return withSettings(place, cache && (await cached(cache, () => askGit(place))));
 }
 
+/** Undefined outside git and in a plain folder of notes, where no crew can work. */
+export const findCrewPlace = async (place: Place): Promise<CrewPlace | undefined> =>
+  inGit(place) && place.configured ? crewPlaceOf(place) : undefined;
+
 /** As `crewPlaceOf` last found it, for code that cannot wait. */
 export const knownCrewPlace = (place: Place): CrewPlace | undefined =>
   inGit(place) ? withSettings(place, settingsCache(place)?.read()) : undefined;

@@ -12,13 +12,14 @@ import { findMainBranch } from "./lines/main-branch.ts";
 import type { DiskWorkspace } from "./workspace.ts";
 
 export async function gitState(repo: Repo, config: Config): Promise<GitState> {
-  const [branch, name, stopped] = await Promise.all([
+  const [branch, main, stopped] = await Promise.all([
     currentBranch(repo.root),
-    findMainBranch(repo, config),
+    findMainBranch({ repo }, config),
     unfinishedIn(repo),
   ]);
-  if (!name || name === branch) return { branch, stopped };
-  const counts = await git(repo.root, ["rev-list", "--left-right", "--count", `refs/heads/${name}...HEAD`]);
+  if (!main || main.name === branch) return { branch, stopped };
+  const name = main.ref.replace(/^refs\/\w+\//, "");
+  const counts = await git(repo.root, ["rev-list", "--left-right", "--count", `${main.ref}...HEAD`]);
   const [behind = 0, ahead = 0] = counts.split("\t").map(Number);
   return { branch, stopped, main: { name, ahead, behind } };
 }

@@ -9,7 +9,7 @@ export function define(command: CliCommand): void {
     .answer(async (call: Call<{ budget?: number }>, names: string[]) => {
       const workspace = await call.workspace();
       const scripture = await workspace.scripture({ typedOnly: true });
-      const { arcRow, statusReport } = await import("../../reports/status.ts");
+      const { arcRow } = await import("../../reports/status.ts");
       const { arcsText, statusText } = await import("../../reports/status-text.ts");
       const { failureOf } = workspace;
       if (names.length > 0) {
@@ -18,11 +18,7 @@ export function define(command: CliCommand): void {
         const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
         return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
       }
-      const status = statusReport(scripture, {
-        now: workspace.now(),
-        drifts: await workspace.drifts(),
-        failureOf,
-      });
+      const status = await (await import("../../crew/status.ts")).statusInCrew(workspace);
       return { json: status, text: () => statusText(status, call.options.budget) };
     });
 }

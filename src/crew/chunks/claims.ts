@@ -65,8 +65,8 @@ function stands(crew: Crew, config: Config, claim: Claim): boolean {
 /** Other machines cannot see a finished chunk until it is on the remote's main branch, so its claim lasts that long. */
 async function isKnownAsDone(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
   if (claim.landed) return claim.landed < Date.now() - REMOTE_GRACE;
-  const main = await findMainBranch(crew.repo, config);
-  const name = `refs/remotes/${crew.remote ?? ""}/${main ?? "HEAD"}:${crew.prefix}${claim.path}`;
+  const main = await findMainBranch(crew, config);
+  const name = `${main?.ref ?? "HEAD"}:${crew.prefix}${claim.path}`;
   const note = propertiesOnly(
     config,
     claim.path,

@@ -2,14 +2,19 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { membersOf, otherLines } from "../../crew/members.ts";
-import { crewPlaceOf } from "../../workspace/crew-place.ts";
+import { commitOf } from "../../git/git.ts";
+import { refFolders } from "../../git/repo.ts";
+import { some } from "../../scripture/phrases.ts";
+import { statOf } from "../../system/disk.ts";
+import { cached, openCache } from "../../workspace/cache.ts";
+import { loadConfig } from "../../workspace/config.ts";
+import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
+import { unmergedBranches } from "../../workspace/lines/branches.ts";
 import { type BranchLine, whereIs, type WorktreeLine } from "../../workspace/lines/lines.ts";
+import { findMainBranch } from "../../workspace/lines/main-branch.ts";
+import { unlandedFiles } from "../../workspace/lines/unlanded.ts";
 import { type GitPlace, inGit, rootOf } from "../../workspace/place.ts";
 import type { HookContext } from "./listener.ts";
-import { refFolders } from "../../git/repo.ts";
-import { cached, openCache } from "../../workspace/cache.ts";
-import { statOf } from "../../system/disk.ts";
-import { some } from "../../scripture/phrases.ts";
 
 const LARGEST_COMPARED = 4_000_000;
 
@@ -26,21 +31,15 @@ function difference(own: string, other: string): string | undefined {
 
 /** Of these lines, those that changed the file. The others lag behind, or have changed only what this one has too. */
 async function changers(
-  place: GitPlace,
+  place: CrewPlace,
   lines: readonly WorktreeLine[],
   path: string,
 ): Promise<WorktreeLine[]> {
-  const [{ commitOf }, { loadConfig }, { findMainBranch }, { unlandedFiles }] = await Promise.all([
-    import("../../git/git.ts"),
-    import("../../workspace/config.ts"),
-    import("../../workspace/lines/main-branch.ts"),
-    import("../../workspace/lines/unlanded.ts"),
-  ]);
   const [main, head] = await Promise.all([
-    findMainBranch(place.repo, await loadConfig(place)),
+    findMainBranch(place, await loadConfig(place)),
     commitOf(place.repo.root, "HEAD"),
   ]);
-  const commits = [main && `refs/heads/${main}`, head].filter((commit) => commit !== undefined);
+  const commits = [main?.ref, head].filter((commit) => commit !== undefined);
   const changed = await Promise.all(
     lines.map((line) => unlandedFiles(line, commits, [path]).catch(() => [])),
   );
@@ -53,10 +52,6 @@ type Changes = Omit<BranchLine, "touched"> & { readonly files: readonly string[]
 async function branchNews({ memory }: HookContext, place: GitPlace, path: string): Promise<string> {
   const stamps = refFolders(place.repo, "heads", "remotes").map((folder) => statOf(folder)?.mtimeMs);
   const branches = await cached(openCache<Changes[]>(place, "branch-files", stamps), async () => {
-    const [{ unmergedBranches }, { loadConfig }] = await Promise.all([
-      import("../../workspace/lines/branches.ts"),
-      import("../../workspace/config.ts"),
-    ]);
     return (await unmergedBranches(place, await loadConfig(place))).filter(({ isMain }) => !isMain);
   });
   const untold = branches.filter(
@@ -78,7 +73,7 @@ async function worktreeNews({ memory }: HookContext, place: GitPlace, path: stri
   });
   const untold =
     differing.length > 0
-      ? (await changers(place, differing, path)).filter((line) => memory.claim(keyOf(line)))
+      ? (await changers(crewPlace, differing, path)).filter((line) => memory.claim(keyOf(line)))
       : [];
   if (untold.length === 0) return "";
   const members = membersOf(crewPlace).sort((a, b) => (b.seen ?? 0) - (a.seen ?? 0));

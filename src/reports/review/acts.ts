@@ -10,7 +10,7 @@ export type ReviewAct = { readonly note: NoteRef } & (
 );
 
 /** Quoted only if need be. Fish reads a backslash even inside single quotes, so that stands outside them too. */
-const shellWord = (text: string): string =>
+export const shellWord = (text: string): string =>
   /^[\p{L}\p{N}._-]+$/u.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 
 /** A line that is safe to paste into a shell, whatever an agent has put in an id or an option. */

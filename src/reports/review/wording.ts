@@ -75,9 +75,8 @@ export function headline(review: Review): string {
   const doubts = review.flags.filter(
     ({ kind }) => kind === "unmoved" || DOUBT_KINDS.some((doubt) => doubt === kind),
   );
-  return doubts.length > 0
-    ? `${count(doubts.length, "proof needs", "proofs need")} your judgment`
-    : "Nothing needs you";
+  if (doubts.length > 0) return `${count(doubts.length, "proof needs", "proofs need")} your judgment`;
+  return review.gaps.length > 0 ? "Nothing that could be read needs you" : "Nothing needs you";
 }
 
 export const isQuiet = (review: Review): boolean =>

@@ -19,7 +19,7 @@ export async function unmergedBranches(place: GitPlace, config: Config): Promise
   const { repo } = place;
   const [head, main, overrides] = await Promise.all([
     commitOf(repo.root, "HEAD"),
-    findMainBranch(repo, config),
+    findMainBranch(place, config).then((found) => found?.name),
     historyOverrides(repo),
   ]);
   if (!head) return [];

@@ -49,7 +49,7 @@ export async function download(place: RemotePlace, deadline: number): Promise<Re
     if (!tip) return { document: EMPTY };
     const commit =
       (await read(tip)) ?? (await fetchLoneCommit(repo.root, remote, CREW_REF, env).then(() => read(tip)));
-    if (commit)
+    if (commit !== undefined)
       return { tip, document: readDocument(commit.slice(commit.indexOf(SUBJECT) + SUBJECT.length), remote) };
   }
   throw new RemoteFailure(`Other machines kept pushing to ${remote} first.`);

@@ -18,8 +18,9 @@ const id = z.string().regex(/^[\w-]{1,64}$/);
 const line = z.string().transform((text) => brief(printable(text), 400));
 const agent = z.string().transform((name) => agentName(name.slice(0, 80)));
 const time = z.number().min(0).max(8e15);
-/** From the repository's root. */
-const notePath = z.string().regex(/^(?!\/)(?!(.*\/)?\.\.\/)[^\\\p{Cc}]+\.md$/iu);
+/** From the repository's root, and within it. */
+export const NOTE_PATH = /^(?!\/)(?!(.*\/)?\.\.\/)[^\\\p{Cc}]+\.md$/iu;
+const notePath = z.string().regex(NOTE_PATH);
 
 /** `age` is how long a thing has existed at least, as machines have measured it, each with its own clock. */
 const aging = { id, age: time };
@@ -142,6 +143,6 @@ export function readDocument(text: string, remote: string): CrewDocument {
     throw new Failure(`${where} was written by a newer nw-kb. Upgrade this one.`);
   const part = brief(printable(error.issues[0]?.path.join(".") ?? ""), 60);
   throw new Failure(
-    `${where} is not as nw-kb writes it${part && ` (at ${part})`}, and was left as it is. To start again, and then have every clone sync: git push ${remote} :${CREW_REF}`,
+    `${where} is not as nw-kb writes it${part && ` (at ${part})`}, and was left as it is. To start again, run \`git push ${remote} :${CREW_REF}\`, and have every clone sync.`,
   );
 }

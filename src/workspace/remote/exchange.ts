@@ -42,7 +42,7 @@ export async function requireRemote({ repo, remote }: RemotePlace): Promise<void
   if (!remote.startsWith("-") && (await gitValue(repo.root, ["config", "--get", `remote.${remote}.url`])))
     return;
   throw new Failure(
-    `nw-kb.remote is "${remote}". Expected a name that \`git remote\` lists, as in: git config nw-kb.remote origin`,
+    `nw-kb.remote is "${remote}". Expected a name that \`git remote\` lists, as in \`git config nw-kb.remote origin\`.`,
   );
 }
 

@@ -6,6 +6,8 @@ import { Failure } from "../../errors.ts";
 import { mergeBase } from "../../git/git.ts";
 import { currentBranch } from "../../git/history.ts";
 import { fetchBranches } from "../../git/network.ts";
+import type { Config } from "../../scripture/config/config.ts";
+import { withStatus } from "../../scripture/properties.ts";
 import { readIfPresent, statOf, writeAtomically } from "../../system/disk.ts";
 import { loadConfig } from "../config.ts";
 import { readCrewLog } from "../crew-log.ts";
@@ -14,37 +16,40 @@ import { otherWorktrees, worktreeLine, type WorktreeLine } from "../lines/lines.
 import { findMainBranch } from "../lines/main-branch.ts";
 import { unlandedFiles } from "../lines/unlanded.ts";
 import { propertiesOnly, textIn } from "../lines/versions.ts";
-import type { Config } from "../../scripture/config/config.ts";
 import { rootOf } from "../place.ts";
 import { readWatchLogs } from "../watch-log.ts";
 import { readCopy, type RemoteCopy, SHARED_TYPES } from "./copy.ts";
-import { type Machine, WATCH_EVENTS } from "./document.ts";
+import { type Machine, NOTE_PATH, WATCH_EVENTS } from "./document.ts";
 import { exchange, ownMachine, type Proposal, requireRemote, withOwn } from "./exchange.ts";
 
 const WEEK = 7 * 86_400_000;
 const MOST_EVENTS = 200;
-/** For each worktree. What is beyond these is seen once its branch is pushed. */
-const [MOST_NOTES, LONGEST_NOTE] = [40, 20_000];
+/** In characters, for each worktree. Notes beyond this are seen once their branch is pushed. */
+const ROOM_FOR_DRAFTS = 800_000;
 
+/** The questions and decisions that a worktree has not landed: those that wait for the architect first, then the latest. */
 async function draftsIn(line: WorktreeLine, config: Config, main: string): Promise<Machine["drafts"]> {
-  const [root, { prefix }] = [rootOf(line.place), line.place];
-  const folders = SHARED_TYPES.map((type) => prefix + (config.schema[type]?.folder ?? "") || ".");
-  const notes = (await unlandedFiles(line, [main], folders))
-    .filter((path) => /^[^\\\p{Cc}]+\.md$/iu.test(path))
-    .map((path) => ({ path, text: textIn(root, path) ?? "", at: statOf(join(root, path))?.mtimeMs ?? 0 }))
-    .filter(({ text }) => text.length <= LONGEST_NOTE)
-    .filter(({ path, text }) => SHARED_TYPES.includes(propertiesOnly(config, path, text)?.type ?? ""))
-    .sort((a, b) => b.at - a.at)
-    .slice(0, MOST_NOTES);
+  const root = rootOf(line.place);
+  let room = ROOM_FOR_DRAFTS;
+  const notes = (await unlandedFiles(line, [main], [line.place.prefix || "."]))
+    .filter((path) => NOTE_PATH.test(path))
+    .flatMap((path) => {
+      const text = textIn(root, path) ?? "";
+      const note = propertiesOnly(config, path, text);
+      if (!note || !SHARED_TYPES.includes(note.type) || text.length > ROOM_FOR_DRAFTS) return [];
+      const waits = Number(withStatus("open", "proposed")(note));
+      return { path, text, waits, at: statOf(join(root, path))?.mtimeMs ?? 0 };
+    })
+    .sort((a, b) => b.waits - a.waits || b.at - a.at)
+    .filter(({ text }) => (room -= text.length) >= 0);
   const base = notes[0] && (await mergeBase(root, "HEAD", main));
-  return base
-    ? [{ name: line.name, branch: await currentBranch(root), base, at: notes[0]?.at ?? 0, notes }]
-    : [];
+  const at = Math.max(...notes.map((note) => note.at));
+  return base ? [{ name: line.name, branch: await currentBranch(root), base, at, notes }] : [];
 }
 
 async function draftsOf(place: RemotePlace): Promise<Machine["drafts"]> {
   const config = await loadConfig(place);
-  const main = `refs/remotes/${place.remote}/${(await findMainBranch(place.repo, config)) ?? "HEAD"}`;
+  const main = (await findMainBranch(place, config))?.ref ?? "HEAD";
   const lines = [worktreeLine(place), ...otherWorktrees(place)].sort((a, b) => (a.name < b.name ? -1 : 1));
   // A worktree may be removed at any moment.
   return (await Promise.all(lines.map((line) => draftsIn(line, config, main).catch(() => [])))).flat();
@@ -80,8 +85,8 @@ export async function publish(
 const triedHere = new Set<string>();
 
 /**
- * For work that goes on without the remote. Gives what went wrong, if anything. A process does it when first asked.
- * After that, if any process has done the work of this name in the last `rest` milliseconds, the outcome is that one's.
+ * Runs an exchange for a caller that can go on without the remote, and gives the cause if it failed. A process always
+ * runs its first one. It skips a later one if any process ran one of this name in the last `rest` milliseconds.
  */
 export async function bestEffort(
   place: RemotePlace,

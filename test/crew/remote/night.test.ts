@@ -31,6 +31,7 @@ test("three clones that share only a git daemon claim, ask, answer, land and rev
     "chunk-b",
   ]);
   expect(laptop.kb("next")).toMatch(/chunk-a is claimed by ada on /);
+  expect(laptop.json("status").ready).toEqual([]);
 
   const call = await begin(bob, ["send", "ada", "May I edit page.js?", "--wait"], "Waiting");
   ada.kb("sync");
@@ -147,4 +148,36 @@ test("land starts again when another machine got there first, and goes round a p
   expect([landed, diverted.pushed]).toEqual([false, expect.stringMatching(/^bob-\w{8}$/)]);
   expect(bare.git("log", "-2", "--format=%s", diverted.pushed)).toBe("Add c.txt\nAdd a.txt");
   expect(bare.git("log", "-1", "--format=%s", "main")).toBe("Add a.txt");
+});
+
+test("an agent goes on after its pull requests were squashed, while its clone's own main lags", () => {
+  const { clone } = pushedProject();
+  const [ada, host] = [clone("ada"), clone("host", { joins: false })];
+  ada.git("switch", "-qc", "ada");
+  for (const step of [1, 2, 3, 4, 5]) {
+    ada.write({ "a.txt": `${step}\n` });
+    ada.commit(`Step ${step}`);
+    if (step % 2) continue;
+    host.write({ "a.txt": `${step}\n` });
+    host.commit(`Squash up to ${step}`);
+  }
+  host.git("push", "-q");
+  expect(ada.kb("land")).toContain("Landed 1 commit");
+  expect(ada.git("log", "-3", "--format=%s", "origin/main")).toBe("Step 5\nSquash up to 4\nSquash up to 2");
+
+  ada.git("branch", "-f", "main", "main~3");
+  expect(ada.json("crew").agents).toMatchObject([{ touching: [] }]);
+});
+
+test("a long question travels too, and so does one outside its folder", () => {
+  const { clone } = pushedProject();
+  const [ada, laptop] = [clone("ada"), clone("laptop")];
+  const question = "---\ntype: question\n---\n";
+  ada.write({
+    "vault/questions/ask-long.md": question + "A line.\n".repeat(5000),
+    "vault/ask-moved.md": question,
+  });
+  ada.kb("sync");
+  const asked = laptop.json("review").needs.questions.map(({ note }) => note.id);
+  expect(asked.sort()).toEqual(["ask-long", "ask-moved"]);
 });

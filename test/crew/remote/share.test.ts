@@ -87,6 +87,7 @@ test("the review tells of a machine that fell silent while its watch was on", ()
   expect(laptop.json("review").gaps).toEqual([
     expect.stringMatching(/^down has not synced since .* for ada/),
   ]);
+  expect(laptop.kb("review")).toContain("Nothing that could be read needs you.");
 });
 
 test("a machine that may push only branches takes nothing, and still hears its answers", () => {
@@ -114,7 +115,7 @@ test("a clone that was copied whole is a machine of its own", () => {
 });
 
 test("what arrives is checked, and can neither speak as nw-kb nor write what no act writes", () => {
-  const { clone, plant } = pushedProject();
+  const { bare, clone, plant } = pushedProject();
   const ada = clone("ada");
   ada.kb("new", "question", "Which?", "--id", "ask-it", "asked-by=ada");
   ada.kb("sync");
@@ -130,6 +131,8 @@ test("what arrives is checked, and can neither speak as nw-kb nor write what no 
   expect(ada.try(["sync"])).toMatchObject(ended(2, /not as nw-kb writes it \(at acts.0.path\)/));
   plant({ format: 2 });
   expect(ada.try(["lease", "hold", "gpu"])).toMatchObject(ended(2, /newer nw-kb/));
+  bare.git("update-ref", "refs/nw-kb/crew", bare.git("hash-object", "-w", "/dev/null"));
+  expect(ada.kb("next")).toMatch(/not as nw-kb writes it.* `git push origin :refs\/nw-kb\/crew`, .*\. Other/);
   ada.git("config", "nw-kb.remote", "orign");
   expect(ada.try(["sync"])).toMatchObject(ended(2, /Expected a name that `git remote` lists/));
 });

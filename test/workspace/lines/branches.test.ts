@@ -41,6 +41,14 @@ test("a pushed branch is a line of work for the review, next, show and the overl
   expect(hook(laptop, "PostToolUse", read)).not.toContain("also changed");
 });
 
+test("a clone with no main branch of its own has a digest, and a branch's name is quoted in advice", () => {
+  const { agent, laptop, push } = cloud();
+  push("x$(y)", () => agent.write(question("ask-it")));
+  agent.git("branch", "-D", "main");
+  expect(agent.kb("digest")).toContain("with 1 commit to land");
+  expect(laptop.try(["review", "answer", "ask-it", "Yes"]).stderr).toContain("../FOLDER 'x$(y)'");
+});
+
 test("what was merged in any way, or abandoned, is left out, and what only looks like it is not", () => {
   const { agent, laptop, push, edit } = cloud();
   const ask = (id) => () => agent.write(question(id));
