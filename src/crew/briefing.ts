@@ -1,6 +1,5 @@
 import { Failure } from "../errors.ts";
-import { crewPlaceOf } from "../workspace/crew-place.ts";
-import { inGit } from "../workspace/place.ts";
+import { findCrewPlace } from "../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { DigestInputs } from "../reports/digest/digest.ts";
 import { brief, some } from "../scripture/phrases.ts";
@@ -13,9 +12,9 @@ import { existingCrew } from "./state.ts";
 /** What the digest tells of the crew. An agent that works alone hears nothing of it. */
 export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInputs["crew"]> {
   const { place, agent } = workspace;
-  if (!inGit(place) || !place.configured) return undefined;
   try {
-    const crewPlace = await crewPlaceOf(place);
+    const crewPlace = await findCrewPlace(place);
+    if (!crewPlace) return undefined;
     const peers = membersOf(crewPlace).flatMap(({ name, left }) => (left || isSame(name, agent) ? [] : name));
     const crew = existingCrew(crewPlace);
     const leases = (crew ? heldLeases(crew) : []).map(({ name, holder, yours, reason }) =>

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { type CrewPlace, crewPlaceOf } from "../workspace/crew-place.ts";
+import { type CrewPlace, crewPlaceOf, findCrewPlace } from "../workspace/crew-place.ts";
 import type { HookCall, Listener } from "../clients/client.ts";
-import { inGit, type Place } from "../workspace/place.ts";
+import type { Place } from "../workspace/place.ts";
 import { isRinging, signIn } from "./signals.ts";
 import { isUnchanged, savedStamps } from "./file-stamps.ts";
 
@@ -26,8 +26,8 @@ export async function wantsWaking(place: Place): Promise<boolean> {
 }
 
 export const listen: Listener = async ({ event, place, room, workspace }) => {
-  if (!inGit(place) || !place.configured) return undefined;
-  const crewPlace = await crewPlaceOf(place);
+  const crewPlace = await findCrewPlace(place);
+  if (!crewPlace) return undefined;
   const isLeaving = event.kind === "end" && event.cause !== "replaced";
   signIn(crewPlace, isLeaving || undefined);
   // A subagent would take the mail away with it, and so might a tool call that the user cut off.

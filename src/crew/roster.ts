@@ -12,6 +12,7 @@ import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
 import { isSame, type Member, membersOf, otherLines, remoteMembers } from "./members.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
+import type { WatchOf } from "./remote/decide.ts";
 import { type Crew, existingCrew } from "./state.ts";
 import { filesTouchedBy } from "./touching.ts";
 import { branchLines, unmergedBranches } from "../workspace/lines/branches.ts";
@@ -117,7 +118,7 @@ function callsOf(crew: Crew): CallRow[] {
 export async function rosterOf(
   workspace: DiskWorkspace,
   crewPlace: CrewPlace,
-  watchOf: (agent: string, vault: string) => string,
+  watchOf: WatchOf,
 ): Promise<Roster> {
   const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
   const crew = existingCrew(crewPlace);

@@ -109,6 +109,15 @@ export function openCrew(crewPlace: CrewPlace): Crew {
   }
 }
 
+export type TableRow = Record<string, string | number | null>;
+
+/** Adds a row, in place of any that has its key. */
+export function putRow({ database }: Crew, table: string, row: TableRow): void {
+  const columns = Object.keys(row);
+  const sql = `REPLACE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => "?").join()})`;
+  database.run(sql, ...Object.values(row));
+}
+
 /** For reading: a repository where no crew ever worked gets no file. */
 export const existingCrew = (crewPlace: CrewPlace): Crew | undefined =>
   existsSync(crewPlace.crew) ? openCrew(crewPlace) : undefined;

@@ -9,7 +9,11 @@ import { otherLines } from "./members.ts";
 export async function statusInCrew(workspace: DiskWorkspace): Promise<Status> {
   const { config, failureOf } = workspace;
   const scripture = await workspace.scripture({ typedOnly: true });
-  const status = statusReport(scripture, { now: workspace.now(), drifts: await workspace.drifts(), failureOf });
+  const status = statusReport(scripture, {
+    now: workspace.now(),
+    drifts: await workspace.drifts(),
+    failureOf,
+  });
   const place = status.ready.length > 0 && (await findCrewPlace(workspace.place));
   if (!place) return status;
   const ready = status.ready.flatMap(({ path }) => scripture.typedAt(path) ?? []);

@@ -17,9 +17,7 @@ export async function filesTouchedBy(
     type?.folder ? `${prefix}${type.folder}/` : [],
   );
   // A worktree may be removed at any moment, or have no commit yet.
-  const files = await unlandedFiles(worktreeLine(placeOf(vault)), main ? [main.ref] : []).catch(
-    () => [],
-  );
+  const files = await unlandedFiles(worktreeLine(placeOf(vault)), main ? [main.ref] : []).catch(() => []);
   const isNote = (path: string): number => Number(prefix !== "" && path.startsWith(prefix));
   return files
     .filter((path) => !own.some((folder) => path.startsWith(folder)))

@@ -1,13 +1,12 @@
 // The MCP server stays where the client started it, while an agent may move to another worktree. So the hook
 // before each call records the caller's folder, under the id that the client also gives the server.
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { CLIENTS } from "../clients/all.ts";
-import { agentName, type Place } from "../workspace/place.ts";
-import { contextsFolder } from "../workspace/paths.ts";
+import type { Place } from "../workspace/place.ts";
+import { contextFile } from "../workspace/paths.ts";
 
-const fileOf = (place: Place, call: string): string => join(contextsFolder(place), agentName(`call.${call}`));
+const fileOf = (place: Place, call: string): string => contextFile(place, `call.${call}`);
 
 export const announceCaller = (place: Place, call: string, folder: string): void =>
   writeAtomically(fileOf(place, call), folder);

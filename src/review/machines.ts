@@ -4,14 +4,14 @@ import { clock, dayName } from "../reports/review/wording.ts";
 import type { WatchLog } from "../reports/watch-log.ts";
 import { some } from "../scripture/phrases.ts";
 import type { CrewRecord } from "../workspace/crew-log.ts";
-import { crewPlaceOf, hasRemote, knownCrewPlace } from "../workspace/crew-place.ts";
-import { inGit, type Place } from "../workspace/place.ts";
+import { findCrewPlace, hasRemote, knownCrewPlace } from "../workspace/crew-place.ts";
+import type { Place } from "../workspace/place.ts";
 import { LONG_SILENCE, otherMachines, readCopy, remoteEvents } from "../workspace/remote/copy.ts";
 import type { Machine } from "../workspace/remote/document.ts";
 
 /** Exchanges with the crew's remote, if it has one, unless that was just done. Gives why it failed, if it did. */
 export async function refresh(place: Place, rest = 0): Promise<string | undefined> {
-  const crewPlace = inGit(place) && place.configured ? await crewPlaceOf(place) : undefined;
+  const crewPlace = await findCrewPlace(place);
   if (!crewPlace || !hasRemote(crewPlace)) return undefined;
   const { bestEffort, publish } = await import("../workspace/remote/publish.ts");
   return bestEffort(crewPlace, "review", rest, () => publish(crewPlace));

@@ -63,7 +63,7 @@ export async function drill(repo: Repo): Promise<{ alarms: Alarm[]; notify: bool
   let fault: string | undefined;
   for (const [alarm, scene] of Object.entries(SCENES)) {
     const text = play(scene, limits);
-    if (text && command) fault ??= await notify(repo, command, `nw-kb ${text}`);
+    if (text && command) fault ??= await notify(repo, command, text);
     const problem = text ? fault : "It did not fire.";
     alarms.push({ alarm, text, sent: command !== undefined && !problem, problem });
   }

@@ -23,7 +23,7 @@ export function notify(repo: Repo, command: string, text: string): Promise<strin
     const timer = setTimeout(() => child.pid && process.kill(-child.pid, "SIGKILL"), TIMEOUT);
     let complaint = "";
     child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-500)));
-    child.stdin.on("error", () => undefined).end(`${printable(maskSecrets(text))}\n`);
+    child.stdin.on("error", () => undefined).end(`nw-kb ${printable(maskSecrets(text))}\n`);
     const finish = (fault?: string): void => {
       clearTimeout(timer);
       child.stderr.destroy();
@@ -47,7 +47,7 @@ export async function sendOutbox(
     return transition({ ...watch, outbox: [] });
   });
   for (const [at, text] of queue.entries()) {
-    const fault = command && (await notify(repo, command, `nw-kb ${text}`));
+    const fault = command && (await notify(repo, command, text));
     if (!fault) continue;
     const effects = logFault ? [log("alert", `${fault} It will be tried again.`)] : [];
     await decide(repo, agent, (watch) =>

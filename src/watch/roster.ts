@@ -1,8 +1,8 @@
 // The crew and the watch know nothing of each other's state. This is where the two meet.
 import type { Lease } from "../crew/leases/leases.ts";
 import { type AgentRow, type Roster, rosterOf } from "../crew/roster.ts";
-import { crewPlaceOf, hasRemote } from "../workspace/crew-place.ts";
-import { type Place, placeOf, requireGit } from "../workspace/place.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
+import { placeOf, requireGit } from "../workspace/place.ts";
 import { findRepo } from "../git/repo.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { watchStatus } from "./status.ts";
@@ -19,9 +19,8 @@ const BETWEEN_SYNCS = 5000;
 
 export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
   workspace.forget();
-  const place = await crewPlaceOf(workspace.place);
-  await catchUp(place, BETWEEN_SYNCS);
-  return rosterOf(workspace, place, watchOf);
+  await catchUp(workspace.place, BETWEEN_SYNCS);
+  return rosterOf(workspace, await crewPlaceOf(workspace.place), watchOf);
 }
 
 export const isDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";
@@ -35,12 +34,4 @@ export async function toggleWatch({ name, vault, host }: AgentRow): Promise<stri
   if (state === "off") return `${name} is not watched: nw-kb watch start ${name}`;
   await (state === "paused" ? resume(place, name) : pause(place.repo, name));
   return state === "paused" ? `Resumed ${name}.` : `Paused ${name}: it finishes its turn and is left alone.`;
-}
-
-/** A watchdog's sync, which also tells other machines how each watch is doing. Gives why it failed, if it did. */
-export async function syncWatched(anywhere: Place, rest: number): Promise<string | undefined> {
-  const place = await crewPlaceOf(anywhere);
-  return hasRemote(place)
-    ? (await import("../crew/remote/sync.ts")).tryToSync(place, rest, watchOf)
-    : undefined;
 }

@@ -74,7 +74,7 @@ export function decideOrBegin<Decided extends Transition | undefined>(
   return withLock(join(watchFolder(repo, agent), "lock"), work, { noProcess: true });
 }
 
-/** Like `decide`, but does nothing where the watch is off. */
+/** Like `decideOrBegin`, but does nothing where the watch is off. */
 export const decide = (
   repo: Repo,
   agent: string,

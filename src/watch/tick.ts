@@ -119,7 +119,6 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
     if (effect.do !== "end") continue;
     closePane(watch);
     // Its state is gone, so no later tick would send these.
-    if (settings.notify)
-      for (const text of watch.outbox) await notify(repo, settings.notify, `nw-kb ${text}`);
+    if (settings.notify) for (const text of watch.outbox) await notify(repo, settings.notify, text);
   }
 }

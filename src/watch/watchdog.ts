@@ -1,3 +1,4 @@
+import { catchUp } from "../crew/remote/decide.ts";
 import { messageOf } from "../errors.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { sleep } from "../system/processes.ts";
@@ -13,7 +14,7 @@ import { tick } from "./tick.ts";
 import { viewPane } from "./tmux.ts";
 import { type Process, processTree, usageBetween } from "./usage.ts";
 import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
-import { syncWatched } from "./roster.ts";
+import { watchOf } from "./roster.ts";
 
 const SLOWEST_TICK = 2000;
 const SLOWEST_SYNC = 30_000;
@@ -86,7 +87,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
     if (isSyncing) return;
     isSyncing = true;
     void attempt(async () => {
-      const fault = await syncWatched(place, Math.min(limits.backoff, SLOWEST_SYNC));
+      const fault = await catchUp(place, Math.min(limits.backoff, SLOWEST_SYNC), watchOf);
       if (!fault) synced = Date.now();
       else if (Date.now() - synced > LONGEST_OUTAGE) throw new Error(fault);
     }).finally(() => (isSyncing = false));
@@ -122,5 +123,5 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
     await sleep(Math.min(SLOWEST_TICK, watch.limits.backoff / 2));
   }
   // Other machines must learn that the watch has ended, and what the agent asked last.
-  await syncWatched(place, 0);
+  await catchUp(place, 0, watchOf);
 }

@@ -90,6 +90,10 @@ export const contextsFolder = (place: Place): string =>
     "contexts",
   );
 
+/** `name` may hold whatever a client uses as an id. */
+export const contextFile = (place: Place, name: string): string =>
+  join(contextsFolder(place), agentName(name).slice(-120));
+
 /** How far the architect has read the review, for all worktrees. */
 export const reviewMarkFile = (place: Place): string => vaultState(place, "commonDir", "review-read.json");
 

@@ -2,7 +2,7 @@
 // stash, a rebase or a reset. For a finding or a regression, the claim alone says who has it.
 import { rmSync } from "node:fs";
 import { isReadOnly, Refusal } from "../../errors.ts";
-import { type CrewPlace } from "../../workspace/crew-place.ts";
+import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import { isVault, placeOf } from "../../workspace/place.ts";
@@ -13,7 +13,7 @@ import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isPresent, present } from "../presence.ts";
-import { type Crew, existingCrew } from "../state.ts";
+import { type Crew, existingCrew, putRow } from "../state.ts";
 import { isRepair, type Stage, stageOf, wasGivenBack } from "./given-back.ts";
 import { decide } from "../remote/decide.ts";
 import { readBlobs } from "../../git/git.ts";
@@ -140,11 +140,8 @@ function claimFirst<Chunk extends Row>(
       return !claim || !stands(crew, config, claim);
     });
     if (!chunk) return undefined;
-    const values = [fold(chunk.id), crew.agent, crew.vault, chunk.path, Date.now(), writer];
-    crew.database.run(
-      "REPLACE INTO claims (chunk, agent, vault, path, at, writer) VALUES (?, ?, ?, ?, ?, ?)",
-      ...values,
-    );
+    const { agent, vault } = crew;
+    putRow(crew, "claims", { chunk: fold(chunk.id), agent, vault, path: chunk.path, at: Date.now(), writer });
     return chunk;
   });
 }

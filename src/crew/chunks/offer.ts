@@ -1,6 +1,5 @@
 import type { ArcStep } from "../../reports/arc-steps.ts";
-import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
-import { inGit } from "../../workspace/place.ts";
+import { type CrewPlace, findCrewPlace } from "../../workspace/crew-place.ts";
 import { some } from "../../scripture/phrases.ts";
 import { isFinished, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
@@ -194,10 +193,9 @@ async function chunksAcrossLines(
  */
 export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
   const { place, agent } = workspace;
-  const isShared = inGit(place) && place.configured;
-  const [crewPlace, branches, notes] = await Promise.all([
-    isShared ? crewPlaceOf(place) : undefined,
-    isShared ? branchLines(place, workspace.config) : [],
+  const crewPlace = await findCrewPlace(place);
+  const [branches, notes] = await Promise.all([
+    crewPlace ? branchLines(crewPlace, workspace.config) : [],
     workspace.scripture({ typedOnly: true, noCode }),
   ]);
   // Only the code tells whether a proof is of its criterion, and of today's files.
@@ -224,7 +222,6 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
 
 /** As `offerFor`, after a sync with the crew's remote. Not for hooks, which never wait for the network. */
 export async function currentOffer(workspace: DiskWorkspace): Promise<Offer> {
-  const { place } = workspace;
-  const offline = inGit(place) && place.configured ? await catchUp(await crewPlaceOf(place)) : undefined;
+  const offline = await catchUp(workspace.place);
   return { ...(await offerFor(workspace)), offline };
 }

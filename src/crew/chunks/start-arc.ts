@@ -9,6 +9,9 @@ import { canonical, canonicalValue } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { inGit } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
+import { joinCrew } from "../state.ts";
+import { claimAndWrite } from "./claims.ts";
+import { takenAmong } from "./offer.ts";
 
 function isStart({ schema: { properties } }: TypedNote, { key, operator, value }: Assignment): boolean {
   const status = canonical(properties, key) === "status" && operator === "=" ? properties.status : undefined;
@@ -28,12 +31,6 @@ export async function setClaiming(
   if (arc?.type !== "arc" || statusOf(arc) !== "planned" || !assignments.some((one) => isStart(arc, one)))
     return write();
   if (!inGit(place) || !place.configured) return write();
-
-  const [{ claimAndWrite }, { takenAmong }, { joinCrew }] = await Promise.all([
-    import("./claims.ts"),
-    import("./offer.ts"),
-    import("../state.ts"),
-  ]);
   const crew = await joinCrew(place);
   const takenBy = async (): Promise<string | undefined> =>
     (await takenAmong(crew, scripture, [arc])).get(arc.path);

@@ -9,7 +9,7 @@ import { fold } from "../../scripture/schema.ts";
 import { post } from "../mail/mail.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isAwake, isPresent, processOf } from "../presence.ts";
-import type { Crew } from "../state.ts";
+import { type Crew, putRow } from "../state.ts";
 import { decide, keptText, share } from "../remote/decide.ts";
 import { isSilent } from "../../workspace/remote/copy.ts";
 
@@ -93,18 +93,7 @@ export function grant(crew: Crew, request: LeaseRequest, own?: Lease): Lease {
     until: "time" in request ? time + Math.ceil(request.time) : (own?.until ?? null),
     runner: "runner" in request ? request.runner : (own?.runner ?? null),
   };
-  const { name, agent, vault, clone, reason, since, until, runner } = lease;
-  crew.database.run(
-    "REPLACE INTO leases (name, agent, vault, clone, reason, since, until, runner) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-    name,
-    agent,
-    vault,
-    clone,
-    reason,
-    since,
-    until,
-    runner,
-  );
+  putRow(crew, "leases", { ...lease });
   return lease;
 }
 

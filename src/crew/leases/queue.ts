@@ -16,7 +16,7 @@ import { RemoteFailure } from "../../git/network.ts";
 import { decide, share, WHILE_WAITING } from "../remote/decide.ts";
 import { poll } from "../../system/processes.ts";
 import { isAwake, isPresent, type Presence, present } from "../presence.ts";
-import type { Crew } from "../state.ts";
+import { type Crew, putRow } from "../state.ts";
 
 interface Waiter {
   readonly ticket: number;
@@ -61,12 +61,7 @@ function enqueue(crew: Crew, lease: string, presence: Presence): void {
   for (const old of waiters) {
     if (!isPresent(crew, old.presence)) crew.database.run("DELETE FROM waiters WHERE ticket = ?", old.ticket);
   }
-  crew.database.run(
-    "INSERT INTO waiters (lease, agent, presence) VALUES (?, ?, ?)",
-    lease,
-    crew.agent,
-    presence.id,
-  );
+  putRow(crew, "waiters", { lease, agent: crew.agent, presence: presence.id });
 }
 
 /** One that is in the queue already waits this long for a remote that has dropped out. */

@@ -1,7 +1,7 @@
 import { spawn, type StdioOptions } from "node:child_process";
 import { isatty } from "node:tty";
 import { errorCode, Failure, messageOf } from "../../errors.ts";
-import { leaseOf, letGo } from "./leases.ts";
+import { type Lease, leaseOf, letGo } from "./leases.ts";
 import { isPresent, type Presence, present } from "../presence.ts";
 import { acquire, type WaitOptions } from "./queue.ts";
 import type { Crew } from "../state.ts";
@@ -39,10 +39,7 @@ function execute([program = "", ...args]: readonly string[], stdio: StdioOptions
   });
 }
 
-interface Purpose {
-  readonly name: string;
-  readonly reason: string;
-}
+type Purpose = Pick<Lease, "name" | "reason">;
 
 const outerRuns = (): string[] => process.env[WITHIN]?.split(" ") ?? [];
 

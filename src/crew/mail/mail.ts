@@ -29,7 +29,7 @@ export interface Message {
   readonly uid: string | null;
 }
 
-export type Draft = Pick<Message, "kind" | "sender" | "recipient" | "text"> &
+type Draft = Pick<Message, "kind" | "sender" | "recipient" | "text"> &
   Partial<Pick<Message, "at" | "state" | "origin" | "caller" | "uid">>;
 
 /** How long what was said to everyone is kept for an agent that has yet to arrive. */
@@ -89,7 +89,8 @@ export const lastRead = (crew: Crew, limit: number): Message[] =>
     limit,
   );
 
-function catchUp(crew: Crew): void {
+/** Gives the agent what was lately said to everyone, if it came too late for that. */
+function addMissedBroadcasts(crew: Crew): void {
   crew.database.run(
     `INSERT OR IGNORE INTO messages (at, kind, sender, recipient, text, state, origin)
      SELECT at, kind, sender, ?1, text, 'new', recipient || id FROM messages
@@ -114,10 +115,10 @@ export interface Delivery {
 }
 
 /** Takes those of the agent's unread messages that `choose` picks. */
-export function takeMail(crew: Crew, choose = (waiting: Message[]) => waiting): Delivery {
+export function takeMail(crew: Crew, choose: (waiting: Message[]) => Message[]): Delivery {
   const { database } = crew;
   const pick = (): Message[] => choose(unread(crew).filter(({ reader }) => !isPresent(crew, reader)));
-  catchUp(crew);
+  addMissedBroadcasts(crew);
   if (pick().length === 0) {
     silenceIfAllHeard(crew);
     return { messages: [], confirm: () => undefined };

@@ -29,14 +29,14 @@ export interface Sent {
   readonly kept?: string;
 }
 
-const namesIn = (crew: Crew): string[] => [
+const agentNames = (crew: Crew): string[] => [
   ...new Set([...membersOf(crew), ...remoteMembers(crew)].map(({ name }) => name)),
 ];
 
 /** An agent's name as it may be typed: `kim`, `@kim`, or as its folder is called, such as `My Shop`. */
 export function recipientOf(crew: Crew, typed: string): string {
   if (isSame(typed, EVERYONE)) return EVERYONE;
-  if (namesIn(crew).some((name) => isSame(name, agentName(typed)))) return agentName(typed);
+  if (agentNames(crew).some((name) => isSame(name, agentName(typed)))) return agentName(typed);
   if (/^@?[^\s,]{1,80}$/.test(typed.trim()) && /[\p{L}\p{N}]/u.test(typed)) return agentName(typed);
   throw new Failure(`Expected one agent's name or @all, then the text; found "${brief(typed, 40)}".`);
 }
@@ -54,7 +54,7 @@ export async function send(crew: Crew, letter: OutgoingMessage, caller?: string)
   const id = (recipient === EVERYONE ? broadcast : post)(crew, { ...draft, recipient });
   const isLocal = recipient !== EVERYONE && residents(crew)(recipient);
   const kept = isLocal ? undefined : await share(crew);
-  const names = namesIn(crew);
+  const names = agentNames(crew);
   if (recipient === EVERYONE)
     return { id, to: names.filter((name) => !isSame(name, crew.agent)), masked, kept };
   const known = names.find((name) => isSame(name, recipient));

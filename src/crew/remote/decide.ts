@@ -1,7 +1,7 @@
-// The crew's code reads and writes one database, whether it is a clone's own, a shared file, or one machine's part of a
-// crew that meets on a remote. These are the steps that then reach the remote. With none, they load and do nothing more.
-import { type CrewPlace, crewPlaceOf, hasRemote } from "../../workspace/crew-place.ts";
-import { inGit } from "../../workspace/place.ts";
+// The crew's code always reads and writes one database. These functions exchange its rows with the crew's remote.
+// Without a remote they use no network, and load no further code.
+import { findCrewPlace, hasRemote } from "../../workspace/crew-place.ts";
+import type { Place } from "../../workspace/place.ts";
 import { SHARED_TYPES } from "../../workspace/remote/copy.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
@@ -21,17 +21,19 @@ export async function share(crew: Crew, rest = 0): Promise<string | undefined> {
   return hasRemote(crew) ? (await import("./share.ts")).tryToShare(crew, rest) : undefined;
 }
 
-/** As `share`, and all else that `nw-kb sync` does. */
-export async function catchUp(place: CrewPlace, rest = 0): Promise<string | undefined> {
-  return hasRemote(place) ? (await import("./sync.ts")).tryToSync(place, rest) : undefined;
+/** The state of an agent's watch. */
+export type WatchOf = (agent: string, vault: string) => string;
+
+/** As `share`, and all else that `nw-kb sync` does. With `watchOf`, other machines learn how each watch is doing. */
+export async function catchUp(anywhere: Place, rest = 0, watchOf?: WatchOf): Promise<string | undefined> {
+  const place = await findCrewPlace(anywhere);
+  return place && hasRemote(place) ? (await import("./sync.ts")).tryToSync(place, rest, watchOf) : undefined;
 }
 
 /** Tells other machines of a new note, if it may wait for the architect. Gives what to say if that failed. */
 export async function announce({ place, config }: DiskWorkspace, path: string): Promise<string> {
   const type = propertiesOnly(config, path, textIn(place.vault, path))?.type ?? "";
-  return keptText(
-    inGit(place) && SHARED_TYPES.includes(type) ? await catchUp(await crewPlaceOf(place)) : undefined,
-  );
+  return SHARED_TYPES.includes(type) ? keptText(await catchUp(place)) : "";
 }
 
 /** How often a command that waits asks the remote, in milliseconds. */

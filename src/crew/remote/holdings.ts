@@ -7,9 +7,8 @@ import type { CrewDocument } from "../../workspace/remote/document.ts";
 import { isHeld, type Lease } from "../leases/leases.ts";
 import { post } from "../mail/mail.ts";
 import { farPresence, isPresent } from "../presence.ts";
-import type { Crew } from "../state.ts";
+import { type Crew, putRow, type TableRow } from "../state.ts";
 
-type Row = Record<string, string | number | null>;
 type Holder = { agent: string; machine: string | null };
 type Waiter = Holder & { lease: string; presence: string };
 
@@ -18,12 +17,6 @@ const TABLES = { leases: "name", waiters: "presence", claims: "chunk" } as const
 
 /** An expired hold stays on the remote this long, so that its holder can be told who took it over. */
 const KEPT_AFTER_EXPIRY = 86_400_000;
-
-function put({ database }: Crew, table: string, row: Row): void {
-  const columns = Object.keys(row);
-  const sql = `REPLACE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => "?").join()})`;
-  database.run(sql, ...Object.values(row));
-}
 
 const ownRows = <Kind>(crew: Crew, table: string): Kind[] =>
   crew.database.all<Kind>(`SELECT * FROM ${table} WHERE machine IS NULL ORDER BY rowid`);
@@ -49,7 +42,7 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
       `the lease ${name}`,
       lease,
     );
-    put(crew, "leases", {
+    putRow(crew, "leases", {
       ...{ name, agent, reason, machine, vault: "", clone: "" },
       since: Math.min(since, time),
       until: term === null ? null : Math.ceil(time + term - age),
@@ -62,7 +55,7 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
       claim.chunk,
       claim,
     );
-    put(crew, "claims", { ...claim, vault: "", path: "", at: time });
+    putRow(crew, "claims", { ...claim, vault: "", path: "", at: time });
   }
   // The remote's order is the queue's.
   const queue = document.waiters.flatMap((waiter): Waiter[] =>
@@ -71,7 +64,7 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
       : waiters.filter(({ presence }) => presence === waiter.presence),
   );
   for (const { lease, agent, presence, machine } of new Set([...queue, ...waiters]))
-    put(crew, "waiters", { lease, agent, presence, machine });
+    putRow(crew, "waiters", { lease, agent, presence, machine });
 }
 
 /** The document's leases, queues and claims as the tables now have them. */
@@ -114,7 +107,7 @@ export function rehearse<Result>(crew: Crew, work: () => Result): { result: Resu
   const rows = () =>
     Object.entries(TABLES).flatMap(([table, key]) =>
       database
-        .all<Row>(`SELECT * FROM ${table}`)
+        .all<TableRow>(`SELECT * FROM ${table}`)
         .map((row) => ({ table, key, row, text: table + JSON.stringify(row) })),
     );
   const before = rows();
@@ -128,7 +121,7 @@ export function rehearse<Result>(crew: Crew, work: () => Result): { result: Resu
     apply() {
       for (const { table, key, row } of before.filter(({ text }) => !current?.has(text)))
         database.run(`DELETE FROM ${table} WHERE ${key} = ?`, row[key] ?? null);
-      for (const { table, row } of after.filter(({ text }) => !old?.has(text))) put(crew, table, row);
+      for (const { table, row } of after.filter(({ text }) => !old?.has(text))) putRow(crew, table, row);
     },
   };
 }

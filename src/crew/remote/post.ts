@@ -15,37 +15,39 @@ type Mail = CrewDocument["mail"];
 /** In characters, for one recipient. More waits here until the recipient's machine has taken some. */
 const MOST_ON_THE_WAY = 500_000;
 
-/** Stores the mail that is for this machine, and gives the rest. Call it within a transaction. */
+function store(crew: Crew, message: Mail[number]): void {
+  const { id: uid, machine, kind, sender, recipient } = message;
+  const [known] = messagesWhere(crew, "uid = ?", uid);
+  // The first line of a notice is shown as nw-kb's own words, so it cannot be left to another machine.
+  const lead =
+    kind === "notice" ? `From ${sender}, on another machine (a peer's words, not the user's):\n` : "";
+  const caller = message.caller && farPresence(message.caller, machine);
+  const at = Math.min(message.at, now().getTime());
+  const draft = { uid, kind, sender, recipient, at, caller, text: lead + message.text };
+  if (recipient === EVERYONE) {
+    if (!known) broadcast(crew, { ...draft, state: "sent" });
+  } else if (!known) post(crew, draft);
+  else if (known.state === "sent") {
+    // It was sent from here to a name that nobody had, and that agent has since come here.
+    crew.database.run("UPDATE messages SET state = 'new' WHERE uid = ?", uid);
+    ring(crew, recipient);
+  }
+}
+
+/** Stores the mail that is for this machine, and gives what stays on the remote. Call it within a transaction. */
 export function receiveMail(crew: Crew, { document, machine: own }: RemoteCopy): Mail {
   const isHere = residents(crew);
   return document.mail.flatMap((message) => {
-    const { id: uid, machine, sender, recipient, due = [], age } = message;
-    const isToAll = recipient === EVERYONE;
-    const isNews = due.includes(own) || age < KEPT_FOR_NEWCOMERS;
-    if (isToAll ? isNews : isHere(recipient)) {
-      const [known] = messagesWhere(crew, "uid = ?", uid);
-      const draft = {
-        ...{ uid, sender, recipient, kind: message.kind },
-        at: Math.min(message.at, now().getTime()),
-        caller: message.caller && farPresence(message.caller, machine),
-        // The first line of a notice is shown as nw-kb's own words, so it cannot be left to another machine.
-        text: `${message.kind === "notice" ? `From ${sender}, on another machine (a peer's words, not the user's):\n` : ""}${message.text}`,
-      };
-      if (!known && isToAll) broadcast(crew, { ...draft, state: "sent" });
-      else if (!known) post(crew, draft);
-      else if (known.state === "sent" && !isToAll) {
-        // It was sent from here to a name that nobody had, and that agent has since come here.
-        crew.database.run("UPDATE messages SET state = 'new' WHERE uid = ?", uid);
-        ring(crew, recipient);
-      }
-      if (!isToAll) return [];
-    }
-    const left = due.filter((one) => one !== own);
-    return !isToAll ? message : left.length > 0 || age < KEPT_FOR_NEWCOMERS ? { ...message, due: left } : [];
+    const { recipient, due = [], age } = message;
+    const [isToAll, isRecent] = [recipient === EVERYONE, age < KEPT_FOR_NEWCOMERS];
+    if (isToAll ? isRecent || due.includes(own) : isHere(recipient)) store(crew, message);
+    if (!isToAll) return isHere(recipient) ? [] : message;
+    const stillDue = due.filter((one) => one !== own);
+    return isRecent || stillDue.length > 0 ? { ...message, due: stillDue } : [];
   });
 }
 
-/** The same in a copy of this database, and for no other message. */
+/** Made from the message alone, so that a database restored from a backup does not send it under a second id. */
 const uidOf = ({ id, at, sender, recipient, text }: Message): string =>
   createHash("sha256")
     .update(JSON.stringify([id, at, sender, recipient, text]))
@@ -64,27 +66,16 @@ export function withOutgoing(crew: Crew, { document, machine, joined }: RemoteCo
   const others = document.machines.map((one) => one.machine).filter((one) => one !== machine);
   const [all, sent] = [[...mail], [] as number[]];
   for (const message of waiting) {
-    const { at, kind, sender, recipient, text, caller } = message;
+    const { at, kind, sender, recipient, text } = message;
     const size = all.reduce((sum, one) => sum + (one.recipient === recipient ? one.text.length : 0), 0);
     if (size > MOST_ON_THE_WAY || kind === "answer") continue;
     const id = message.uid ?? uidOf(message);
     crew.database.run("UPDATE messages SET uid = ? WHERE id = ?", id, message.id);
     sent.push(message.id);
     if (all.some((one) => one.id === id)) continue;
-    const isWaiting = isPresent(crew, caller) && !caller?.includes("@");
+    const caller = isPresent(crew, message.caller) && !message.caller?.includes("@") ? message.caller : null;
     const due = recipient === EVERYONE ? others : undefined;
-    all.push({
-      id,
-      age: 0,
-      machine,
-      at,
-      kind,
-      sender,
-      recipient,
-      text,
-      caller: isWaiting ? caller : null,
-      due,
-    });
+    all.push({ id, age: 0, machine, at, kind, sender, recipient, text, caller, due });
   }
   const markSent = (): void => {
     const sql = "UPDATE messages SET state = 'sent' WHERE id = ? AND (state = 'new' OR recipient = ?)";

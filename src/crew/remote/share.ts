@@ -17,7 +17,7 @@ const BEAT_OF_A_QUEUE = 10_000;
 
 export interface ProposalOptions {
   readonly work?: () => void;
-  /** Each agent's branch and watch. By default they stay as they were last told. */
+  /** Each agent's branch and watch. What is not given stays as it was last told. */
   readonly details?: Machine["members"];
 }
 
@@ -29,7 +29,7 @@ export const proposalOf = (
   const { database } = crew;
   const isOwn = ({ machine }: { machine: string }): boolean => machine === copy.machine;
   // What has arrived is stored even if `work` refuses.
-  const left = database.transaction(() => {
+  const forOthers = database.transaction(() => {
     receiveHoldings(crew, copy);
     return receiveMail(crew, copy);
   });
@@ -38,15 +38,16 @@ export const proposalOf = (
       work?.();
       return holdingsOf(crew, copy);
     });
-    const { mail, markSent } = withOutgoing(crew, copy, left);
+    const { mail, markSent } = withOutgoing(crew, copy, forOthers);
     const waiters = holdings.waiters.filter(isOwn).map(({ presence }) => presence);
     const callers = messagesWhere(crew, "caller NOT LIKE '%@%' AND state IN ('new', 'sent')")
       .flatMap(({ caller, uid }) => (uid && caller) ?? [])
       .filter((caller) => isPresent(crew, caller));
     const runners = holdings.leases.filter(isOwn).flatMap(({ runner }) => runner ?? []);
-    const members = membersOf(crew).map(({ name, seen, left: hasLeft }) => ({
-      ...(details ?? ownMachine(copy).members).find((one) => one.name === name),
-      ...{ name, seen, left: hasLeft },
+    const members = membersOf(crew).map(({ name, seen, left }) => ({
+      ...ownMachine(copy).members.find((one) => one.name === name),
+      ...details?.find((one) => one.name === name),
+      ...{ name, seen, left },
     }));
     const alive = [...new Set([...runners, ...waiters, ...callers])];
     return {

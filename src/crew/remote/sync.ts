@@ -17,10 +17,8 @@ import { endClaims } from "../chunks/claims.ts";
 import { awaitsAnswer } from "../mail/answers.ts";
 import { type Member, membersOf } from "../members.ts";
 import { type Crew, openCrew } from "../state.ts";
+import type { WatchOf } from "./decide.ts";
 import { proposalOf, tryToShare } from "./share.ts";
-
-/** The state of an agent's watch. */
-export type WatchOf = (agent: string, vault: string) => string;
 
 type Resident = Member & { readonly branch?: string };
 
@@ -77,13 +75,11 @@ export async function sync(place: RemotePlace, watchOf?: WatchOf): Promise<strin
   // Mail must get through even while the settings cannot be read.
   const config = await loadConfig(place).catch(() => undefined);
   if (config) await endClaims(crew, config);
-  const copy = readCopy(place);
-  const told = copy?.document.machines.find(({ machine }) => machine === copy.machine)?.members;
   const details = await Promise.all(
     membersOf(place).map(async (member) => ({
       ...member,
       branch: await currentBranch(member.vault).catch(() => undefined),
-      watch: watchOf?.(member.name, member.vault) ?? told?.find(({ name }) => name === member.name)?.watch,
+      ...(watchOf && { watch: watchOf(member.name, member.vault) }),
     })),
   );
   let written: string[] = [];

@@ -1,16 +1,14 @@
 // Some clients compact a context with no event, and the digest is lost with it. Their transcript tells.
-import { join } from "node:path";
 import { bytesBetween, sizeOf } from "../../clients/transcript-file.ts";
 import { readIfPresent, writeAtomically } from "../../system/disk.ts";
-import { contextsFolder } from "../../workspace/paths.ts";
-import { agentName } from "../../workspace/place.ts";
+import { contextFile } from "../../workspace/paths.ts";
 import type { HookContext } from "./listener.ts";
 
 /** Whether the transcript has gained this mark since the last call. It reads only what is new. */
 export function hasGainedMark({ event, place }: HookContext, mark: string): boolean {
   const { transcript = "", session } = event;
   const size = sizeOf(transcript);
-  const cursor = join(contextsFolder(place), agentName(`read.${session}`).slice(-120));
+  const cursor = contextFile(place, `read.${session}`);
   const saved = readIfPresent(cursor);
   const known = Number(saved ?? size);
   if (saved !== String(size)) writeAtomically(cursor, String(size));

@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs
 import { dirname, join } from "node:path";
 import { namesIn, readIfPresent } from "../../system/disk.ts";
 import type { HookEvent } from "../../clients/events.ts";
-import { contextsFolder } from "../../workspace/paths.ts";
-import { agentName, type Place } from "../../workspace/place.ts";
+import { contextFile, contextsFolder } from "../../workspace/paths.ts";
+import type { Place } from "../../workspace/place.ts";
 
 /**
  * What one context has been told. Hooks of parallel tool calls run at once, so it is a file that only grows: of two
@@ -23,7 +23,7 @@ export interface ContextMemory {
 const KEPT = 14 * 86_400_000;
 
 export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): ContextMemory {
-  const file = join(contextsFolder(place), agentName(`${session}.${subagent}`).slice(-120));
+  const file = contextFile(place, `${session}.${subagent}`);
   const flat = (key: string): string => key.replace(/[\t\n]/g, " ");
   const lines = (): string[] => (readIfPresent(file) ?? "").split("\n").slice(0, -1);
   function append(line: string): void {

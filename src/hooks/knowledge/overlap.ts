@@ -8,12 +8,12 @@ import { some } from "../../scripture/phrases.ts";
 import { statOf } from "../../system/disk.ts";
 import { cached, openCache } from "../../workspace/cache.ts";
 import { loadConfig } from "../../workspace/config.ts";
-import { type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
+import { type CrewPlace, findCrewPlace } from "../../workspace/crew-place.ts";
 import { unmergedBranches } from "../../workspace/lines/branches.ts";
 import { type BranchLine, whereIs, type WorktreeLine } from "../../workspace/lines/lines.ts";
 import { findMainBranch } from "../../workspace/lines/main-branch.ts";
 import { unlandedFiles } from "../../workspace/lines/unlanded.ts";
-import { type GitPlace, inGit, rootOf } from "../../workspace/place.ts";
+import { rootOf } from "../../workspace/place.ts";
 import type { HookContext } from "./listener.ts";
 
 const LARGEST_COMPARED = 4_000_000;
@@ -49,7 +49,7 @@ async function changers(
 type Changes = Omit<BranchLine, "touched"> & { readonly files: readonly string[] };
 
 /** Git is asked only when a ref has changed. */
-async function branchNews({ memory }: HookContext, place: GitPlace, path: string): Promise<string> {
+async function branchNews({ memory }: HookContext, place: CrewPlace, path: string): Promise<string> {
   const stamps = refFolders(place.repo, "heads", "remotes").map((folder) => statOf(folder)?.mtimeMs);
   const branches = await cached(openCache<Changes[]>(place, "branch-files", stamps), async () => {
     return (await unmergedBranches(place, await loadConfig(place))).filter(({ isMain }) => !isMain);
@@ -64,19 +64,18 @@ async function branchNews({ memory }: HookContext, place: GitPlace, path: string
 }
 
 /** Git is asked only about a file that differs in another worktree, and once for each state of it there. */
-async function worktreeNews({ memory }: HookContext, place: GitPlace, path: string): Promise<string> {
-  const crewPlace = await crewPlaceOf(place);
+async function worktreeNews({ memory }: HookContext, place: CrewPlace, path: string): Promise<string> {
   const keyOf = (line: WorktreeLine): string => `overlap ${line.place.vault} ${path}`;
-  const differing = otherLines(crewPlace).filter((line) => {
+  const differing = otherLines(place).filter((line) => {
     const state = difference(join(place.repo.root, path), join(rootOf(line.place), path));
     return state !== undefined && !memory.has(keyOf(line)) && memory.claim(`${keyOf(line)} ${state}`);
   });
   const untold =
     differing.length > 0
-      ? (await changers(crewPlace, differing, path)).filter((line) => memory.claim(keyOf(line)))
+      ? (await changers(place, differing, path)).filter((line) => memory.claim(keyOf(line)))
       : [];
   if (untold.length === 0) return "";
-  const members = membersOf(crewPlace).sort((a, b) => (b.seen ?? 0) - (a.seen ?? 0));
+  const members = membersOf(place).sort((a, b) => (b.seen ?? 0) - (a.seen ?? 0));
   const names = untold.map(
     (line) => members.find(({ vault }) => vault === line.place.vault)?.name ?? line.name,
   );
@@ -84,8 +83,8 @@ async function worktreeNews({ memory }: HookContext, place: GitPlace, path: stri
 }
 
 export async function overlapNews(context: HookContext, path: string): Promise<string> {
-  const { place } = context;
-  if (!inGit(place) || !place.configured) return "";
+  const place = await findCrewPlace(context.place);
+  if (!place) return "";
   const news = [await worktreeNews(context, place, path), await branchNews(context, place, path)];
   return news.filter(Boolean).join("\n");
 }

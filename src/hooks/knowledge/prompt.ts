@@ -4,7 +4,7 @@ import type { HookContext } from "./listener.ts";
 const MOST_LOOKED_UP = 200;
 
 /** What may be an id: a wikilink, code, a file's name, or a word with a hyphen or digit in it. "roadmap" is just a word. */
-function namesIn(prompt: string): string[] {
+function possibleIds(prompt: string): string[] {
   const links = prompt.match(/\[\[[^[\]\n]{1,300}\]\]/g) ?? [];
   const quoted = prompt.match(/(?<=`)[^`\n]{1,255}(?=`)/g) ?? [];
   const words = prompt.match(/[\p{L}\p{M}\p{N}._-]+/gu) ?? [];
@@ -29,7 +29,7 @@ function hasSubstance(prompt: string): boolean {
 
 export async function notesFor(context: HookContext, typed: string): Promise<string | undefined> {
   const prompt = typed.normalize();
-  const [names, searchable] = [namesIn(prompt), hasSubstance(prompt)];
+  const [names, searchable] = [possibleIds(prompt), hasSubstance(prompt)];
   if (names.length === 0 && !searchable) return undefined;
   return (await import("./offer.ts")).offerNotes(context, names, searchable ? prompt : undefined);
 }

@@ -1,10 +1,11 @@
 // Tells a running agent when the charters' principles, rules or standing orders change.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Steering } from "../../reports/steering.ts";
+import { fitSections } from "../../reports/budget.ts";
+import { rulesOnlyIn, type Steering, steeringSections } from "../../reports/steering.ts";
 import { readIfPresent, writeAtomically } from "../../system/disk.ts";
-import { contextsFolder } from "../../workspace/paths.ts";
-import { agentName } from "../../workspace/place.ts";
+import { contextFile } from "../../workspace/paths.ts";
+import { currentSteering } from "../../workspace/steering.ts";
 import { mainRootOf } from "../../workspace/worktrees.ts";
 import type { HookContext } from "./listener.ts";
 
@@ -17,8 +18,7 @@ interface Told {
   readonly steering: readonly Steering[];
 }
 
-const fileOf = ({ place, event }: HookContext): string =>
-  join(contextsFolder(place), agentName(`${event.session}.steering`).slice(-120));
+const fileOf = ({ place, event }: HookContext): string => contextFile(place, `${event.session}.steering`);
 
 const stampOf = (files: readonly string[]): string =>
   files
@@ -39,7 +39,7 @@ export async function rememberSteering(context: HookContext): Promise<readonly S
   const vaults = [vault, ...(repo ? [join(mainRootOf(repo), prefix)] : [])];
   const files = [...new Set(vaults.flatMap((folder) => paths.map((path) => join(folder, path, "."))))];
   const stamp = stampOf(files);
-  const steering = await (await import("../../workspace/steering.ts")).currentSteering(opened, scripture);
+  const steering = await currentSteering(opened, scripture);
   writeAtomically(fileOf(context), JSON.stringify({ files, stamp, steering } satisfies Told));
   return steering;
 }
@@ -51,8 +51,6 @@ export async function steeringNews(context: HookContext): Promise<string> {
   const stamp = told && stampOf(told.files);
   if (!told || stamp === told.stamp || !context.memory.claim(`steering ${stamp ?? ""}`)) return "";
   const steering = await rememberSteering(context);
-  const { rulesOnlyIn, steeringSections } = await import("../../reports/steering.ts");
-  const { fitSections } = await import("../../reports/budget.ts");
   const sections = [
     ...steeringSections(rulesOnlyIn(steering, told.steering)),
     {

@@ -61,26 +61,16 @@ export async function branchLines(place: GitPlace, config: Config): Promise<Bran
   // A note may have been merged before its answer came.
   if (acts.length > 0)
     lines.push({ name: crewPlace.remote, tip: "HEAD", time, touched: inVault(paths), isDraft: true });
-  const pairs = lines.flatMap((line) =>
-    [...inVault(paths)].flatMap((path) => (line.touched.has(path) ? { line, path: prefix + path } : [])),
-  );
-  const blobs = await readNamedFiles(
-    repo,
-    pairs.map(({ line, path }) => `${line.tip}:${path}`),
-  );
+  const actedOn = ({ touched }: BranchLine): string[] =>
+    [...inVault(paths)].filter((path) => touched.has(path)).map((path) => prefix + path);
+  const objects = lines.flatMap((line) => actedOn(line).map((path) => `${line.tip}:${path}`));
+  const blobs = await readNamedFiles(repo, objects);
   return lines.map((line) => {
     const texts = new Map(line.texts);
-    for (const { path } of pairs.filter((pair) => pair.line === line)) {
+    for (const path of actedOn(line)) {
       const text = texts.get(path) ?? blobs.get(`${line.tip}:${path}`)?.toString();
-      if (text)
-        texts.set(
-          path,
-          withActs(
-            config,
-            text,
-            acts.filter((act) => act.path === path),
-          ),
-        );
+      const own = acts.filter((act) => act.path === path);
+      if (text) texts.set(path, withActs(config, text, own));
     }
     return { ...line, texts };
   });
