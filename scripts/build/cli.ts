@@ -61,7 +61,13 @@ export const lateScanner = (file?: string): Plugin => ({
 });
 
 /** These bring libraries that their importers seldom need. As entry points, they get chunks of their own. */
-const SELDOM_NEEDED = ["store/reader", "notes/secret-scanner", "notes/yaml", "scripture/wildcards"];
+const SELDOM_NEEDED = [
+  "store/reader",
+  "notes/secret-scanner",
+  "notes/yaml",
+  "scripture/suggest",
+  "scripture/wildcards",
+];
 
 /**
  * A command should load only what it needs, and Node starts CommonJS faster than ES modules. esbuild splits

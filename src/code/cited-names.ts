@@ -9,7 +9,7 @@ import {
   type RemovalIndex,
   type Suspicion,
   versionsOf,
-} from "./doubt.ts";
+} from "./suspicion.ts";
 import type { FindSource } from "./files.ts";
 import { isTestOrExample } from "./languages.ts";
 import type { Removal } from "./removals.ts";
@@ -61,22 +61,22 @@ const filesOf = (removals: readonly Removal[], { tree }: RemovalIndex) =>
   });
 
 /** The removals that may have taken the name that a note means. A test's names count only if they say that they are. */
-function removalsOf(name: string, evidence: RemovalIndex): readonly Removal[] {
+function removalsOf(name: string, removed: RemovalIndex): readonly Removal[] {
   const isOfTests = /test|mock|fake|bench/i.test(name);
-  return evidence
+  return removed
     .ofName(name)
     .filter(({ path }) => isOfTests || !isTestOrExample(path))
     .slice(0, MOST_VERSIONS);
 }
 
 /** `heat_up`, or `Oven::heat_up` with its `owner`: no file has it any more. */
-function doubtOfWord(
+function suspectWord(
   citation: Citation,
   name: string,
   owner: string | undefined,
-  evidence: RemovalIndex,
+  removed: RemovalIndex,
 ): Suspicion[] {
-  const removals = removalsOf(name, evidence);
+  const removals = removalsOf(name, removed);
   if (removals.length === 0 || (citation.form === "block" && !looksLikeCode(name))) return [];
   const inTests = removals.some(({ path }) => isTestOrExample(path));
   const anywhere: CodeQuestion = { verb: "mentions", name, inTests };
@@ -91,7 +91,7 @@ function doubtOfWord(
     {
       questions: [anywhere, inOwner, ownerExists],
       remains: (answerTo) => !answerTo(anywhere) || (!answerTo(inOwner) && !!answerTo(ownerExists)),
-      files: () => filesOf(removals, evidence),
+      files: () => filesOf(removals, removed),
       decide(find, answerTo) {
         const removal = lastTrue(removals, name, find, isMeant);
         const reason = answerTo(anywhere) ? `is gone from ${owner ?? ""}` : "is gone from the code";
@@ -100,7 +100,7 @@ function doubtOfWord(
             kind: "broken",
             reason,
             removal,
-            instead: renamed(citation, name, removal, find, evidence),
+            instead: renamed(citation, name, removal, find, removed),
           }
         );
       },
@@ -109,13 +109,18 @@ function doubtOfWord(
 }
 
 /** `src/oven.c#heat_up`: the file no longer has it, or only uses what is now defined in another. */
-function doubtInFile(citation: Citation, name: string, from: string, evidence: RemovalIndex): Suspicion[] {
-  const path = changedFileOf(citation, from, evidence);
-  const removals = evidence.ofName(name).filter((removal) => (removal.movedTo ?? removal.path) === path);
+function suspectNameInFile(
+  citation: Citation,
+  name: string,
+  from: string,
+  removed: RemovalIndex,
+): Suspicion[] {
+  const path = changedFileOf(citation, from, removed);
+  const removals = removed.ofName(name).filter((removal) => (removal.movedTo ?? removal.path) === path);
   if (!path || removals.length === 0) return [];
   const defined: CodeQuestion = { verb: "defines", name, inTests: isTestOrExample(path) };
   const decide: Suspicion["decide"] = (find, answerTo): Falsehood | undefined => {
-    const today = find(path, evidence.tree.blob(path));
+    const today = find(path, removed.tree.blob(path));
     const removal = lastTrue(removals, name, find, () => true);
     if (!today || !removal || answers(today, defined)) return undefined;
     const home = answerTo(defined)?.path;
@@ -127,15 +132,15 @@ function doubtInFile(citation: Citation, name: string, from: string, evidence: R
       ? { text: citation.text.replace(citation.path ?? "", () => home), certain: false }
       : undefined;
     const instead =
-      renamed(citation, name, removal, find, evidence) ?? (citation.form === "link" ? undefined : moved);
+      renamed(citation, name, removal, find, removed) ?? (citation.form === "link" ? undefined : moved);
     return { kind: "broken", reason: `is gone from ${path}`, removal, instead };
   };
-  return [{ ...NO_SEARCH, questions: [defined], files: () => filesOf(removals, evidence), decide }];
+  return [{ ...NO_SEARCH, questions: [defined], files: () => filesOf(removals, removed), decide }];
 }
 
 /** `MAX_TRAYS = 4`: the code once said so, and now every definition plainly says otherwise. */
-function doubtOfValue(name: string, written: string, evidence: RemovalIndex): Suspicion[] {
-  const removals = removalsOf(name, evidence);
+function suspectValue(name: string, written: string, removed: RemovalIndex): Suspicion[] {
+  const removals = removalsOf(name, removed);
   if (removals.length === 0) return [];
   const value = literalOf(written) ?? written;
   const allowed: CodeQuestion = { verb: "allows", name, value, inTests: false };
@@ -165,13 +170,13 @@ function doubtOfValue(name: string, written: string, evidence: RemovalIndex): Su
   ];
 }
 
-export function doubtsOfName(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
+export function suspectName(citation: Citation, from: string, removed: RemovalIndex): Suspicion[] {
   if (!citation.name) return [];
   const [name = "", owner] = partsOf(citation.name).reverse();
-  if (citation.path) return doubtInFile(citation, name, from, evidence);
+  if (citation.path) return suspectNameInFile(citation, name, from, removed);
   return [
-    ...doubtOfWord(citation, name, owner, evidence),
-    ...(owner && looksLikeType(owner) ? doubtOfWord(citation, owner, undefined, evidence) : []),
-    ...(citation.value ? doubtOfValue(name, citation.value, evidence) : []),
+    ...suspectWord(citation, name, owner, removed),
+    ...(owner && looksLikeType(owner) ? suspectWord(citation, owner, undefined, removed) : []),
+    ...(citation.value ? suspectValue(name, citation.value, removed) : []),
   ];
 }

@@ -3,27 +3,27 @@ import { folderOf, nameOf, relativePath } from "../notes/resolve.ts";
 import { citedInFull, filesCited } from "../scripture/cited-files.ts";
 import { pathsUnder } from "../scripture/globs.ts";
 import { count } from "../scripture/phrases.ts";
-import { type Falsehood, MOST_VERSIONS, NO_SEARCH, type RemovalIndex, type Suspicion } from "./doubt.ts";
+import { type Falsehood, MOST_VERSIONS, NO_SEARCH, type RemovalIndex, type Suspicion } from "./suspicion.ts";
 import { isTestOrExample, languageOf } from "./languages.ts";
 import type { Removal } from "./removals.ts";
 import { lineCount } from "./source.ts";
 
 /** Where a file is today, after any number of moves. */
-function homeOf(path: string, evidence: RemovalIndex): string | undefined {
+function homeOf(path: string, removed: RemovalIndex): string | undefined {
   const visited = new Set([path]);
   for (const at of visited) {
-    if (evidence.tree.blob(at)) return at;
-    const next = evidence.ofPath(at).find(({ blob, movedTo }) => !blob || movedTo)?.movedTo;
+    if (removed.tree.blob(at)) return at;
+    const next = removed.ofPath(at).find(({ blob, movedTo }) => !blob || movedTo)?.movedTo;
     if (next) visited.add(next);
   }
   return undefined;
 }
 
 /** Where a file or a folder went. A folder has moved if most of it went to one place, and none to another. */
-function destinationOf(gone: string, evidence: RemovalIndex): string | undefined {
-  const files = pathsUnder(evidence.gonePaths, gone);
+function destinationOf(gone: string, removed: RemovalIndex): string | undefined {
+  const files = pathsUnder(removed.gonePaths, gone);
   const places = files.flatMap((file) => {
-    const [home, inside] = [homeOf(file, evidence), file.slice(gone.length)];
+    const [home, inside] = [homeOf(file, removed), file.slice(gone.length)];
     return home?.endsWith(inside) ? home.slice(0, home.length - inside.length) : [];
   });
   return new Set(places).size === 1 && places.length * 2 >= files.length ? places[0] : undefined;
@@ -39,9 +39,9 @@ function rewritten(written: string, gone: string, now: string, from: string): st
 }
 
 /** Whether a folder above the path has become a submodule or a symbolic link, whose files git does not list. */
-const isBehindLink = (path: string, evidence: RemovalIndex): boolean =>
+const isBehindLink = (path: string, removed: RemovalIndex): boolean =>
   path.includes("/") &&
-  [folderOf(path).slice(0, -1)].some((up) => evidence.tree.blob(up) ?? isBehindLink(up, evidence));
+  [folderOf(path).slice(0, -1)].some((up) => removed.tree.blob(up) ?? isBehindLink(up, removed));
 
 /** A path that is given by its end alone could mean anyone's file, unless that was a source file of the product. */
 function isMeant(written: string, gone: string): boolean {
@@ -51,21 +51,21 @@ function isMeant(written: string, gone: string): boolean {
 }
 
 /** A link that leads nowhere is for `link-broken`, and a ledger's `code` for `code-missing`. */
-export function doubtOfPath(citation: Citation, from: string, evidence: RemovalIndex): Suspicion | undefined {
+export function suspectPath(citation: Citation, from: string, removed: RemovalIndex): Suspicion | undefined {
   const { path, text, form } = citation;
-  const { tree, gonePaths } = evidence;
+  const { tree, gonePaths } = removed;
   if (!path || gonePaths.length === 0 || form === "link" || form === "property") return undefined;
   const inFull = citedInFull(citation, from, gonePaths);
   const named = inFull ? [inFull] : filesCited(citation, from, gonePaths).filter((one) => isMeant(path, one));
   const [gone] = named;
-  if (!gone || citedInFull(citation, from, tree.paths()) || isBehindLink(gone, evidence)) return undefined;
+  if (!gone || citedInFull(citation, from, tree.paths()) || isBehindLink(gone, removed)) return undefined;
   // A path that was given in full must still be right in full.
   if (!(inFull && /\/./.test(path)) && filesCited(citation, from, tree.paths()).length > 0) return undefined;
-  const now = named.length === 1 ? destinationOf(gone, evidence) : undefined;
+  const now = named.length === 1 ? destinationOf(gone, removed) : undefined;
   const verdict: Falsehood = {
     kind: "broken",
     reason: "is gone from the repository",
-    removal: evidence.ofPath(pathsUnder(gonePaths, gone)[0] ?? "")[0] as Removal,
+    removal: removed.ofPath(pathsUnder(gonePaths, gone)[0] ?? "")[0] as Removal,
     ...(now && {
       instead: { text: text.replace(path, () => rewritten(path, gone, now, from)), certain: true },
     }),
@@ -83,23 +83,23 @@ export function doubtOfPath(citation: Citation, from: string, evidence: RemovalI
 }
 
 /** The one file that a citation names, if it is there today and has lost anything. */
-export function changedFileOf(citation: Citation, from: string, evidence: RemovalIndex): string | undefined {
-  if (!citation.path || filesCited(citation, from, evidence.changedPaths()).length === 0) return undefined;
-  const files = filesCited(citation, from, evidence.tree.paths());
+export function changedFileOf(citation: Citation, from: string, removed: RemovalIndex): string | undefined {
+  if (!citation.path || filesCited(citation, from, removed.changedPaths()).length === 0) return undefined;
+  const files = filesCited(citation, from, removed.tree.paths());
   return files.length === 1 ? files[0] : undefined;
 }
 
-export function doubtOfLine(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
+export function suspectLine(citation: Citation, from: string, removed: RemovalIndex): Suspicion[] {
   const { codeLine } = citation;
-  const path = codeLine && changedFileOf(citation, from, evidence);
+  const path = codeLine && changedFileOf(citation, from, removed);
   const cuts = path
-    ? evidence
+    ? removed
         .ofPath(path)
         .filter(({ shortened }) => shortened)
         .slice(0, MOST_VERSIONS)
     : [];
   if (!path || cuts.length === 0) return [];
-  const blob = evidence.tree.blob(path);
+  const blob = removed.tree.blob(path);
   const decide: Suspicion["decide"] = (find) => {
     const now = find(path, blob);
     if (!now || lineCount(now) >= codeLine) return undefined;

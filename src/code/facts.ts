@@ -27,7 +27,7 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
 const IN_EVERY_FILE = /^(?:__\w+__|new|main|init|default|constructor)$/i;
 
 /** Whether a name points to its file. Many types have a `name()`, so a plain word must be a function of the outermost level. */
-function isTelling(text: string, { name, at, major }: Definition): boolean {
+function identifiesFile(text: string, { name, at, major }: Definition): boolean {
   if (/^[A-Z\d_]+$/.test(name)) return name.length > 1;
   if (!major || looksLikeCode(name) || /^[A-Z]/.test(name)) return major;
   return /\S/.test(text.charAt(text.lastIndexOf("\n", at) + 1)) && text.charAt(at + name.length) !== ";";
@@ -78,7 +78,7 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
     async symbolsIn(path) {
       const source = await sourceAt(path);
       return (source?.definitions() ?? [])
-        .filter((definition) => isTelling(source?.text ?? "", definition))
+        .filter((definition) => identifiesFile(source?.text ?? "", definition))
         .map(({ name }) => name)
         .filter((name) => !IN_EVERY_FILE.test(name));
     },

@@ -3,9 +3,9 @@ import type { Citation, Note } from "../notes/note.ts";
 import { once } from "../notes/remember.ts";
 import { citationsOf, describesThePresent, type FalseCitation } from "../scripture/citations.ts";
 import type { CodeTree, TypedScripture } from "../scripture/scripture.ts";
-import { doubtsOfName } from "./cited-names.ts";
-import { doubtOfLine, doubtOfPath } from "./cited-paths.ts";
-import type { RemovalIndex, Suspicion } from "./doubt.ts";
+import { suspectName } from "./cited-names.ts";
+import { suspectLine, suspectPath } from "./cited-paths.ts";
+import type { RemovalIndex, Suspicion } from "./suspicion.ts";
 import type { SourceReader } from "./files.ts";
 import type { Removal } from "./removals.ts";
 import { type Answers, type CodeQuestion, NO_ANSWERS, questionKey, searchCode } from "./search.ts";
@@ -20,7 +20,7 @@ export interface CodeNow {
   readonly answers?: { read(): Answers | undefined; write(answers: Answers): void };
 }
 
-function evidenceOf({ tree, removals }: CodeNow): RemovalIndex {
+function indexRemovals({ tree, removals }: CodeNow): RemovalIndex {
   const byName = new Map<string, Removal[]>();
   for (const removal of removals) for (const name of removal.names) addTo(byName, name, removal);
   const byPath = groupBy(removals, ({ path }) => path);
@@ -34,10 +34,10 @@ function evidenceOf({ tree, removals }: CodeNow): RemovalIndex {
   };
 }
 
-function doubtsOf(citation: Citation, from: string, evidence: RemovalIndex): Suspicion[] {
-  const ofPath = doubtOfPath(citation, from, evidence);
+function suspicionsOf(citation: Citation, from: string, removed: RemovalIndex): Suspicion[] {
+  const ofPath = suspectPath(citation, from, removed);
   if (ofPath) return [ofPath];
-  return [...doubtOfLine(citation, from, evidence), ...doubtsOfName(citation, from, evidence)];
+  return [...suspectLine(citation, from, removed), ...suspectName(citation, from, removed)];
 }
 
 /** The citations in these notes that the removals have made false. */
@@ -48,24 +48,26 @@ export async function findFalseCitations(
 ): Promise<FalseCitation[]> {
   const { tree, reader, removals, touched } = code;
   if (removals.length === 0) return [];
-  const evidence = evidenceOf(code);
-  const doubts = notes.flatMap((note) => {
+  const removed = indexRemovals(code);
+  const suspicions = notes.flatMap((note) => {
     const own = citationsOf(scripture, note).flatMap((citation) =>
-      doubtsOf(citation, scripture.prefix + note.path, evidence).map((doubt) => ({
+      suspicionsOf(citation, scripture.prefix + note.path, removed).map((suspicion) => ({
         note,
         citation,
-        ...doubt,
+        ...suspicion,
       })),
     );
     return own.length > 0 && describesThePresent(scripture, note) ? own : [];
   });
-  const questions = doubts.flatMap((doubt) => doubt.questions);
+  const questions = suspicions.flatMap((suspicion) => suspicion.questions);
   const earlier = (questions.length > 0 && code.answers?.read()) || NO_ANSWERS;
   const answers = await searchCode(reader, tree, questions, touched, earlier);
   if (answers && answers !== earlier) code.answers?.write(answers);
   const answerTo = (question: CodeQuestion) => answers?.found[questionKey(question)];
-  const open = doubts.filter((doubt) => (answers ?? doubt.questions.length === 0) && doubt.remains(answerTo));
-  const find = await reader.load(open.flatMap((doubt) => doubt.files(answerTo)));
+  const open = suspicions.filter(
+    (suspicion) => (answers ?? suspicion.questions.length === 0) && suspicion.remains(answerTo),
+  );
+  const find = await reader.load(open.flatMap((suspicion) => suspicion.files(answerTo)));
   const found = new Map<string, FalseCitation>();
   for (const { note, citation, decide } of open) {
     const { line, text } = citation;

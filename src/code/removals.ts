@@ -25,7 +25,7 @@ export interface Removal {
   readonly commit?: string;
 }
 
-const isTelling = ({ blob, movedTo, names, shortened }: Removal): boolean =>
+const takesAnything = ({ blob, movedTo, names, shortened }: Removal): boolean =>
   !blob || movedTo !== undefined || names.length > 0 || shortened;
 
 const namesOf = (definitions: readonly Definition[]): string[] => [
@@ -43,9 +43,9 @@ function likeness(one: Source | undefined, other: Source | undefined): number {
 }
 
 /** The added file that a deleted one became, judged as git would: the same content, or over half of its lines. */
-function successorOf({ path, old }: FileChange, added: readonly FileChange[], find?: FindSource) {
+function successorOf({ path, old }: FileChange, added: readonly FileChange[], find: FindSource) {
   const scored = added.map((file) => {
-    const score = file.blob === old ? 2 : likeness(find?.(path, old), find?.(file.path, file.blob));
+    const score = file.blob === old ? 2 : likeness(find(path, old), find(file.path, file.blob));
     return { file, score: score + (nameOf(file.path) === nameOf(path) ? 0.25 : 0) };
   });
   const [best, next] = scored.filter(({ score }) => score >= 0.5).sort((a, b) => b.score - a.score);
@@ -79,7 +79,7 @@ export async function removalsIn(reader: SourceReader, changes: readonly FileCha
       const shortened = !!before && !!after && lineCount(after) < lineCount(before);
       return { path, old, blob, movedTo: moved?.path, names, shortened };
     })
-    .filter(isTelling);
+    .filter(takesAnything);
 }
 
 /** The hunks of each file's patch, by its old and new blob ids. */
@@ -142,7 +142,7 @@ export async function removalsOf(
       files
         .filter(({ old }) => old)
         .map((file) => removalOf(file, patches.get(`${file.old ?? ""}..${file.blob ?? ""}`) ?? "", id))
-        .filter(isTelling),
+        .filter(takesAnything),
     ]),
   );
 }

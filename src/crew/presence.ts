@@ -4,8 +4,7 @@ import { closeSync, constants, mkdirSync, openSync, rmSync, utimesSync } from "n
 import { Failure } from "../errors.ts";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
 import { namesIn, statOf } from "../system/disk.ts";
-import { hasReader } from "../system/lock.ts";
-import { makePipe } from "../system/pipe.ts";
+import { hasReader, makePipe } from "../system/lock.ts";
 import { machineNamed } from "../workspace/remote/copy.ts";
 
 export interface Presence {

@@ -14,7 +14,8 @@ import { AWAITS_MESSAGE, hasGate, hooksFolder, isExecutable, MESSAGE_HOOK } from
 import { replaysFile } from "../workspace/paths.ts";
 import { type GitPlace } from "../workspace/place.ts";
 
-// Honest commits that git's index alone would not show to be honest. This is loaded only when there is a problem.
+// Evidence beyond git's index that excuses a problem, such as a cherry-pick, an amend or a trailer.
+// This is loaded only when there is a problem.
 
 /** Whether, of the commits that `revisions` select, some wrote each of these problems' notes just as it is now. */
 async function areWrittenIn(

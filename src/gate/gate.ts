@@ -108,8 +108,8 @@ async function changeFrom(
 /** These rules are milder where history is replayed. */
 const isOfProof = ({ rule }: Problem): boolean => rule === "criterion-unproven" || rule === "arc-unfinished";
 
-/** A refusal that unstaged code may explain, or a squash or a pick by hand excuse. */
-const mayBeOfProof = (problem: Problem): boolean => isError(problem) && isOfProof(problem);
+/** Unstaged code may be the cause of such an error, and a squash or a pick that was made by hand may excuse it. */
+const isProofError = (problem: Problem): boolean => isError(problem) && isOfProof(problem);
 
 /** Git's index against HEAD. The working tree is looked at only to explain a refusal. */
 export async function judgeStaged(treeReader: TreeReader): Promise<GateResult> {
@@ -126,12 +126,12 @@ export async function judgeStaged(treeReader: TreeReader): Promise<GateResult> {
   };
   let { mode } = change;
   let problems = await judge(change);
-  if (problems.some(mayBeOfProof)) {
+  if (problems.some(isProofError)) {
     const { isPicked } = await import("./excuses.ts");
     const [status, ...replays] = await Promise.all([
       gitStatus(repo, stagingEnv()),
       isSquashedByReset(repo),
-      isPicked(repo, change, problems.filter(mayBeOfProof)),
+      isPicked(repo, change, problems.filter(isProofError)),
     ]);
     const explained = {
       unstaged: new Set(status.unstaged),
@@ -165,7 +165,7 @@ async function judgeMade(
   const isOld = (note: TypedNote): boolean => !!valueOf(note, "proof") && !verdictOf(note).verdict;
   if (closed.some((arc) => criterionNotesOf(after, arc).some(isOld))) return problems;
   const strict = await judge({ ...change, mode: "commit", drifts: undefined }, options);
-  const refusals = strict.filter(mayBeOfProof);
+  const refusals = strict.filter(isProofError);
   const isStrict =
     refusals.length > 0 && (await (await import("./excuses.ts")).isOrdinary(place, commit, change, refusals));
   return isStrict ? strict : problems;

@@ -47,12 +47,8 @@ export async function decide(
   plan: Plan | undefined,
   options: ImportOptions,
 ) {
-  const { place } = workspace;
-  const [change, parser, read] = await Promise.all([
-    workspace.pending(),
-    workspace.parser(),
-    readerOf(workspace),
-  ]);
+  const { place, parser } = workspace;
+  const [change, read] = [await workspace.pending(), readerOf(workspace)];
   const memory = readPlan(readNote(place, MEMORY_FILE), place.prefix + MEMORY_FILE);
   const typed = (options.exclude ?? []).map((glob) =>
     glob.includes("/") || !glob.includes("*") ? fromRoot(place, glob) : `**/${glob}`,

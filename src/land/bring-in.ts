@@ -71,7 +71,7 @@ async function settleRuns(workspace: DiskWorkspace, path: string, isRebase: bool
   const { repo, prefix } = requireGit(workspace.place);
   const text =
     (path.startsWith(prefix) && path.endsWith(".md") && readIfPresent(join(repo.root, path))) || "";
-  const [inVault, read] = [path.slice(prefix.length), await readerOf(workspace)];
+  const [inVault, read] = [path.slice(prefix.length), readerOf(workspace)];
   const noteOf = (version: string): TypedNote | undefined =>
     typedNote(workspace.config, read(inVault, version));
   const criterion = noteOf(text);

@@ -99,10 +99,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     async (workspace, { arc, budget = BUDGET }) => {
       if (!arc) return statusText(await statusInCrew(workspace), budget);
       const scripture = await workspace.scripture({ typedOnly: true });
-      return arcsText(
-        [arcRow(scripture, await findTyped(scripture, arc, "arc"), workspace.failureOf)],
-        budget,
-      );
+      return arcsText([arcRow(scripture, findTyped(scripture, arc, "arc"), workspace.failureOf)], budget);
     },
   ),
   new: writingTool(

@@ -41,12 +41,12 @@ const isUnderWay = (scripture: TypedScripture, criterion: TypedNote): boolean =>
  * The criteria that `verify` runs, and those that it passes over because they are waived or have no command. By
  * default they are those of the agent's active arcs, and any with a merge conflict.
  */
-export async function chooseCriteria(
+export function chooseCriteria(
   scripture: TypedScripture,
   agent: string,
   { names, all, since }: CriteriaSelection,
-): Promise<{ chosen: TypedNote[]; passedOver: TypedNote[] }> {
-  const named = await Promise.all(names.map((name) => findTyped(scripture, name, "criterion", "arc")));
+): { chosen: TypedNote[]; passedOver: TypedNote[] } {
+  const named = names.map((name) => findTyped(scripture, name, "criterion", "arc"));
   const every = scripture.ofType("criterion");
   const notes = [
     ...named,

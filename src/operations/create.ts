@@ -153,11 +153,11 @@ export async function create(workspace: Workspace, given: NewNote): Promise<Writ
   if (!draft.title) throw new Failure("A note needs a title.");
   if (draft.assignments?.some(({ key }) => fold(key) === "type"))
     throw new Failure("The type comes first, not as a property.");
-  const [scripture, reader] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
+  const scripture = await workspace.scripture();
   const { type, schema } = typeNamed(scripture, draft.type);
   const id = freeId(workspace, scripture, draft);
   const path = pathFor(schema, id);
-  const read = (text: string): Note => reader(path, text);
+  const read = (text: string): Note => readerOf(workspace)(path, text);
   const apply = (text: string, assignments: readonly Assignment[]): string =>
     setProperties(text, updatesFor(scripture, read(text), assignments, workspace.now()));
 

@@ -45,7 +45,7 @@ export async function finishWork(
   const note =
     name === undefined
       ? onlyChunkInHand(scripture, workspace.agent)
-      : await findTyped(scripture, name, "chunk", "finding", "criterion");
+      : findTyped(scripture, name, "chunk", "finding", "criterion");
   const status = note && ENDINGS[note.type];
   if (!note || !status) return { entry: await log(workspace, text) };
   if (statusOf(note) === "doing" && !isOpenTo(note, workspace.agent))

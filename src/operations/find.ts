@@ -5,6 +5,7 @@ import { shortestTarget } from "../scripture/links/links.ts";
 import { someIds } from "../scripture/phrases.ts";
 import { fold } from "../scripture/schema.ts";
 import type { BareScripture, CodelessScripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
+import { nearestNames } from "../scripture/suggest.ts";
 
 /** The file that an id, a wikilink, or a path from the vault's or the repository's root names. */
 export function lookUp(scripture: BareScripture, name: string): string | undefined {
@@ -15,8 +16,7 @@ export function lookUp(scripture: BareScripture, name: string): string | undefin
   return scripture.withId(target)?.path ?? resolve(target) ?? resolve(inVault);
 }
 
-async function noSuch(what: string, name: string, ids: readonly string[]): Promise<Failure> {
-  const { nearestNames } = await import("../scripture/suggest.ts");
+function noSuch(what: string, name: string, ids: readonly string[]): Failure {
   const near = nearestNames(name, ids);
   const advice = near.length > 0 ? `Did you mean ${near.join(", ")}?` : "Find its id with `nw-kb query`.";
   return new Failure(`There is no ${what} "${name}". ${advice}`);
@@ -32,18 +32,14 @@ export function withAlias(scripture: BareScripture, name: string): string | unde
 }
 
 /** As `lookUp`, or by an alias, or a Failure that suggests near names. */
-export async function findFile(scripture: CodelessScripture, name: string): Promise<string> {
+export function findFile(scripture: CodelessScripture, name: string): string {
   const path = lookUp(scripture, name) ?? withAlias(scripture, name);
-  if (path === undefined) throw await noSuch("note", name, scripture.files.map(idOf));
+  if (path === undefined) throw noSuch("note", name, scripture.files.map(idOf));
   return path;
 }
 
 /** A note of one of these types, or a Failure that says what it is instead. */
-export async function findTyped(
-  scripture: TypedScripture,
-  name: string,
-  ...types: string[]
-): Promise<TypedNote> {
+export function findTyped(scripture: TypedScripture, name: string, ...types: string[]): TypedNote {
   const path = lookUp(scripture, name) ?? withAlias(scripture, name);
   const note = scripture.typedAt(path ?? "");
   if (note && types.includes(note.type)) return note;
@@ -51,7 +47,7 @@ export async function findTyped(
   const fault = scripture.noteAt(path ?? "")?.faults[0];
   if (fault) throw new Failure(`${path ?? name}:${fault.line}: ${fault.message}`);
   if (path) throw new Failure(`${name} has ${note ? `type ${note.type}` : "no type"}; expected ${wanted}.`);
-  throw await noSuch(
+  throw noSuch(
     wanted,
     name,
     types.flatMap((type) => scripture.ofType(type).map(({ id }) => id)),

@@ -33,9 +33,8 @@ export async function fix(workspace: Workspace): Promise<LinkFix[]> {
       if (repair) tell(`Changed ${shown(link)} to ${shown(link, repair)}.`);
       return repair;
     };
-    const parse = await workspace.parser();
     await workspace.update(path, (text) =>
-      rewriteLinks(path, stillThere(path, text), parse, { link: mend, quote: true }),
+      rewriteLinks(path, stillThere(path, text), workspace.parser, { link: mend, quote: true }),
     );
   }
   return mends.sort((a, b) => compare(a.path, b.path) || a.line - b.line);

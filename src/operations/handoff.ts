@@ -29,16 +29,12 @@ function withSection(
 
 /** Writes the given parts of this agent's handoff, keeps the others, and stamps it with HEAD and the time. */
 export async function handOff(workspace: Workspace, parts: HandoffParts): Promise<WriteResult> {
-  const [scripture, reader, head] = await Promise.all([
-    workspace.scripture(),
-    readerOf(workspace),
-    workspace.head(),
-  ]);
+  const [scripture, head] = await Promise.all([workspace.scripture(), workspace.head()]);
   const { agent } = workspace;
   const now = workspace.now();
   const { schema } = typeNamed(scripture, "handoff");
   const path = handoffOf(scripture, agent)?.path ?? pathFor(schema, schema.prefix + agent);
-  const read = (text: string): Note => reader(path, text);
+  const read = (text: string): Note => readerOf(workspace)(path, text);
   const stamps = assign({ type: ownName("handoff", schema), agent, head, updated: stampOf(now) });
 
   const masker = secretMasker();

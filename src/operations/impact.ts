@@ -2,6 +2,7 @@ import { citingNotes } from "../reports/citing-notes.ts";
 import { type Impact, impactReport } from "../reports/impact.ts";
 import { type CodeFacts, partsOf } from "../scripture/citations.ts";
 import { ledgersTouched } from "../scripture/ledgers.ts";
+import { vaultPathOf } from "../scripture/scripture.ts";
 import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -16,7 +17,7 @@ export async function impact(
   const scripture = await workspace.scripture();
   const isCited = scripture.notes.some(({ citations }) => citations);
   const edits = isCited
-    ? await code.edits(scripture, (path) => !scripture.noteAt(path.slice(scripture.prefix.length)))
+    ? await code.edits(scripture, (path) => !scripture.noteAt(vaultPathOf(scripture, path)))
     : [];
   const changed = [...edits].map(([path]) => path);
   const symbols = [...edits].flatMap(([, edit]) =>

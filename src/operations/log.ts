@@ -8,7 +8,7 @@ import { ledgersTouched } from "../scripture/ledgers.ts";
 import { names } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { arcsFor, chunksInHand, ownArcs } from "../scripture/roadmap.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import { type Scripture, type TypedNote, vaultPathOf } from "../scripture/scripture.ts";
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
 import { linkTo } from "./find.ts";
@@ -47,10 +47,7 @@ async function touchedNotes(workspace: Workspace, scripture: Scripture, text: st
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([ledger]) => ledger);
   const edited = changed
-    .flatMap(
-      (path) =>
-        (path.startsWith(scripture.prefix) && scripture.typedAt(path.slice(scripture.prefix.length))) || [],
-    )
+    .flatMap((path) => scripture.typedAt(vaultPathOf(scripture, path)) ?? [])
     .filter(({ type }) => type !== "journal" && type !== "handoff");
   const named = (text.match(/[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)+/gu) ?? []).flatMap(
     (word) => scripture.withId(word) ?? [],
@@ -68,7 +65,7 @@ export async function log(
   const masker = secretMasker();
   const text = masker.mask(given);
   if (!text.trim()) throw new Failure("The entry is empty. Say what happened.");
-  const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
+  const [scripture, read] = [await workspace.scripture(), readerOf(workspace)];
   const { agent } = workspace;
   const now = workspace.now();
   const { schema } = typeNamed(scripture, "journal");

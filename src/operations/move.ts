@@ -1,7 +1,6 @@
 import { Failure, messageOf, Refusal } from "../errors.ts";
 import { rewriteLinks } from "../notes/edit-links.ts";
 import { idOf, type Link } from "../notes/note.ts";
-import type { Parser } from "../notes/read.ts";
 import { foldName, nameOf } from "../notes/resolve.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
@@ -37,7 +36,7 @@ async function plan(workspace: Workspace, name: string, typed: string): Promise<
   if (made) return made;
   if (lookUp(before, name) === undefined && knownFolder(before, name.replace(/\/?$/, "/")))
     throw new Failure(`${name} is a folder. Move its files one at a time.`);
-  const from = await findFile(before, name);
+  const from = findFile(before, name);
   if (from === CONFIG_FILE) throw new Failure(`${CONFIG_FILE} marks the vault's folder, so it must stay.`);
   const namesakes = before.files.filter((path) => foldName(nameOf(path)) === foldName(nameOf(from)));
   if (namesakes.length > 1 && !name.includes("/") && name !== from) {
@@ -48,11 +47,13 @@ async function plan(workspace: Workspace, name: string, typed: string): Promise<
   return { from, to, before, after: withRename(before, from, to), made: to === from };
 }
 
-async function unpin(workspace: Workspace, path: string, parse: Parser): Promise<void> {
+async function unpin(workspace: Workspace, path: string): Promise<void> {
   const scripture = await workspace.scripture({ noCode: true });
   const link = (one: Link) => ({ target: unpinned(scripture, one, path) });
   if (!scripture.noteAt(path)?.links.some((one) => link(one).target)) return;
-  await workspace.update(path, (text) => rewriteLinks(path, stillThere(path, text), parse, { link }));
+  await workspace.update(path, (text) =>
+    rewriteLinks(path, stillThere(path, text), workspace.parser, { link }),
+  );
 }
 
 /**
@@ -60,12 +61,9 @@ async function unpin(workspace: Workspace, path: string, parse: Parser): Promise
  * last, so that running it again completes a move that was killed. After an error all is as it was.
  */
 export async function move(workspace: Workspace, name: string, newName: string): Promise<Moved> {
-  const [planned, parse] = await Promise.all([
-    plan(workspace, name, maskSecrets(newName)),
-    workspace.parser(),
-  ]);
+  const planned = await plan(workspace, name, maskSecrets(newName));
   const { from, to, made } = planned;
-  const mends = mendsFor(planned, parse);
+  const mends = mendsFor(planned, workspace.parser);
   const undo: (() => Promise<void>)[] = [];
   try {
     for (const { path: source, rewrites } of mends) {
@@ -73,7 +71,7 @@ export async function move(workspace: Workspace, name: string, newName: string):
       let [old, mended] = ["", ""];
       await workspace.update(path, (text) => {
         old = stillThere(path, text);
-        return (mended = rewriteLinks(path, old, parse, rewrites));
+        return (mended = rewriteLinks(path, old, workspace.parser, rewrites));
       });
       undo.push(() => workspace.update(path, (text) => (text === mended ? old : stillThere(path, text))));
     }
@@ -88,7 +86,7 @@ export async function move(workspace: Workspace, name: string, newName: string):
     const message = `Nothing was moved. ${messageOf(error)}`;
     throw error instanceof Refusal ? new Refusal(message) : new Failure(message, { cause: error });
   }
-  await unpin(workspace, to, parse);
+  await unpin(workspace, to);
   return {
     id: idOf(to),
     path: to,

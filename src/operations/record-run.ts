@@ -52,7 +52,7 @@ export async function recordRun(
   { path }: TypedNote,
   { status, proof, verdict }: RunResult,
 ): Promise<void> {
-  const read = await readerOf(workspace);
+  const read = readerOf(workspace);
   const now = workspace.now();
   await workspace.update(path, (current = "") => {
     const conflicted = typedNote(scripture.config, read(path, current));

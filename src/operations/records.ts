@@ -60,7 +60,7 @@ function recordFor(
   if (!act && writer.byArchitect && old && settlementOf(before, old))
     return without(RELAYED_BY, CONFIRMATION);
   const isNamed = [ARCHITECT, writer.userName ?? ""].some((name) => names(note, "decided-by", name));
-  // Whoever changes a status in an editor may well leave the last decider's name.
+  // Someone who changes a status in an editor often leaves `decided-by` as it was.
   const isLeftOver =
     old &&
     valueOf(old, "decided-by") === valueOf(note, "decided-by") &&

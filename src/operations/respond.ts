@@ -48,7 +48,7 @@ export async function answerQuestion(
   answer: string,
 ): Promise<WriteResult> {
   if (!answer.trim()) throw new Failure("The answer is empty.");
-  const question = await findTyped(await workspace.scripture(), shown.id, "question");
+  const question = findTyped(await workspace.scripture(), shown.id, "question");
   const answered = stampOf(workspace.now());
   return act(workspace, shown, question, { status: "answered", answer: answer.trim(), answered });
 }
@@ -60,7 +60,7 @@ export async function decide(
   status: "accepted" | "rejected",
 ): Promise<WriteResult> {
   const scripture = await workspace.scripture();
-  const decision = await findTyped(scripture, shown.id, "decision");
+  const decision = findTyped(scripture, shown.id, "decision");
   if (standingOf(scripture, decision) === "superseded")
     throw new Refusal(`${decision.id} has been superseded, so there is nothing left to decide.`);
   return act(workspace, shown, decision, { status, "decided-by": ARCHITECT });
@@ -73,14 +73,14 @@ export async function settle(
 ): Promise<WriteResult> {
   if (!["right", "wrong"].includes(outcome))
     throw new Failure(`A prediction was right or wrong, not "${outcome}".`);
-  const prediction = await findTyped(await workspace.scripture(), shown.id, "prediction");
+  const prediction = findTyped(await workspace.scripture(), shown.id, "prediction");
   return act(workspace, shown, prediction, { outcome });
 }
 
 /** Puts on record an answer, a signature or a verdict that a note holds already, or that a proof's doubts were seen. */
 export async function confirm(workspace: Workspace, shown: ShownVersion): Promise<WriteResult> {
   const scripture = await workspace.scripture();
-  const path = await findFile(scripture, shown.id);
+  const path = findFile(scripture, shown.id);
   const note = scripture.typedAt(path);
   const seen = note?.type === "criterion" && seenDoubts(scripture, note);
   if (seen) return act(workspace, shown, note, seen);

@@ -6,7 +6,7 @@ import { codeBlock, type Span, splice } from "../notes/source.ts";
 import { isError, type Problem } from "../rules/rule.ts";
 import { shown } from "../scripture/links/link-repairs.ts";
 import type { Assignment } from "./assignments.ts";
-import { problemsOfWriting, readerOf, refuseIfAny } from "./trial.ts";
+import { gateRefusal, problemsOfWriting, readerOf } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 // What a person or an agent typed, made fit for a note: with no secret, and with nothing that the gate would refuse.
@@ -64,14 +64,17 @@ export async function fitText(
   path: string,
   compose: (mend: Mend) => string,
 ): Promise<{ mend: Mend; problems: Problem[] }> {
-  const [read, parse] = await Promise.all([readerOf(workspace), workspace.parser()]);
-  const tried = (mend: Mend, text = compose(mend)) => problemsOfWriting(workspace, read(path, text), text);
+  function tried(mend: Mend): Promise<Problem[]> {
+    const text = compose(mend);
+    return problemsOfWriting(workspace, [{ note: readerOf(workspace)(path, text), text }]);
+  }
   const asTyped: Mend = (typed) => typed;
   const first = await tried(asTyped);
   const errors = first.filter(isError);
   if (errors.length === 0) return { mend: asTyped, problems: first };
-  refuseIfAny(errors.filter((problem) => !isOfLink(problem) || problem.path !== path));
-  for (const mend of [(typed: string) => withoutLinks(typed, parse, errors), codeBlock]) {
+  const others = errors.filter((problem) => !isOfLink(problem) || problem.path !== path);
+  if (others.length > 0) throw gateRefusal(others);
+  for (const mend of [(typed: string) => withoutLinks(typed, workspace.parser, errors), codeBlock]) {
     const problems = await tried(mend);
     if (problems.some(isError)) continue;
     const notices = errors.map((problem): Problem => {
@@ -83,6 +86,5 @@ export async function fitText(
     });
     return { mend, problems: [...notices, ...problems] };
   }
-  refuseIfAny(errors);
-  return { mend: asTyped, problems: first };
+  throw gateRefusal(errors);
 }

@@ -7,7 +7,7 @@ import { type Assignment, updatesFor, mistypedKeys } from "./assignments.ts";
 import { findFile } from "./find.ts";
 import { withRecord, withText } from "./records.ts";
 import { secretMasker } from "./safe-text.ts";
-import { problemsOfWritingAll, readerOf, refuseIfAny, type WriteResult } from "./trial.ts";
+import { gateRefusal, problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
 /** It sees a typed note as it is under the lock, and may throw. */
@@ -22,9 +22,8 @@ export async function setAll(
 ): Promise<WriteResult[]> {
   const masker = secretMasker();
   const assignments = masker.maskValues(given);
-  const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
-  const paths = new Set<string>();
-  for (const name of names) paths.add(await findFile(scripture, name));
+  const [scripture, read] = [await workspace.scripture(), readerOf(workspace)];
+  const paths = new Set(names.map((name) => findFile(scripture, name)));
   const edit = (path: string, current: string | undefined): string => {
     if (!isMarkdown(path)) throw new Failure(`${path} is not a Markdown note, so it has no properties.`);
     const old = stillThere(path, current);
@@ -37,8 +36,8 @@ export async function setAll(
     const text = edit(path, isMarkdown(path) ? scripture.text(path) : undefined);
     return { note: read(path, text), text };
   });
-  const problems = await problemsOfWritingAll(workspace, tried);
-  refuseIfAny(problems.filter(isError));
+  const problems = await problemsOfWriting(workspace, tried);
+  if (problems.some(isError)) throw gateRefusal(problems.filter(isError));
   // Edited again under the lock, so that what another writer has just added is kept.
   for (const path of paths) await workspace.update(path, (current) => edit(path, current));
   return tried.map(({ note }, at) => ({

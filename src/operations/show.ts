@@ -10,11 +10,12 @@ import { checkboxesOf } from "../scripture/criteria.ts";
 import { isHistory } from "../scripture/history.ts";
 import { some } from "../scripture/phrases.ts";
 import { type CodelessScripture, ignoringCode } from "../scripture/scripture.ts";
+import { nearestNames } from "../scripture/suggest.ts";
 import { findFile, lookUp, withAlias } from "./find.ts";
 import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
-async function linesAt(scripture: CodelessScripture, note: Note, subpath: string): Promise<Lines> {
+function linesAt(scripture: CodelessScripture, note: Note, subpath: string): Lines {
   const [id, name, typed] = [idOf(note.path), subpath.slice(1), scripture.typedAt(note.path)];
   const section = sectionRange(note, name);
   if (section) return section;
@@ -28,7 +29,7 @@ async function linesAt(scripture: CodelessScripture, note: Note, subpath: string
   const names = isBlock
     ? Object.keys(note.blocks).map((block) => `#^${block}`)
     : note.headings.map(({ heading }) => `#${heading}`);
-  const near = (await import("../scripture/suggest.ts")).nearestNames(subpath, names);
+  const near = nearestNames(subpath, names);
   const advice =
     near.length > 0 ? `Did you mean ${near.join(", ")}?` : `It has ${some(names, 12) || "none"}.`;
   throw new Failure(`${id} has no ${isBlock ? "block" : "heading"} "${name}". ${advice}`);
@@ -58,12 +59,12 @@ export async function show(workspace: Workspace, name: string): Promise<Shown> {
     : stating
       ? { target: stating, subpath: `#${name}` }
       : splitLink(wholeLink(name)?.link.link ?? name.trim());
-  const path = await findFile(notes, target);
+  const path = findFile(notes, target);
   const note = notes.noteAt(path);
   if (!note) throw new Failure(`${path} is not a note of this vault, so there is no text to show.`);
   const fault = note.faults.find(({ whole }) => whole);
   if (fault) throw new Failure(`${path}: ${fault.message}`);
-  const lines = subpath.length > 1 ? await linesAt(notes, note, subpath) : undefined;
+  const lines = subpath.length > 1 ? linesAt(notes, note, subpath) : undefined;
   const shown = shownNote(ignoringCode(notes), note, lines);
   // Only the code can tell a stale proof from a current one, and asking git for it takes time.
   const { relations, links, backlinks } = shown;

@@ -7,16 +7,12 @@ import { withNotes } from "../scripture/scripture.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Reads notes as the vault does. */
-export async function readerOf(workspace: Workspace): Promise<(path: string, text: string) => Note> {
-  const parser = await workspace.parser();
-  return (path, text) => ({ path, ...readFacts(path, text, parser) });
-}
+export const readerOf =
+  ({ parser }: Workspace) =>
+  (path: string, text: string): Note => ({ path, ...readFacts(path, text, parser) });
 
-/** The problems that writing a note would add to those that the next commit has already. */
-export const problemsOfWriting = (workspace: Workspace, note: Note, text: string): Promise<Problem[]> =>
-  problemsOfWritingAll(workspace, [{ note, text }]);
-
-export async function problemsOfWritingAll(
+/** The problems that writing these notes would add to those that the next commit has already. */
+export async function problemsOfWriting(
   workspace: Workspace,
   writes: readonly { readonly note: Note; readonly text: string }[],
 ): Promise<Problem[]> {
@@ -36,10 +32,9 @@ export async function problemsOfWritingAll(
   return judge({ ...change, after, touched, parents: [change] });
 }
 
-export function refuseIfAny(problems: readonly Problem[]): void {
-  if (problems.length === 0) return;
+export function gateRefusal(problems: readonly Problem[]): Refusal {
   const lines = problems.map(({ rule, message }) => `  ${rule}: ${message}`);
-  throw new Refusal(["Nothing was written, because the gate would refuse it.", ...lines].join("\n"));
+  return new Refusal(["Nothing was written, because the gate would refuse it.", ...lines].join("\n"));
 }
 
 /** What a write did, and what the gate will say of it. */

@@ -27,7 +27,7 @@ export interface Workspace {
   /** It is the architect who writes, so an answer, a signature or an acceptance goes on record. */
   readonly byArchitect?: boolean;
   readonly now: () => Date;
-  readonly parser: () => Promise<Parser>;
+  readonly parser: Parser;
   /** The working tree, with this workspace's own writes. */
   readonly scripture: ReadScripture;
   /** The working tree against HEAD. */

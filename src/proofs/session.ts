@@ -93,7 +93,7 @@ export async function openSession(workspace: DiskWorkspace, { onOutput }: Progre
       const arc = arcOf(criterion);
       if (!arc) return { commit: head };
       const committed = step?.from.blob(prefix + arc.path) ? arc : await renamedFrom(workspace, arc);
-      return findStart(repo, head, prefix + (committed ?? arc).path, scripture, await readerOf(workspace));
+      return findStart(repo, head, prefix + (committed ?? arc).path, scripture, readerOf(workspace));
     },
   );
 

@@ -104,7 +104,7 @@ export function whyReport(
   scripture: TypedScripture,
   given: readonly Asked[],
   trust: TrustIn,
-  citing: Why["citing"] = [],
+  citing: Why["citing"],
 ): Why {
   const asked = [...keyBy(given, nameOfAsked)].map(([path, one]) => ({
     path,

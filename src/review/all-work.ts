@@ -79,7 +79,7 @@ async function loadLine(
     // A symbolic link that leads out of the vault is not followed.
     const text = tryOr("", () => readNote(place, path));
     treeReader.texts.set(blob, text);
-    if (isNote(path)) await treeReader.noteCache.learn({ path, blob }, text);
+    if (isNote(path)) treeReader.noteCache.learn({ path, blob }, text);
   }
   const after = {
     ...(await scriptureAt(treeReader, diff.to, config)),

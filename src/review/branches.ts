@@ -61,7 +61,7 @@ export async function loadBranch(
     const blob = tree.hash(text).padEnd(40, "0");
     edits.set(path, blob);
     treeReader.texts.set(blob, text);
-    await treeReader.noteCache.learn({ path: path.slice(prefix.length), blob }, text);
+    treeReader.noteCache.learn({ path: path.slice(prefix.length), blob }, text);
   }
   const after = await scriptureAt(treeReader, applyEdits(tree, edits).to, config);
   return { ...line, change: { before: after, after, mode: "whole", touched: new Set() } };

@@ -53,7 +53,7 @@ export async function withEasedDiff(
 export function checkDiffer(): (workspace: Workspace, review: Review) => Promise<Review> {
   let known = new Map<string, Promise<string | undefined>>();
   return async (workspace, review) => {
-    const [scripture, read] = await Promise.all([workspace.scripture(), readerOf(workspace)]);
+    const [scripture, read] = [await workspace.scripture(), readerOf(workspace)];
     const startsIn = remembered((vault) =>
       remembered(async (arcPath) => {
         const place = placeOf(vault);

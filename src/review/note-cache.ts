@@ -1,5 +1,4 @@
 import type { Note } from "../notes/note.ts";
-import { once } from "../notes/remember.ts";
 import { readerOf } from "../operations/trial.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
@@ -8,7 +7,7 @@ import type { DiskWorkspace } from "../workspace/workspace.ts";
 /** The note cache of one review: the same version of a note is always the same object, and is asked for once. */
 export interface ReviewNoteCache extends NoteCache {
   /** Reads a file that git has no object for yet. */
-  readonly learn: (file: BlobAt, text: string) => Promise<void>;
+  readonly learn: (file: BlobAt, text: string) => void;
   /** Frees a version that git holds. If it is asked for again, it is another object. */
   readonly forget: (file: BlobAt) => void;
 }
@@ -24,14 +23,13 @@ export function reviewNoteCache(
     if (!known(file))
       notes.set(file.path, (notes.get(file.path) ?? new Map<string, Note>()).set(file.blob, note));
   }
-  const reader = once(() => readerOf(workspace));
   for (const note of own.notes) {
     const blob = own.tree?.blob(own.prefix + note.path);
     if (blob) keep({ path: note.path, blob }, note);
   }
   return {
-    async learn(file, text) {
-      if (!known(file)) keep(file, (await reader())(file.path, text));
+    learn(file, text) {
+      if (!known(file)) keep(file, readerOf(workspace)(file.path, text));
     },
     forget: ({ path, blob }) => notes.get(path)?.delete(blob),
     parser: noteCache.parser,

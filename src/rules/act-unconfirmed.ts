@@ -2,16 +2,14 @@ import { amendedBy, isUnconfirmed, overturnedBy, takesActs } from "../scripture/
 import { someIds } from "../scripture/phrases.ts";
 import { lineOf, statusOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
-import type { Scripture, TypedNote } from "../scripture/scripture.ts";
+import { type Scripture, type TypedNote, vaultPathOf } from "../scripture/scripture.ts";
 import { standingOf, unconfirmedActs } from "../scripture/standing.ts";
 import { earlier } from "./judging/identity.ts";
 import type { Change, Rule } from "./rule.ts";
 
 /** The notes whose acts a change may have made: those that it touches, and the decisions that those now rest on. */
 export function actsAtStake({ after, touched }: Change): TypedNote[] {
-  const written = [...touched].flatMap((path) =>
-    path.startsWith(after.prefix) ? (after.typedAt(path.slice(after.prefix.length)) ?? []) : [],
-  );
+  const written = [...touched].flatMap((path) => after.typedAt(vaultPathOf(after, path)) ?? []);
   const relied = written.flatMap((note) =>
     ["amended-by", "waived-by"].flatMap((key) => related(after, note, key)),
   );

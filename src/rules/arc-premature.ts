@@ -23,7 +23,7 @@ export const arcPremature: Rule = {
   },
   *change(change) {
     for (const arc of change.after.ofType("arc")) {
-      // Where history is spanned, an arc that is now done was active on the way.
+      // Over a range of commits, an arc that has become done must have been active in between.
       if (!becomes(change, arc, "active") && !(change.mode === "replay" && becomes(change, arc, "done")))
         continue;
       const old = earlier(change, arc);

@@ -3,6 +3,7 @@ import { globBase, hasMatch, isExclusion } from "../scripture/globs.ts";
 import { keysOfKind, lineOf, statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
 import { type NoteFinder, related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
+import { nearestNames } from "../scripture/suggest.ts";
 import { eachTypedNote } from "./judging/narrowing.ts";
 import { ledger } from "./examples.ts";
 import type { Change, Complaint, Rule } from "./rule.ts";
@@ -50,7 +51,6 @@ async function* unknownSymbols({ after, mode, touched, code }: Change): AsyncIte
       if (!code || !(await code.lacks(path, word)) || isAhead(after, ledger, path)) continue;
       const broken = await code.falseCitations(after, after.notes, mode === "whole" ? "ever" : "change");
       if (broken.some((one) => one.path === ledger.path && one.text === text)) continue;
-      const { nearestNames } = await import("../scripture/suggest.ts");
       const [near] = nearestNames(word, await code.symbolsIn(path));
       const advice = near ? `Did you mean \`${near}\`?` : "Correct it, or name the whole file.";
       const message = `\`code\` has ${text}, but that file has no \`${word}\`. ${advice}`;

@@ -35,7 +35,7 @@ export const ledgerStale: Rule = {
   async *change(change) {
     const { after, mode, drifts, code } = change;
     const isUpdated = derived((ledger: TypedNote) => mode !== "replay" && isEdited(change, ledger));
-    // Where history is replayed, only history knows what was checked on the way.
+    // In a replay, a commit in between may have checked the ledger, so only `drifts` counts.
     const paths = new Set(
       [...(mode === "replay" ? [] : change.touched)].filter(
         (path) => !ledgersOwning(after, path).every(isUpdated),

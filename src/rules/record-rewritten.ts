@@ -29,7 +29,7 @@ export async function textLosses(
 ): Promise<Loss[]> {
   if (old === current) return [];
   const { lossesIn } = await import("../scripture/rewriting.ts");
-  const parse = (await parser?.()) ?? (await import("../notes/remark.ts")).remarkParser;
+  const parse = parser ?? (await import("../notes/remark.ts")).remarkParser;
   return lossesIn(old, current, parse, mayGrow);
 }
 

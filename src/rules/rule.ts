@@ -29,7 +29,7 @@ export interface Change {
   /** The changes that it merges, replays or adds to. What they had or did is not new. */
   readonly parents?: readonly Change[];
   /** The parser that read the notes, for a rule that must see more than their facts. */
-  readonly parser?: () => Promise<Parser>;
+  readonly parser?: Parser;
   /** Missing outside git. */
   readonly history?: History;
 }

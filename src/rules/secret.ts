@@ -1,6 +1,7 @@
 import { isNote } from "../notes/note.ts";
 import { NOT_A_SECRET, REDACTED, secretsAdded, secretsNamed } from "../notes/secrets.ts";
 import { lineFinder } from "../notes/source.ts";
+import { vaultPathOf } from "../scripture/scripture.ts";
 import { pathBefore } from "./judging/identity.ts";
 import type { Change, Rule } from "./rule.ts";
 
@@ -14,9 +15,7 @@ export interface EditedText {
 /** The notes that a change adds or edits, with those that the settings ignore. */
 export function* editedTexts(change: Change): Iterable<EditedText> {
   const { before, after, touched } = change;
-  const paths = [...touched]
-    .filter((path) => path.startsWith(after.prefix) && isNote(path))
-    .map((path) => path.slice(after.prefix.length));
+  const paths = [...touched].map((path) => vaultPathOf(after, path)).filter(isNote);
   if (paths.length === 0 || before === after) return;
   const files = new Set(after.files);
   for (const path of paths.filter((one) => files.has(one)))

@@ -140,7 +140,7 @@ export function versionOf(scripture: Scripture, note: TypedNote): string {
     one.title,
     ...["run", "covers", "checks"].map((key) => valuesOf(one, key)),
   ]);
-  // A record leaves links out, so as to outlast a rename.
+  // The record leaves links out, so that it outlasts a rename. The version must include them.
   const links = note.note.links.map(({ link }) => link);
   // What is settled of a prediction, or confirmed of a proof.
   const terms = ["due", "outcome", "proof-doubts"].flatMap((key) => valuesOf(note, key));

@@ -4,7 +4,7 @@ import { CONFIG_FILE } from "./config/config.ts";
 import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import type { CodeTree, TypedNote, TypedScripture } from "./scripture.ts";
+import { type CodeTree, type TypedNote, type TypedScripture, vaultPathOf } from "./scripture.ts";
 import { foldedTitle } from "./wording.ts";
 import { checkGlobs, checkKinds, mayBeCheck } from "./checks.ts";
 import { doubtLine, type Verdict, verdictOf, verdictValues } from "./verdict.ts";
@@ -12,9 +12,8 @@ import { doubtLine, type Verdict, verdictOf, verdictValues } from "./verdict.ts"
 /** The scripture and the editor's settings are never code. */
 export function isCode(scripture: TypedScripture, path: string): boolean {
   if (/(^|\/)\.obsidian\//.test(path)) return false;
-  if (!path.startsWith(scripture.prefix)) return true;
-  const inside = path.slice(scripture.prefix.length);
-  return inside !== CONFIG_FILE && !scripture.typedAt(inside);
+  const inside = vaultPathOf(scripture, path);
+  return !inside || (inside !== CONFIG_FILE && !scripture.typedAt(inside));
 }
 
 /** No glob means everything outside a vault that has its own folder. */
@@ -112,7 +111,7 @@ export function checksHash(scripture: TypedScripture, criterion: TypedNote): str
   return scripture.tree?.hash(JSON.stringify([files, run, settingsOf(criterion), scripture.config.proofs]));
 }
 
-/** What a proof is for. It holds the verdict, so that an edit which improves the verdict only undoes the proof. */
+/** What a proof is for. The verdict is part of it, so editing the verdict by hand makes the proof invalid. */
 function subjectOf(note: TypedNote, { verdict, doubts, provisional }: Verdict): string {
   if (note.type !== "criterion") return note.type;
   const run = valueOf(note, "run")?.replaceAll("\r\n", "\n");

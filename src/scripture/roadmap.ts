@@ -64,7 +64,7 @@ export const ungrantedAmendmentsOf = (scripture: BareScripture, arc: TypedNote):
  * proof or an audit of earlier code counts, since later arcs go on changing the code during the wait.
  */
 export function leftToArchitect(given: BareScripture, arc: TypedNote): TypedNote[] | undefined {
-  // Without the code, a proof is taken at its word.
+  // Where the code was not read, no proof counts as stale.
   const scripture = given as TypedScripture;
   if (statusOf(arc) !== "active") return undefined;
   const isPending = withStanding(scripture, "proposed", "unconfirmed");

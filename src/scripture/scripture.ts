@@ -92,6 +92,10 @@ export type CodelessScripture = Omit<Scripture, "tree">;
 /** The least that is ever read: the typed notes, and no code. */
 export type BareScripture = Omit<Scripture, "notes" | "tree">;
 
+/** A path from the repository's root as one from the vault's. Empty if it lies outside the vault. */
+export const vaultPathOf = ({ prefix }: Pick<Sources, "prefix">, path: string): string =>
+  path.startsWith(prefix) ? path.slice(prefix.length) : "";
+
 /** By code unit, so that no result depends on the machine's locale. */
 export const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 

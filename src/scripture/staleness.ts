@@ -51,7 +51,7 @@ export const symbolsOwnedIn = (scripture: TypedScripture, path: string): string[
 export const namesCitedBy = (scripture: TypedScripture, ledger: TypedNote): string[] =>
   citationsOf(scripture, ledger.note).flatMap(({ name }) => (name ? partsOf(name).slice(-1) : []));
 
-/** How the edit of a file is told to a ledger that owns it. Undefined if what the ledger owns is as it was. */
+/** Names the file and its changed symbols, for a ledger that owns it. Undefined if the part that it owns is unchanged. */
 function describeEdit(
   ledger: TypedNote,
   path: string,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { addTo } from "../notes/group.ts";
 import { deferredNote, type Facts, type Note, type StandIn, unreadFacts } from "../notes/note.ts";
+import type { Parser } from "../notes/read.ts";
 import { remembered } from "../notes/remember.ts";
 import { type BlobAt, factsKey, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
@@ -8,6 +9,7 @@ import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
 import { pruneFacts, saveFacts, storedFacts, storedTypes, TABLES } from "./facts.ts";
 import { readNoteFile } from "./note-file.ts";
 import { factsOf } from "./reader.ts";
+import { satteriParser } from "./satteri.ts";
 
 type Fetched = BlobAt & { readonly bytes?: Buffer };
 
@@ -27,6 +29,9 @@ export interface SqliteNoteCache extends NoteCache {
 /** A command that has used this many deferred notes of a type will use them all, so the rest come in batches. */
 const FEW = 8;
 const BATCH = 500;
+
+/** Only calling it loads the native code, which a command that parses nothing does without. */
+export const parser: Parser = (markdown) => satteriParser(markdown);
 
 const unreadable = (cause: string): Facts => unreadFacts(`This note could not be read: ${cause}.`);
 
@@ -136,7 +141,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
 
   return {
     database,
-    parser: async () => (await import("./satteri.ts")).satteriParser,
+    parser,
     prune,
     forget: (files) => files.forEach((file) => known.delete(factsKey(file))),
     learn(files) {

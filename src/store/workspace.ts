@@ -3,14 +3,13 @@ import { loadConfig } from "../workspace/config.ts";
 import type { Place } from "../workspace/place.ts";
 import { type DiskWorkspace, openDiskWorkspace } from "../workspace/workspace.ts";
 import { type NoteIndex, openIndex, type Progress } from "./index.ts";
+import { parser } from "./note-cache.ts";
 
-/** A checkout whose notes come from the index. */
+/** A workspace whose notes come from the index. */
 export interface IndexedWorkspace extends DiskWorkspace {
   /** Opened, and refreshed, on first use. */
   readonly index: () => Promise<NoteIndex>;
 }
-
-const parser = async () => (await import("./satteri.ts")).satteriParser;
 
 /** A workspace over an index that is open and fresh. */
 export const workspaceOver = (index: NoteIndex): DiskWorkspace =>

@@ -1,6 +1,7 @@
 // Each contender for a lock leaves a ticket in its folder, and goes ahead only if it sees no other living ticket.
 // A process id means nothing in another container or sandbox. So a ticket is a named pipe that its holder keeps open:
 // the kernel closes it when the holder dies, and any process that sees the folder can ask whether it is open.
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode, Failure, isReadOnly, tryOr } from "../errors.ts";
@@ -15,6 +16,13 @@ const tag = (read: () => string): string => tryOr("", read).replace(/\W/g, "");
 /** A pipe connects only processes of one kernel, and a process id holds only in one namespace. Both are Linux's. */
 const thisKernel = (): string => tag(() => fs.readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
 export const thisNamespace = (): string => tag(() => fs.readlinkSync("/proc/self/ns/pid"));
+
+/** Makes a named pipe that every user may ask about. False where the system or the disk has none. */
+export function makePipe(path: string): boolean {
+  // Node cannot make one itself. Hooks and cron jobs may run with a bare PATH.
+  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` };
+  return spawnSync("mkfifo", ["-m", "622", path], { env, stdio: "ignore" }).status === 0;
+}
 
 /** Whether a named pipe has a reader. Undefined if it is no pipe, or may not be asked. */
 export function hasReader(path: string): boolean | undefined {
@@ -35,8 +43,8 @@ function isLiving(ticket: string): boolean {
 }
 
 /** Returns the open pipe, or nothing if the ticket is a plain file, as it is where pipes cannot be made. */
-async function leaveTicket(path: string, asPipe: boolean): Promise<number | undefined> {
-  const isPipe = asPipe && (await import("./pipe.ts")).makePipe(path);
+function leaveTicket(path: string, asPipe: boolean): number | undefined {
+  const isPipe = asPipe && makePipe(path);
   try {
     if (isPipe) return fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   } catch (error) {
@@ -90,7 +98,7 @@ export async function withLock<T>(
     let pipe: number | undefined;
     try {
       makeFolder(home);
-      pipe = await leaveTicket(own, !noProcess);
+      pipe = leaveTicket(own, !noProcess);
     } catch (error) {
       // The spare folder goes whenever it is empty, so it may have gone just now.
       if (home === spare ? errorCode(error) !== "ENOENT" : !spare || !isReadOnly(error)) throw error;

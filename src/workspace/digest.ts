@@ -93,7 +93,7 @@ export async function workspaceDigest(
     currentSteering(workspace, scripture),
     workspace.drifts(),
   ]);
-  const situation = {
+  const inputs = {
     agent,
     failureOf,
     drifts,
@@ -107,5 +107,5 @@ export async function workspaceDigest(
     searches,
     crew,
   };
-  return digestText(scripture, situation, budget);
+  return digestText(scripture, inputs, budget);
 }

@@ -43,7 +43,7 @@ function add(drifts: Record<string, Drift>, ledger: string, more: Drift): void {
 }
 
 /** A commit, and the ledgers that account for it. */
-interface Step {
+interface WalkedCommit {
   readonly commit: Commit;
   readonly isUpdated: (ledger: TypedNote) => boolean;
 }
@@ -52,10 +52,10 @@ interface Step {
 async function addMissed(
   place: GitPlace,
   scripture: TypedScripture,
-  steps: readonly Step[],
+  steps: readonly WalkedCommit[],
   drifts: Record<string, Drift>,
 ) {
-  const behind = (path: string, { isUpdated }: Step): TypedNote[] =>
+  const behind = (path: string, { isUpdated }: WalkedCommit): TypedNote[] =>
     ledgersOwning(scripture, path).filter((ledger) => !isUpdated(ledger));
   const all = steps.flatMap((step) =>
     step.commit.files
@@ -157,7 +157,7 @@ async function walk(place: GitPlace, scripture: TypedScripture, head: string, ba
     at < ids.length && [...frontier.values()].some((known) => known !== everyLedger);
     at += PAGE
   ) {
-    const steps: Step[] = [];
+    const steps: WalkedCommit[] = [];
     for (const { commit, edited } of await readPage(ids.slice(at, at + PAGE))) {
       const checked = commit.checked.map(
         (id) => bits.get(scripture.withId(id)?.path ?? "") ?? formerIds.get(fold(id)) ?? 0n,
@@ -172,7 +172,7 @@ async function walk(place: GitPlace, scripture: TypedScripture, head: string, ba
   return { drifts, boundary: frontier, renamed: formerIds.size > 0 };
 }
 
-interface Known {
+interface DriftsAtHead {
   readonly head: string;
   readonly drifts: Drifts;
 }
@@ -182,7 +182,7 @@ async function advance(
   place: GitPlace,
   scripture: TypedScripture,
   head: string,
-  known: Known,
+  known: DriftsAtHead,
 ): Promise<Drifts | undefined> {
   // The earlier HEAD may have been rebased away and collected.
   const recent = await walk(place, scripture, head, known.head).catch(() => undefined);
@@ -218,7 +218,7 @@ export async function ledgerDrifts(
   const typed = scripture.typed.map(({ path }) => place.prefix + path);
   const notCode = scripture.ofType("ledger").map((ledger) => matchSorted(typed, valuesOf(ledger, "code")));
   const key = [ledgers, notCode, await historyOverrides(place.repo)];
-  const cache = openCache<Known>(place, "drifts", key);
+  const cache = openCache<DriftsAtHead>(place, "drifts", key);
   const known = cache.read();
   if (known?.head === head) return known.drifts;
   const drifts =

@@ -13,7 +13,7 @@ export const factsKey = ({ path, blob }: BlobAt): string => (isCanvas(path) ? `$
 /** Reads notes, remembering their facts by git blob id. The CLI's is the index; the plugin has its own. */
 export interface NoteCache {
   /** The parser that it reads notes with. */
-  readonly parser: () => Promise<Parser>;
+  readonly parser: Parser;
   /**
    * One note for each file, in order. `fetch` is called at most once, for the blobs that were never seen. Given
    * `textNow` to fall back on, it may put off fetching a note until that is used.

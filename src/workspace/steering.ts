@@ -19,7 +19,7 @@ export async function currentSteering(
   );
   const own = steeringOf(scripture);
   if (changed.length === 0) return own;
-  const read = await readerOf(workspace);
+  const read = readerOf(workspace);
   const texts = new Map(changed.map(({ path, text }) => [path, text]));
   const theirs = steeringOf(
     withNotes(

@@ -35,6 +35,16 @@ test("a rename is told at the edit, listed by impact, refused by the gate, and m
   repo.commit();
 });
 
+test("impact does not take a file outside the vault for the note whose name ends its path", () => {
+  // "guide/" is as long as "vault/".
+  const repo = project({
+    "guide/Setup.md": "One.\n",
+    "vault/Setup.md": "The steps are in `guide/Setup.md`.\n",
+  });
+  repo.write({ "guide/Setup.md": "Two.\n" });
+  expect(repo.json("impact").citing).toMatchObject([{ path: "Setup.md" }]);
+});
+
 test("what passed by the gate is marked wherever the ledger is read, and no other edit clears it", () => {
   const repo = project({ "src/oven.c": OVEN, [LEDGER]: ledger("src", CLAIMS) });
   repo.replace("src/oven.c", "int heat", "/* Heats. */\nint\nheat");

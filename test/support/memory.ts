@@ -33,7 +33,7 @@ export function inMemory(given, writes = Infinity) {
   return {
     files,
     read: now,
-    parser: async () => satteriParser,
+    parser: satteriParser,
     scripture: async () => now(),
     pending: async () => ({ after: now() }),
     async update(path, edit) {

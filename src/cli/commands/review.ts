@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { agentVariable } from "../../clients/all.ts";
 import { Failure, Refusal } from "../../errors.ts";
+import { answerQuestion, confirm, decide, settle } from "../../operations/respond.ts";
 import type { Review } from "../../reports/review/model.ts";
 import type { Act, ActResult } from "../../review/acts.ts";
 import type { Place } from "../../workspace/place.ts";
@@ -87,21 +88,14 @@ async function keepPlace(
 }
 
 type ActCall = Call<{ shown?: string }>;
-type Acts = typeof import("../../operations/respond.ts");
 
 /** An act that travels to another machine changes no file here, so the architect is told how far it has come. */
 const acted = ({ place, written }: ActResult, verb: string): Answer =>
   wrote(place, written, verb, written.delivery.state === "waiting" ? "" : `\n${written.delivery.text}`);
 
-async function respond(
-  call: ActCall,
-  id: string,
-  verb: string,
-  choose: (acts: Acts) => Act,
-): Promise<Answer> {
+async function respond(call: ActCall, id: string, verb: string, act: Act): Promise<Answer> {
   refuseAgents("answers, decides and confirms");
   const { actOnShown } = await import("../../review/acts.ts");
-  const act = choose(await import("../../operations/respond.ts"));
   const here = await call.workspace();
   const result = await actOnShown(here, await here.index(), { id, version: call.options.shown }, act);
   return acted(result, verb);
@@ -110,7 +104,7 @@ async function respond(
 async function confirmActs(call: ActCall, ids: string[]): Promise<Answer> {
   refuseAgents("confirms");
   const [only] = ids;
-  if (only && ids.length === 1) return respond(call, only, "Confirmed", ({ confirm }) => confirm);
+  if (only && ids.length === 1) return respond(call, only, "Confirmed", confirm);
   if (call.options.shown !== undefined) throw new Failure("--shown goes with one id.");
   const { confirmListed } = await import("../../review/acts.ts");
   const here = await call.workspace();
@@ -169,14 +163,7 @@ export function define(command: CliCommand): void {
     .addOption(shownOption())
     .examples('nw-kb review answer ask-refunds "Within 24 hours only"')
     .answer((call: ActCall, id: string, text: string) =>
-      respond(
-        call,
-        id,
-        "Answered",
-        ({ answerQuestion }) =>
-          (at, shown) =>
-            answerQuestion(at, shown, textOrStdin(text)),
-      ),
+      respond(call, id, "Answered", (at, shown) => answerQuestion(at, shown, textOrStdin(text))),
     );
   command
     .command("confirm")
@@ -193,14 +180,7 @@ export function define(command: CliCommand): void {
     .addOption(shownOption())
     .examples("nw-kb review settle bet-index-size right")
     .answer((call: ActCall, id: string, outcome: string) =>
-      respond(
-        call,
-        id,
-        "Settled",
-        ({ settle }) =>
-          (at, shown) =>
-            settle(at, shown, outcome),
-      ),
+      respond(call, id, "Settled", (at, shown) => settle(at, shown, outcome)),
     );
   for (const name of ["accept", "reject"] as const) {
     const status = `${name}ed` as const;
@@ -212,14 +192,7 @@ export function define(command: CliCommand): void {
       .addOption(shownOption())
       .examples(`nw-kb review ${name} dec-rounding`)
       .answer((call: ActCall, id: string) =>
-        respond(
-          call,
-          id,
-          verb,
-          ({ decide }) =>
-            (at, shown) =>
-              decide(at, shown, status),
-        ),
+        respond(call, id, verb, (at, shown) => decide(at, shown, status)),
       );
   }
 }

@@ -14,7 +14,7 @@ export function define(command: CliCommand): void {
       const { failureOf } = workspace;
       if (names.length > 0) {
         const { findTyped } = await import("../../operations/find.ts");
-        const named = await Promise.all(names.map((name) => findTyped(scripture, name, "arc")));
+        const named = names.map((name) => findTyped(scripture, name, "arc"));
         const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
         return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
       }

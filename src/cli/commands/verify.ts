@@ -63,7 +63,7 @@ async function run({ options, workspace: open }: Call<Options>, names: string[])
   const workspace = await open();
   const scripture = await workspace.scripture({ typedOnly: true });
   const since = options.since === undefined ? undefined : await rangeOf(workspace, options.since);
-  const { chosen, passedOver } = await chooseCriteria(scripture, workspace.agent, {
+  const { chosen, passedOver } = chooseCriteria(scripture, workspace.agent, {
     names,
     all: options.all,
     since,

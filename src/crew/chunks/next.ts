@@ -73,7 +73,7 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
   const wanted =
     name === undefined || isOffered
       ? undefined
-      : await findTyped(await workspace.scripture(), name, "chunk", "arc", "finding", "criterion");
+      : findTyped(await workspace.scripture(), name, "chunk", "arc", "finding", "criterion");
   if (wanted?.type === "arc") {
     if (statusOf(wanted) !== "planned") throw whyNotReady(offer, wanted);
     await start(workspace, wanted);
@@ -139,7 +139,7 @@ export async function awaitNext(
 
 /** Gives a chunk or a repair back, so that any agent may claim it. */
 export async function releaseChunk(workspace: DiskWorkspace, name: string): Promise<string> {
-  const chunk = await findTyped(await workspace.scripture(), name, "chunk", "finding", "criterion", "arc");
+  const chunk = findTyped(await workspace.scripture(), name, "chunk", "finding", "criterion", "arc");
   if (isFinished(chunk))
     throw new Refusal(`${chunk.id} is ${statusOf(chunk)}, so there is nothing to give back.`);
   if (!isOpenTo(chunk, workspace.agent)) {

@@ -50,7 +50,7 @@ export interface Repository {
 /** Most notes of a commit are those of the working tree. Only the others are parsed, once. */
 function noteCacheOf(working: () => Promise<Scripture>, parsed: Map<string, Facts>, pace: Pace): NoteCache {
   return {
-    parser: () => Promise.resolve(remarkParser),
+    parser: remarkParser,
     async notesAt(files, fetch) {
       const { tree, prefix, noteAt } = await working();
       await pace();

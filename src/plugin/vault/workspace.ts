@@ -59,7 +59,7 @@ export function vaultWorkspace(app: App, notes: VaultNotes, config: Config): Wor
     agent: ARCHITECT,
     byArchitect: true,
     now: () => new Date(),
-    parser: () => Promise.resolve(remarkParser),
+    parser: remarkParser,
     scripture: () => scripture(),
     pending: async () => ({ after: await scripture(), mode: "whole", touched: new Set() }),
     update: (path, edit) => update(app, notes, path, edit).finally(() => (scripture = read())),

@@ -172,12 +172,12 @@ function searchSection({ heading, command, answer: { results, more } }: Search):
 }
 
 /** What an agent must know now, in order of need. */
-export function digestText(scripture: TypedScripture, situation: DigestInputs, budget: number): string {
-  const { agent, now, since, failureOf, git, crew } = situation;
+export function digestText(scripture: TypedScripture, inputs: DigestInputs, budget: number): string {
+  const { agent, now, since, failureOf, git, crew } = inputs;
   const title = [
     `# nw-kb digest for ${agent}`,
     ...(git ? stoppedLine(git) : []),
-    ...(situation.gateMissing ? [NO_GATE] : []),
+    ...(inputs.gateMissing ? [NO_GATE] : []),
   ];
   const note = handoffOf(scripture, agent);
   const journal = journalSince(scripture, agent, note, budget);
@@ -193,14 +193,14 @@ export function digestText(scripture: TypedScripture, situation: DigestInputs, b
     [
       { items: title, more: "nw-kb doctor", weight: 20 },
       ...(budget < TINY ? [...arcs, ...handoff] : [...handoff, ...arcs]),
-      answers(scripture, situation),
-      ...steeringSections(situation.steering ?? steeringOf(scripture)),
+      answers(scripture, inputs),
+      ...steeringSections(inputs.steering ?? steeringOf(scripture)),
       findings(scripture, agent),
-      chunks(scripture, situation, budget),
-      presentSection(scripture, git, situation.testCommand),
-      { heading: "## The crew", items: situation.crew?.lines ?? [], more: "nw-kb board" },
-      ...(situation.searches ?? []).map(searchSection),
-      ...knowledge(scripture, situation),
+      chunks(scripture, inputs, budget),
+      presentSection(scripture, git, inputs.testCommand),
+      { heading: "## The crew", items: inputs.crew?.lines ?? [], more: "nw-kb board" },
+      ...(inputs.searches ?? []).map(searchSection),
+      ...knowledge(scripture, inputs),
       LOOK_UP,
     ],
     budget,

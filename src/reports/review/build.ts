@@ -145,7 +145,7 @@ export function buildReview(gathered: ReviewInputs): Review {
   const lost = new Set(arcs.flatMap((arc) => arc.lost.flatMap(({ note }) => note?.path ?? [])));
   const agents = [...new Set([...entries, ...commits, ...watch].map(({ agent }) => agent))].sort(compare);
   const kinds = Object.keys(FLAG_KINDS);
-  // A rebase, a squash or a cherry-pick tells the same story twice.
+  // After a rebase, a squash or a cherry-pick, two commits give the same flag or close.
   const unread = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] =>
     distinct(items, keyOf).filter((item) => !gathered.read?.includes(keyOf(item)));
   const stillHolds = ({ kind, note }: Flag): boolean => {

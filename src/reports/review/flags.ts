@@ -39,8 +39,8 @@ function movedGoalposts(change: FullChange): UnattributedFlag[] {
     const edits = current?.type === "criterion" ? criterionEdits(old, current) : [];
     const told = own.filter(({ key }) => !edits.some(({ what }) => what === key));
     const amended = new Set([old, ...own.map(({ arc }) => arc)]);
-    const isOver = !current || statusOf(current) === "dropped";
-    return raise(isOver ? "dropped" : old.type === "finding" ? "finding" : "amended", current ?? old, {
+    const isDropped = !current || statusOf(current) === "dropped";
+    return raise(isDropped ? "dropped" : old.type === "finding" ? "finding" : "amended", current ?? old, {
       details: [...new Set(told.map(({ what }) => `It ${what}.`))],
       edits,
       decisions: [...new Set([...amended].flatMap((note) => gainedAmendments(change, note)))].map(refOf),

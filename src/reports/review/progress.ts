@@ -30,7 +30,7 @@ export const criterionLine = ({ note, title, state }: Criterion): CriterionLine 
 /** A stale proof is neither a gain nor a loss: it is normal while work goes on. */
 export const hasPassed = ({ state }: Criterion): boolean => ["met", "stale", "claimed"].includes(state);
 
-/** Spares hashing the code for every commit. A proof then seems stale, and `hasPassed` all the same. */
+/** Leaves out the files, to save hashing them for every commit. A met criterion then counts as stale, which `hasPassed` accepts too. */
 const withoutCode = (scripture: Scripture): Scripture => ({
   ...scripture,
   tree: scripture.tree && { ...scripture.tree, paths: () => [] },
@@ -63,15 +63,15 @@ export function movesIn(change: Change): CriterionMove[] {
 }
 
 /** Each criterion's gains and losses in order, by the key that it had last. */
-function storiesOf(moves: readonly CriterionMove[]): Map<string, CriterionMove[]> {
-  const stories = new Map<string, CriterionMove[]>();
+function movesByCriterion(moves: readonly CriterionMove[]): Map<string, CriterionMove[]> {
+  const grouped = new Map<string, CriterionMove[]>();
   for (const move of moves) {
     const key = move.formerly ?? keyOf(move.line);
-    const soFar = stories.get(key) ?? [];
-    stories.delete(key);
-    stories.set(keyOf(move.line), move.met === undefined ? soFar : [...soFar, move]);
+    const soFar = grouped.get(key) ?? [];
+    grouped.delete(key);
+    grouped.set(keyOf(move.line), move.met === undefined ? soFar : [...soFar, move]);
   }
-  return stories;
+  return grouped;
 }
 
 /** The active arcs, and those whose criteria moved. `moves` are in order of time. */
@@ -92,9 +92,9 @@ export function arcsOf(
     .filter((arc) => statusOf(arc) === "active" || byArc.get(arc)?.some(({ met }) => met !== undefined))
     .map((arc) => {
       const criteria = criteriaOf(scripture, arc).map(stateWhereHeld).map(criterionLine);
-      const stories = [...storiesOf(byArc.get(arc) ?? [])];
+      const grouped = [...movesByCriterion(byArc.get(arc) ?? [])];
       const ending = (met: boolean): CriterionLine[] =>
-        stories.flatMap(([key, own]) => {
+        grouped.flatMap(([key, own]) => {
           const last = own.at(-1);
           // A criterion that failed and was met again is no gain. One that was met and then failed is still a loss.
           if (last?.met !== met || (met && !own[0]?.met)) return [];

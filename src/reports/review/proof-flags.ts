@@ -40,7 +40,7 @@ const hasEased = (criterion: TypedNote, doubt: Doubt): boolean =>
     (one) => causeOf(one) === causeOf(doubt) && readEased(one)?.commit === readEased(doubt)?.commit,
   );
 
-/** An arc that closes with no run that needed its work. */
+/** Flags an arc that closes although no run has shown that its work made a criterion pass. */
 export function unmovedFlag({ note, criteria, arrivedDone }: Closing): UnattributedFlag[] {
   const isUnmoved = criteria.every(
     ({ state, proof }) => proof?.verdict === "held" || ["claimed", "waived", "removed"].includes(state),

@@ -123,7 +123,7 @@ function* criterionEdits(
   if (later(change, arc) && !stillLinks(change, current, "arc", arc))
     yield { subject, key: "arc", what: `was moved out of ${arc.id}` };
   yield* lostAmendments(change, before, subject, current);
-  // The globs may be those of nw-kb.yaml, whose change is nothing to an arc that is done.
+  // The globs may come from nw-kb.yaml. A change there does not count against an arc that is done.
   const checks = narrowedGlobs(
     change,
     "checks",

@@ -2,7 +2,7 @@ import { groupBy } from "../../notes/group.ts";
 import { isImportable, propertyOf, sourceOf, textsOf } from "../../notes/note.ts";
 import { isBlankOutline } from "../../scripture/charters.ts";
 import type { Config } from "../../scripture/config/config.ts";
-import { compare, type Scripture } from "../../scripture/scripture.ts";
+import { compare, type Scripture, vaultPathOf } from "../../scripture/scripture.ts";
 import { RULES } from "../all.ts";
 import type { Change, Complaint, Problem, Rule } from "../rule.ts";
 import { pathBefore } from "./identity.ts";
@@ -15,13 +15,13 @@ export interface JudgeOptions {
   readonly pace?: () => Promise<void>;
 }
 
-/** A note says nothing new if it is new, or was a blank charter, and comes from a document that the repository held. */
+/** Whether a change only imports a note: it is new, or was a blank charter, and its `source` is a document that the repository held. */
 export function isImported(change: Change, path: string): boolean {
   const { before, after, mode } = change;
   const note = after.noteAt(path);
   const source = note && sourceOf(textsOf(propertyOf(note, "source"))[0] ?? "");
   if (!before || !source || !isImportable(source)) return false;
-  if (source.startsWith(after.prefix) && after.typedAt(source.slice(after.prefix.length))) return false;
+  if (after.typedAt(vaultPathOf(after, source))) return false;
   const held = before.tree?.blob(source) ?? (mode === "replay" ? after.tree?.blob(source) : undefined);
   const old = pathBefore(change, path);
   const outline = before.typedAt(old);
@@ -35,7 +35,7 @@ const origin =
   (path) =>
     pathBefore(change, path);
 
-/** The complaints that are left when each known one has excused one like it, the likest first. */
+/** Takes away one complaint for each known one, which is matched by path and line if possible, and else less exactly. */
 function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, theirs: PathMap): Complaint[] {
   const what = ({ key, about }: Complaint, map: PathMap): string => `${key}\0${about ? map(about) : ""}`;
   const identities: ((complaint: Complaint, map: PathMap) => string | undefined)[] = [
@@ -57,14 +57,15 @@ function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, th
 }
 
 /** What a check says after a change, and did not say before it. */
-function brought(check: Check, change: Change, before: Scripture): Complaint[] {
+function newComplaints(check: Check, change: Change, before: Scripture): Complaint[] {
   if (before === change.after) return [];
   const { now, earlier } = runNarrowed(check, before, change.after);
   let complaints = now.length > 0 ? subtract(now, earlier(), origin(change), samePath) : [];
   for (const parent of change.parents ?? []) {
     if (complaints.length === 0) break;
     // A parent with the same start shares the old complaints, and those must not excuse a second one each.
-    const known = parent.before === before ? brought(check, parent, before) : runCheck(check, parent.after);
+    const known =
+      parent.before === before ? newComplaints(check, parent, before) : runCheck(check, parent.after);
     complaints = subtract(complaints, known, origin(change), origin(parent));
   }
   return complaints;
@@ -72,7 +73,7 @@ function brought(check: Check, change: Change, before: Scripture): Complaint[] {
 
 const NOTES_PER_PIECE = 500;
 
-async function standing(
+async function allComplaints(
   check: Check,
   scripture: Scripture,
   pace: JudgeOptions["pace"],
@@ -87,7 +88,7 @@ async function standing(
 }
 
 /** What a rule says of the step itself, with what only history shows. */
-async function ofStep(rule: Rule, change: Change): Promise<Complaint[]> {
+async function stepComplaints(rule: Rule, change: Change): Promise<Complaint[]> {
   const complaints: Complaint[] = [];
   for await (const found of rule.change?.(change) ?? []) complaints.push(found);
   const { before, after, history } = change;
@@ -101,17 +102,19 @@ async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace
   const { before, after, mode, parents = [] } = change;
   const { checks = [] } = rule;
   const isOwn = ({ path }: Complaint): boolean => rule.alwaysJudged ?? !isImported(change, path);
-  let complaints = await ofStep(rule, change);
+  let complaints = await stepComplaints(rule, change);
   if (mode === "whole") {
     complaints = complaints.filter(isOwn);
-    for (const check of checks) complaints = complaints.concat(await standing(check, after, pace));
+    for (const check of checks) complaints = complaints.concat(await allComplaints(check, after, pace));
     return complaints;
   }
   for (const parent of parents) {
     if (complaints.length > 0)
-      complaints = subtract(complaints, await ofStep(rule, parent), origin(change), origin(parent));
+      complaints = subtract(complaints, await stepComplaints(rule, parent), origin(change), origin(parent));
   }
-  return [...complaints, ...checks.flatMap((check) => brought(check, change, before ?? after))].filter(isOwn);
+  return [...complaints, ...checks.flatMap((check) => newComplaints(check, change, before ?? after))].filter(
+    isOwn,
+  );
 }
 
 /**

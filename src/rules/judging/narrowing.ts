@@ -94,7 +94,7 @@ export function runNarrowed(check: Check, before: Scripture, after: Scripture) {
   const keys = changedKeys(before, after, check.parts);
   let readers = readersIn(before).get(check);
   if (!readers && keys.size > 0) {
-    // Nobody knows yet who looks up what, so one pass finds out. It mostly finds nothing wrong, and is then all.
+    // One pass over the whole vault records which note looks up what. If it finds nothing wrong, there is no more to do.
     readersIn(after).set(check, (readers = new Map<string, Set<string>>()));
     const all = runCheck(check, after, undefined, readers);
     if (all.length === 0) return { now: all, earlier: () => runCheck(check, before) };

@@ -84,8 +84,8 @@ function spellings(move: FileMove, old: string, source: string, file: string, st
 }
 
 /**
- * The target that keeps a link on its file, or none if it needs no change. `target` means nothing else before the
- * rename either, so that a move which was cut short can be run again.
+ * The target that keeps a link on its file, or none if it needs no change. It must not lead to another file
+ * before the rename either, so that a move which was cut short can be run again.
  */
 function respell(move: FileMove, old: string, source: string, style: Style): string | undefined {
   const { before, after } = move;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Note } from "../../notes/note.ts";
 import type { Database } from "../database.ts";
 import { BATCH, type Entries, type NoteIndex } from "../index.ts";
+import { readNoteFile } from "../note-file.ts";
 import { bytesOf, placesAmong, save, SAVED_TABLE, savedBytes } from "../saved.ts";
 import { rowsOf } from "./passages.ts";
 
@@ -52,15 +53,8 @@ export function sum(list: Int32Array): number {
 /** Rows are never reused, so after very many edits the lists by row are mostly gaps. */
 const isSparse = ({ sizes, counts }: Catalog): boolean => sizes.length > 5000 + 2 * sum(counts);
 
-export type ReadNoteFile = typeof import("../note-file.ts").readNoteFile;
-
 /** Brings the full text up to date with the entries. Call it in a transaction. */
-export function updateCatalog(
-  database: Database,
-  index: NoteIndex,
-  entries: Entries,
-  read: ReadNoteFile,
-): Catalog {
+export function updateCatalog(database: Database, index: NoteIndex, entries: Entries): Catalog {
   if (isSparse(readCatalog(database))) {
     database.exec("INSERT INTO text (text) VALUES ('delete-all'); DELETE FROM saved");
   }
@@ -89,7 +83,7 @@ export function updateCatalog(
 
   const added: number[] = [];
   function add(number: number, note: Note): void {
-    const { blob, bytes } = read(join(index.place.vault, note.path));
+    const { blob, bytes } = readNoteFile(join(index.place.vault, note.path));
     // The file changed since the refresh: its rows serve this search, and the next one makes them again.
     if (blob !== entries.at(number).blob) marks[number] = -1;
     const rows = rowsOf(note, bytes?.toString() ?? "");

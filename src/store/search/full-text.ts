@@ -87,11 +87,9 @@ export async function withFullText<Result extends object>(
   });
   if (answer) return answer;
 
-  const { readNoteFile } = await import("../note-file.ts");
   // One transaction, so that a process with another view of the vault cannot come between.
   function updated(database: Database): Result {
-    const catalog =
-      currentCatalog(database, entries) ?? updateCatalog(database, index, entries, readNoteFile);
+    const catalog = currentCatalog(database, entries) ?? updateCatalog(database, index, entries);
     return work(fullText(database, entries, catalog));
   }
   return cache.write(updated) ?? inMemory(index).transaction(() => updated(inMemory(index)));

@@ -23,6 +23,7 @@ import { KEYWORDS, rank } from "./rank.ts";
 import { type SearchContext, resultsOf, withTrust } from "./results.ts";
 import { type NumberedNotes, numberedNotesOf } from "./numbered-notes.ts";
 import { sortBy } from "../../notes/group.ts";
+import { suggestionsFor } from "./suggestions.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -176,9 +177,7 @@ export async function search(
       mistyped: hints.length === 0 && isName && words.some(({ notes }) => notes === 0) && query.text,
     };
   });
-  const suggestions = mistyped
-    ? (await import("./suggestions.ts")).suggestionsFor(index.notes(), mistyped)
-    : [];
+  const suggestions = mistyped ? suggestionsFor(index.notes(), mistyped) : [];
   return {
     results: await withTrust(index, results),
     more,

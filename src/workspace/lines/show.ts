@@ -43,7 +43,7 @@ export async function showAcrossLines(workspace: DiskWorkspace, name: string): P
     const version = error instanceof Failure ? await findUnmerged(workspace, name) : undefined;
     if (!version) throw error;
     const { line, path, text } = version;
-    const note = (await readerOf(workspace))(path, text);
+    const note = readerOf(workspace)(path, text);
     const scripture = withNotes(await workspace.scripture(), [note], new Map([[path, text]]));
     const shown = await show({ ...workspace, scripture: () => Promise.resolve(scripture) }, name);
     return { ...shown, unmerged: whereIs(line) };

@@ -20,7 +20,7 @@ export type AnswerTo = (question: CodeQuestion) => FileVersion | undefined;
 
 export type Falsehood = Pick<FalseCitation, "kind" | "reason" | "instead"> & { readonly removal: Removal };
 
-/** A reason to think a citation false. It is settled in steps, so that all doubts share one search and one read. */
+/** A reason to think a citation false. It is settled in steps, so that all suspicions share one search and one read. */
 export interface Suspicion {
   readonly questions: readonly CodeQuestion[];
   /** False if the answers show that the citation holds. */
@@ -31,7 +31,7 @@ export interface Suspicion {
   readonly decide: (find: FindSource, answerTo: AnswerTo) => Falsehood | undefined;
 }
 
-/** The parts of a doubt that needs no search. */
+/** The parts of a suspicion that needs no search. */
 export const NO_SEARCH = { questions: [], remains: () => true } as const;
 
 /** So many earlier versions are looked at for one in which a citation was true. */
