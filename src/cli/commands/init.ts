@@ -73,11 +73,15 @@ async function obstacles(place: Place, files: readonly string[]): Promise<string
   return remarks;
 }
 
-const nextSteps = ([first]: readonly Client[]): string => `Next:
+function nextSteps([first]: readonly Client[]): string {
+  const use = first?.name === "claude" ? "type /" : "ask for the skill ";
+  return `Next:
   1. Commit these files. The gate judges every commit after that one.
-  2. Start ${first?.title ?? "an agent"} here and ${first?.name === "claude" ? "type /" : "ask for the skill "}nw-kb-bootstrap: it interviews you, and writes the charters and arcs.
+  2. Start ${first?.title ?? "an agent"} here and ${use}nw-kb-bootstrap: it interviews you, and writes the charters and arcs.
+     If the project already has plans or design documents, ${use}nw-kb-adopt instead.
   3. Open the vault's folder in Obsidian, and trust it, so that the Nightwatch plugin may run.
 To prove the set-up: nw-kb doctor`;
+}
 
 /** A client skips hooks that it does not trust, and they are untrusted again once they change. */
 async function trustSteps(clients: readonly Client[], written: readonly string[]): Promise<string[]> {
