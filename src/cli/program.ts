@@ -11,6 +11,7 @@ const GROUPS = {
   "Prove:": ["check", "verify", "land"],
   "Run agents:": ["hook", "mcp", "watch", "compact", "crew", "send", "inbox", "lease", "sync", "board"],
 };
+const NAMES = Object.values(GROUPS).flat();
 
 /** Text such as "- a list" or "--force was a mistake" is an argument: no option's name holds a space. */
 function acceptDashedText(command: CliCommand): CliCommand {
@@ -60,7 +61,10 @@ export async function runProgram(words: readonly string[]): Promise<void> {
   const name = words[words[0] === "--vault" ? 2 : 0];
   try {
     const program = await buildProgram(name);
-    await program.parseAsync(words, { from: "user" });
+    // For `help` with a word that is no command, commander would list them all, and not say why.
+    const [, topic] = words;
+    const isUnknown = name === "help" && topic && !/^(?:-|help$)/.test(topic) && !NAMES.includes(topic);
+    await program.parseAsync(isUnknown ? [topic] : words, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else fail(error, words.includes("--json"));

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { buildProgram } from "../../src/cli/program.ts";
+import { ended, plainFolder } from "../support/project.ts";
 
 const markdownIn = (folder) =>
   readdirSync(folder, { recursive: true })
@@ -93,4 +94,8 @@ test("a wrong command, option or count of arguments would be caught", async () =
   const text =
     "`nw-kb serch x`, `nw-kb digest --size 1`, `nw-kb show`\n```sh\ngit init && nw-kb new arc | cat\n```\n";
   expect(await objectionsTo(text)).toHaveLength(3);
+});
+
+test("help for a word that is no command says so", () => {
+  expect(plainFolder().try(["help", "verfy"])).toMatchObject(ended(2, /Did you mean verify/));
 });
