@@ -61,7 +61,7 @@ const MARKUP = new RegExp(
 );
 
 /** GitHub makes its anchor from the heading as rendered. */
-const slugOf = remembered((heading) => {
+const githubSlugOf = remembered((heading) => {
   const rendered = heading.replace(MARKUP, "$<code>$<stressed>");
   return foldName(rendered)
     .replace(/[^\p{L}\p{M}\p{N}\p{Pc} -]/gu, "")
@@ -72,7 +72,7 @@ const slugOf = remembered((heading) => {
 export const githubAnchors = derived((note: Facts): readonly string[] => {
   const seen = new Map<string, number>();
   return note.headings.map(({ heading }) => {
-    const slug = slugOf(heading);
+    const slug = githubSlugOf(heading);
     const count = seen.get(slug) ?? 0;
     seen.set(slug, count + 1);
     return count === 0 ? slug : `${slug}-${count}`;

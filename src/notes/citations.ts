@@ -1,7 +1,7 @@
 import type { Citation, Facts } from "./note.ts";
 import { unicodePattern } from "./pattern.ts";
 import { FENCED_CODE, INLINE_CODE, visibleLines } from "./sections.ts";
-import { bodyStart, lineFinder } from "./source.ts";
+import { bodyStart, lineFinder, onlyLineEnds } from "./source.ts";
 
 // What a text says about code, in the forms that people already write. Whether a word really names something in
 // the code is not decided here: a citation is judged only if the code once agreed with it.
@@ -141,7 +141,7 @@ export function citationsIn(markdown: string): Citation[] {
   const inBlocks: Citation[][] = [];
   const prose = body.replace(new RegExp(FENCED_CODE, "gm"), (block: string, _fence, offset: number) => {
     inBlocks.push(blockCitations(block, firstLine + lineAt(offset) - 1));
-    return block.replace(/[^\n]+/g, "");
+    return onlyLineEnds(block);
   });
   const inProse = prose
     .split("\n")

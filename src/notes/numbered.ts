@@ -2,6 +2,7 @@
 import { type Lines, linesUnder } from "./anchors.ts";
 import type { Facts } from "./note.ts";
 import { FENCED_CODE, visibleLines } from "./sections.ts";
+import { onlyLineEnds } from "./source.ts";
 
 const LABEL = /^([a-z]{1,12})[-_ ]?0*(\d+(?:\.\d+)*[a-z]?)$/i;
 const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
@@ -25,9 +26,7 @@ export function numberedLines(note: Facts, text: string, label: string): Lines |
     `^[\\s>|]*(?:(?:[-*+]|\\d+[.)]) +)?(?:(?:\\*\\*|__)${name}|[\`[(]?${name}[\`\\])]?\\s*[.:|(—–-])`,
     "i",
   );
-  const lines = visibleLines(
-    text.replace(new RegExp(FENCED_CODE, "gm"), (block) => block.replace(/[^\r\n]+/g, "")),
-  );
+  const lines = visibleLines(text.replace(new RegExp(FENCED_CODE, "gm"), onlyLineEnds));
   const first = lines.findIndex((line) => opening.test(line));
   const start = lines[first];
   if (start === undefined) return undefined;

@@ -2,7 +2,7 @@ import { findAnchor, findGithubAnchor, foldHeading, type Lines, linesUnder } fro
 import type { Facts, Note } from "./note.ts";
 import { either } from "./pattern.ts";
 import { remembered } from "./remember.ts";
-import { bodyStart, codeBlock, LINE_END } from "./source.ts";
+import { bodyStart, codeBlock, LINE_END, onlyLineEnds } from "./source.ts";
 
 /** A note's text without its byte-order mark and frontmatter. */
 export const bodyOf = (text: string): string => text.slice(bodyStart(text));
@@ -33,10 +33,7 @@ export const withoutComments = (markdown: string, left: (comment: string) => str
 
 /** The lines as a reader sees them, without comments. Each keeps its number. */
 export const visibleLines = (markdown: string): string[] =>
-  (/<!--|%%/.test(markdown)
-    ? withoutComments(markdown, (comment) => comment.replace(/[^\r\n]+/g, ""))
-    : markdown
-  ).split(LINE_END);
+  (/<!--|%%/.test(markdown) ? withoutComments(markdown, onlyLineEnds) : markdown).split(LINE_END);
 
 /** What a section says, without its heading and its comments. */
 export function sectionText(note: Facts, text: string, heading: string): string | undefined {

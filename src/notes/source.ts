@@ -16,6 +16,9 @@ export const LINE_END = /\r\n?|\n/;
 /** The line ending that a text uses. */
 export const lineEndOf = (text: string): string => LINE_END.exec(text)?.[0] ?? "\n";
 
+/** Empties a text's lines, so that those after it keep their numbers. */
+export const onlyLineEnds = (text: string): string => text.replace(/[^\r\n]+/g, "");
+
 export const bomLength = (text: string): number => (text.startsWith("\uFEFF") ? 1 : 0);
 
 /** The YAML between the two `---` lines, and where the body starts. */

@@ -2,6 +2,7 @@ import { Refusal } from "../errors.ts";
 import { type ArcStep, arcSteps } from "../reports/arc-steps.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { assign } from "./assignments.ts";
+import { GateRefusal } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Only the gate knows all that keeps an arc open, since some of it lies in history. So the close is tried. */
@@ -12,11 +13,8 @@ async function tried(workspace: Workspace, step: ArcStep): Promise<ArcStep> {
     return step;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return {
-      ...step,
-      action: "mend",
-      text: error.message.split("\n")[1]?.replace(/^\s*\S+: /, "") ?? error.message,
-    };
+    const [first = error] = error instanceof GateRefusal ? error.problems : [];
+    return { ...step, action: "mend", text: first.message.replace(/\n.*/s, "") };
   }
 }
 

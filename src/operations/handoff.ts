@@ -2,7 +2,7 @@ import { setProperties } from "../notes/edit-properties.ts";
 import { idOf, type Note } from "../notes/note.ts";
 import { passage, sectionRange } from "../notes/sections.ts";
 import { lineEndOf } from "../notes/source.ts";
-import { stampOf } from "../scripture/dates.ts";
+import { timestampOf } from "../scripture/dates.ts";
 import { HANDOFF_SECTIONS, handoffOf, type HandoffParts } from "../scripture/journal.ts";
 import { assign, ownName, updatesFor } from "./assignments.ts";
 import { pathFor, typeNamed } from "./create.ts";
@@ -35,7 +35,7 @@ export async function handOff(workspace: Workspace, parts: HandoffParts): Promis
   const { schema } = typeNamed(scripture, "handoff");
   const path = handoffOf(scripture, agent)?.path ?? pathFor(schema, schema.prefix + agent);
   const read = (text: string): Note => readerOf(workspace)(path, text);
-  const stamps = assign({ type: ownName("handoff", schema), agent, head, updated: stampOf(now) });
+  const stamps = assign({ type: ownName("handoff", schema), agent, head, updated: timestampOf(now) });
 
   const masker = secretMasker();
   const sections = Object.entries(HANDOFF_SECTIONS).map(([name, heading]) => {

@@ -1,6 +1,6 @@
 import { Failure } from "../errors.ts";
 import { setProperties } from "../notes/edit-properties.ts";
-import { stampOf } from "../scripture/dates.ts";
+import { timestampOf } from "../scripture/dates.ts";
 import { valuesOf } from "../scripture/properties.ts";
 import { canonical, canonicalValue } from "../scripture/schema.ts";
 import { typedNote, type TypedNote, type TypedScripture } from "../scripture/scripture.ts";
@@ -65,7 +65,7 @@ export async function recordRun(
     // After a failure `verified` stays: it tells a regression from a criterion that never passed.
     const values = Object.entries({
       status: [status],
-      ...(proof && { verified: [stampOf(now)] }),
+      ...(proof && { verified: [timestampOf(now)] }),
       ...(wanted as object),
     });
     return setProperties(text, updatesFor(scripture, criterion.note, replacing(values), now));

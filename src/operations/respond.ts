@@ -2,7 +2,7 @@
 import { Failure, Refusal } from "../errors.ts";
 import { setProperties } from "../notes/edit-properties.ts";
 import { ARCHITECT, settlementOf, versionOf } from "../scripture/authority.ts";
-import { stampOf } from "../scripture/dates.ts";
+import { timestampOf } from "../scripture/dates.ts";
 import { brief } from "../scripture/phrases.ts";
 import { statusOf, valuesOf, withStatus } from "../scripture/properties.ts";
 import type { BareScripture, Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -49,7 +49,7 @@ export async function answerQuestion(
 ): Promise<WriteResult> {
   if (!answer.trim()) throw new Failure("The answer is empty.");
   const question = findTyped(await workspace.scripture(), shown.id, "question");
-  const answered = stampOf(workspace.now());
+  const answered = timestampOf(workspace.now());
   return act(workspace, shown, question, { status: "answered", answer: answer.trim(), answered });
 }
 

@@ -6,7 +6,7 @@ import { codeBlock, type Span, splice } from "../notes/source.ts";
 import { isError, type Problem } from "../rules/rule.ts";
 import { shown } from "../scripture/links/link-repairs.ts";
 import type { Assignment } from "./assignments.ts";
-import { gateRefusal, problemsOfWriting, readerOf } from "./trial.ts";
+import { GateRefusal, problemsOfWriting, readerOf } from "./trial.ts";
 import type { Workspace } from "./workspace.ts";
 
 // What a person or an agent typed, made fit for a note: with no secret, and with nothing that the gate would refuse.
@@ -73,7 +73,7 @@ export async function fitText(
   const errors = first.filter(isError);
   if (errors.length === 0) return { mend: asTyped, problems: first };
   const others = errors.filter((problem) => !isOfLink(problem) || problem.path !== path);
-  if (others.length > 0) throw gateRefusal(others);
+  if (others.length > 0) throw new GateRefusal(others);
   for (const mend of [(typed: string) => withoutLinks(typed, workspace.parser, errors), codeBlock]) {
     const problems = await tried(mend);
     if (problems.some(isError)) continue;
@@ -86,5 +86,5 @@ export async function fitText(
     });
     return { mend, problems: [...notices, ...problems] };
   }
-  throw gateRefusal(errors);
+  throw new GateRefusal(errors);
 }

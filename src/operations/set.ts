@@ -7,7 +7,7 @@ import { type Assignment, updatesFor, mistypedKeys } from "./assignments.ts";
 import { findFile } from "./find.ts";
 import { withRecord, withText } from "./records.ts";
 import { secretMasker } from "./safe-text.ts";
-import { gateRefusal, problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
+import { GateRefusal, problemsOfWriting, readerOf, type WriteResult } from "./trial.ts";
 import { stillThere, type Workspace } from "./workspace.ts";
 
 /** It sees a typed note as it is under the lock, and may throw. */
@@ -37,7 +37,7 @@ export async function setAll(
     return { note: read(path, text), text };
   });
   const problems = await problemsOfWriting(workspace, tried);
-  if (problems.some(isError)) throw gateRefusal(problems.filter(isError));
+  if (problems.some(isError)) throw new GateRefusal(problems.filter(isError));
   // Edited again under the lock, so that what another writer has just added is kept.
   for (const path of paths) await workspace.update(path, (current) => edit(path, current));
   return tried.map(({ note }, at) => ({

@@ -32,9 +32,11 @@ export async function problemsOfWriting(
   return judge({ ...change, after, touched, parents: [change] });
 }
 
-export function gateRefusal(problems: readonly Problem[]): Refusal {
-  const lines = problems.map(({ rule, message }) => `  ${rule}: ${message}`);
-  return new Refusal(["Nothing was written, because the gate would refuse it.", ...lines].join("\n"));
+export class GateRefusal extends Refusal {
+  constructor(readonly problems: readonly Problem[]) {
+    const lines = problems.map(({ rule, message }) => `  ${rule}: ${message}`);
+    super(["Nothing was written, because the gate would refuse it.", ...lines].join("\n"));
+  }
 }
 
 /** What a write did, and what the gate will say of it. */

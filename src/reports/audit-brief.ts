@@ -1,7 +1,7 @@
 import { sectionText } from "../notes/sections.ts";
 import { codeBlock } from "../notes/source.ts";
-import { auditsOf, changedModel, findingsOn } from "../scripture/ledgers.ts";
-import { brief, count, some } from "../scripture/phrases.ts";
+import { auditsOf, changedModel, findingsOn, settledBy } from "../scripture/ledgers.ts";
+import { brief, count, linesOf, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { isFinished, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { referrers, related } from "../scripture/relations.ts";
@@ -10,7 +10,7 @@ import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
 import { type Steering, steeringOf, steeringSections } from "./steering.ts";
-import { briefSections, ledgerBrief, type LedgerBrief, linesOf } from "./why.ts";
+import { briefSections, ledgerBrief, type LedgerBrief } from "./why.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
 import { proofLines, type ProofSummary } from "../scripture/verdict.ts";
 
@@ -45,13 +45,6 @@ export interface AuditBrief {
   /** Missing before the first round. */
   readonly changes?: ChangesSinceAudit;
   readonly settled: readonly (FindingRow & { readonly status: string; readonly why?: string })[];
-}
-
-/** Why a finding is settled: its reason, the chunk that it was deferred to, or its regression test. */
-export function settledBy(scripture: TypedScripture, finding: TypedNote): string | undefined {
-  if (statusOf(finding) === "withdrawn") return valueOf(finding, "reason");
-  if (statusOf(finding) === "deferred") return related(scripture, finding, "deferred-to")[0]?.id;
-  return valueOf(finding, "regression");
 }
 
 /** What a reviewer must know before a round. */

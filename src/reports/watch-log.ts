@@ -33,7 +33,7 @@ export interface WatchDecision {
 }
 
 /** The client and all that it started, about once a minute. */
-export interface WatchSample {
+export interface ResourceSample {
   readonly at: number;
   /** Percent of one core. */
   readonly cpu: number;
@@ -55,7 +55,7 @@ export interface WatchSpending {
 export interface WatchLog {
   readonly agent: string;
   readonly decisions: readonly WatchDecision[];
-  readonly samples: readonly WatchSample[];
+  readonly samples: readonly ResourceSample[];
   /** The tokens that it used: what the model wrote, and what it read other than from its cache. */
   readonly used?: number;
 }

@@ -1,7 +1,7 @@
 import { groupBy, keyBy } from "../notes/group.ts";
 import { sectionRange, sectionText } from "../notes/sections.ts";
 import { findingsOn, ledgersNear, ledgersOwning, newestFirst } from "../scripture/ledgers.ts";
-import { brief, some } from "../scripture/phrases.ts";
+import { brief, linesOf, some } from "../scripture/phrases.ts";
 import { coveredBy } from "../scripture/proof.ts";
 import { valueOf } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
@@ -126,8 +126,6 @@ export function whyReport(
       .map(({ path }) => ({ path, nearest: ledgersNear(scripture, path).slice(0, MOST_NEAR).map(rowOf) })),
   };
 }
-
-export const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim());
 
 export function briefSections(ledger: LedgerBrief, show = (path: string) => path): Section[] {
   const more = `nw-kb show ${ledger.id}`;

@@ -4,6 +4,7 @@ import { keysOfKind, lineOf, statusOf, valuesOf, withStatus } from "../scripture
 import { type NoteFinder, related } from "../scripture/relations.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { nearestNames } from "../scripture/suggest.ts";
+import { falseCitationsIn } from "./judging/citations.ts";
 import { eachTypedNote } from "./judging/narrowing.ts";
 import { ledger } from "./examples.ts";
 import type { Change, Complaint, Rule } from "./rule.ts";
@@ -43,13 +44,14 @@ function* missing(note: TypedNote, isMissing: (glob: string) => boolean): Iterab
 }
 
 /** The symbols in a ledger's `code` that their file does not have. One that it once had is `citation-broken`. */
-async function* unknownSymbols({ after, mode, touched, code }: Change): AsyncIterable<Complaint> {
+async function* unknownSymbols(change: Change): AsyncIterable<Complaint> {
+  const { after, mode, touched, code } = change;
   for (const ledger of after.ofType("ledger")) {
     if (mode !== "whole" && !touched.has(after.prefix + ledger.path)) continue;
     for (const { text, line, path = "", name = "" } of ownedSymbols(ledger)) {
       const word = partsOf(name).at(-1) ?? name;
       if (!code || !(await code.lacks(path, word)) || isAhead(after, ledger, path)) continue;
-      const broken = await code.falseCitations(after, after.notes, mode === "whole" ? "ever" : "change");
+      const broken = await falseCitationsIn(change);
       if (broken.some((one) => one.path === ledger.path && one.text === text)) continue;
       const [near] = nearestNames(word, await code.symbolsIn(path));
       const advice = near ? `Did you mean \`${near}\`?` : "Correct it, or name the whole file.";

@@ -14,7 +14,8 @@ export const dayOf = (time: Date): string =>
 export const clockOf = (time: Date): string => `${pad(time.getHours())}:${pad(time.getMinutes())}`;
 
 /** Local date and time as Obsidian writes them. */
-export const stampOf = (time: Date): string => `${dayOf(time)}T${clockOf(time)}:${pad(time.getSeconds())}`;
+export const timestampOf = (time: Date): string =>
+  `${dayOf(time)}T${clockOf(time)}:${pad(time.getSeconds())}`;
 
 const monthNumber = (name: string): number => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
 

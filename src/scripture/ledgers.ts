@@ -2,10 +2,10 @@ import { addTo, groupBy, reachable, sortBy } from "../notes/group.ts";
 import { derived } from "../notes/remember.ts";
 import { composed, globBase, globMatcher, isExclusion, wordsOfGlob, wordsOfPath } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
-import { valueOf, valuesOf } from "./properties.ts";
+import { statusOf, valueOf, valuesOf } from "./properties.ts";
 import { referrers, related } from "./relations.ts";
 import { fold } from "./schema.ts";
-import { compare, type TypedNote, type TypedScripture } from "./scripture.ts";
+import { type BareScripture, compare, type TypedNote, type TypedScripture } from "./scripture.ts";
 import { standingOf } from "./standing.ts";
 
 /** Code that changed in commits which no edit of its ledger has seen. */
@@ -109,7 +109,7 @@ export function ledgerShare(scripture: TypedScripture): { files: number; owned: 
 export const isSerious = (finding: TypedNote): boolean => /^P[01]$/.test(valueOf(finding, "severity") ?? "");
 
 /** A P0 or P1 finding that is open, or open again. */
-export const isBlocking = (scripture: TypedScripture, finding: TypedNote): boolean =>
+export const isBlocking = (scripture: BareScripture, finding: TypedNote): boolean =>
   isSerious(finding) && standingOf(scripture, finding) === "open";
 
 export const bySeverity = (a: TypedNote, b: TypedNote): number =>
@@ -144,4 +144,11 @@ export const isAuditDue = (scripture: TypedScripture, ledger: TypedNote): boolea
 export function changedModel(audit: TypedNote): boolean {
   const [start, end] = [valueOf(audit, "model-start"), valueOf(audit, "model-end")];
   return start !== undefined && end !== undefined && fold(start) !== fold(end);
+}
+
+/** Why a finding is settled: its reason, the chunk that it was deferred to, or its regression test. */
+export function settledBy(scripture: TypedScripture, finding: TypedNote): string | undefined {
+  if (statusOf(finding) === "withdrawn") return valueOf(finding, "reason");
+  if (statusOf(finding) === "deferred") return related(scripture, finding, "deferred-to")[0]?.id;
+  return valueOf(finding, "regression");
 }

@@ -45,3 +45,5 @@ export function span(milliseconds: number): string {
     ? count(Math.round(seconds / 3600), "hour")
     : count(Math.round(seconds / 86400), "day");
 }
+
+export const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim());

@@ -1,7 +1,7 @@
 import { groupBy } from "../notes/group.ts";
 import { textsOf } from "../notes/note.ts";
 import { derived, remembered } from "../notes/remember.ts";
-import { isoDate, readDate, readDuration } from "./dates.ts";
+import { isoDate, readDate, readDuration, timeOf } from "./dates.ts";
 import type { NoteStatus } from "./default-schema.ts";
 import { cleanGlob } from "./globs.ts";
 import { canonicalValue, defaultValue, fold, type PropertySchema, type TypeSchema } from "./schema.ts";
@@ -96,4 +96,10 @@ export function expectation({ kind, values = [] }: PropertySchema, value: string
     return /^!?\.\.(\/|$)/.test(value) ? "expected a path from the repository's root" : undefined;
   const read = kind === "date" && readDate(value);
   return read && "cause" in read ? `${read.cause}. Write it as YYYY-MM-DD` : undefined;
+}
+
+/** A date property in milliseconds, if it can be read. */
+export function timeIn(note: TypedNote, key: string): number | undefined {
+  const date = isoDate(valueOf(note, key) ?? "");
+  return date === undefined ? undefined : timeOf(date);
 }

@@ -2,11 +2,11 @@ import { reachable } from "../notes/group.ts";
 import { sectionText } from "../notes/sections.ts";
 import { criteriaOf, isRegression } from "./criteria.ts";
 import { dayOf } from "./dates.ts";
-import { bySeverity, cleanAudits, findingsOn, isBlocking, isSerious, requiresAudit } from "./ledgers.ts";
+import { bySeverity, cleanAudits, findingsOn, isBlocking, requiresAudit } from "./ledgers.ts";
 import { byPlan, chunksAfter, priorityOf } from "./order.ts";
 import { isFinished, names, statusOf, unfinished, valueOf, withStatus } from "./properties.ts";
 import { criterionNotesOf, referrers, related } from "./relations.ts";
-import { isGranted, standingOf, withStanding } from "./standing.ts";
+import { isGranted, isUndecided, standingOf, withStanding } from "./standing.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "./scripture.ts";
 
 export const isOpenTo = (note: TypedNote, agent: string): boolean =>
@@ -67,7 +67,7 @@ export function leftToArchitect(given: BareScripture, arc: TypedNote): TypedNote
   // Where the code was not read, no proof counts as stale.
   const scripture = given as TypedScripture;
   if (statusOf(arc) !== "active") return undefined;
-  const isPending = withStanding(scripture, "proposed", "unconfirmed");
+  const isPending = isUndecided(scripture);
   const questionsBefore = (chunk: TypedNote): TypedNote[] => {
     const chain = reachable([chunk], (one) => unfinished(related(scripture, one, "after")));
     return [arc, ...chain].flatMap((note) => questionsBlocking(scripture, note));
@@ -157,7 +157,10 @@ export const repairs = (scripture: BareScripture): TypedNote[] => [
   ...scripture
     .ofType("criterion")
     .filter((note) => isRegression(note) && !related(scripture, note, "arc").some(withStatus("dropped"))),
-  ...scripture.ofType("finding").filter(isSerious).filter(withStanding(scripture, "open")).sort(bySeverity),
+  ...scripture
+    .ofType("finding")
+    .filter((finding) => isBlocking(scripture, finding))
+    .sort(bySeverity),
 ];
 
 /** Pending predictions whose day has come. */
@@ -173,3 +176,6 @@ export const unenforcedLessons = (scripture: TypedScripture): TypedNote[] =>
   scripture
     .ofType("lesson")
     .filter((lesson) => statusOf(lesson) === "active" && !valueOf(lesson, "enforced-by"));
+
+export const isAnswered = (question: TypedNote): boolean =>
+  statusOf(question) === "answered" || valueOf(question, "answer") !== undefined;

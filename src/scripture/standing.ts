@@ -46,3 +46,6 @@ export const unconfirmedActs = (scripture: TypedScripture): TypedNote[] =>
   (["question", "decision", "charter"] as const)
     .flatMap((type) => scripture.ofType(type))
     .filter((note) => isUnconfirmed(scripture, note) && standingOf(scripture, note) === "unconfirmed");
+
+/** A test for the decisions that still wait for the architect. */
+export const isUndecided = (scripture: BareScripture) => withStanding(scripture, "proposed", "unconfirmed");

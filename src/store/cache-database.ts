@@ -1,12 +1,11 @@
 import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode, Failure } from "../errors.ts";
+import { DAY } from "../scripture/dates.ts";
 import { allCacheFolders, cacheFolder, removeOldCaches } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { statOf } from "../system/disk.ts";
-
-const DAY = 24 * 3600 * 1000;
 
 const ageOf = (path: string): number => Date.now() - (statOf(path)?.ctimeMs ?? 0);
 const newestFirst = (paths: string[]): string[] => paths.sort((a, b) => ageOf(a) - ageOf(b));

@@ -5,7 +5,7 @@ import { entryAt, readListing } from "./listing.ts";
 import { SAVED_TABLE } from "./saved.ts";
 
 /** Notes' facts by blob id, beside the listing of the working tree. */
-export const TABLES = `${SAVED_TABLE}
+export const FACT_TABLES = `${SAVED_TABLE}
   CREATE TABLE facts (key TEXT NOT NULL UNIQUE, type TEXT NOT NULL, json TEXT NOT NULL);
   CREATE INDEX types ON facts (key, type);`;
 

@@ -6,7 +6,7 @@ import { remembered } from "../notes/remember.ts";
 import { type BlobAt, factsKey, type NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import { type CacheDatabase, openCacheDatabase } from "./cache-database.ts";
-import { pruneFacts, saveFacts, storedFacts, storedTypes, TABLES } from "./facts.ts";
+import { FACT_TABLES, pruneFacts, saveFacts, storedFacts, storedTypes } from "./facts.ts";
 import { readNoteFile } from "./note-file.ts";
 import { factsOf } from "./reader.ts";
 import { satteriParser } from "./satteri.ts";
@@ -62,7 +62,7 @@ class Deferred implements StandIn {
 
 /** Opening it reads nothing, and it never looks at the working tree unasked. */
 export function openNoteCache(place: Place): SqliteNoteCache {
-  const database = openCacheDatabase(place, "facts", TABLES, 3000);
+  const database = openCacheDatabase(place, "facts", FACT_TABLES, 3000);
   /** By key. A note that is asked for twice is one object, so that two snapshots are quick to compare. */
   const known = new Map<string, Note[]>();
 

@@ -1,16 +1,17 @@
 import { fields, git } from "../git/git.ts";
+import { isAnswered } from "../scripture/roadmap.ts";
 import { shellQuote } from "../system/processes.ts";
 import { commitsMadeIn } from "../git/history.ts";
 import { type Place, projectRoot } from "./place.ts";
 import { gitState, guessTestCommand } from "./present.ts";
 import { currentSteering } from "./steering.ts";
 import { type GitStatus, uncommitted } from "../git/tree.ts";
-import { digestText, isAnswered, type Search, type DigestInputs } from "../reports/digest/digest.ts";
-import { type SinceHandoff, timeIn } from "../reports/digest/handoff.ts";
+import { type DigestInputs, digestText, type Search } from "../reports/digest/digest.ts";
+import type { SinceHandoff } from "../reports/digest/handoff.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { handoffOf } from "../scripture/journal.ts";
-import { valueOf } from "../scripture/properties.ts";
-import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
+import { timeIn, valueOf } from "../scripture/properties.ts";
+import { type TypedNote, type TypedScripture, vaultPathOf } from "../scripture/scripture.ts";
 import type { DiskWorkspace } from "./workspace.ts";
 import { gitHooks } from "./gate-hooks.ts";
 
@@ -31,7 +32,7 @@ async function history(
 ): Promise<{ since: SinceHandoff; changed: string[] }> {
   const loose = uncommitted(status);
   const inVault = (paths: string[]): string[] =>
-    paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+    paths.map((path) => vaultPathOf(scripture, path)).filter(Boolean);
   const unstamped = scripture
     .ofType("question")
     .filter((ask) => isAnswered(ask) && !valueOf(ask, "answered"));

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { WatchDecision, WatchLog, WatchSample, WatchSpending } from "../reports/watch-log.ts";
+import type { ResourceSample, WatchDecision, WatchLog, WatchSpending } from "../reports/watch-log.ts";
 import { appendDayLog, readDayLog } from "../system/day-log.ts";
 import { namesIn } from "../system/disk.ts";
 import type { Repo } from "../git/repo.ts";
 import { watchFolder } from "./paths.ts";
 
-type Entry = WatchDecision | WatchSample | WatchSpending;
+type Entry = WatchDecision | ResourceSample | WatchSpending;
 
 /** Every agent that was ever watched. */
 export const watchedAgents = (repo: Repo): string[] =>

@@ -35,7 +35,7 @@ export async function offerNotes(
   const each = Math.min(MOST_PER_NOTE, Math.floor((budget - HEADINGS) / Math.max(MOST_NOTES, named.length)));
   const shown = await Promise.all(named.map((path) => show(opened, path)));
 
-  const found = prompt && named.length < MOST_NOTES ? await relevantTo(await opened.index(), prompt) : [];
+  const found = prompt && named.length < MOST_NOTES ? relevantTo(await opened.index(), prompt) : [];
   const offered = found
     .filter(({ path }) => !memory.has(`note ${path}`))
     .slice(0, MOST_NOTES - named.length)

@@ -1,5 +1,5 @@
 import type { Span } from "../../notes/source.ts";
-import { isoDate, stampOf } from "../../scripture/dates.ts";
+import { isoDate, timestampOf } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS } from "../../scripture/journal.ts";
 import { compare } from "../../scripture/scripture.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
@@ -86,7 +86,7 @@ export function currentHandoff(newest: NoteDraft, agent: string, age: SourceAge 
       name: agent,
       properties: {
         agent,
-        updated: age ? stampOf(new Date(age.time)) : day,
+        updated: age ? timestampOf(new Date(age.time)) : day,
         head: age?.commit,
       },
       parts: [

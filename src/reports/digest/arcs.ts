@@ -1,7 +1,7 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
-import { brief, some, someIds } from "../../scripture/phrases.ts";
+import { brief, linesOf, some, someIds } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { activeArcs, arcsFor, awaitedArcs, awaitedFromArchitect, goalOf } from "../../scripture/roadmap.ts";
@@ -11,7 +11,6 @@ import { fitSections, type Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
 import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
-import { linesOf } from "../why.ts";
 import { doubtLine } from "../../scripture/verdict.ts";
 
 interface Reader extends Pick<StatusInputs, "failureOf"> {

@@ -3,10 +3,10 @@ import { RELAYED_BY } from "../../scripture/authority.ts";
 import { handoffOf } from "../../scripture/journal.ts";
 import { bySeverity, isBlocking, isSerious, newestFirst } from "../../scripture/ledgers.ts";
 import { brief, count, some } from "../../scripture/phrases.ts";
-import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
+import { names, statusOf, timeIn, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
-import { arcsFor, chunksInHand, readyChunks } from "../../scripture/roadmap.ts";
+import { arcsFor, chunksInHand, isAnswered, readyChunks } from "../../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { ArcStep } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
@@ -14,8 +14,8 @@ import { findingLine, findingRow, listSection, named, type Row } from "../rows.t
 import { staleLedgers, type StatusInputs } from "../status.ts";
 import { type Steering, steeringOf, steeringSections } from "../steering.ts";
 import { arcSections } from "./arcs.ts";
-import { handoffSections, journalSince, type SinceHandoff, sinceSection, timeIn } from "./handoff.ts";
-import { importedJournal } from "./journal.ts";
+import { handoffSections, type SinceHandoff, sinceSection } from "./handoff.ts";
+import { importedJournal, journalSince } from "./journal.ts";
 import { type GitState, presentSection, stoppedLine } from "./present.ts";
 
 /** What the digest needs to know beyond the notes. */
@@ -70,9 +70,6 @@ const list = <T extends Row>(
   const limit = more.startsWith("query") ? ` --limit ${rows.length}` : "";
   return listSection(heading, rows, `nw-kb ${more}${limit}`, line, most);
 };
-
-export const isAnswered = (question: TypedNote): boolean =>
-  statusOf(question) === "answered" || valueOf(question, "answer") !== undefined;
 
 /** An answer is new until a handoff follows it. One given by editing the note has no time, so git tells. */
 function answers(scripture: TypedScripture, { agent, changed }: DigestInputs): Section {

@@ -1,15 +1,7 @@
 import { bodyOf, sectionRange, withoutComments } from "../../notes/sections.ts";
-import { clockOf, isoDate, timeOf } from "../../scripture/dates.ts";
-import {
-  agentOf,
-  entriesOf,
-  HANDOFF_SECTIONS,
-  type HandoffParts,
-  handoffParts,
-} from "../../scripture/journal.ts";
+import { HANDOFF_SECTIONS, type HandoffParts, handoffParts } from "../../scripture/journal.ts";
 import { brief, count, some, span } from "../../scripture/phrases.ts";
-import { valueOf } from "../../scripture/properties.ts";
-import { fold } from "../../scripture/schema.ts";
+import { timeIn } from "../../scripture/properties.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { Section } from "../budget.ts";
 import { proseItems } from "./arcs.ts";
@@ -27,17 +19,9 @@ export interface SinceHandoff {
 }
 
 const HOUR = 3_600_000;
-const MINUTE = 60_000;
 const MOST_COMMITS = 5;
-const MOST_ENTRIES = 12;
 /** Below this budget, a heading and a count for each part would leave no room for the criteria. */
 const ROOMY = 2000;
-
-/** A date property in milliseconds, if it can be read. */
-export function timeIn(note: TypedNote, key: string): number | undefined {
-  const date = isoDate(valueOf(note, key) ?? "");
-  return date === undefined ? undefined : timeOf(date);
-}
 
 /** In whole hours, so that two digests of the same state are the same. */
 function writtenAgo(handoff: TypedNote, now: Date): string {
@@ -89,35 +73,6 @@ export function handoffSections(
     more,
     weight: 4,
   }));
-}
-
-/** The agent's journal entries that its handoff does not tell of. `isLater`: one is surely newer than the handoff. */
-export function journalSince(
-  scripture: TypedScripture,
-  agent: string,
-  handoff: TypedNote | undefined,
-  budget: number,
-): { section: Section; isLater: boolean } {
-  const written = handoff && timeIn(handoff, "updated");
-  const journals = scripture.ofType("journal").filter((journal) => fold(agentOf(journal)) === fold(agent));
-  // An entry has no seconds, so those of the handoff's own minute may be later. `done` puts its entry in both.
-  const recent = journals
-    .slice(-3)
-    .flatMap((journal) => entriesOf(scripture, journal))
-    .filter(({ time }) => !handoff || (written !== undefined && time + MINUTE > written));
-  const now = (handoff && handoffParts(scripture, handoff).now) ?? "";
-  const told = recent.findLastIndex(({ text, time }) => time <= (written ?? 0) && now.endsWith(text));
-  const entries = recent.slice(told + 1).reverse();
-  const section = {
-    heading: `## Your journal${handoff ? " since the handoff" : ""}, the newest first`,
-    items: entries
-      .slice(0, MOST_ENTRIES)
-      .map(({ time, text }) => `- ${clockOf(new Date(time))} ${brief(text, Math.max(120, budget / 10))}`),
-    total: entries.length,
-    more: `nw-kb show ${journals.at(-1)?.id ?? ""}`,
-    weight: 3,
-  };
-  return { section, isLater: entries.some(({ time }) => told >= 0 || time > (written ?? Infinity)) };
 }
 
 export function sinceSection({ commits, log, uncommitted }: SinceHandoff, budget: number): Section {

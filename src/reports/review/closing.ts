@@ -1,13 +1,12 @@
 import { becomes, earlier } from "../../rules/judging/identity.ts";
 import type { Change } from "../../rules/rule.ts";
 import { checkboxesOf, criteriaOf, stateOf } from "../../scripture/criteria.ts";
-import { auditsOf, findingsOn, isBlocking, isSerious } from "../../scripture/ledgers.ts";
+import { auditsOf, findingsOn, isBlocking, isSerious, settledBy } from "../../scripture/ledgers.ts";
 import { hasCurrentProof } from "../../scripture/proof.ts";
 import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { wordingOf } from "../../scripture/wording.ts";
-import { settledBy } from "../audit-brief.ts";
 import { criterionEdits } from "./edits.ts";
 import type { ClosedArc, ClosedCriterion, Origin } from "./model.ts";
 import { refOf } from "./refs.ts";

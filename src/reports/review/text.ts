@@ -1,4 +1,4 @@
-import { brief, count, some, someIds } from "../../scripture/phrases.ts";
+import { brief, count, someIds } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
 import {
   type Edit,

@@ -4,7 +4,7 @@ import { isExclusion } from "../../scripture/globs.ts";
 import { findingsOn, isBlocking, isSerious, requiresAudit } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { criterionNotesOf, related } from "../../scripture/relations.ts";
-import { isGranted, standingOf, withStanding } from "../../scripture/standing.ts";
+import { isGranted, isUndecided, standingOf } from "../../scripture/standing.ts";
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { asRead, linkTargetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
@@ -40,8 +40,6 @@ const vanished = (change: Change, subject: TypedNote): Edit[] =>
   isGarbled(change, subject)
     ? []
     : [{ subject, key: "type", what: `was deleted, or is no longer of type ${subject.type}` }];
-
-const isUndecided = (scripture: Scripture) => withStanding(scripture, "proposed", "unconfirmed");
 
 /** An amendment that still waits for the architect may not be quietly forgotten. */
 function lostAmendments(change: Change, before: Scripture, subject: TypedNote, current: TypedNote): Edit[] {

@@ -8,7 +8,7 @@ import { rowsOf } from "./passages.ts";
 
 export const TOKENIZER = "porter ascii";
 
-export const TABLES = `${SAVED_TABLE}
+export const TEXT_TABLES = `${SAVED_TABLE}
   CREATE VIRTUAL TABLE text USING fts5(words, content = '', contentless_delete = 1, tokenize = '${TOKENIZER}');
   CREATE VIRTUAL TABLE occurrences USING fts5vocab(text, instance);
   CREATE VIRTUAL TABLE terms USING fts5vocab(text, row);`;

@@ -1,7 +1,7 @@
 import { derived } from "../../notes/remember.ts";
 import { type Database, IN_MEMORY, openDatabase } from "../database.ts";
 import type { Entries, NoteIndex } from "../index.ts";
-import { type Catalog, currentCatalog, TABLES, TOKENIZER, updateCatalog } from "./catalog.ts";
+import { type Catalog, currentCatalog, TEXT_TABLES, TOKENIZER, updateCatalog } from "./catalog.ts";
 
 /** An occurrence is one number: its row times this, plus its word's place in the row. */
 export const ROW = 4096;
@@ -71,16 +71,16 @@ function fullText(database: Database, entries: Entries, catalog: Catalog): FullT
 /** Used when the index cannot be written to disk. It lasts as long as the index, so a server fills it once. */
 const inMemory = derived<NoteIndex, Database>(() => {
   const database = openDatabase(IN_MEMORY, { wal: false });
-  database.exec(TABLES);
+  database.exec(TEXT_TABLES);
   return database;
 });
 
 /** Runs `work` on the full text of the notes as the index last saw them. It may run more than once. */
-export async function withFullText<Result extends object>(
+export function withFullText<Result extends object>(
   index: NoteIndex,
   work: (text: FullText) => Result,
-): Promise<Result> {
-  const [cache, entries] = [index.fullText(TABLES), index.entries()];
+): Result {
+  const [cache, entries] = [index.fullText(TEXT_TABLES), index.entries()];
   const answer = cache.read((database) => {
     const catalog = currentCatalog(database, entries);
     return catalog && work(fullText(database, entries, catalog));

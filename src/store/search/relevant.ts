@@ -34,7 +34,7 @@ function clearlyRelevant(
 }
 
 /** Up to three notes that clearly bear on a prompt, best first. Most prompts get none. */
-export const relevantTo = (index: NoteIndex, prompt: string): Promise<SearchResult[]> =>
+export const relevantTo = (index: NoteIndex, prompt: string): SearchResult[] =>
   withFullText(index, (text) => {
     // A small number in a prompt picks an option or counts something, and names no topic.
     const terms = queryTermsOf(text, prompt.replace(/(?<!\S)\d\d?(?![\w.-]*\w)/g, ""), {

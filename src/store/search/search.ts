@@ -146,7 +146,7 @@ export async function search(
     parseQuery(input, (key) => isKnownKey(config, key)),
   );
   const hasState = await loadStates(index, states);
-  const { results, more, hints, mistyped } = await withFullText(index, (text) => {
+  const { results, more, hints, mistyped } = withFullText(index, (text) => {
     const numbered = numberedNotesOf(index, text);
     const query = parseQuery(input, (key) => isKey(index, numbered, key));
     const context = {

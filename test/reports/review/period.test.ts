@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { readPeriod } from "../../../src/reports/review/period.ts";
-import { stampOf } from "../../../src/scripture/dates.ts";
+import { timestampOf } from "../../../src/scripture/dates.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -8,7 +8,7 @@ afterEach(() => vi.unstubAllEnvs());
 function read(since, until = "now") {
   vi.stubEnv("TZ", "America/New_York");
   const { from, to } = readPeriod(since, until, Date.parse("2027-03-15T09:00"));
-  return [from, to].map((time) => stampOf(new Date(time)).slice(5, 16)).join(" ");
+  return [from, to].map((time) => timestampOf(new Date(time)).slice(5, 16)).join(" ");
 }
 
 test.each([
