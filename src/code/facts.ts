@@ -9,8 +9,9 @@ import { mayBeCited } from "./cited-words.ts";
 import type { Definition } from "./definitions.ts";
 import type { CodeNow } from "./false-citations.ts";
 import type { SourceReader } from "./files.ts";
+import { languageOf } from "./languages.ts";
 import { type Removal, removalsIn } from "./removals.ts";
-import { wordPattern } from "./source.ts";
+import { type Source, wordPattern } from "./source.ts";
 
 /** All that the facts about a change's code are made from. */
 export interface CodeInputs extends Pick<CodeNow, "answers"> {
@@ -25,6 +26,8 @@ export interface CodeInputs extends Pick<CodeNow, "answers"> {
 }
 
 const IN_EVERY_FILE = /^(?:__\w+__|new|main|init|default|constructor)$/i;
+/** So many files before a file, and so many after it, are read to tell whether a name is common. */
+const NEIGHBOURS = 250;
 
 /** Whether a name points to its file. Many types have a `name()`, so a plain word must be a function of the outermost level. */
 function identifiesFile(text: string, { name, at, major }: Definition): boolean {
@@ -81,6 +84,21 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
         .filter((definition) => identifiesFile(source?.text ?? "", definition))
         .map(({ name }) => name)
         .filter((name) => !IN_EVERY_FILE.test(name));
+    },
+    async commonNames(path, names) {
+      if (names.length === 0) return [];
+      const alike = tree.paths().filter((other) => languageOf(other) === languageOf(path));
+      const at = alike.indexOf(path);
+      const near = alike.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS).filter((one) => one !== path);
+      const read = await reader.read(near.map((one) => ({ path: one, blob: tree.blob(one) ?? "" })));
+      const sources = read.filter((source) => typeof source === "object");
+      return names.filter((name) => {
+        const defines = (source: Source): boolean =>
+          source.text.includes(name) && source.definitions().some((one) => one.major && one.name === name);
+        // One other file may only declare the name, as a header or an interface does.
+        const first = sources.findIndex(defines);
+        return first >= 0 && sources.slice(first + 1).some(defines);
+      });
     },
     async edits(scripture, isWanted) {
       const owned = changes.filter(({ path }) => isWanted(path));

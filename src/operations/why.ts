@@ -1,8 +1,8 @@
 import { sectionText } from "../notes/sections.ts";
 import { type CitingNote, citingNotes } from "../reports/citing-notes.ts";
 import { type Asked, governing, type Why, whyReport } from "../reports/why.ts";
-import { partsOf } from "../scripture/citations.ts";
-import { ignoringCode, type TypedNote } from "../scripture/scripture.ts";
+import { citationsOf, type CodeFacts, partsOf } from "../scripture/citations.ts";
+import { type CodelessScripture, ignoringCode, type TypedNote } from "../scripture/scripture.ts";
 import { trustIn } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -15,6 +15,15 @@ export function askedFor(typed: string): Asked {
   return path ? { path, symbol } : { path: plain };
 }
 
+/** A file's symbols that notes name, less those such as `Error` that may as well mean another file. */
+async function citedSymbols(scripture: CodelessScripture, code: CodeFacts, path: string): Promise<string[]> {
+  const citations = scripture.notes.flatMap((note) => citationsOf(scripture, note));
+  const cited = new Set(citations.flatMap(({ name }) => (name ? partsOf(name) : [])));
+  const names = [...new Set(await code.symbolsIn(path))].filter((name) => cited.has(name));
+  const common = await code.commonNames(path, names);
+  return names.filter((name) => !common.includes(name));
+}
+
 /** The notes that cite a symbol, or a file or any of its symbols, except the ledgers that are shown anyway. */
 async function citing(
   workspace: Workspace,
@@ -24,7 +33,7 @@ async function citing(
   const scripture = await workspace.scripture({ noCode: true });
   if (!scripture.notes.some(({ citations }) => citations)) return [];
   const code = await workspace.code?.();
-  const symbols = symbol ? partsOf(symbol).slice(-1) : ((await code?.symbolsIn(path)) ?? []);
+  const symbols = symbol ? partsOf(symbol).slice(-1) : code ? await citedSymbols(scripture, code, path) : [];
   const cited = { paths: [path], symbols, byPath: !symbol };
   const found = citingNotes(scripture, code?.files() ?? [path], cited, MOST_CITING).filter(
     (note) => !shown.some((ledger) => ledger.path === note.path),

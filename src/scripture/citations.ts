@@ -44,6 +44,8 @@ export interface CodeFacts {
   readonly lacks: (path: string, word: string) => Promise<boolean>;
   /** The functions, types and constants that a file defines after the change. */
   readonly symbolsIn: (path: string) => Promise<string[]>;
+  /** Those of these names that several files near this one define too, so that a name alone does not mean this one. */
+  readonly commonNames: (path: string, names: readonly string[]) => Promise<string[]>;
 }
 
 /** These record what was, or plan what will be. */

@@ -73,10 +73,14 @@ test("what passed by the gate is marked wherever the ledger is read, and no othe
 });
 
 test("a mistyped symbol is named, and a ledger with no invariants hides no note that cites its code", () => {
+  const common = "static int self_test(void) { return 0; }\n";
   const repo = project({
-    "src/oven.c": `${OVEN}int door(void);\nstruct Tray {\n  int size() { return 1; }\n};\n`,
+    "src/oven.c": `${OVEN}int door(void);\nstruct Tray {\n  int size() { return 1; }\n};\n${common}`,
+    "src/oven.h": "int heat_up(int to);\n",
+    "src/fan.c": common,
+    "src/lamp.c": common,
     "vault/guide.md": "Mind it. Never\ncall `heat_up()` first.\n",
-    "vault/other.md": "Set `user.door`, and ask for `size()`.\n",
+    "vault/other.md": "Set `user.door`, ask for `size()`, and call `self_test()`.\n",
   });
   repo.write({ [LEDGER]: ledger("src/oven.c#heat_upp", "") });
   const mistyped = /no `heat_upp`. Did you mean `heat_up`.*code-missing/;
