@@ -1,12 +1,14 @@
 // Which drafts become charters and ledgers, by the plan, by what they were before, or by a guess.
 import { originOf, propertyOf, textsOf } from "../notes/note.ts";
 import { describesThePresent } from "../scripture/citations.ts";
+import { globMatcher } from "../scripture/globs.ts";
 import { splitList } from "../scripture/properties.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { chartersAmong } from "./charters.ts";
-import { choiceFinder, type ChoiceOf, type Choices } from "./choices.ts";
+import { choiceFinder, type Choices } from "./choices.ts";
 import { isWhole, type NoteDraft } from "./draft.ts";
-import { asLedger, ledgersByCitation, ledgersByFolder, unownedFiles } from "./ledgers.ts";
+import { asLedger, ledgersByCitation, ledgersByFolder, ledgersByGuide, unownedFiles } from "./ledgers.ts";
+import { isFolderGuide } from "./shapes/instructions.ts";
 import type { ToolInput } from "./tools/tasks.ts";
 
 type LedgerInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
@@ -57,20 +59,26 @@ export function withChartersAndLedgers(
       !NO_REFERENCE.test(draft.origin),
   );
   if (wanted.length + candidates.length === 0) return drafts;
-  return replacing(drafts, ledgersByCitation(scripture, unownedFiles(scripture, drafts), candidates, wanted));
+  const guides = candidates.filter(({ origin }) => isFolderGuide(origin));
+  const citing = candidates.filter(({ origin }) => !isFolderGuide(origin));
+  const cited = replacing(
+    drafts,
+    ledgersByCitation(scripture, unownedFiles(scripture, drafts), citing, wanted),
+  );
+  return replacing(cited, ledgersByGuide(scripture, unownedFiles(scripture, cited), guides));
 }
 
 /** The ledgers of folders are made along with those of documents. Otherwise the plan only offers them. */
 export function folderLedgers(
   drafts: readonly NoteDraft[],
-  choiceOf: ChoiceOf,
+  choices: Choices,
   { scripture, documentOf }: LedgerInput,
 ) {
+  const [choiceOf, isExcluded] = [choiceFinder(choices), globMatcher(choices.exclude)];
   const known = new Set(scripture.notes.map(originOf));
   const isWanted = drafts.some(({ type, origin }) => type === "ledger" && !known.has(origin));
-  const all = ledgersByFolder(scripture, unownedFiles(scripture, drafts), documentOf).filter(
-    ({ origin }) => !known.has(origin),
-  );
+  const files = unownedFiles(scripture, drafts).filter((file) => !isExcluded(file));
+  const all = ledgersByFolder(scripture, files, documentOf).filter(({ origin }) => !known.has(origin));
   return all.map((draft) => {
     const choice = choiceOf(draft.origin);
     const code = choice?.word === "ledger" && choice.rest ? splitList(choice.rest) : draft.properties?.code;

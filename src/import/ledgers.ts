@@ -21,6 +21,8 @@ const SOURCE_FILE =
 const VENDORED = /^(?:third[-_]?party|vendor(?:ed)?|external|deps)\//;
 /** Folders that only hold the parts, each of which is a ledger however small. */
 const HOLDS_PARTS = /^(?:|(?:src|lib|packages|crates|internal|pkg)\/)$/;
+/** Code that only tries the product. Such a folder is one ledger however large. */
+const TESTS = /(?:^|\/)(?:tests?|__tests__|e2e|benches|benchmarks|examples)(?:-[^/]+)?\/$/;
 /** A larger folder is split into those within it, and citing it claims none of its files. */
 const MOST_FILES = 40;
 /** The lines at the top of a document, where it says what it is about. */
@@ -50,7 +52,9 @@ export function unownedFiles(scripture: Scripture, drafts: readonly NoteDraft[])
 export function asLedger(draft: NoteDraft, code: readonly string[]): NoteDraft {
   const { document } = draft;
   if (!isWhole(draft)) return { ...draft, type: "ledger", relations: undefined, properties: { code } };
-  const isNamedByFolder = /^(?:readme|index|overview|design|spec)$/i.test(stemOf(document.source));
+  const isNamedByFolder = /^(?:readme|index|overview|design|spec|claude|agents?|gemini)$/i.test(
+    stemOf(document.source),
+  );
   return {
     ...draft,
     type: "ledger",
@@ -164,7 +168,8 @@ const childOf = (folder: string, file: string): string =>
 /** A folder's files in groups: as one if they are few, else by the folders within it. */
 function groupsIn(folder: string, files: readonly string[]): [string, readonly string[]][] {
   const holdsParts = HOLDS_PARTS.test(folder) || VENDORED.exec(folder)?.[0] === folder;
-  if (!holdsParts && (files.length <= MOST_FILES || VENDORED.test(folder))) return [[folder, files]];
+  const staysWhole = files.length <= MOST_FILES || VENDORED.test(folder) || TESTS.test(folder);
+  if (!holdsParts && staysWhole) return [[folder, files]];
   const parts = [...groupBy(files, (file) => childOf(folder, file))].filter(
     ([child, own]) => child !== folder && (holdsParts || own.length >= LEAST_FILES),
   );
@@ -183,6 +188,27 @@ function globsFor(folder: string, files: readonly string[], paths: readonly stri
   const others = pathsUnder(paths, folder).filter((path) => SOURCE_FILE.test(path) && !own.has(path));
   const globs = [`${folder}**`, ...new Set(others.map((path) => `!${topmost(path)}`))];
   return folder && globs.length <= files.length ? globs : files;
+}
+
+/** The ledgers that folders' own instructions become, by origin. A file goes to the nearest, and then the longest. */
+export function ledgersByGuide(
+  scripture: Scripture,
+  unowned: readonly string[],
+  guides: readonly NoteDraft[],
+): Map<string, NoteDraft> {
+  const ranked = guides.toSorted(
+    (a, b) =>
+      folderOf(b.origin).length - folderOf(a.origin).length ||
+      b.document.text.length - a.document.text.length,
+  );
+  const owned = groupBy(unowned, (file) => ranked.find(({ origin }) => file.startsWith(folderOf(origin))));
+  return new Map(
+    [...owned].flatMap(([draft, files]) => {
+      if (!draft) return [];
+      const code = globsFor(folderOf(draft.origin), files, scripture.tree?.paths() ?? []).map(asGlob);
+      return [[draft.origin, { ...asLedger(draft, code), why: "it is its folder's guide", isGuess: true }]];
+    }),
+  );
 }
 
 /** A ledger for each folder of these files. Its origin is the folder, and it says only what the folder holds. */

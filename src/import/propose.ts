@@ -94,7 +94,7 @@ export async function propose(input: ImportInput, choices: Choices): Promise<Pro
     deleted.has(origin) ||
     (choiceOf(origin)?.word === "merge" && deleted.has(choiceOf(origin)?.rest ?? ""));
   const described = withChartersAndLedgers(without(all, isLeftOut), choices, input);
-  const folders = folderLedgers(described, choiceOf, input);
+  const folders = folderLedgers(described, choices, input);
   const madeFolders = folders.flatMap(({ draft, isMade }) => (isMade ? draft : []));
   const kept = [...described, ...without(madeFolders, isLeftOut)];
 

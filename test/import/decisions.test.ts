@@ -41,6 +41,17 @@ test.each([
 });
 
 test.each([
+  ["rfcs/2026-02-03-job-queue.md", "# Summary", "2026-02-03-job-queue"],
+  ["rfcs/2026-02-03-queue/rfc.md", "# Job queue", "job-queue"],
+])("the RFC %s, which states no status, is accepted", (path, heading, name) =>
+  expect(record(`---\nFeature Name: queue\n---\n\n${heading}\n\nJobs wait.\n`, path)).toMatchObject({
+    name,
+    properties: { title: "Job queue", status: "accepted" },
+    remarks: ["has no status: accepted"],
+  }),
+);
+
+test.each([
   "Status: Frozen",
   "Status: Proposed | Accepted | Rejected",
   "## Status\n\n- [ ] Proposed\n- [ ] Accepted",

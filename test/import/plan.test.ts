@@ -107,6 +107,28 @@ test("plans, proposals and another tool's papers become no ledger or arc, and a 
   expect(repo.kb("digest")).toMatch(/\(arc-locks\)\n\*\*Summary/);
 });
 
+test("a folder's own guide becomes its ledger, a folder of tests gets one, and excluded code gets none", () => {
+  const cases = Array.from({ length: 42 }, (_, at) => [`tests/part${at % 2}/case${at}.c`, "int a;\n"]);
+  const repo = project({
+    ...Object.fromEntries(cases),
+    "src/store/AGENTS.md":
+      "# Store\n\nIt keeps jobs.\n\n## Map\n\nTwo files.\n\n## Gotchas\n\n- Lock first.\n",
+    "src/store/CLAUDE.md": "@AGENTS.md\n",
+    "src/store/put.c": "int put;\n",
+    "src/store/log/CLAUDE.md": "# Log\n\nIt only grows.\n",
+    "src/store/log/log.c": "int log;\n",
+    "site/app.js": "let app;\n",
+  });
+  repo.kb("import", "src", "--exclude", "site/**");
+  const owners = (path) => repo.json("why", path).ledgers.map(({ id }) => id);
+  expect(repo.kb("why", "src/store/put.c")).toMatch(/\(ledger-store\)[^]*It keeps jobs[^]*Lock first/);
+  expect(["src/store/log/log.c", "tests/part1/case1.c", "site/app.js"].map(owners)).toEqual([
+    ["ledger-log"],
+    ["ledger-tests"],
+    [],
+  ]);
+});
+
 test("a comma in a file's name stays in one glob, and a glob of the plan reaches a name with #", () => {
   const repo = planned({
     "docs/C# notes.md": "Old.\n",

@@ -10,7 +10,7 @@ import { passedOver, wholeArc } from "./arc.ts";
 import { criteriaIn } from "./criteria.ts";
 import { decision, decisionLog } from "./decision.ts";
 import { handoff } from "./handoff.ts";
-import { instructions } from "./instructions.ts";
+import { instructions, isFolderGuide } from "./instructions.ts";
 import { journal } from "./journal.ts";
 import { isAboutPhases, isNamedRoadmap, roadmap } from "./roadmap.ts";
 
@@ -72,6 +72,7 @@ function asFound(
   hasRoadmap: boolean,
   { scripture, wasSplit }: ShapeContext,
 ): NoteDraft[] {
+  if (isFolderGuide(document.source) && !wasSplit(document.source)) return [wholeOf(document)];
   const isOfTool = TOOL_FOLDER.test(document.source) && !wasSplit(document.source);
   for (const shape of isOfTool ? [handoff, decision, instructions] : SHAPES.values()) {
     const drafts = shape(document);

@@ -30,7 +30,7 @@ function decisionOf(
 ): Pick<NoteDraft, "type" | "properties" | "remarks" | "why"> {
   const field = (names: string) => fieldOf(document, span, names);
   const stated = field(anyOf("status"));
-  const isSettled = field(`rfc pr|start date|${anyOf("decision")}`) !== undefined;
+  const isSettled = field(`rfc pr|start date|feature name|${anyOf("decision")}`) !== undefined;
   const known = stated ? statedStatus(stated) : isSettled ? "accepted" : undefined;
   const dated = field(anyOf("date"));
   const day = [dated, stated, stemOf(document.source), title].flatMap(
@@ -73,7 +73,11 @@ function isRecord(document: Document): boolean {
     return true;
   const decides = has(anyOf("decision"));
   if (FOLDER.test(source))
-    return decides || has(anyOf("status")) || (NUMBERED.test(stem) && document.sections.length > 0);
+    return (
+      decides ||
+      has(`feature name|${anyOf("status")}`) ||
+      (NUMBERED.test(stem) && document.sections.length > 0)
+    );
   return (
     decides &&
     has(anyOf("context")) &&
@@ -86,7 +90,7 @@ function titleOf({ facts, sections: [first], source, text, body }: Document): st
   const opens = first && (first.level === 1 || !text.slice(body.start, first.start).trim());
   const heading = opens && !OPENING_SECTION.test(first.title) && first.title;
   const name = stemOf(source)
-    .replace(/^\d+[-_]/, "")
+    .replace(/^(?:\d{4}-\d\d-\d\d|\d+)[-_]/, "")
     .replace(/[-_]+/g, " ");
   return (
     textsOf(propertyOf(facts, "title"))[0] ?? plain(heading || name.charAt(0).toUpperCase() + name.slice(1))
@@ -114,5 +118,8 @@ export function decisionLog(document: Document, isChosen = false): NoteDraft[] |
 /** A record in the Nygard, MADR or RFC style, kept whole. */
 export function decision(document: Document, isChosen = false): NoteDraft[] | undefined {
   if (!isChosen && !isRecord(document)) return undefined;
-  return [{ ...wholeOf(document), ...decisionOf(document, document.body, titleOf(document)) }];
+  const [whole, title] = [wholeOf(document), titleOf(document)];
+  // Where each record has a folder, all their files have one name.
+  const name = /^(?:adr|rfc)$/.test(whole.name) ? slugOf(title) : whole.name;
+  return [{ ...whole, name, ...decisionOf(document, document.body, title) }];
 }

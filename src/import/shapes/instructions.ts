@@ -6,7 +6,11 @@ import { type NoteDraft, originMaker, splitInto, wholeOf } from "../draft.ts";
 export const memoryFolderOf = (source: string): string | undefined =>
   /^(?:.*\/)?\.?(?:agent-)?memor(?:y|ies|y-bank)(?=\/)/i.exec(source)?.[0];
 
-/** A file that agents are given at the start of every context, or one of a memory folder. */
+/** A folder's own instructions, such as `src/store/AGENTS.md`. Agents are given them only when they work there. */
+export const isFolderGuide = (source: string): boolean =>
+  /^(?:[^./][^/]*\/)+(?:CLAUDE|AGENTS?|GEMINI)\.md$/.test(source) && memoryFolderOf(source) === undefined;
+
+/** A file that agents are given as their instructions, or one of a memory folder. */
 export const isInstructions = (source: string): boolean =>
   /(?:^|\/)(?:(?:CLAUDE|AGENTS?|GEMINI|MEMORY)(?:\.local)?|copilot-instructions)\.md$/.test(source) ||
   memoryFolderOf(source) !== undefined;
