@@ -122,21 +122,24 @@ async function unmergedIn(
 ): Promise<Unmerged> {
   const base = { place: main.place, scripture: main.change.after };
   const { prefix, tree } = base.scripture;
+  function differing(line: Loaded): string[] {
+    const { after } = line.change;
+    const paths = line.place ? after.notes.map(({ path }) => path) : [...line.touched];
+    return paths.filter((path) => after.tree?.blob(prefix + path) !== tree?.blob(prefix + path));
+  }
+  // All branches are read with one call to git.
+  const groups: Loaded[][] = [
+    ...others.flatMap((line) => (line.place ? [[line]] : [])),
+    others.filter((line) => !line.place),
+  ];
   const versions = await Promise.all(
-    others.map((line) => {
-      const { after } = line.change;
-      const paths = line.place
-        ? after.notes.map(({ path }) => path)
-        : [...line.touched].filter((path) => after.noteAt(path));
-      return readVersions(
-        base,
-        [line],
-        paths.filter((path) => after.tree?.blob(prefix + path) !== tree?.blob(prefix + path)),
-      );
-    }),
+    groups.map((lines) => readVersions(base, lines, lines.flatMap(differing))),
   );
   const [{ changed, counting }, renamed] = await Promise.all([
-    compareVersions(base, versions.flat()),
+    compareVersions(
+      base,
+      versions.flat().filter(({ line, path }) => line.change.after.noteAt(path)),
+    ),
     Promise.all(others.map((line) => renamedIn(treeReader, main, line))),
   ]);
   return {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { reachable } from "../notes/group.ts";
 import type { Period } from "../reports/review/model.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { git, gitValue } from "../git/git.ts";
@@ -70,11 +71,11 @@ export async function readRange(
     readGraph(repo, [...tips, ...(mark?.tips ?? [])], now),
     readMoves(repo),
   ]);
-  function reach(from: readonly (string | undefined)[]): Set<string> {
-    const found = new Set(from.flatMap((id) => id ?? []));
-    for (const id of found) for (const parent of graph.get(id)?.parents ?? []) found.add(parent);
-    return found;
-  }
+  const reach: Range["reach"] = (from) =>
+    reachable(
+      from.filter((id) => id !== undefined),
+      (id) => graph.get(id)?.parents ?? [],
+    );
   const [head = ""] = tips;
   // Git's times have no milliseconds.
   const [from, to] = [period.from - (period.from % 1000), period.open ? Infinity : period.to];

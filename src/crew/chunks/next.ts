@@ -5,8 +5,7 @@ import { findTyped } from "../../operations/find.ts";
 import { set } from "../../operations/set.ts";
 import { stepFor } from "../../reports/arc-steps.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
-import { crewPlaceOf } from "../../workspace/crew-place.ts";
-import { inGit } from "../../workspace/place.ts";
+import { findCrewPlace } from "../../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { isFinished, statusOf, valueOf } from "../../scripture/properties.ts";
 import { isOpenTo } from "../../scripture/roadmap.ts";
@@ -112,7 +111,7 @@ export async function awaitNext(
   timeout: number,
   onWait: (offer: Offer) => void,
 ): Promise<NextResult> {
-  const crewPlace = inGit(workspace.place) ? await crewPlaceOf(workspace.place) : undefined;
+  const crewPlace = await findCrewPlace(workspace.place);
   async function mail(): Promise<{ id: number; isCall: boolean }[]> {
     if (crewPlace) await catchUp(crewPlace, BETWEEN_LOOKS).then(() => fetchAnswers(crewPlace));
     const crew = crewPlace && existingCrew(crewPlace);

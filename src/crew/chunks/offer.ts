@@ -1,5 +1,6 @@
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import { type CrewPlace, findCrewPlace } from "../../workspace/crew-place.ts";
+import { DAY } from "../../scripture/dates.ts";
 import { some } from "../../scripture/phrases.ts";
 import { isFinished, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
@@ -112,8 +113,6 @@ function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: 
       .map((chunk) => waitingRow(scripture, chunk, taken, agent)),
   };
 }
-
-const DAY = 86_400_000;
 
 /** A branch that was left half done must not keep its chunk for ever. One pushed in the last day is still at work. */
 const isAtWork = (line: LineOfWork): boolean =>

@@ -5,6 +5,7 @@ import { besideCrew, type CrewPlace, crewPlaceOf } from "../../workspace/crew-pl
 import { inGit, type Place } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { isUnconfirmed, RELAYED_BY } from "../../scripture/authority.ts";
+import { DAY } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
@@ -27,7 +28,6 @@ import { refFolders } from "../../git/repo.ts";
 import { type LineOfWork, whereIs, worktreeLine } from "../../workspace/lines/lines.ts";
 import { copyFile } from "../../workspace/remote/copy.ts";
 
-const DAY = 86_400_000;
 const UNCONFIRMED = "\nThis is unconfirmed, and unblocks nothing until the architect confirms it.";
 
 /** What the architect said, if anything. */
