@@ -2,7 +2,7 @@ import { fields, git } from "../git/git.ts";
 import { isAnswered } from "../scripture/roadmap.ts";
 import { shellQuote } from "../system/processes.ts";
 import { commitsMadeIn } from "../git/history.ts";
-import { type Place, projectRoot } from "./place.ts";
+import { inGit, type Place, projectRoot } from "./place.ts";
 import { gitState, guessTestCommand } from "./present.ts";
 import { currentSteering } from "./steering.ts";
 import { type GitStatus, uncommitted } from "../git/tree.ts";
@@ -90,7 +90,7 @@ export async function workspaceDigest(
   ]);
   const [past, git, steering, drifts] = await Promise.all([
     status && history(place, scripture, handoffOf(scripture, agent), status),
-    status?.head && place.repo ? gitState(place.repo, workspace.config) : undefined,
+    status?.head && inGit(place) ? gitState(place, workspace.config) : undefined,
     currentSteering(workspace, scripture),
     workspace.drifts(),
   ]);

@@ -3,18 +3,21 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../git/git.ts";
 import { currentBranch } from "../git/history.ts";
-import type { Repo } from "../git/repo.ts";
 import { unfinishedIn } from "../git/unfinished.ts";
 import type { GitState } from "../reports/digest/present.ts";
 import type { Config } from "../scripture/config/config.ts";
 import { readIfPresent } from "../system/disk.ts";
+import { crewPlaceOf } from "./crew-place.ts";
 import { findMainBranch } from "./lines/main-branch.ts";
+import type { GitPlace } from "./place.ts";
 import type { DiskWorkspace } from "./workspace.ts";
 
-export async function gitState(repo: Repo, config: Config): Promise<GitState> {
+export async function gitState(place: GitPlace, config: Config): Promise<GitState> {
+  const { repo } = place;
   const [branch, main, stopped] = await Promise.all([
     currentBranch(repo.root),
-    findMainBranch({ repo }, config),
+    // The digest's part on the crew reports a setting that is wrong.
+    findMainBranch(await crewPlaceOf(place).catch(() => place), config),
     unfinishedIn(repo),
   ]);
   if (!main || main.name === branch) return { branch, stopped };
@@ -33,7 +36,7 @@ export async function latestWork({ place, config, diff, head }: DiskWorkspace): 
   const touched = [...((await diff())?.touched ?? [])];
   if (!repo || !(await head()) || touched.some((path) => !prefix || !path.startsWith(prefix)))
     return undefined;
-  const { main } = await gitState(repo, config);
+  const { main } = await gitState({ ...place, repo }, config);
   if (main?.ahead) return main.name;
   const code = prefix ? [`:(exclude,literal)${prefix}`] : [];
   const parents = await git(repo.root, [

@@ -167,6 +167,7 @@ test("an agent goes on after its pull requests were squashed, while its clone's 
 
   ada.git("branch", "-f", "main", "main~3");
   expect(ada.json("crew").agents).toMatchObject([{ touching: [] }]);
+  expect(ada.kb("digest")).not.toContain("to land");
 });
 
 test("a long question travels too, and so does one outside its folder", () => {
