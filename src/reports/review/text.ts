@@ -94,7 +94,8 @@ function needs({
     ...(predictions.length > 0 ? ["Settle: nw-kb review settle ID right, or wrong"] : []),
     ...(unconfirmed.length > 0
       ? [
-          "Confirm all, or some: nw-kb review confirm [ID…]. Or else answer anew, reject, or: nw-kb set ID status=draft",
+          "Confirm: nw-kb review confirm ID, or with no ID to confirm all",
+          "To undo one instead, answer the question anew, reject the decision, or set the charter to status=draft.",
         ]
       : []),
   ];
