@@ -4,7 +4,7 @@ import type { NoteLocation } from "../ui/blocks.ts";
 import { noteList } from "./code-block.ts";
 import { type Host, type ViewName, VIEWS } from "./host.ts";
 import { showDigest } from "./modals/digest.ts";
-import { Finder } from "./modals/finder.ts";
+import { NoteFinder } from "./modals/finder.ts";
 import { askForEntry, askForNote } from "./modals/new-note.ts";
 import { type Settings, settingsFrom, SettingsTab } from "./settings.ts";
 import { drawStatus, NoteView, ProblemsView } from "./views/panels.ts";
@@ -24,12 +24,12 @@ export default class Nightwatch extends Plugin {
     app: this.app,
     live: this.live,
     unsent: new Map(),
-    open: (spot) => void this.open(spot),
+    open: (location) => void this.open(location),
     show: (view) => void this.show(view),
     newNote: (type) => this.withSchema((scripture) => askForNote(this.host, scripture, type)),
     find: () =>
       this.withNotes((scripture) =>
-        this.host.showDialog(new Finder(this.host, scripture, [], this.host.open)),
+        this.host.showDialog(new NoteFinder(this.host, scripture, [], this.host.open)),
       ),
     showDialog: (dialog) => {
       this.dialogs.add(dialog.setCloseCallback(() => this.dialogs.delete(dialog)));

@@ -1,4 +1,4 @@
-import { type Plugin, PluginSettingTab, Setting, type SettingDefinitionItem } from "obsidian";
+import { type Plugin, PluginSettingTab, Setting } from "obsidian";
 
 const AT_STARTUP = { nothing: "Nothing", dashboard: "The roadmap", review: "The evening review" };
 
@@ -29,18 +29,14 @@ export class SettingsTab extends PluginSettingTab {
     super(plugin.app, plugin);
   }
 
-  override getSettingDefinitions(): SettingDefinitionItem[] {
-    return this.rows();
-  }
-
   /** For Obsidian before 1.13, which does not ask for definitions. */
   override display(): void {
     this.containerEl.empty();
-    for (const { name, desc, render } of this.rows())
+    for (const { name, desc, render } of this.getSettingDefinitions())
       render(new Setting(this.containerEl).setName(name).setDesc(desc));
   }
 
-  private rows() {
+  override getSettingDefinitions() {
     const row = (name: string, desc: string, add: (setting: Setting, settings: Settings) => unknown) => ({
       name,
       desc,

@@ -13,6 +13,8 @@ export const empty = (...children: Child[]): HTMLElement => el("p", "nw-empty", 
 export const card = (title: Child, ...children: Child[]): HTMLElement =>
   el("div", "nw-card", el("h3", "nw-card-title", title), children);
 
+export const detail = (text: Child): HTMLElement => el("p", "nw-detail", text);
+
 export const meta = (...children: Child[]): HTMLElement => el("div", "nw-meta", children);
 
 export const callout = (hue: Hue, title: Child, ...children: Child[]): HTMLElement =>
@@ -20,7 +22,7 @@ export const callout = (hue: Hue, title: Child, ...children: Child[]): HTMLEleme
 
 /** How far a ledger lags behind its code. */
 export const staleCallout = (drift: Drift | undefined): Child =>
-  drift && callout("cyan", "Stale", el("p", "nw-detail", lagText(drift)));
+  drift && callout("cyan", "Stale", detail(lagText(drift)));
 
 export const failure = (message: string): HTMLElement =>
   el("p", { class: "nw-failure", role: "alert" }, withCode(message));
@@ -30,8 +32,8 @@ export const withCode = (message: string): Child =>
   message.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? el("code", "nw-command", part) : part));
 
 /** A criterion's state, with what is said of it beside that. */
-export const criterionBlock = (state: string, classes: string, ...children: Child[]): HTMLElement =>
-  el("div", "nw-criterion", statePill(state), el("div", classes, children));
+export const criterionBlock = (state: string, ...children: Child[]): HTMLElement =>
+  el("div", "nw-criterion", statePill(state), el("div", "", children));
 
 /** Where in the vault to go. */
 export interface NoteLocation {
@@ -39,7 +41,7 @@ export interface NoteLocation {
   readonly line?: number;
 }
 
-export type Open = (spot: NoteLocation) => void;
+export type Open = (location: NoteLocation) => void;
 
 /** A note on a line of its own: its mark, its title, and how it stands. */
 export const noteLine = (note: Omit<NoteRow, "id"> & NoteLocation, open: Open, aside?: Child): HTMLElement =>
@@ -55,7 +57,8 @@ export const noteLine = (note: Omit<NoteRow, "id"> & NoteLocation, open: Open, a
 export const emptyState = (title: string, text: string, ...more: Child[]): HTMLElement =>
   el("div", "nw-empty-state", el("h3", "", title), el("p", "", withCode(text)), more);
 
-export const commands = (...lines: string[]): HTMLElement => el("pre", "", el("code", "", lines.join("\n")));
+export const commandBlock = (...lines: string[]): HTMLElement =>
+  el("pre", "", el("code", "", lines.join("\n")));
 
 export const heading = (title: Child, amount?: number): HTMLElement =>
   el(

@@ -50,6 +50,10 @@ export function button(
   return made;
 }
 
+/** A button that a screen reader knows by `name`, since its label is a sign or says too little. */
+export const namedButton = (name: string, label: Child, act: () => void, classes = "nw-button") =>
+  button(label, act, { class: classes, "aria-label": name });
+
 /** Text that acts, by mouse or keyboard. Unlike a button, it wraps with the line that it is in. */
 export function link(label: Child, act: () => void, classes = "nw-link"): HTMLElement {
   const made = el("span", { class: classes, role: "link", tabindex: 0 }, label);

@@ -16,7 +16,7 @@ const KEYS = [
 ];
 
 /** Finds a note by a rough title, id or alias. Filters such as `type:decision` narrow the choice. */
-export class Finder extends SuggestModal<Note> {
+export class NoteFinder extends SuggestModal<Note> {
   override limit = 50;
 
   constructor(

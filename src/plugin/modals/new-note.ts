@@ -5,19 +5,19 @@ import { ownName } from "../../operations/assignments.ts";
 import { create, typeNamed } from "../../operations/create.ts";
 import { linkTo } from "../../operations/find.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
-import { type Choice, formRow, noteForm, type Picker } from "../../ui/dashboard/note-form.ts";
+import { type NoteChoice, formRow, noteForm, type Picker } from "../../ui/dashboard/note-form.ts";
 import { capital } from "../../ui/blocks.ts";
 import { el, fill } from "../../ui/dom.ts";
 import type { Host } from "../host.ts";
 import { showWarnings } from "../notices.ts";
 import { followNote } from "../vault/follow.ts";
 import { type Form, showForm } from "./dialog.ts";
-import { Finder } from "./finder.ts";
+import { NoteFinder } from "./finder.ts";
 import { log } from "../../operations/log.ts";
 
 function newNoteForm(host: Host, scripture: Scripture, firstType: string): Form {
   const { app, live } = host;
-  function choiceOf(note: Note): Choice {
+  function choiceOf(note: Note): NoteChoice {
     const then = live.latest(scripture);
     const pathIn = followNote(app, then, note.path);
     return {
@@ -31,7 +31,7 @@ function newNoteForm(host: Host, scripture: Scripture, firstType: string): Form 
     };
   }
   const pick: Picker = (types, chosen) =>
-    host.showDialog(new Finder(host, scripture, types, (note) => chosen(choiceOf(note))));
+    host.showDialog(new NoteFinder(host, scripture, types, (note) => chosen(choiceOf(note))));
   const open = scripture.noteAt(app.workspace.getActiveFile()?.path ?? "");
 
   const type = el(

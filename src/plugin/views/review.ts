@@ -17,7 +17,7 @@ import { LiveView } from "./view.ts";
 const LOOK_AGAIN = 30_000;
 
 /** A review without the parts that change every minute, so that those alone cause no redraw. */
-const substanceOf = ({ period, agents, ...rest }: Review): object => ({
+const withoutClock = ({ period, agents, ...rest }: Review): object => ({
   ...rest,
   from: period.unread && period.from,
   agents: agents.map((agent) => ({ ...agent, samples: undefined })),
@@ -37,6 +37,7 @@ export class ReviewView extends LiveView {
   private readonly screen = new ReviewScreen(this.contentEl);
   /** What each act says of itself. That changes when its agent hears. */
   private readonly reports: ActReport[] = [];
+  /** The gathering that was started last, and the one that waits for it. */
   private last = Promise.resolve();
   private next?: Promise<void>;
   private isClosed = false;
@@ -88,7 +89,7 @@ export class ReviewView extends LiveView {
     const asked = this.period?.open ? { ...this.period, to: Date.now() } : this.period;
     const review = await reviews.gather(asked);
     await live.pace();
-    const says = JSON.stringify([this.period, substanceOf(review), this.reports.map((report) => report())]);
+    const says = JSON.stringify([this.period, withoutClock(review), this.reports.map((report) => report())]);
     if (says === this.shown || this.isClosed) return;
     this.shown = says;
 

@@ -1,6 +1,6 @@
 import { ItemView, type WorkspaceLeaf } from "obsidian";
 import { messageOf } from "../../errors.ts";
-import { commands, emptyState } from "../../ui/blocks.ts";
+import { commandBlock, emptyState } from "../../ui/blocks.ts";
 import { button } from "../../ui/dom.ts";
 import { FOCUSABLE } from "../../ui/place.ts";
 import { type Host, type ViewName, VIEWS } from "../host.ts";
@@ -77,7 +77,7 @@ export abstract class LiveView extends ItemView {
       emptyState(
         "This vault has no scripture yet",
         "Nightwatch keeps a project's roadmap, decisions and exit criteria as notes, and shows each evening what its agents did. To begin, run this in the vault's folder. It changes none of your notes.",
-        commands("nw-kb init --vault ."),
+        commandBlock("nw-kb init --vault ."),
         button("Check this vault's links", () => this.host.show("problems")),
       ),
     );

@@ -2,7 +2,7 @@ import type { Row } from "../../reports/rows.ts";
 import type { Status } from "../../reports/status.ts";
 import { isUnmet } from "../../scripture/criteria.ts";
 import { count } from "../../scripture/phrases.ts";
-import { commands, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
+import { commandBlock, detail, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
 import { button, type Child, el, firstOf, type Folds, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 import { roadmap } from "./roadmap.ts";
@@ -66,15 +66,12 @@ function banners({ status, problems, others, withoutGit }: Dashboard, actions: D
         actions.show("problems"),
       ),
     others > 0 &&
-      el(
-        "p",
-        "nw-detail",
+      detail([
         `Unmerged work and questions from ${count(others, "other worktree")} show in `,
         link("the evening review", () => actions.show("review"), "nw-link nw-accent"),
         ".",
-      ),
-    withoutGit &&
-      el("p", "nw-detail", withCode(`${withoutGit} Without git, no proof or ledger shows as stale.`)),
+      ]),
+    withoutGit && detail(withCode(`${withoutGit} Without git, no proof or ledger shows as stale.`)),
   ];
 }
 
@@ -92,7 +89,7 @@ function lists({ status, withoutGit }: Dashboard, open: Open): Child {
       "nw-card nw-item",
       heading(title, rows.length || undefined),
       firstOf(rows, 6, (row) => noteLine({ ...row, type }, open, aside?.(row))),
-      rows.length === 0 && el("p", "nw-detail", none),
+      rows.length === 0 && detail(none),
     );
   const { ready, findings, staleLedgers, auditsDue, doubtfulAudits, unenforcedLessons, code } = status;
   const covered = code?.owned
@@ -124,7 +121,10 @@ const firstArc = ({ newNote }: DashboardActions): HTMLElement =>
       "Start with an arc",
       "An arc is a goal on the roadmap. Give it exit criteria, each with a command that proves it, and no agent can close the arc until they pass.",
       button("New arc", () => newNote("arc"), "nw-button nw-primary"),
-      commands('nw-kb new arc "Sign in"', 'nw-kb new criterion "Tests pass" arc=arc-sign-in run="npm test"'),
+      commandBlock(
+        'nw-kb new arc "Sign in"',
+        'nw-kb new criterion "Tests pass" arc=arc-sign-in run="npm test"',
+      ),
     ),
   );
 

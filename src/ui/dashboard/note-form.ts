@@ -2,12 +2,12 @@ import { type Assignment, ownName } from "../../operations/assignments.ts";
 import type { NewNote } from "../../operations/create.ts";
 import { defaultValue, holdsList, type PropertySchema, type TypeSchema } from "../../scripture/schema.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
-import { button, type Child, el, fill } from "../dom.ts";
+import { type Child, el, fill, namedButton } from "../dom.ts";
 import { typeMark } from "../look.ts";
 import { capital } from "../blocks.ts";
 
 /** A note that a relation may name. */
-export interface Choice {
+export interface NoteChoice {
   readonly type: string;
   readonly title: string;
   readonly path: string;
@@ -16,7 +16,7 @@ export interface Choice {
 }
 
 /** Lets the user choose a note of one of these types, or of any if none is given. */
-export type Picker = (types: readonly string[], chosen: (choice: Choice) => void) => void;
+export type Picker = (types: readonly string[], chosen: (choice: NoteChoice) => void) => void;
 
 interface Field {
   readonly control: HTMLElement;
@@ -33,33 +33,30 @@ const HINTS: Partial<Record<PropertySchema["kind"], string>> = {
   duration: "Such as 90s or 10m",
 };
 
-function relationField(name: string, property: PropertySchema, pick: Picker, near?: Choice): Field {
+function relationField(name: string, property: PropertySchema, pick: Picker, near?: NoteChoice): Field {
   const { to = [], single, required } = property;
   let chosen = near && required && to.includes(near.type) ? [near] : [];
   const chips = el("span", "nw-chosen");
-  function show(choices: Choice[]): void {
+  function show(choices: NoteChoice[]): void {
     chosen = choices;
-    const chip = (choice: Choice): HTMLElement =>
-      button(
+    const chip = (choice: NoteChoice): HTMLElement => {
+      const remove = (): void => update(chosen.filter((one) => one !== choice));
+      return namedButton(
+        `Remove ${choice.title}`,
         [typeMark(choice.type), choice.title, " ✕"],
-        () => update(chosen.filter((one) => one !== choice)),
-        {
-          class: "nw-chip",
-          "aria-label": `Remove ${choice.title}`,
-        },
+        remove,
+        "nw-chip",
       );
+    };
     fill(chips, choices.map(chip));
   }
-  function update(choices: Choice[]): void {
+  function update(choices: NoteChoice[]): void {
     show(choices);
     choose.focus();
   }
-  const add = (choice: Choice): void =>
+  const add = (choice: NoteChoice): void =>
     update([...chosen.filter(({ path }) => !single && path !== choice.path), choice]);
-  const choose = button(`Choose ${to.join(" or ") || "note"}…`, () => pick(to, add), {
-    class: "nw-button",
-    "aria-label": name,
-  });
+  const choose = namedButton(name, `Choose ${to.join(" or ") || "note"}…`, () => pick(to, add));
   show(chosen);
   return {
     control: el("div", "nw-row", chips, choose),
@@ -91,7 +88,7 @@ export const formRow = (label: string, control: Child, required = false): HTMLEl
   );
 
 /** The fields that a type's schema asks for. `near` is the open note, which a required relation starts with. */
-export function noteForm(schema: TypeSchema, pick: Picker, near?: Choice) {
+export function noteForm(schema: TypeSchema, pick: Picker, near?: NoteChoice) {
   const fields = Object.entries(schema.properties)
     .filter(([key, { required }]) => required === true || !STAMPED.test(key))
     .map(([key, property]) => {

@@ -8,6 +8,7 @@ import { hueOf, statePill, typeMark } from "../look.ts";
 import {
   callout,
   capital,
+  detail,
   emptyState,
   heading,
   noteLine,
@@ -44,7 +45,7 @@ export function problemList(problems: readonly Problem[], notes: number, open: O
     "div",
     "nw-panel",
     el("h3", "", capital(problemCount(problems))),
-    el("p", "nw-detail", `In ${byNote.length} of ${count(notes, "note")}`),
+    detail(`In ${byNote.length} of ${count(notes, "note")}`),
     firstOf(byNote, 25, ([path, own]) =>
       el(
         "section",
@@ -112,7 +113,7 @@ function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
   return [
     el("div", "nw-spread", kind, note.state && statePill(note.state)),
     el("h3", "", note.title),
-    proof && proofLines(proof).map((line) => el("p", "nw-detail", line)),
+    proof && proofLines(proof).map(detail),
     supersededBy.length > 0 &&
       callout(
         "orange",
@@ -127,7 +128,7 @@ function typedPanel(context: NoteContext, problems: Child, open: Open): Child {
     noteGroup("Links to", links),
     group("History", history.length, historyDays(history, open)),
     [context.relations, history, links, backlinks].flat().length === 0 &&
-      el("p", "nw-detail", "No relations yet. A link in this note makes one, and so does a link to it."),
+      detail("No relations yet. A link in this note makes one, and so does a link to it."),
   ];
 }
 

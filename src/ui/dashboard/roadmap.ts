@@ -2,7 +2,7 @@ import { groupBy } from "../../notes/group.ts";
 import { byState, stateTally } from "../../reports/review/wording.ts";
 import type { ArcRow, CriterionRow } from "../../reports/status.ts";
 import { count, some } from "../../scripture/phrases.ts";
-import { card, criterionBlock, meta, type Open } from "../blocks.ts";
+import { card, criterionBlock, detail, meta, type Open } from "../blocks.ts";
 import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
 import { pill, stateBar, statePill, strengthPill, typeMark } from "../look.ts";
 import { failureLines } from "../../reports/status-text.ts";
@@ -20,7 +20,6 @@ const isOver = ({ status }: ArcRow): boolean => status === "done" || status === 
 const criterionLine = (criterion: CriterionRow, open: Open): HTMLElement =>
   criterionBlock(
     criterion.state,
-    "",
     link(criterion.title, () => open(criterion.id.includes("#") ? criterion : { path: criterion.path })),
     criterion.proof && [" ", strengthPill(criterion.proof)],
     criterion.regression && [" ", pill("passed before", "red")],
@@ -47,7 +46,7 @@ function arcFold(arc: ArcRow, { open, folds, shown, titles }: RoadmapContext): H
   const content = (): Child =>
     criteria.length > 0
       ? firstOf(criteria, 30, (criterion) => criterionLine(criterion, open))
-      : el("p", "nw-detail", "An arc closes on its exit criteria. Add one with New note.");
+      : detail("An arc closes on its exit criteria. Add one with New note.");
   return fold(folds, arc.path, summary, content, shown.includes(arc));
 }
 

@@ -32,7 +32,7 @@ function drawEdges(edges: readonly Edge[], classes: string): SVGElement[] {
   return [...paths].map(([hue, d]) => svg("path", { class: `${classes} nw-${hue}`, d }));
 }
 
-export function nameOf(node: GraphNode): string {
+export function captionOf(node: GraphNode): string {
   if ("note" in node) {
     const { type, status, title } = node.note;
     return `${type}${status ? `, ${status}` : ""}: ${title}`;
@@ -41,14 +41,14 @@ export function nameOf(node: GraphNode): string {
 }
 
 const at = ({ x, y }: GraphNode): string => `translate(${round(x)} ${y})`;
-const target = (): SVGElement => svg("rect", { x: -6.5, y: -9, width: 13, height: 18 });
+const clickArea = (): SVGElement => svg("rect", { x: -6.5, y: -9, width: 13, height: 18 });
 
 function drawEntries(node: EntryNode): SVGElement {
   const { length } = node.entries;
   return svg(
     "g",
     { class: "nw-node nw-node-entry", transform: at(node), "data-entries": length },
-    target(),
+    clickArea(),
     length === 1
       ? svg("path", { d: lookOf("journal").shape })
       : [svg("circle", { r: 6 }), svg("text", { y: 3 }, length > 9 ? "+" : String(length))],
@@ -62,7 +62,7 @@ function drawNote(node: NoteNode): SVGElement {
   return svg(
     "g",
     { class: `nw-node nw-node-note nw-${hue}`, transform: at(node) },
-    target(),
+    clickArea(),
     svg("path", { d: shape }),
     label && [
       svg("rect", {
@@ -101,7 +101,7 @@ export function draw({ width, height, ticks, lanes, nodes, edges }: Layout): Dra
   const litEdges = svg("g");
   const element = svg(
     "svg",
-    { class: "nw-graph-drawing", width, height, "aria-hidden": "true" },
+    { width, height, "aria-hidden": "true" },
     ticks.map(({ x }) => svg("path", { class: "nw-grid", d: `M${round(x)} 0V${height}` })),
     lanes.map(({ top, y }) => [
       svg("path", { class: "nw-lane-border", d: `M0 ${top + 0.5}H${width}` }),

@@ -57,7 +57,7 @@ const isContext = ({ type }: NoteRef): boolean => type === "arc" || type === "le
  * A note is drawn once, in the lane that touched it most, which keeps most edges short. An arc or a ledger stands
  * amid its entries, and any other note at its first.
  */
-function homesOf(entries: readonly Entry[]): { note: NoteRef; agent: string; time: number }[] {
+function positionsOf(entries: readonly Entry[]): { note: NoteRef; agent: string; time: number }[] {
   const touches = entries.flatMap(({ agent, time, links }) => links.map((note) => ({ note, agent, time })));
   return [...groupBy(touches, ({ note }) => note.id).values()].flatMap((all) => {
     const most = [...groupBy(all, ({ agent }) => agent).values()].reduce((a, b) =>
@@ -88,7 +88,7 @@ export function layOut(entries: readonly Entry[], frame: Frame): Layout {
   const xAt = (time: number, across = width): number =>
     MARGIN + ((time - from) / (to - from)) * (across - 2 * MARGIN);
   const byAgent = [...groupBy(entries, ({ agent }) => agent)].sort(([a], [b]) => a.localeCompare(b));
-  const homes = homesOf(entries).sort((a, b) => a.time - b.time);
+  const positions = positionsOf(entries).sort((a, b) => a.time - b.time);
   const mostRows = Math.max(3, Math.floor(14 / byAgent.length));
 
   const lanes: Lane[] = [];
@@ -96,7 +96,7 @@ export function layOut(entries: readonly Entry[], frame: Frame): Layout {
   const noteNodes = new Map<string, NoteNode>();
 
   /** Places one side of a lane, and gives its number of rows. */
-  function placeBand(band: typeof homes, top: number): number {
+  function placeBand(band: typeof positions, top: number): number {
     const marksAcross = (across: number) =>
       band.map(({ note, time }) => ({ note, x: xAt(time, across), text: note.title }));
     const resting = Math.max(NARROWEST, frame.width);
@@ -110,7 +110,7 @@ export function layOut(entries: readonly Entry[], frame: Frame): Layout {
 
   for (const [agent, own] of byAgent) {
     const top = lanes.at(-1)?.bottom ?? 0;
-    const notes = homes.filter((home) => home.agent === agent);
+    const notes = positions.filter((one) => one.agent === agent);
     const context = notes.filter(({ note }) => isContext(note));
     const results = notes.filter(({ note }) => !isContext(note));
     const above = placeBand(context, top + HEADROOM);
@@ -142,14 +142,15 @@ export interface Tick {
   readonly midnight: boolean;
 }
 
-const DAY = 1440;
-const STEPS = [5, 10, 15, 30, 60, 120, 180, 360, 720, DAY];
+const MINUTES_IN_DAY = 1440;
+const STEPS = [5, 10, 15, 30, 60, 120, 180, 360, 720, MINUTES_IN_DAY];
 const ROOM = 72;
 
 /** Round local times between two moments, far enough apart for their names. */
-export function ticksOf(from: number, to: number, width: number): Tick[] {
+function ticksOf(from: number, to: number, width: number): Tick[] {
   const least = (ROOM * (to - from)) / 60_000 / width;
-  const step = STEPS.find((minutes) => minutes >= least) ?? Math.ceil(least / DAY) * DAY;
+  const step =
+    STEPS.find((minutes) => minutes >= least) ?? Math.ceil(least / MINUTES_IN_DAY) * MINUTES_IN_DAY;
   const ticks: Tick[] = [];
   // Counting wall-clock minutes keeps the ticks on the hour across a change of daylight saving time.
   for (let minutes = 0, last = from - 1; ; minutes += step) {
@@ -157,7 +158,7 @@ export function ticksOf(from: number, to: number, width: number): Tick[] {
     if (time > to) return ticks;
     if (time <= last) continue;
     last = time;
-    const midnight = minutes % DAY === 0;
+    const midnight = minutes % MINUTES_IN_DAY === 0;
     const x = ((time - from) / (to - from)) * width;
     ticks.push({ x, midnight, text: midnight ? dayName(time) : clock(time) });
   }

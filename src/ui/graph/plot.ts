@@ -1,8 +1,8 @@
 import type { Entry } from "../../reports/review/model.ts";
 import { entryKey, periodName } from "../../reports/review/wording.ts";
-import { button, el, fill, windowOf } from "../dom.ts";
+import { button, el, fill, namedButton, windowOf } from "../dom.ts";
 import { keepingPlace, scrollerOf } from "../place.ts";
-import { draw, drawAxis, type Drawing, nameOf } from "./draw.ts";
+import { draw, drawAxis, type Drawing, captionOf } from "./draw.ts";
 import { neighbour, panAndZoom, type Zoom } from "./gestures.ts";
 import { type Frame, type GraphNode, type Lane, type Layout, layOut, NARROWEST } from "./layout.ts";
 
@@ -101,7 +101,7 @@ export function plot(view: PlotView, read: ReadNode): Plot {
 
   function light(node = chosen()): void {
     shown?.light(node);
-    fill(caption, node ? nameOf(node) : HINT);
+    fill(caption, node ? captionOf(node) : HINT);
   }
 
   function choose(node: GraphNode | undefined): void {
@@ -155,12 +155,10 @@ export function plot(view: PlotView, read: ReadNode): Plot {
     else if (["+", "=", "-"].includes(event.key)) zoom(event.key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP);
   });
 
-  const zoomButton = (label: string, name: string, factor: number): HTMLElement =>
-    button(label, () => zoom(factor), { class: "nw-button", "aria-label": name });
   const zoomButtons = el("span", "nw-joined", [
-    zoomButton("−", "Zoom out", 1 / ZOOM_STEP),
-    zoomButton("Fit", "Fit", 0),
-    zoomButton("+", "Zoom in", ZOOM_STEP),
+    namedButton("Zoom out", "−", () => zoom(1 / ZOOM_STEP)),
+    namedButton("Fit", "Fit", () => zoom(0)),
+    namedButton("Zoom in", "+", () => zoom(ZOOM_STEP)),
   ]);
   const bar = el("div", "nw-graph-bar", inSight, zoomButtons, caption, axis);
 

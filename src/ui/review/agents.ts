@@ -5,13 +5,13 @@ import { section, card, meta } from "../blocks.ts";
 import { type Child, el, firstOf, fold } from "../dom.ts";
 import { pill } from "../look.ts";
 import { watchCurves } from "./charts.ts";
-import { prose, related, type ReviewViewContext, textOf } from "./parts.ts";
+import { prose, relatedLinks, type ReviewContext, textOf } from "./parts.ts";
 
-export const timed = ({ review }: ReviewViewContext, time: number, ...children: Child[]): HTMLElement =>
+export const timed = ({ review }: ReviewContext, time: number, ...children: Child[]): HTMLElement =>
   el("div", "nw-timed", el("time", "", moment(time, review.period)), el("div", "", children));
 
 const commitRow = (
-  context: ReviewViewContext,
+  context: ReviewContext,
   { time, subject, commit, unmerged }: Commit,
   agent?: string,
 ): HTMLElement =>
@@ -26,13 +26,13 @@ const commitRow = (
     ),
   );
 
-export const entryRow = (context: ReviewViewContext, { time, text, links }: Entry): HTMLElement =>
-  timed(context, time, prose(context, text), meta(related(context, "", links)));
+export const entryRow = (context: ReviewContext, { time, text, links }: Entry): HTMLElement =>
+  timed(context, time, prose(context, text), meta(relatedLinks(context, "", links)));
 
 const part = (title: string, content: readonly Node[]): Child =>
   content.length > 0 && el("div", "", el("h4", "nw-label", title), content);
 
-function agentRow(context: ReviewViewContext, agent: AgentDay): HTMLElement {
+function agentRow(context: ReviewContext, agent: AgentDay): HTMLElement {
   const { name, handoff, events } = agent;
   const { entries, commits } = context.review;
   const own = (made: { agent: string }): boolean => made.agent === name;
@@ -63,7 +63,7 @@ function agentRow(context: ReviewViewContext, agent: AgentDay): HTMLElement {
   });
 }
 
-export function agentsSection(context: ReviewViewContext): Child {
+export function agentsSection(context: ReviewContext): Child {
   const { agents, commits, crew } = context.review;
   if (agents.length + crew.length === 0) return undefined;
   const allCommits = fold(

@@ -3,20 +3,20 @@ import { commandFor } from "../../reports/review/acts.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { copyable, perform } from "./controls.ts";
-import type { ReviewViewContext } from "./parts.ts";
+import type { ReviewContext } from "./parts.ts";
 
 interface Asked {
   readonly note: NoteRef;
   readonly text: string;
 }
 
-export interface Draft {
+export interface AnswerDraft {
   /** Names its input across drawings. */
   readonly place: string;
   question: Asked;
   typed: string;
   /** The question was reworded since the typing began. */
-  isOvertaken?: boolean;
+  wasReworded?: boolean;
 }
 
 /** From the surest sign that two questions are one to the weakest. */
@@ -26,8 +26,8 @@ const SIGNS: readonly ((asked: Asked) => string)[] = [
   ({ text }) => text,
 ];
 
-export class Drafts {
-  private all: Draft[] = [];
+export class AnswerDrafts {
+  private all: AnswerDraft[] = [];
   private open: readonly Asked[] = [];
   private made = 0;
 
@@ -40,8 +40,8 @@ export class Drafts {
         const question = [...found].find((one) => sign !== "" && signOf(one) === sign);
         if (!question) continue;
         const wording = ({ note, text }: Asked): string => note.title + text;
-        draft.isOvertaken =
-          draft.typed !== "" && (draft.isOvertaken === true || wording(question) !== wording(draft.question));
+        draft.wasReworded =
+          draft.typed !== "" && (draft.wasReworded === true || wording(question) !== wording(draft.question));
         draft.question = question;
         lost.delete(draft);
         found.delete(question);
@@ -54,12 +54,12 @@ export class Drafts {
     ];
   }
 
-  of(note: NoteRef): Draft | undefined {
+  of(note: NoteRef): AnswerDraft | undefined {
     return this.all.find(({ question }) => question.note.id === note.id);
   }
 
   /** What was typed for questions that are no longer open. */
-  orphans(): Draft[] {
+  orphans(): AnswerDraft[] {
     return this.all.filter(({ question, typed }) => typed !== "" && !this.open.includes(question));
   }
 
@@ -69,7 +69,7 @@ export class Drafts {
   }
 }
 
-export function draftInput(draft: Draft, placeholder: string): HTMLInputElement {
+export function draftInput(draft: AnswerDraft, placeholder: string): HTMLInputElement {
   const label = `Answer to ${draft.question.note.title}`;
   const input = el("input", { type: "text", "aria-label": label, "data-place": draft.place, placeholder });
   input.value = draft.typed;
@@ -77,7 +77,7 @@ export function draftInput(draft: Draft, placeholder: string): HTMLInputElement 
   return input;
 }
 
-export function ownAnswer(context: ReviewViewContext, note: NoteRef, placeholder: string): Child {
+export function ownAnswer(context: ReviewContext, note: NoteRef, placeholder: string): Child {
   const draft = context.memory.drafts.of(note);
   if (!draft) return undefined;
   const input = draftInput(draft, placeholder);
@@ -93,6 +93,6 @@ export function ownAnswer(context: ReviewViewContext, note: NoteRef, placeholder
   input.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && send());
   return [
     el("span", "nw-answer", input, button("Answer", send, "nw-button nw-primary")),
-    draft.isOvertaken && el("p", "nw-gap nw-wide", "This question changed while you typed. Read it again."),
+    draft.wasReworded && el("p", "nw-gap nw-wide", "This question changed while you typed. Read it again."),
   ];
 }

@@ -3,8 +3,8 @@ import { messageOf } from "../../errors.ts";
 import { commandFor, type ReviewAct } from "../../reports/review/acts.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import { failure } from "../blocks.ts";
-import { button, type Child, el, fill, windowOf } from "../dom.ts";
-import type { Outcome, ReviewViewContext } from "./parts.ts";
+import { button, type Child, el, fill, namedButton, windowOf } from "../dom.ts";
+import type { Attempt, ReviewContext } from "./parts.ts";
 
 /** A command with a button that copies it. Without a clipboard, as over plain HTTP, the button selects it. */
 export function copyable(label: string, command: string): HTMLElement {
@@ -19,48 +19,48 @@ export function copyable(label: string, command: string): HTMLElement {
       fill(status, "Selected");
     }
   }
-  const name = `Copy the command: ${label}`;
-  const control = button([el("span", "", label), status], () => void copy(), {
-    class: "nw-button",
-    "aria-label": name,
-  });
+  const control = namedButton(
+    `Copy the command: ${label}`,
+    [el("span", "", label), status],
+    () => void copy(),
+  );
   control.addEventListener("blur", () => fill(status, "Copy"));
   return el("div", "nw-copyable", control, code);
 }
 
 /** Runs an action once at a time, and keeps what came of it. `key` names the controls that it was started from. */
 export async function attempt(
-  { memory, redraw }: ReviewViewContext,
+  { memory, redraw }: ReviewContext,
   { key, note }: { readonly key: string; readonly note?: NoteRef },
-  act: () => Promise<Outcome["report"]> | Promise<void>,
+  act: () => Promise<Attempt["report"]> | Promise<void>,
 ): Promise<void> {
-  const { outcomes } = memory;
-  if (outcomes.get(key)?.isRunning) return;
-  outcomes.set(key, { note, isRunning: true });
+  const { attempts } = memory;
+  if (attempts.get(key)?.isRunning) return;
+  attempts.set(key, { note, isRunning: true });
   redraw();
   try {
     const report = await act();
-    if (report) outcomes.set(key, { note, report });
-    else outcomes.delete(key);
+    if (report) attempts.set(key, { note, report });
+    else attempts.delete(key);
   } catch (error) {
-    outcomes.set(key, { note, failure: messageOf(error) });
+    attempts.set(key, { note, failure: messageOf(error) });
   }
   redraw();
 }
 
 /** A group of controls, with the reason why its last action failed. They stay enabled, so the focus stays too. */
 export function controlGroup(
-  { memory }: ReviewViewContext,
+  { memory }: ReviewContext,
   key: string,
   classes: string,
   ...controls: Child[]
 ): HTMLElement {
-  const outcome = memory.outcomes.get(key);
-  const attributes = { class: classes, role: "group", "aria-busy": String(outcome?.isRunning ?? false) };
-  return el("div", attributes, controls, outcome?.failure && failure(outcome.failure));
+  const latest = memory.attempts.get(key);
+  const attributes = { class: classes, role: "group", "aria-busy": String(latest?.isRunning ?? false) };
+  return el("div", attributes, controls, latest?.failure && failure(latest.failure));
 }
 
-export const perform = (context: ReviewViewContext, act: ReviewAct): Promise<void> =>
+export const perform = (context: ReviewContext, act: ReviewAct): Promise<void> =>
   attempt(context, { key: act.note.path, note: act.note }, async () => {
     const report = await context.actions.act?.(act);
     if (act.verb === "answer") context.memory.drafts.discard(act.note);
@@ -68,7 +68,7 @@ export const perform = (context: ReviewViewContext, act: ReviewAct): Promise<voi
   });
 
 export function actControl(
-  context: ReviewViewContext,
+  context: ReviewContext,
   label: string,
   act: ReviewAct,
   isPrimary = false,
@@ -80,10 +80,10 @@ export function actControl(
   return button(label, () => void perform(context, act), attributes);
 }
 
-export const noteControls = (context: ReviewViewContext, note: NoteRef, ...controls: Child[]): HTMLElement =>
+export const noteControls = (context: ReviewContext, note: NoteRef, ...controls: Child[]): HTMLElement =>
   controlGroup(context, note.path, "nw-row nw-controls", controls);
 
-export const verdictControls = (context: ReviewViewContext, note: NoteRef): HTMLElement =>
+export const verdictControls = (context: ReviewContext, note: NoteRef): HTMLElement =>
   noteControls(
     context,
     note,

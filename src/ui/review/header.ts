@@ -13,7 +13,7 @@ import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
 import { attempt, controlGroup, copyable } from "./controls.ts";
-import type { ReviewViewContext } from "./parts.ts";
+import type { ReviewContext } from "./parts.ts";
 
 /** Two dates. One that is picked counts at once; one that is typed, on Enter or on leaving them. */
 function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
@@ -37,7 +37,7 @@ function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
   return range;
 }
 
-function periodControls(context: ReviewViewContext): Child {
+function periodControls(context: ReviewContext): Child {
   const { review, actions } = context;
   const [{ period }, { showPeriod, showLatest, markRead }] = [review, actions];
   if (!showPeriod) return undefined;
@@ -51,7 +51,7 @@ function periodControls(context: ReviewViewContext): Child {
   return controlGroup(
     context,
     "period",
-    "nw-row nw-period",
+    "nw-row",
     dayRange(period, (days) => run(() => showPeriod(days))()),
     el(
       "span",
@@ -64,7 +64,7 @@ function periodControls(context: ReviewViewContext): Child {
   );
 }
 
-export function header(context: ReviewViewContext): HTMLElement {
+export function header(context: ReviewContext): HTMLElement {
   const { review } = context;
   const when = `${periodName(review.period)}${review.period.unread ? ", since you last read" : ""}`;
   return el(

@@ -10,15 +10,23 @@ import type {
   UnconfirmedAct,
 } from "../../reports/review/model.ts";
 import { actName, needCount } from "../../reports/review/wording.ts";
-import { capital, meta, section } from "../blocks.ts";
+import { capital, detail, meta, section } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
 import { ownAnswer } from "./answers.ts";
 import { actControl, copyable, noteControls, verdictControls } from "./controls.ts";
-import { outcomesCard } from "./outcomes.ts";
-import { command, prose, related, type ReviewViewContext, textOf, titleLink, unmergedPill } from "./parts.ts";
+import { attemptsCard } from "./attempts.ts";
+import {
+  command,
+  prose,
+  relatedLinks,
+  type ReviewContext,
+  textOf,
+  titleLink,
+  unmergedPill,
+} from "./parts.ts";
 
-function item(context: ReviewViewContext, need: Need, facts: Child, ...children: Child[]): HTMLElement {
+function item(context: ReviewContext, need: Need, facts: Child, ...children: Child[]): HTMLElement {
   const { note, holdsUp = [] } = need;
   return el(
     "article",
@@ -29,14 +37,14 @@ function item(context: ReviewViewContext, need: Need, facts: Child, ...children:
       "",
       el("h3", "", titleLink(context, note)),
       meta(facts, unmergedPill(note)),
-      meta(related(context, `Holds up ${heldUpTally(need)}:`, holdsUp.slice(0, 3))),
+      meta(relatedLinks(context, `Holds up ${heldUpTally(need)}:`, holdsUp.slice(0, 3))),
       children,
     ),
   );
 }
 
 /** A note's whole text, so that a decision is read with its context and options. */
-function excerpt(context: ReviewViewContext, note: NoteRef, otherwise = ""): Child {
+function excerpt(context: ReviewContext, note: NoteRef, otherwise = ""): Child {
   const text = textOf(context, note) || otherwise;
   return (
     text !== "" &&
@@ -48,11 +56,11 @@ function excerpt(context: ReviewViewContext, note: NoteRef, otherwise = ""): Chi
 const notHeldUp = ({ holdsUp = [] }: Need, notes: readonly NoteRef[]): NoteRef[] =>
   notes.filter(({ id }) => !holdsUp.slice(0, 3).some((one) => one.id === id));
 
-function question(context: ReviewViewContext, asked: Question): HTMLElement {
+function question(context: ReviewContext, asked: Question): HTMLElement {
   const { note, askedBy, options } = asked;
   const facts = [
     el("span", "", askedBy ? `Question from ${askedBy}` : "Question"),
-    related(context, "Blocks", notHeldUp(asked, asked.blocks)),
+    relatedLinks(context, "Blocks", notHeldUp(asked, asked.blocks)),
   ];
   const controls = noteControls(
     context,
@@ -63,23 +71,23 @@ function question(context: ReviewViewContext, asked: Question): HTMLElement {
   return item(context, asked, facts, excerpt(context, note), controls);
 }
 
-const effects = (context: ReviewViewContext, { amends, supersedes, overturns }: Proposal): Child => [
-  related(context, "Amends", amends),
-  related(
+const effects = (context: ReviewContext, { amends, supersedes, overturns }: Proposal): Child => [
+  relatedLinks(context, "Amends", amends),
+  relatedLinks(
     context,
     "Supersedes",
     supersedes.filter(({ id }) => !overturns.some((one) => one.id === id)),
   ),
-  related(context, "Would overturn", overturns),
+  relatedLinks(context, "Would overturn", overturns),
 ];
 
-function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLElement {
+function unconfirmedAct(context: ReviewContext, act: UnconfirmedAct): HTMLElement {
   const { note, gist, answer } = act;
   const facts = [
     statePill("unconfirmed"),
     el("span", "", actName(act)),
     effects(context, act),
-    related(context, "Still blocks", notHeldUp(act, act.blocks)),
+    relatedLinks(context, "Still blocks", notHeldUp(act, act.blocks)),
   ];
   const verb = act.act === "rejected" ? "accept" : "reject";
   const controls = noteControls(
@@ -94,22 +102,22 @@ function unconfirmedAct(context: ReviewViewContext, act: UnconfirmedAct): HTMLEl
     act,
     facts,
     excerpt(context, note, gist),
-    answer && el("p", "nw-detail", `Answer: ${answer}`),
+    answer && detail(`Answer: ${answer}`),
     controls,
   );
 }
 
-function proposal(context: ReviewViewContext, proposed: Proposal): HTMLElement {
+function proposal(context: ReviewContext, proposed: Proposal): HTMLElement {
   const { note, gist } = proposed;
   const facts = [el("span", "", "Proposed decision"), effects(context, proposed)];
   return item(context, proposed, facts, excerpt(context, note, gist), verdictControls(context, note));
 }
 
-function regression(context: ReviewViewContext, failing: Regression): HTMLElement {
+function regression(context: ReviewContext, failing: Regression): HTMLElement {
   const { note, arc, run } = failing;
   const facts = [
     pill("regression", "red"),
-    related(context, "In", notHeldUp(failing, arc ? [arc] : [])),
+    relatedLinks(context, "In", notHeldUp(failing, arc ? [arc] : [])),
     command(run),
   ];
   // Run anywhere else, it would judge other code.
@@ -122,17 +130,17 @@ function regression(context: ReviewViewContext, failing: Regression): HTMLElemen
   );
 }
 
-function finding(context: ReviewViewContext, found: OpenFinding): HTMLElement {
+function finding(context: ReviewContext, found: OpenFinding): HTMLElement {
   const { note, severity, ledgers, deferredTo } = found;
   const facts = [
     statePill(severity),
-    related(context, "Open in", ledgers),
-    related(context, "Back from", deferredTo ? [deferredTo] : []),
+    relatedLinks(context, "Open in", ledgers),
+    relatedLinks(context, "Back from", deferredTo ? [deferredTo] : []),
   ];
   return item(context, found, facts, excerpt(context, note));
 }
 
-function prediction(context: ReviewViewContext, bet: Needs["predictions"][number]): HTMLElement {
+function prediction(context: ReviewContext, bet: Needs["predictions"][number]): HTMLElement {
   const { note, due } = bet;
   const controls = (["right", "wrong"] as const).map((value) =>
     actControl(context, `It was ${value}`, { verb: "settle", note, value }),
@@ -148,11 +156,11 @@ function prediction(context: ReviewViewContext, bet: Needs["predictions"][number
 
 const MOST_SHOWN = 8;
 
-function needList(context: ReviewViewContext): HTMLElement {
+function needList(context: ReviewContext): HTMLElement {
   const { questions, decisions, unconfirmed, regressions, findings, predictions } = context.review.needs;
   const kind = <Item extends Need>(
     items: readonly Item[],
-    draw: (context: ReviewViewContext, need: Item) => HTMLElement,
+    draw: (context: ReviewContext, need: Item) => HTMLElement,
   ) => items.map((need) => ({ ...need, draw: () => draw(context, need) }));
   const kinds: (Need & { draw: () => HTMLElement })[][] = [
     kind(questions, question),
@@ -168,8 +176,8 @@ function needList(context: ReviewViewContext): HTMLElement {
     .filter(({ holdsUp }) => holdsUp?.length)
     .sort(byWorkHeldUp)
     .slice(0, MOST_SHOWN);
-  const { drafts, outcomes } = context.memory;
-  const isInHand = ({ note }: Need): boolean => Boolean(drafts.of(note)?.typed) || outcomes.has(note.path);
+  const { drafts, attempts } = context.memory;
+  const isInHand = ({ note }: Need): boolean => Boolean(drafts.of(note)?.typed) || attempts.has(note.path);
   const rest = kinds.map((all) => {
     const needs = all.filter((need) => !leading.includes(need));
     return firstOf(needs, Math.max(MOST_SHOWN, needs.findLastIndex(isInHand) + 1), ({ draw }) => draw());
@@ -182,10 +190,10 @@ function needList(context: ReviewViewContext): HTMLElement {
   );
 }
 
-export function needsSection(context: ReviewViewContext): Child {
+export function needsSection(context: ReviewContext): Child {
   const { review } = context;
   const listed = (Object.values(review.needs) as Need[][]).flat().map(({ note }) => note.path);
-  const done = outcomesCard(context, (path) => listed.includes(path));
+  const done = attemptsCard(context, (path) => listed.includes(path));
   if (needCount(review) === 0) return done && el("section", "nw-section", done);
   return section(
     "Needs you",

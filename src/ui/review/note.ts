@@ -5,7 +5,7 @@ import { marked, warnings } from "../../reports/trust.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { proofLines } from "../../scripture/verdict.ts";
 import { asRead } from "../../scripture/wording.ts";
-import { callout, capital, meta, staleCallout, withCode } from "../blocks.ts";
+import { callout, capital, detail, meta, staleCallout, withCode } from "../blocks.ts";
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { statePill, strengthPill, typeMark } from "../look.ts";
 import { entryRow, timed } from "./agents.ts";
@@ -15,8 +15,8 @@ import {
   diffBlock,
   noteLink,
   prose,
-  related,
-  type ReviewViewContext,
+  relatedLinks,
+  type ReviewContext,
   textOf,
   unmergedPill,
 } from "./parts.ts";
@@ -24,11 +24,11 @@ import {
 const AS_PILLS = ["severity", "verdict", "outcome"];
 const AS_CODE = ["run", "covers", "checks", "code", "regression", "report", "enforced-by"];
 
-const valueOf = (key: string, value: string): Child =>
+const propertyValue = (key: string, value: string): Child =>
   AS_PILLS.includes(key) ? statePill(value) : AS_CODE.includes(key) ? command(value) : el("span", "", value);
 
 /** A note that the review holds no text of is only named. */
-function relative(context: ReviewViewContext, note: NoteRef): HTMLElement {
+function relatedNote(context: ReviewContext, note: NoteRef): HTMLElement {
   const details = detailsOf(context, note);
   const severity = details?.properties.find(({ key }) => key === "severity")?.values[0];
   const name = details ? noteLink(context, note) : [typeMark(note.type, note.status), note.title];
@@ -40,39 +40,26 @@ function relative(context: ReviewViewContext, note: NoteRef): HTMLElement {
   );
 }
 
-function propertyList(context: ReviewViewContext, { properties, relations, proof }: NoteDetails): Child {
-  const row = (key: string, values: Child): Child => [el("dt", "", capital(key)), el("dd", "", values)];
-  const rows = [
-    ...properties.map(({ key, values }) =>
-      row(
-        key,
-        values.map((value) => valueOf(key, value)),
-      ),
-    ),
-    ...relations.map(({ key, notes }) =>
-      row(
-        key,
-        firstOf(notes, 8, (note) => relative(context, note)),
-      ),
-    ),
-    ...(proof
-      ? [
-          row(
-            "proof",
-            proofLines(proof).map((line) => el("span", "", line)),
-          ),
-        ]
-      : []),
+function propertyList(context: ReviewContext, { properties, relations, proof }: NoteDetails): Child {
+  const lists = [
+    ...properties.map(({ key, values }) => ({
+      key,
+      shown: values.map((value) => propertyValue(key, value)),
+    })),
+    ...relations.map(({ key, notes }) => ({
+      key,
+      shown: firstOf(notes, 8, (note) => relatedNote(context, note)),
+    })),
+    ...(proof ? [{ key: "proof", shown: proofLines(proof).map((line) => el("span", "", line)) }] : []),
   ];
+  const rows = lists.map(({ key, shown }) => [el("dt", "", capital(key)), el("dd", "", shown)]);
   return rows.length > 0 && el("dl", "nw-properties", rows);
 }
 
-export function noteBody(context: ReviewViewContext, note: NoteRef): Child {
+export function noteBody(context: ReviewContext, note: NoteRef): Child {
   const details = detailsOf(context, note);
   const { stale, falseCitations } = details?.trust ?? {};
-  const falsehoods = warnings({ falseCitations }).map((line) =>
-    el("p", "nw-detail", withCode(line.slice(2))),
-  );
+  const falsehoods = warnings({ falseCitations }).map((line) => detail(withCode(line.slice(2))));
   const entries = context.review.entries.filter(({ links }) => links.some(({ id }) => id === note.id));
   const entryLink = (entry: Entry): HTMLElement =>
     timed(
@@ -97,12 +84,12 @@ export function noteBody(context: ReviewViewContext, note: NoteRef): Child {
   ];
 }
 
-export function entriesBody(context: ReviewViewContext, entries: readonly [Entry, ...Entry[]]): Child {
+export function entriesBody(context: ReviewContext, entries: readonly [Entry, ...Entry[]]): Child {
   const [{ text, links }] = entries;
   return [
     el("h3", "", entriesName(entries)),
     entries.length > 1
       ? firstOf(entries, 30, (entry) => entryRow(context, entry))
-      : [prose(context, text), meta(related(context, "", links))],
+      : [prose(context, text), meta(relatedLinks(context, "", links))],
   ];
 }

@@ -5,16 +5,16 @@ import { unmergedName } from "../../reports/review/wording.ts";
 import { type Child, el, type Folds, link } from "../dom.ts";
 import { pill, typeMark } from "../look.ts";
 import { markdown } from "../markdown.ts";
-import type { Drafts } from "./answers.ts";
+import type { AnswerDrafts } from "./answers.ts";
 
-export const titleLink = ({ read }: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
+export const titleLink = ({ read }: ReviewContext, note: NoteRef, label = note.title): HTMLElement =>
   link(label, () => read(note));
 
-export const noteLink = (context: ReviewViewContext, note: NoteRef, label = note.title): HTMLElement =>
+export const noteLink = (context: ReviewContext, note: NoteRef, label = note.title): HTMLElement =>
   link([typeMark(note.type, note.status), label], () => context.read(note), "nw-link nw-note");
 
 /** "Blocks A B", or nothing if there are no notes. */
-export const related = (context: ReviewViewContext, label: string, notes: readonly NoteRef[]): Child =>
+export const relatedLinks = (context: ReviewContext, label: string, notes: readonly NoteRef[]): Child =>
   notes.length > 0 &&
   el(
     "span",
@@ -28,17 +28,17 @@ export const unmergedPill = (note: NoteRef): Child =>
 
 export const command = (text?: string): Child => text !== undefined && el("code", "nw-command", text);
 
-export const prose = (context: ReviewViewContext, text: string): HTMLElement =>
+export const prose = (context: ReviewContext, text: string): HTMLElement =>
   markdown(text, (target, label) => {
     const note = context.notes.get(idOf(target.replace(/#.*/, "")).toLowerCase());
     return note ? noteLink(context, note, label) : el("em", "", label ?? target);
   });
 
-export const textOf = ({ review: { texts } }: ReviewViewContext, { id }: NoteRef): string =>
+export const textOf = ({ review: { texts } }: ReviewContext, { id }: NoteRef): string =>
   (Object.hasOwn(texts, id) && texts[id]) || "";
 
 export const detailsOf = (
-  { review: { details } }: ReviewViewContext,
+  { review: { details } }: ReviewContext,
   { id }: NoteRef,
 ): NoteDetails | undefined => (Object.hasOwn(details, id) ? details[id] : undefined);
 
@@ -77,8 +77,8 @@ export interface ReviewActions {
   readonly showLatest?: () => Promise<void>;
 }
 
-/** What came of an action. */
-export interface Outcome {
+/** An action that is running, or how it ended. */
+export interface Attempt {
   readonly note?: NoteRef;
   readonly isRunning?: true;
   readonly report?: ActReport;
@@ -87,17 +87,17 @@ export interface Outcome {
 
 /** What must outlive each drawing. */
 export interface ReviewMemory {
-  readonly drafts: Drafts;
+  readonly drafts: AnswerDrafts;
   readonly folds: Folds;
   /** By the path of the note that was acted on, or the name of other controls. */
-  readonly outcomes: Map<string, Outcome>;
+  readonly attempts: Map<string, Attempt>;
 }
 
 /** What the reading pane can show: a note, or entries of one agent. */
 export type Subject = NoteRef | readonly [Entry, ...Entry[]];
 
 /** What each part of the view is drawn from. */
-export interface ReviewViewContext {
+export interface ReviewContext {
   readonly review: Review;
   readonly actions: ReviewActions;
   readonly memory: ReviewMemory;

@@ -7,29 +7,29 @@ import type {
   NoteRef,
 } from "../../reports/review/model.ts";
 import { arcsUnderWay, byState, roundName, standingName, stateTally } from "../../reports/review/wording.ts";
-import { section, card, meta, criterionBlock, withCode } from "../blocks.ts";
+import { card, criterionBlock, detail, meta, section, withCode } from "../blocks.ts";
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { hueOf, pill, stateBar, strengthPill } from "../look.ts";
 import { growthChart } from "./charts.ts";
 import { verdictControls } from "./controls.ts";
-import { detailsOf, noteLink, prose, type ReviewViewContext, textOf, titleLink } from "./parts.ts";
+import { detailsOf, noteLink, prose, type ReviewContext, textOf, titleLink } from "./parts.ts";
 
-function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
+function arcRow(context: ReviewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
   const among = (lines: readonly CriterionLine[], { title }: CriterionLine): boolean =>
     lines.some((line) => line.title === title);
-  const line = (criterion: CriterionLine): HTMLElement =>
-    criterionBlock(
-      criterion.state,
-      "nw-spread",
-      el(
-        "span",
-        "",
-        criterion.note
-          ? [titleLink(context, criterion.note), " ", strengthPill(detailsOf(context, criterion.note)?.proof)]
-          : criterion.title,
-      ),
-      el("span", "nw-origin", among(met, criterion) && "gained", among(lost, criterion) && "lost"),
+  function line(criterion: CriterionLine): HTMLElement {
+    const { note, title, state } = criterion;
+    const name = note
+      ? [titleLink(context, note), " ", strengthPill(detailsOf(context, note)?.proof)]
+      : title;
+    const change = el(
+      "span",
+      "nw-origin",
+      among(met, criterion) && "gained",
+      among(lost, criterion) && "lost",
     );
+    return criterionBlock(state, el("div", "nw-spread", el("span", "", name), change));
+  }
   const changes = [
     [...groupBy(byState(met), ({ state }) => state)].map(([state, { length }]) =>
       pill(`+${length} ${state}`, hueOf(state)),
@@ -48,7 +48,7 @@ function arcRow(context: ReviewViewContext, { note, criteria, met, lost }: ArcPr
   );
 }
 
-function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): HTMLElement {
+function auditRow(context: ReviewContext, { ledger, rounds }: AuditTrail): HTMLElement {
   const round = (audit: AuditRound): Child => {
     const hue = audit.modelChanged ? "orange" : audit.verdict === "clean" ? "green" : "red";
     return el(
@@ -65,11 +65,11 @@ function auditRow(context: ReviewViewContext, { ledger, rounds }: AuditTrail): H
   );
 }
 
-const noteRow = (context: ReviewViewContext, note: NoteRef, aside: string): HTMLElement =>
+const noteRow = (context: ReviewContext, note: NoteRef, aside: string): HTMLElement =>
   el("div", "nw-spread", noteLink(context, note), el("span", "nw-origin", aside));
 
 /** An agent's own decision stands without the architect, so its controls are folded away. */
-const decidedRow = (context: ReviewViewContext, note: NoteRef): HTMLElement =>
+const decidedRow = (context: ReviewContext, note: NoteRef): HTMLElement =>
   fold(context.memory.folds, note.path, noteRow(context, note, standingName(note)), () => [
     prose(context, textOf(context, note)),
     note.status === "accepted" && verdictControls(context, note),
@@ -82,7 +82,7 @@ const listCard = <Item>(
   draw: (item: Item) => HTMLElement,
 ): Child => items.length > 0 && card(title, firstOf(items, most, draw));
 
-export function progressSection(context: ReviewViewContext): Child {
+export function progressSection(context: ReviewContext): Child {
   const { audits, decided, returned, outdated, commits } = context.review;
   const columns = [
     [
@@ -92,7 +92,7 @@ export function progressSection(context: ReviewViewContext): Child {
           "div",
           "nw-item",
           el("h3", "", noteLink(context, note)),
-          details.map((line) => el("p", "nw-detail", withCode(line))),
+          details.map((line) => detail(withCode(line))),
         ),
       ),
     ],

@@ -1,11 +1,11 @@
 // The reading pane, which floats over the review so that the reader's place is kept.
 import type { NoteRef } from "../../reports/review/model.ts";
 import { entryKey } from "../../reports/review/wording.ts";
-import { button, el, fill, focusOn } from "../dom.ts";
+import { button, el, fill, focusOn, namedButton } from "../dom.ts";
 import { typeMark } from "../look.ts";
 import { bookmark, focusedIn, scrollerOf } from "../place.ts";
 import { entriesBody, noteBody } from "./note.ts";
-import type { ReviewViewContext, Subject } from "./parts.ts";
+import type { ReviewContext, Subject } from "./parts.ts";
 
 /** The note that holds a subject. */
 const noteOf = (subject: Subject): NoteRef => ("id" in subject ? subject : subject[0].journal);
@@ -19,7 +19,7 @@ export class Reader {
   readonly trail: { subject: Subject; scrollTop: number }[] = [];
   /** Told whenever the trail grows or shrinks. */
   onMove?: () => void;
-  private context?: ReviewViewContext;
+  private context?: ReviewContext;
   private findOpener?: () => HTMLElement | undefined;
   /** What the pane was opened from, and must not cover. */
   private mark?: Element;
@@ -27,7 +27,7 @@ export class Reader {
   constructor(private readonly container: HTMLElement) {}
 
   /** Shows the same subject in a fresh review, also if it was renamed. */
-  refresh(context: ReviewViewContext): void {
+  refresh(context: ReviewContext): void {
     this.context = context;
     const notes = [...context.notes.values()];
     for (const step of this.trail) {
@@ -42,7 +42,7 @@ export class Reader {
 
   read(subject: Subject, mark?: Element): void {
     const last = this.trail.at(-1);
-    if (last && !mark && focusedIn(this.dock)) last.scrollTop = this.sheet()?.scrollTop ?? 0;
+    if (last && !mark && focusedIn(this.dock)) last.scrollTop = this.pane()?.scrollTop ?? 0;
     else {
       const opener = focusedIn(this.container);
       this.findOpener = opener && bookmark(this.container, opener);
@@ -61,27 +61,27 @@ export class Reader {
     this.moved();
   }
 
-  private sheet(): HTMLElement | undefined {
+  private pane(): HTMLElement | undefined {
     return this.dock.querySelector("aside") ?? undefined;
   }
 
   private moved(): void {
     this.draw();
-    this.sheet()?.scrollTo({ top: this.trail.at(-1)?.scrollTop });
-    focusOn(this.sheet());
+    this.pane()?.scrollTo({ top: this.trail.at(-1)?.scrollTop });
+    focusOn(this.pane());
     this.uncoverMark();
     this.onMove?.();
   }
 
   /** The pane changes sides, or where it fills the width, the review scrolls. */
   private uncoverMark(): void {
-    const [sheet, mark] = [this.sheet(), this.mark];
-    if (!sheet || !mark?.isConnected || mark === this.container) return;
-    const isCovered = (): boolean => overlap(sheet.getBoundingClientRect(), mark.getBoundingClientRect());
+    const [pane, mark] = [this.pane(), this.mark];
+    if (!pane || !mark?.isConnected || mark === this.container) return;
+    const isCovered = (): boolean => overlap(pane.getBoundingClientRect(), mark.getBoundingClientRect());
     if (isCovered()) this.dock.classList.toggle("nw-on-the-left");
     if (isCovered())
       scrollerOf(this.dock).scrollTop +=
-        mark.getBoundingClientRect().bottom + 16 - sheet.getBoundingClientRect().top;
+        mark.getBoundingClientRect().bottom + 16 - pane.getBoundingClientRect().top;
   }
 
   private draw(): void {
@@ -105,11 +105,10 @@ export class Reader {
     const header = el(
       "header",
       "nw-row",
-      trail.length > 1 &&
-        button("‹ Back", () => this.backTo(trail.length - 1), { class: "nw-button", "aria-label": "Back" }),
+      trail.length > 1 && namedButton("Back", "‹ Back", () => this.backTo(trail.length - 1)),
       el("span", "nw-label", typeMark(note.type, note.status), note.type),
       open && button("Open note", open),
-      button("✕", () => this.backTo(0), { class: "nw-button", "aria-label": "Close" }),
+      namedButton("Close", "✕", () => this.backTo(0)),
     );
     const body = "id" in subject ? noteBody(context, subject) : entriesBody(context, subject);
     fill(this.dock, el("aside", attributes, header, body));

@@ -7,20 +7,24 @@ import { el, fill } from "../dom.ts";
 import { journalGraph, newGraphView } from "../graph/graph.ts";
 import { keepingPlace } from "../place.ts";
 import { agentsSection } from "./agents.ts";
-import { Drafts } from "./answers.ts";
-import { closedSection, flagsSection } from "./glance.ts";
+import { AnswerDrafts } from "./answers.ts";
+import { closedSection, flagsSection } from "./closed-and-flags.ts";
 import { header, tiles } from "./header.ts";
 import { needsSection } from "./needs.ts";
-import type { ReviewActions, ReviewMemory, ReviewViewContext } from "./parts.ts";
+import type { ReviewActions, ReviewMemory, ReviewContext } from "./parts.ts";
 import { progressSection } from "./progress.ts";
 import { Reader } from "./reader.ts";
 
 /** Shows reviews in a container, and keeps what the reader has typed, filtered and opened from one to the next. */
 export class ReviewScreen {
   readonly reader: Reader;
-  private readonly memory: ReviewMemory = { drafts: new Drafts(), folds: new Map(), outcomes: new Map() };
+  private readonly memory: ReviewMemory = {
+    drafts: new AnswerDrafts(),
+    folds: new Map(),
+    attempts: new Map(),
+  };
   private readonly graphView = newGraphView();
-  private context?: ReviewViewContext;
+  private context?: ReviewContext;
   private disposeGraph?: () => void;
 
   constructor(private readonly container: HTMLElement) {
@@ -52,7 +56,7 @@ export class ReviewScreen {
     this.context = undefined;
   }
 
-  private draw(context: ReviewViewContext): void {
+  private draw(context: ReviewContext): void {
     const { review } = context;
     const graph = journalGraph(review, this.graphView, (node, mark) =>
       this.reader.read("note" in node ? node.note : node.entries, mark),

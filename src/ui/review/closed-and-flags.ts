@@ -13,7 +13,7 @@ import {
   stateTally,
 } from "../../reports/review/wording.ts";
 import { proofLines } from "../../scripture/verdict.ts";
-import { section, meta, criterionBlock, withCode } from "../blocks.ts";
+import { criterionBlock, detail, meta, section, withCode } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill } from "../look.ts";
 import { actControl, noteControls } from "./controls.ts";
@@ -23,40 +23,39 @@ import {
   diffBlock,
   editList,
   noteLink,
-  related,
-  type ReviewViewContext,
+  relatedLinks,
+  type ReviewContext,
   titleLink,
   unmergedPill,
 } from "./parts.ts";
 
-const restsOn = (context: ReviewViewContext, decisions: readonly NoteRef[]): Child =>
+const restsOn = (context: ReviewContext, decisions: readonly NoteRef[]): Child =>
   decisions.map((decision) =>
     el(
       "span",
       "",
-      related(context, "By", [decision]),
+      relatedLinks(context, "By", [decision]),
       " ",
       pill(standingName(decision), decision.status === "accepted" ? "grey" : "orange"),
     ),
   );
 
-function criterionRow(context: ReviewViewContext, criterion: ClosedCriterion): HTMLElement {
+function criterionRow(context: ReviewContext, criterion: ClosedCriterion): HTMLElement {
   const { note, title, state, run, evidence, proof, decisions, edits } = criterion;
   return criterionBlock(
     state,
-    "",
     el("div", "nw-spread", note ? titleLink(context, note, title) : el("span", "", title), command(run)),
-    proof && proofLines(proof).map((line) => el("p", "nw-detail", line)),
+    proof && proofLines(proof).map(detail),
     editList(edits),
     meta(evidence && el("span", "", `Evidence: ${evidence}`), restsOn(context, decisions)),
   );
 }
 
 /** An audit or a finding, in line with the arc's criteria. */
-const settledRow = (context: ReviewViewContext, state: string, note: NoteRef, how: string): HTMLElement =>
-  criterionBlock(state, "", noteLink(context, note), meta(el("span", "", how)));
+const settledRow = (context: ReviewContext, state: string, note: NoteRef, how: string): HTMLElement =>
+  criterionBlock(state, noteLink(context, note), meta(el("span", "", how)));
 
-function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
+function closedArc(context: ReviewContext, arc: ClosedArc): HTMLElement {
   const { note, criteria } = arc;
   return el(
     "article",
@@ -76,14 +75,14 @@ function closedArc(context: ReviewViewContext, arc: ClosedArc): HTMLElement {
   );
 }
 
-export function closedSection(context: ReviewViewContext): Child {
+export function closedSection(context: ReviewContext): Child {
   const { closed } = context.review;
   if (closed.length === 0) return undefined;
   const arcs = firstOf(closed, 8, (arc) => closedArc(context, arc));
   return section("Closed arcs", "And what each one rests on", el("div", "nw-card", arcs));
 }
 
-function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
+function flagRow(context: ReviewContext, flag: Flag): HTMLElement {
   const { note, title, details, edits, decisions } = flag;
   return el(
     "article",
@@ -94,7 +93,7 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
       el("h3", "", note ? noteLink(context, note, title) : title, " ", note && unmergedPill(note)),
       el("span", "nw-origin", originName(flag, context.review.period)),
     ),
-    firstOf(details, 4, (detail) => el("p", "nw-detail", withCode(detail))),
+    firstOf(details, 4, (line) => detail(withCode(line))),
     flag.diff && diffBlock(flag.diff),
     editList(edits),
     meta(restsOn(context, decisions)),
@@ -104,7 +103,7 @@ function flagRow(context: ReviewViewContext, flag: Flag): HTMLElement {
   );
 }
 
-export function flagsSection(context: ReviewViewContext): Child {
+export function flagsSection(context: ReviewContext): Child {
   const { flags } = context.review;
   if (flags.length === 0) return undefined;
   const groups = Object.entries(FLAG_KINDS).map(([kind, name]) => {
