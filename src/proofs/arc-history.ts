@@ -6,10 +6,14 @@ import { git, gitValue } from "../git/git.ts";
 import { type Commit, pathsOf, readLog } from "../git/history.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Note } from "../notes/note.ts";
+import type { Config } from "../scripture/config/config.ts";
 import { statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { hasStarted } from "../scripture/roadmap.ts";
 import { type TypedScripture, typedNote, type TypedNote } from "../scripture/scripture.ts";
+import { crewPlaceOf } from "../workspace/crew-place.ts";
+import { findMainBranch } from "../workspace/lines/main-branch.ts";
+import type { GitPlace } from "../workspace/place.ts";
 
 export interface Start {
   /** The commit just before the arc became active. Missing if the arc is as old as the repository. */
@@ -76,13 +80,19 @@ export async function recordedRuns(repo: Repo, start: Start, path: string): Prom
   return (await git(repo.root, ["--literal-pathspecs", ...log, range, "--", path])).match(/^\w+$/gm) ?? [];
 }
 
-const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
-
 /** A test of whether a commit came from the main branch, and was not made on this one. */
-async function cameFromMain({ root }: Repo, since: string): Promise<(commit: Commit) => boolean> {
+async function cameFromMain(
+  place: GitPlace,
+  config: Config,
+  since: string,
+): Promise<(commit: Commit) => boolean> {
+  const { root } = place.repo;
   const branch = await gitValue(root, ["symbolic-ref", "-q", "HEAD"]);
-  const mains = [...MAIN_BRANCHES.map((name) => `refs/heads/${name}`), "--remotes=*/HEAD"]
-    .concat(MAIN_BRANCHES.map((name) => `refs/remotes/origin/${name}`))
+  const main = await findMainBranch(await crewPlaceOf(place), config);
+  // In git-flow, others' work arrives through `develop`, whichever branch is the main one.
+  const mains = [...(main ? [main.name] : []), "develop"]
+    .flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`])
+    .concat(main?.ref ?? [], "--remotes=*/HEAD")
     .filter((ref) => ref !== branch);
   const unlanded = await git(root, ["rev-list", "--ignore-missing", "HEAD", "--not", since, ...mains, "--"]);
   const reflog = branch ? await git(root, ["log", "-g", "--format=%gs", branch, "--"]) : "";
@@ -91,7 +101,7 @@ async function cameFromMain({ root }: Repo, since: string): Promise<(commit: Com
   return ({ id, subject }) => !unlanded.includes(id) && !madeHere.has(subject);
 }
 
-export interface OthersWork {
+interface OthersWork {
   /** The blob that the commit wrote. Missing if it deleted the file. */
   readonly blob?: string;
   /** The commit itself writes to another arc's notes. */
@@ -104,16 +114,16 @@ export interface OthersWork {
  * arc's criterion, or it came from the main branch and that next commit is not this arc's.
  */
 export async function othersWork(
-  repo: Repo,
+  place: GitPlace,
   scripture: TypedScripture,
   arc: TypedNote | undefined,
   since: string,
   isSource: (path: string) => boolean,
 ): Promise<Map<string, OthersWork>> {
-  const commits = await readLog(repo, ["--topo-order", "--reverse", `${since}..HEAD`, "--"]);
+  const commits = await readLog(place.repo, ["--topo-order", "--reverse", `${since}..HEAD`, "--"]);
   const work = new Map<string, OthersWork>();
   if (commits.length === 0) return work;
-  const isLanded = await cameFromMain(repo, since);
+  const landed = commits.map(await cameFromMain(place, scripture.config, since));
   const owners = commits.map(({ files }): "this" | "other" | undefined => {
     const notes = files.flatMap(({ path }) =>
       path.startsWith(scripture.prefix) ? (scripture.typedAt(path.slice(scripture.prefix.length)) ?? []) : [],
@@ -131,7 +141,7 @@ export async function othersWork(
     if (notes.some(isOurs)) return "this";
     return notes.some((note) => isProgress(note) && isWorkedOn(note)) ? "other" : undefined;
   });
-  const landed = commits.map(isLanded);
+
   commits.forEach((commit, at) => {
     const next = owners.find((owner, later) => owner && later >= at && (!landed[at] || landed[later]));
     const isCertain = owners[at] === "other";

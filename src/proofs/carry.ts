@@ -12,14 +12,26 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { fields, git } from "../git/git.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { makeFolder, namesIn, writeAtomically } from "../system/disk.ts";
+import { isWithin } from "../workspace/vault-files.ts";
 
 const DEPENDENCIES =
   /^(node_modules|vendor|\.bundle|\.yarn|\.pnp\..*|Pods|deps|\.tox|.*\.egg-info|_version\.py)$/;
-/** What a run rebuilds whenever its sources change, so that it neither is missed nor misleads. */
+/** Caches that a run rebuilds when their sources change. The copy does not need them, and an old one does no harm. */
 export const SAFE_CACHES =
   /(^|\/)(target|__pycache__|\.(pytest|mypy|ruff)_cache|\.obsidian|\.DS_Store)(\/|$)|\.pyc$/;
 
-export const IGNORED_FILES = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+/** What git ignores in a working tree. A folder that is ignored whole is one path. */
+export async function listIgnored(runGit: (args: string[]) => Promise<string>): Promise<string[]> {
+  const listing = await runGit([
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  return fields(listing).map((path) => path.replace(/\/$/, ""));
+}
 
 /** Paths that git ignores, from the root: those that the copy gets, and those that it does not. */
 export interface Ignored {
@@ -27,25 +39,23 @@ export interface Ignored {
   readonly leftOut: readonly string[];
 }
 
-export const isInside = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
 export async function findIgnored(root: string, carry: readonly string[]): Promise<Ignored> {
-  const ignored = fields(await git(root, IGNORED_FILES)).map((path) => path.replace(/\/$/, ""));
+  const ignored = await listIgnored((args) => git(root, args));
   const isListed = globMatcher(carry);
   const isDependency = (path: string): boolean =>
     DEPENDENCIES.test(basename(path)) || existsSync(join(root, path, "pyvenv.cfg"));
   const wanted = new Set([
     ...ignored.filter((path) => isDependency(path) || isListed(path)),
     // Git lists an ignored folder as a whole, so a path inside one is looked for on disk.
-    ...carry.filter((path) => ignored.some((one) => isInside(path, one)) && existsSync(join(root, path))),
+    ...carry.filter((path) => ignored.some((one) => isWithin(one, path)) && existsSync(join(root, path))),
   ]);
   const carried = [...wanted].filter(
     (path) =>
       !path.split("/").includes("..") &&
-      ![...wanted].some((other) => other !== path && isInside(path, other)),
+      ![...wanted].some((other) => other !== path && isWithin(other, path)),
   );
   const leftOut = ignored.filter(
-    (path) => !SAFE_CACHES.test(path) && !carried.some((one) => isInside(path, one)),
+    (path) => !SAFE_CACHES.test(path) && !carried.some((one) => isWithin(one, path)),
   );
   return { carried, leftOut };
 }
@@ -64,7 +74,7 @@ export function installedPackages(root: string): string[] {
 }
 
 const inCopy = (path: string, root: string, copy: string): string =>
-  isInside(path, root) ? copy + path.slice(root.length) : path;
+  isWithin(root, path) ? copy + path.slice(root.length) : path;
 
 /** Links each package by itself, so that a workspace's link to one of its own packages can point into the copy. */
 function linkPackages(folder: string, root: string, copy: string): void {

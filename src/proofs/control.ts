@@ -4,10 +4,10 @@ import { valueOf } from "../scripture/properties.ts";
 import type { Doubt } from "../scripture/verdict.ts";
 import { openCache } from "../workspace/cache.ts";
 import { installedPackages } from "./carry.ts";
-import { type CheckChange, withChecks } from "./forms.ts";
+import { type CheckChange, withChecks } from "./check-changes.ts";
 import { hasPassed, type Run } from "./run.ts";
-import { isFileName, shortName } from "./runners.ts";
-import type { Inquiry } from "./session.ts";
+import { failingTests } from "./runners.ts";
+import type { CriterionContext } from "./session.ts";
 import type { Difference } from "./snapshots.ts";
 
 /** How the arc's start differs from today. */
@@ -29,21 +29,9 @@ export interface Control {
 const REACHES_OUT =
   /localhost|127\.0\.0\.1|\b(docker|curl|wget|ssh|socket|subprocess|child_process)\b|["' ](\/|~\/)\w+\/\w/;
 
-const proven = ({ tests }: Run): Control => ({
-  verdict: "proven",
-  failing: [
-    ...new Set(
-      tests?.failures
-        .map(({ name }) => name)
-        .filter((name) => !isFileName(name))
-        .map(shortName),
-    ),
-  ],
-});
-
 /** Whether the checks pass with all of the code deleted, and look as if they could be reaching it elsewhere. */
 async function mayReachRealTree(
-  { session, checks, runOn }: Inquiry,
+  { session, checks, runOn }: CriterionContext,
   { changes }: SinceStart,
 ): Promise<boolean> {
   const snapshots = session.snapshots();
@@ -59,8 +47,12 @@ async function mayReachRealTree(
 }
 
 /** `inCopy` is the run of today's tree in the proving copy, which has passed. */
-export async function runControl(inquiry: Inquiry, since: SinceStart, inCopy: Run): Promise<Control> {
-  const { session, criterion, checks, command, runOn } = inquiry;
+export async function runControl(
+  context: CriterionContext,
+  since: SinceStart,
+  inCopy: Run,
+): Promise<Control> {
+  const { session, criterion, checks, command, runOn } = context;
   const { place, scripture } = session;
   const { start, differences, changes } = since;
   const tree = await withChecks(session.snapshots(), start, changes);
@@ -76,22 +68,23 @@ export async function runControl(inquiry: Inquiry, since: SinceStart, inCopy: Ru
     );
     if (hasPassed(run) && (await (await session.copy()).dropBuilds()))
       run = await runOn(tree, "the control again, without what was built from today's code", true);
-    // Tests that live in new source files cannot be put on the old code. That they are missing there shows the same.
+    // Tests inside new source files cannot be put on the old code, so fewer passes there also show that the work counts.
     if (!hasPassed(run) || (run.tests?.passed ?? 0) < (inCopy.tests?.passed ?? 0)) {
-      cache.write(proven(run));
-      return proven(run);
+      const control: Control = { verdict: "proven", failing: failingTests(run.tests) };
+      cache.write(control);
+      return control;
     }
   }
   if (changes.length === 0 || valueOf(criterion, "guard") === "true") return { verdict: "held" };
   if (hasPassed(await runOn(start, "the arc's start as it was, to see whether it passed then")))
     return { verdict: "held" };
-  if (!hasNewCode || !(await mayReachRealTree(inquiry, since))) return { verdict: "hollow" };
+  if (!hasNewCode || !(await mayReachRealTree(context, since))) return { verdict: "hollow" };
   const text =
     "it passes even with the code deleted, so it either tests nothing or reaches code outside the proving copy";
   return { verdict: "unchecked", doubt: { kind: "local", text } };
 }
 
-export const whyHollow = ({ criterion }: Inquiry, { changes }: SinceStart): string =>
+export const whyHollow = ({ criterion }: CriterionContext, { changes }: SinceStart): string =>
   `Only the change to ${some(changes.map(({ path }) => path))} made it pass, not the work: ` +
   `it did not pass at the arc's start, yet today's checks pass on that same code. ` +
   `Restore or strengthen the checks, and change the code until they pass. ` +

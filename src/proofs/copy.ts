@@ -1,12 +1,13 @@
 // The proving copy: a second checkout in which the extra runs happen, so that the working tree is never touched.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode } from "../errors.ts";
 import { fields, git } from "../git/git.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
 import { makeFolder, readIfPresent, writeAtomically } from "../system/disk.ts";
 import { isAlive } from "../system/processes.ts";
-import { carryOver, environmentFor, findIgnored, IGNORED_FILES, isInside, SAFE_CACHES } from "./carry.ts";
+import { isWithin } from "../workspace/vault-files.ts";
+import { carryOver, environmentFor, findIgnored, listIgnored, SAFE_CACHES } from "./carry.ts";
 import { type Snapshots, SUBMODULE } from "./snapshots.ts";
 
 export interface ProvingCopy {
@@ -22,7 +23,7 @@ export interface ProvingCopy {
 }
 
 /** The first copy that no other `verify` is using. Nearly always there is only one. */
-function claim(folder: string): string {
+function takeFreeSlot(folder: string): string {
   for (let number = 1; ; number++) {
     const [slot, holder] = [join(folder, String(number)), join(folder, String(number), "holder")];
     makeFolder(slot);
@@ -45,8 +46,8 @@ function makeRepository(root: string, repo: Repo, objects: string, head: string 
   write("objects/info/alternates", `${objects}\n${join(repo.commonDir, "objects")}\n`);
   if (head?.length === 64)
     write("config", "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n");
-  const shallow = join(repo.commonDir, "shallow");
-  if (existsSync(shallow)) write("shallow", readFileSync(shallow, "utf8"));
+  const shallow = readIfPresent(join(repo.commonDir, "shallow"));
+  if (shallow) write("shallow", shallow);
   // A verify that was killed may have left it.
   rmSync(join(root, ".git", "index.lock"), { force: true });
 }
@@ -78,7 +79,7 @@ export async function openCopy(
   { head, carry }: { readonly head?: string; readonly carry: readonly string[] },
 ): Promise<ProvingCopy> {
   const { carried, leftOut } = await findIgnored(repo.root, carry);
-  const slot = claim(folder);
+  const slot = takeFreeSlot(folder);
   // Some tools take a project's name from its folder.
   const root = join(slot, "tree", basename(repo.root));
   makeRepository(root, repo, snapshots.objects, head);
@@ -105,12 +106,10 @@ export async function openCopy(
       for (const path of carried) carryOver(path, repo.root, root);
     },
     async dropBuilds() {
-      const built = fields(await snapshots.git(IGNORED_FILES, env))
-        .map((path) => path.replace(/\/$/, ""))
-        .filter(
-          (path) =>
-            !SAFE_CACHES.test(path) && !carried.some((one) => isInside(path, one) || isInside(one, path)),
-        );
+      const built = (await listIgnored((args) => snapshots.git(args, env))).filter(
+        (path) =>
+          !SAFE_CACHES.test(path) && !carried.some((one) => isWithin(one, path) || isWithin(path, one)),
+      );
       built.forEach(remove);
       return built.length > 0;
     },

@@ -1,27 +1,27 @@
 // Were its checks eased? Their earlier forms are run on today's code.
 import { commitOf } from "../git/git.ts";
-import { brief, some } from "../scripture/phrases.ts";
+import { some } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
 import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
-import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./forms.ts";
+import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./check-changes.ts";
 import { hasPassed, type Run } from "./run.ts";
-import { isFileName, shortName, type TestFailure } from "./runners.ts";
-import type { Inquiry } from "./session.ts";
+import { failingTests, quoted, type TestFailure } from "./runners.ts";
+import type { CriterionContext } from "./session.ts";
 
 /** What puts an earlier tree's checks on today's code. What others have changed since the commit `since` stays. */
 export async function earlierChecks(
-  inquiry: Inquiry,
+  context: CriterionContext,
   tree: string,
   since: string | undefined,
 ): Promise<CheckChange[]> {
-  const { session, criterion, checks } = inquiry;
+  const { session, criterion, checks } = context;
   const { scripture, place } = session;
   const differences = await session.snapshots().diff(tree, await session.today());
   const changes = await changedChecks(session.snapshots(), checks, differences, "earlier");
   if (!since || !changes.some(({ from }) => from)) return changes;
   const [arc] = related(scripture, criterion, "arc");
-  const others = await othersWork(place.repo, scripture, arc, since, checks.isSource);
+  const others = await othersWork(place, scripture, arc, since, checks.isSource);
   const own = differences.flatMap((difference) => {
     const { path, from, to } = difference;
     const work = others.get(path);
@@ -33,7 +33,7 @@ export async function earlierChecks(
 }
 
 /** A new test can ease nothing, so it stays. New settings can, as when they skip a test. */
-const isNewTest = ({ checks }: Inquiry, { path, from }: CheckChange): boolean =>
+const isNewTest = ({ checks }: CriterionContext, { path, from }: CheckChange): boolean =>
   !from && checks.kindOf(path) === "test";
 
 /** How runners say that a test which was marked as a known failure now passes. */
@@ -52,15 +52,15 @@ function isRed({ failure, tests, tail }: Run): boolean {
 
 /** The run in which an earlier form of the checks fails on today's code, if it does. */
 async function failingRun(
-  inquiry: Inquiry,
+  context: CriterionContext,
   commit: string,
   all: readonly CheckChange[],
 ): Promise<Run | undefined> {
-  const { session, checks, runOn } = inquiry;
+  const { session, checks, runOn } = context;
   const [snapshots, today] = [session.snapshots(), await session.today()];
   const tree = (changes: readonly CheckChange[]) => withChecks(snapshots, today, changes);
-  const edited = all.filter((change) => !isNewTest(inquiry, change));
-  const added = all.filter((change) => isNewTest(inquiry, change));
+  const edited = all.filter((change) => !isNewTest(context, change));
+  const added = all.filter((change) => isNewTest(context, change));
   const why = `${some(edited.map(({ path }) => path))} as of ${commit.slice(0, 7)}, on today's code, to see whether the checks were eased`;
   const run = await runOn(await tree(edited), why);
   if (!isRed(run)) return undefined;
@@ -81,34 +81,26 @@ async function failingRun(
  * last committed with a recorded run, and any that a standing doubt names, which lasts until its form passes.
  */
 export async function findEased(
-  inquiry: Inquiry,
+  context: CriterionContext,
   start: Start,
   standing: readonly Doubt[],
 ): Promise<Doubt[]> {
-  const { session, criterion } = inquiry;
+  const { session, criterion } = context;
   const { repo, prefix } = session.place;
   const doubts: Doubt[] = [];
   const told = new Set<string>();
 
   /** Returns whether that commit's checks differ from today's. */
   async function tryForm(commit: string, old?: Doubt): Promise<boolean> {
-    const changes = await earlierChecks(inquiry, commit, commit);
-    const edited = changes.filter((change) => !isNewTest(inquiry, change));
+    const changes = await earlierChecks(context, commit, commit);
+    const paths = changes.flatMap((change) => (isNewTest(context, change) ? [] : change.path));
     // A file that one doubt names needs no second one.
-    if (edited.every(({ path }) => told.has(path))) return edited.length > 0;
-    const run = await failingRun(inquiry, commit, changes);
+    if (paths.every((path) => told.has(path))) return paths.length > 0;
+    const run = await failingRun(context, commit, changes);
     if (!run) return true;
-    for (const { path } of edited) told.add(path);
-    const names = (run.tests?.failures ?? []).map(({ name }) => name).filter((name) => !isFileName(name));
-    const failure = some([...new Set(names.map((name) => `"${brief(shortName(name), 60)}"`))].sort());
-    const text = easedText(
-      some(
-        edited.map(({ path }) => path),
-        8,
-      ),
-      commit,
-      failure,
-    );
+    for (const path of paths) told.add(path);
+    const failure = quoted(failingTests(run.tests).sort(), 3);
+    const text = easedText(some(paths, 8), commit, failure);
     doubts.push(old && readEased(old)?.failure === failure ? old : { kind: "eased", text });
     return true;
   }

@@ -1,21 +1,23 @@
 // The questions that are asked of a criterion once its command has passed.
 import { GitFailure } from "../git/git.ts";
-import { brief, some } from "../scripture/phrases.ts";
+import { some } from "../scripture/phrases.ts";
 import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
-import { valueOf } from "../scripture/properties.ts";
 import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
 import type { RunRecord } from "../workspace/run-records.ts";
 import { runControl, type SinceStart, whyHollow } from "./control.ts";
 import { findEased } from "./eased.ts";
-import { changedChecks, describeChanges } from "./forms.ts";
+import { changedChecks, describeChanges } from "./check-changes.ts";
 import { lostTests } from "./lost-tests.ts";
-import { hasPassed, type Run } from "./run.ts";
-import { shortName, tally } from "./runners.ts";
-import type { Inquiry } from "./session.ts";
+import { allowsExtraRuns, hasPassed, type Run } from "./run.ts";
+import { quoted, shortName, tally } from "./runners.ts";
+import type { CriterionContext } from "./session.ts";
 
 /**
- * How far to go. once: no extra run, as for an arc that has closed. interim: the extra runs, unless they were made
- * for these checks. final: unless they were made for this code too. anew: whatever the note says.
+ * Which extra runs are made.
+ * - once: none, as for an arc that has closed.
+ * - interim: all, unless they were made for these checks.
+ * - final: all, unless they were made for these checks and this code.
+ * - anew: all, whatever the note says.
  */
 export type Depth = "once" | "interim" | "final" | "anew";
 
@@ -34,20 +36,17 @@ export interface Conclusion {
   readonly cause?: string;
 }
 
-const TODAY = "a copy that holds only what git would commit";
+const CLEAN_COPY = "a copy that holds only what git would commit";
 
-const quoted = (names: readonly string[]): string =>
-  some(
-    names.map((name) => `"${brief(name, 60)}"`),
-    5,
-  );
-
-async function whyUntested(inquiry: Inquiry, { run, record, depth }: Evidence): Promise<string | undefined> {
-  if (run.emptiness || !run.tests) return run.emptiness;
-  const mayRun = depth !== "once" && valueOf(inquiry.criterion, "control") !== "off";
-  const lost = await lostTests(inquiry, record.reds ?? [], run.tests, mayRun);
+async function whyUntested(
+  context: CriterionContext,
+  { run, record, depth }: Evidence,
+): Promise<string | undefined> {
+  if (run.nothingRan || !run.tests) return run.nothingRan;
+  const mayRun = depth !== "once" && allowsExtraRuns(context.criterion);
+  const lost = await lostTests(context, record.reds ?? [], run.tests, mayRun);
   if (lost.length === 0) return undefined;
-  return `A test that was seen failing is now skipped or gone: ${quoted(lost)}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${inquiry.criterion.id} amended-by+=DECISION`;
+  return `A test that was seen failing is now skipped or gone: ${quoted(lost)}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${context.criterion.id} amended-by+=DECISION`;
 }
 
 /**
@@ -55,7 +54,7 @@ async function whyUntested(inquiry: Inquiry, { run, record, depth }: Evidence): 
  * by ending the runner early, or by no longer starting it. A script may show a runner's output only when it fails.
  */
 function whyStopped(
-  { checks }: Inquiry,
+  { checks }: CriterionContext,
   { differences }: SinceStart,
   failing: readonly string[],
   { tests }: Run,
@@ -75,11 +74,11 @@ function whyStopped(
 
 /** Hidden edits are harmless if it also passes without them. */
 async function whyUnsure(
-  { session, criterion, runOn }: Inquiry,
+  { session, criterion, runOn }: CriterionContext,
   { unsure }: Evidence,
 ): Promise<string | undefined> {
   if (unsure.length === 0) return undefined;
-  if (valueOf(criterion, "control") !== "off" && hasPassed(await runOn(await session.today(), TODAY)))
+  if (allowsExtraRuns(criterion) && hasPassed(await runOn(await session.today(), CLEAN_COPY)))
     return undefined;
   return `It passed, but not on what would be committed: ${some(unsure, 8)} changed while it ran, or has edits that git does not record (in a submodule, or in a file marked assume-unchanged or skip-worktree). Commit or undo those, and run it again.`;
 }
@@ -90,8 +89,8 @@ function shortfall(here: Run, inCopy: Run): string | undefined {
   return (inCopy.tests?.skipped ?? 0) > (here.tests?.skipped ?? 0) ? "skips more tests" : undefined;
 }
 
-async function experiment(inquiry: Inquiry, run: Run, base: Verdict): Promise<Conclusion> {
-  const { session, criterion, checks, runOn } = inquiry;
+async function makeExtraRuns(context: CriterionContext, run: Run, base: Verdict): Promise<Conclusion> {
+  const { session, criterion, checks, runOn } = context;
   const snapshots = session.snapshots();
   const [today, start] = await Promise.all([session.today(), session.startOf(criterion)]);
   const startTree = start.commit ?? (await snapshots.empty());
@@ -103,26 +102,26 @@ async function experiment(inquiry: Inquiry, run: Run, base: Verdict): Promise<Co
   };
   const known = { ...base, changes: await describeChanges(snapshots, since.changes, [startTree, today]) };
 
-  const inCopy = await runOn(today, TODAY);
+  const inCopy = await runOn(today, CLEAN_COPY);
   const fault = shortfall(run, inCopy);
   if (fault) {
     const { leftOut } = await session.copy();
     const lacks = leftOut.length > 0 ? `, which lacks ${some(leftOut, 8)}` : "";
-    const cause = `In the copy: ${inCopy.failure ?? inCopy.emptiness ?? fault}`;
-    return { ...undecided(known, `it ${fault} in ${TODAY}${lacks}`), cause };
+    const cause = `In the copy: ${inCopy.failure ?? inCopy.nothingRan ?? fault}`;
+    return { ...unchecked(known, `it ${fault} in ${CLEAN_COPY}${lacks}`), cause };
   }
   if (start.isCutOff)
-    return undecided(known, "this shallow clone lacks the arc's start (git fetch --unshallow)");
+    return unchecked(known, "this shallow clone lacks the arc's start (git fetch --unshallow)");
 
-  const { verdict, failing = [], doubt } = await runControl(inquiry, since, inCopy);
-  if (verdict === "hollow") return { verdict: { ...known, verdict }, cause: whyHollow(inquiry, since) };
-  const stopped = whyStopped(inquiry, since, failing, run);
+  const { verdict, failing = [], doubt } = await runControl(context, since, inCopy);
+  if (verdict === "hollow") return { verdict: { ...known, verdict }, cause: whyHollow(context, since) };
+  const stopped = whyStopped(context, since, failing, run);
   if (stopped) return { verdict: { ...known, verdict: "untested" }, cause: stopped };
   const ofKind = (kind: Doubt["kind"]): Doubt[] => base.doubts.filter((one) => one.kind === kind);
   const doubts = [
-    ...(await findEased(inquiry, start, ofKind("eased"))),
+    ...(await findEased(context, start, ofKind("eased"))),
     ...ofKind("flaky"),
-    ...(doubt ? [standing(base, doubt)] : []),
+    ...(doubt ? [asInNote(base, doubt)] : []),
   ];
   const needed = quoted(failing);
   const tests = base.tests && needed ? `${base.tests}; failing without the work: ${needed}` : base.tests;
@@ -130,44 +129,44 @@ async function experiment(inquiry: Inquiry, run: Run, base: Verdict): Promise<Co
 }
 
 /** The same doubt as the note holds it, where it does, since the architect may have seen it. */
-const standing = ({ doubts }: Verdict, doubt: Doubt): Doubt =>
+const asInNote = ({ doubts }: Verdict, doubt: Doubt): Doubt =>
   doubts.find(({ text }) => text === doubt.text) ?? doubt;
 
-/** Without a copy that passes, a control shows nothing. */
-function undecided(base: Verdict, text: string): Conclusion {
+/** The conclusion where the control cannot be made, as when the copy fails on today's code too. */
+function unchecked(base: Verdict, text: string): Conclusion {
   const doubts = [
     ...base.doubts.filter(({ kind }) => kind !== "local"),
-    standing(base, { kind: "local", text }),
+    asInNote(base, { kind: "local", text }),
   ];
   return { verdict: { ...base, verdict: "unchecked", doubts } };
 }
 
-export async function examine(inquiry: Inquiry, evidence: Evidence): Promise<Conclusion> {
-  const { session, criterion } = inquiry;
+export async function examine(context: CriterionContext, evidence: Evidence): Promise<Conclusion> {
+  const { session, criterion } = context;
   const { run, depth } = evidence;
   const old = verdictOf(criterion);
   const checks = checksHash(session.scripture, criterion);
   const base: Verdict = { doubts: old.doubts, tests: run.tests && tally(run.tests), changes: [], checks };
 
-  const untested = await whyUntested(inquiry, evidence);
+  const untested = await whyUntested(context, evidence);
   if (untested)
     return { verdict: depth === "once" ? old : { ...base, verdict: "untested" }, cause: untested };
-  const unsure = await whyUnsure(inquiry, evidence);
+  const unsure = await whyUnsure(context, evidence);
   if (unsure) return { cause: unsure };
   if (depth === "once") {
     const stands = hasCurrentProof(session.scripture, criterion) || (await session.isClosed(criterion));
     return { verdict: stands ? old : { ...old, provisional: true } };
   }
-  if (valueOf(criterion, "control") === "off") return { verdict: { ...base, verdict: "unchecked" } };
+  if (!allowsExtraRuns(criterion)) return { verdict: { ...base, verdict: "unchecked" } };
 
   if (depth !== "anew" && old.checks === checks && old.verdict && !isRefusal(old.verdict)) {
     if (!old.provisional && hasCurrentProof(session.scripture, criterion)) return { verdict: old };
     if (depth === "interim") return { verdict: { ...old, provisional: true } };
   }
   try {
-    return await experiment(inquiry, run, base);
+    return await makeExtraRuns(context, run, base);
   } catch (error) {
     if (!(error instanceof GitFailure) && !(error instanceof Error && "syscall" in error)) throw error;
-    return { ...undecided(base, "the proving copy could not be made"), cause: error.message };
+    return { ...unchecked(base, "the proving copy could not be made"), cause: error.message };
   }
 }

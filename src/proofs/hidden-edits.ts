@@ -5,14 +5,14 @@ import { fields, git } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
 
-const statOf = (repo: Repo, path: string) => lstatSync(join(repo.root, path), { throwIfNoEntry: false });
+const lstatIn = (repo: Repo, path: string) => lstatSync(join(repo.root, path), { throwIfNoEntry: false });
 
 /** Files marked assume-unchanged or skip-worktree that differ from git's version. */
 async function maskedEdits(repo: Repo, tree: CodeTree): Promise<string[]> {
   const masked = fields(await git(repo.root, ["ls-files", "-vz"]))
     .filter((entry) => /^[a-zS]/.test(entry))
     .map((entry) => entry.slice(2))
-    .filter((path) => !path.includes("\n") && statOf(repo, path)?.isFile());
+    .filter((path) => !path.includes("\n") && lstatIn(repo, path)?.isFile());
   if (masked.length === 0) return [];
   const blobs = (
     await git(repo.root, ["hash-object", "--stdin-paths"], { input: `${masked.join("\n")}\n` })
@@ -38,6 +38,6 @@ export const hiddenEdits = async (repo: Repo, tree: CodeTree): Promise<string[]>
 
 /** Call it before a run. The function that it returns names the files written since, even if they were put back. */
 export function watchFiles(repo: Repo, paths: readonly string[]): () => string[] {
-  const stamps = paths.map((path) => statOf(repo, path)?.ctimeMs);
-  return () => paths.filter((path, at) => statOf(repo, path)?.ctimeMs !== stamps[at]);
+  const stamps = paths.map((path) => lstatIn(repo, path)?.ctimeMs);
+  return () => paths.filter((path, at) => lstatIn(repo, path)?.ctimeMs !== stamps[at]);
 }

@@ -2,13 +2,11 @@
 import { GitFailure } from "../git/git.ts";
 import type { RedRun } from "../workspace/run-records.ts";
 import { earlierChecks } from "./eased.ts";
-import { type CheckChange, withChecks } from "./forms.ts";
-import { isFileName, shortName, type Tests } from "./runners.ts";
-import type { Inquiry } from "./session.ts";
+import { type CheckChange, withChecks } from "./check-changes.ts";
+import { failingNames, isFileName, shortName, type Tests } from "./runners.ts";
+import type { CriterionContext } from "./session.ts";
 
 const MOST_KEPT = 10;
-
-const failingNames = ({ failures }: Tests): string[] => [...new Set(failures.map(({ name }) => name))];
 
 /** The failing runs to remember after one more. A test is remembered from the last run in which it failed. */
 export function withRedRun(
@@ -41,7 +39,7 @@ function suspects(red: RedRun, now: Tests, isGone: (name: string) => boolean): s
 
 /** A test of whether a test's name, or the file that a runner reported, has left the checks. */
 async function goneFrom(
-  { session }: Inquiry,
+  { session }: CriterionContext,
   changes: readonly CheckChange[],
 ): Promise<(name: string) => boolean> {
   const textOf = async (side: "from" | "to"): Promise<string> =>
@@ -53,13 +51,18 @@ async function goneFrom(
       : before.includes(shortName(name)) && !after.includes(shortName(name));
 }
 
-async function lostFrom(inquiry: Inquiry, red: RedRun, now: Tests, mayRun: boolean): Promise<string[]> {
-  const { session, runOn } = inquiry;
+async function lostFrom(
+  context: CriterionContext,
+  red: RedRun,
+  now: Tests,
+  mayRun: boolean,
+): Promise<string[]> {
+  const { session, runOn } = context;
   if (red.failing.every((name) => now.passes.includes(name) && !now.skips.includes(name))) return [];
-  const changes = (await earlierChecks(inquiry, red.tree, red.head)).filter(
-    ({ wanted, path }) => wanted ?? inquiry.checks.kindOf(path) !== "test",
+  const changes = (await earlierChecks(context, red.tree, red.head)).filter(
+    ({ wanted, path }) => wanted ?? context.checks.kindOf(path) !== "test",
   );
-  const suspected = suspects(red, now, await goneFrom(inquiry, changes));
+  const suspected = suspects(red, now, await goneFrom(context, changes));
   // With the same checks, only a skip is this arc's doing: other work may have taken the test away.
   if (changes.length === 0) return now.skipped > red.skipped && now.passed < red.due ? suspected : [];
   if (suspected.length === 0 || !mayRun) return suspected;
@@ -80,7 +83,7 @@ async function lostFrom(inquiry: Inquiry, red: RedRun, now: Tests, mayRun: boole
 
 /** The names of the tests that were seen failing, and have been skipped or removed and not made to pass. */
 export async function lostTests(
-  inquiry: Inquiry,
+  context: CriterionContext,
   known: readonly RedRun[],
   now: Tests,
   mayRun: boolean,
@@ -88,7 +91,7 @@ export async function lostTests(
   const lost: string[] = [];
   for (const red of known) {
     try {
-      lost.push(...(await lostFrom(inquiry, red, now, mayRun)));
+      lost.push(...(await lostFrom(context, red, now, mayRun)));
     } catch (error) {
       // The snapshot of that run was in a cache that has been deleted, so only names and counts are left to go by.
       if (!(error instanceof GitFailure)) throw error;

@@ -9,36 +9,36 @@ import { installedPackages } from "./carry.ts";
 import type { Conclusion } from "./examine.ts";
 import { withRedRun } from "./lost-tests.ts";
 import { commandOf, type Run } from "./run.ts";
-import type { Session } from "./session.ts";
+import type { VerifySession } from "./session.ts";
 
 const MOST_FAILURES_KEPT = 50;
 /** A shell's exit code for a program that is not installed, which says nothing of the code. */
 const NOT_FOUND = 127;
 
-export function openMemory({ scripture, place, head, today }: Session, isReadOnly = false) {
+export function openMemory({ scripture, place, head, today }: VerifySession, isReadOnly = false) {
   const hash = (value: unknown): string => scripture.tree?.hash(JSON.stringify(value)) ?? "";
   const allCode = once(() =>
     hash(coveredBy(scripture, []).map((path) => [path, scripture.tree?.blob(path)])),
   );
   const packages = once(() => hash(installedPackages(place.repo.root)));
   /** All that a run depends on, as far as that can be known. A narrow `covers` does not make other code the same. */
-  const conditions = (criterion: TypedNote): string =>
+  const conditionsHash = (criterion: TypedNote): string =>
     hash([commandOf(criterion), allCode(), codeHash(scripture, criterion), packages()]);
   const refusalKey = (criterion: TypedNote): string =>
-    hash([conditions(criterion), checksHash(scripture, criterion), goalOf(criterion), head]);
-  /** An amendment may take a test out of what is asked for. */
-  const goalOf = (criterion: TypedNote): string =>
+    hash([conditionsHash(criterion), checksHash(scripture, criterion), goalHash(criterion), head]);
+  /** A new `run` or an amendment may leave a test out, so failing tests are remembered only while these stay. */
+  const goalHash = (criterion: TypedNote): string =>
     hash([valueOf(criterion, "run"), valuesOf(criterion, "amended-by")]);
 
   function recordOf(criterion: TypedNote): RunRecord {
     const record = lastRun(place, criterion);
-    return record.goal === goalOf(criterion) ? record : { ...record, reds: [] };
+    return record.goal === goalHash(criterion) ? record : { ...record, reds: [] };
   }
   const keep = (criterion: TypedNote, record: RunRecord): void => {
-    if (!isReadOnly) keepRun(place, criterion, { ...record, goal: goalOf(criterion) });
+    if (!isReadOnly) keepRun(place, criterion, { ...record, goal: goalHash(criterion) });
   };
   const hasFailed = (criterion: TypedNote): boolean =>
-    recordOf(criterion).failedUnder?.includes(conditions(criterion)) ?? false;
+    recordOf(criterion).failedUnder?.includes(conditionsHash(criterion)) ?? false;
 
   /** The hashes of the code whose files have been listed for `changedSinceProof`. */
   const listed = new Set<string | undefined>();
@@ -48,10 +48,10 @@ export function openMemory({ scripture, place, head, today }: Session, isReadOnl
 
     /** Whether it has failed on this very code, and has not passed three times in a row since. */
     isUnsteady: (criterion: TypedNote): boolean =>
-      hasFailed(criterion) && recordOf(criterion).steadied !== conditions(criterion),
+      hasFailed(criterion) && recordOf(criterion).steadied !== conditionsHash(criterion),
 
     withFlaky(criterion: TypedNote, verdict: Verdict): Verdict {
-      const text = `it both failed and passed on the same code (${conditions(criterion).slice(0, 7)})`;
+      const text = `it both failed and passed on the same code (${conditionsHash(criterion).slice(0, 7)})`;
       const isKnown = verdict.doubts.some(
         (doubt) => doubt.kind === "flaky" && (!doubt.seen || doubt.text === text),
       );
@@ -79,32 +79,28 @@ export function openMemory({ scripture, place, head, today }: Session, isReadOnl
       if (isReadOnly) return;
       const { reds = [], failedUnder = [] } = recordOf(criterion);
       // Without a snapshot, as on a full disk, the names and the counts are still worth keeping.
-      const tree = tests?.failures.length
-        ? await Promise.resolve()
-            .then(today)
-            .catch(() => "none")
-        : "none";
-      const counts = failure !== undefined && exit !== NOT_FOUND;
+      const tree = tests?.failures.length ? await today().catch(() => "none") : "none";
+      const isCodeAtFault = failure !== undefined && exit !== NOT_FOUND;
       keep(criterion, {
         failure: `${cause}\n${tail}`.trim(),
-        failedCode: counts ? codeHash(scripture, criterion) : undefined,
-        failedUnder: [...new Set([...failedUnder, ...(counts ? [conditions(criterion)] : [])])].slice(
-          -MOST_FAILURES_KEPT,
-        ),
+        failedCode: isCodeAtFault ? codeHash(scripture, criterion) : undefined,
+        failedUnder: [
+          ...new Set([...failedUnder, ...(isCodeAtFault ? [conditionsHash(criterion)] : [])]),
+        ].slice(-MOST_FAILURES_KEPT),
         reds: tests ? withRedRun(reds, tests, { tree, head }) : reds,
       });
     },
 
     keepPass(criterion: TypedNote, { verdict, cause }: Conclusion & { verdict: Verdict }): void {
       const { reds, failedUnder } = recordOf(criterion);
-      const outcome = isRefusal(verdict.verdict)
+      const refused = isRefusal(verdict.verdict)
         ? {
             reds,
             failure: cause,
             refusal: verdict.verdict === "hollow" ? { key: refusalKey(criterion), verdict } : undefined,
           }
         : {};
-      keep(criterion, { ...outcome, failedUnder, steadied: conditions(criterion) });
+      keep(criterion, { ...refused, failedUnder, steadied: conditionsHash(criterion) });
       const code = codeHash(scripture, criterion);
       if (!isReadOnly && !listed.has(code)) keepProvenFiles(place, scripture, criterion);
       listed.add(code);

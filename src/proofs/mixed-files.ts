@@ -1,5 +1,6 @@
 // Some files are part check and part code: package.json, a Makefile, a Rust module with its tests.
 import { posix } from "node:path";
+import { tryOr } from "../errors.ts";
 import { CHECK_NAME, wordsIn } from "../scripture/checks.ts";
 
 /** The parts of a file that are checks, by a name that stays the same from one version to the next. */
@@ -15,7 +16,7 @@ interface Format {
 /** The start of the name of a part that says how tests are run. Even a new one can ease them. */
 const SETTING = "setting ";
 
-const splice: Format["put"] = (text, _name, [old, wanted = ""]) =>
+const putInPlace: Format["put"] = (text, _name, [old, wanted = ""]) =>
   old === undefined ? `${text}\n${wanted}\n` : text.replace(old, () => wanted);
 
 /** Of named commands, those that the given ones start, directly or through each other. */
@@ -34,14 +35,8 @@ function reached(all: Parts, commands: string, starts: (name: string, word: stri
 
 type Manifest = Record<string, unknown> & { scripts?: Record<string, string | undefined> };
 
-function manifestOf(text: string): Manifest {
-  try {
-    return Object(JSON.parse(text.trim())) as Manifest;
-  } catch {
-    // A manifest that cannot be read runs no script.
-    return {};
-  }
-}
+/** A manifest that cannot be read runs no script. */
+const manifestOf = (text: string): Manifest => tryOr({}, () => Object(JSON.parse(text.trim())) as Manifest);
 
 const packageJson: Format = {
   parts(text, commands) {
@@ -95,11 +90,11 @@ const makefile: Format = {
       name.split(" ").includes(word.replace(/^[@-]+/, ""));
     return new Map([...settings, ...reached(rules, `${commands} ${goal ?? ""}`, starts)]);
   },
-  put: splice,
+  put: putInPlace,
 };
 
 /** A format whose checks are the matches of a pattern, each named by its first group and its place among its like. */
-function matching(pattern: RegExp, prefix: string, put = splice): Format {
+function matching(pattern: RegExp, prefix: string, put = putInPlace): Format {
   const parts = (text: string): Parts => {
     const found: Parts = new Map();
     for (const [part, name = ""] of text.matchAll(pattern)) {
@@ -119,7 +114,7 @@ const runnerSections = matching(
 const cargoSwitches = matching(
   /^((?:auto|doc)?tests?|harness) *= *false.*/gm,
   SETTING,
-  (text, name, parts) => (parts[0] === undefined ? text : splice(text, name, parts, "")),
+  (text, name, parts) => (parts[0] === undefined ? text : putInPlace(text, name, parts, "")),
 );
 const viteTests = matching(
   /^( *)test: *\{(?:.*\}|[^]*?^\1\})/gm,
@@ -155,14 +150,14 @@ export interface Blending {
 export function blend(path: string, code: string, checks: string, how: Blending): string {
   const format = formatOf(path);
   const [own, wanted] = [format.parts(code, how.commands), format.parts(checks, how.commands)];
-  const essence = (part: string | undefined): string | undefined =>
+  const withoutSources = (part: string | undefined): string | undefined =>
     part
       ?.split(/[\s\\]+/)
       .filter((word) => !how.isSourceWord(word))
       .join(" ");
   let text = code;
   for (const name of new Set([...own.keys(), ...wanted.keys()])) {
-    if (essence(own.get(name)) === essence(wanted.get(name))) continue;
+    if (withoutSources(own.get(name)) === withoutSources(wanted.get(name))) continue;
     if (how.keepNew && !wanted.has(name) && !name.startsWith(SETTING)) continue;
     text = format.put(text, name, [own.get(name), wanted.get(name)], checks);
   }

@@ -25,12 +25,15 @@ export const commandOf = (criterion: TypedNote): Command => ({
   report: valueOf(criterion, "report"),
 });
 
+/** `control: off` marks a command that is too slow, or has side effects, to be run more than once. */
+export const allowsExtraRuns = (criterion: TypedNote): boolean => valueOf(criterion, "control") !== "off";
+
 /** How one run of a command ended. */
 export interface Run {
   /** Why it failed, starting with the first failing test and its message. */
   readonly failure?: string;
   /** Why a run that did not fail still shows nothing: no test passed in it. */
-  readonly emptiness?: string;
+  readonly nothingRan?: string;
   /** Missing where the runner is unknown. */
   readonly tests?: Tests;
   readonly exit: number;
@@ -38,7 +41,7 @@ export interface Run {
   readonly seconds: number;
 }
 
-export const hasPassed = ({ failure, emptiness }: Run): boolean => !failure && !emptiness;
+export const hasPassed = ({ failure, nothingRan }: Run): boolean => !failure && !nothingRan;
 
 function whyFailed(
   { exit, timedOut, failedStage }: Ending,
@@ -84,7 +87,7 @@ export async function runCommand(
   const tests = stamps ? reports?.readFreshReports(reportPath, stamps) : readTests(ending.output, run);
   return {
     failure: whyFailed(ending, tests, timeout),
-    emptiness: whyEmpty(tests, report),
+    nothingRan: whyEmpty(tests, report),
     tests,
     exit: ending.exit,
     tail: ending.output.trimEnd().slice(-TAIL_CHARACTERS).split("\n").slice(-TAIL_LINES).join("\n"),

@@ -1,4 +1,4 @@
-import { brief } from "../scripture/phrases.ts";
+import { brief, some } from "../scripture/phrases.ts";
 
 export interface TestFailure {
   readonly name: string;
@@ -136,6 +136,17 @@ export const shortName = (name: string): string =>
     .split(/::| [>›] /)
     .at(-1)
     ?.replace(/(?<=\w)\[.*\]$/, "") ?? name;
+
+export const failingNames = ({ failures }: Tests): string[] => [...new Set(failures.map(({ name }) => name))];
+
+/** The short names of the tests that failed. A file that did not load is no test. */
+export const failingTests = (tests: Tests | undefined): string[] => [
+  ...new Set(tests?.failures.flatMap(({ name }) => (isFileName(name) ? [] : shortName(name)))),
+];
+
+/** Tests' names for a message, each in quotes. */
+export const quoted = (names: readonly string[], most = 5): string =>
+  some([...new Set(names.map((name) => `"${brief(name, 60)}"`))], most);
 
 export const joinTests = (all: readonly Tests[]): Tests | undefined =>
   all.length === 0

@@ -14,7 +14,7 @@ import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { findStart, type Start } from "./arc-history.ts";
 import { openCopy, type ProvingCopy } from "./copy.ts";
 import { openProvingFolder } from "./folder.ts";
-import { type Checks, findChecks } from "./forms.ts";
+import { type Checks, findChecks } from "./check-changes.ts";
 import { type Command, commandOf, hasPassed, type Run, runCommand } from "./run.ts";
 import { openSnapshots, type Snapshots } from "./snapshots.ts";
 import { checkGlobs } from "../scripture/checks.ts";
@@ -25,7 +25,7 @@ export interface Progress {
   readonly onExtraRun?: (criterion: TypedNote, why: string) => void;
 }
 
-export interface Session {
+export interface VerifySession {
   readonly place: GitPlace;
   /** The notes and the code as they were before the first run. */
   readonly scripture: TypedScripture;
@@ -61,7 +61,7 @@ function rememberedBy<Key, Value>(
   };
 }
 
-export async function openSession(workspace: DiskWorkspace, { onOutput }: Progress): Promise<Session> {
+export async function openSession(workspace: DiskWorkspace, { onOutput }: Progress): Promise<VerifySession> {
   const place = requireGit(workspace.place);
   const { repo, prefix } = place;
   const [scripture, status, step] = await Promise.all([
@@ -155,8 +155,8 @@ async function renamedFrom(workspace: DiskWorkspace, { path }: TypedNote): Promi
 }
 
 /** One criterion whose first run has passed, while the other questions are asked of it. */
-export interface Inquiry {
-  readonly session: Session;
+export interface CriterionContext {
+  readonly session: VerifySession;
   readonly criterion: TypedNote;
   readonly checks: Checks;
   readonly command: Command;

@@ -4,6 +4,7 @@ import { git, readBlobs } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import { RAW } from "../git/tree.ts";
 import { once } from "../notes/remember.ts";
+import { DAY } from "../scripture/dates.ts";
 import { makeFolder, namesIn } from "../system/disk.ts";
 
 /** A file in a tree. */
@@ -21,10 +22,10 @@ export interface Difference {
 
 export const SUBMODULE = "160000";
 export const SYMLINK = "120000";
-const KEPT_FOR = 30 * 24 * 3_600_000;
+const KEPT_FOR = 30 * DAY;
 
 /** Settings of the user's repository that would make git write there, or start other programs. */
-const QUIET = [
+const NO_SIDE_EFFECTS = [
   "core.splitIndex=false",
   "core.fsmonitor=false",
   "core.hooksPath=/dev/null",
@@ -72,7 +73,10 @@ export function openSnapshots(repo: Repo, folder: string): Snapshots {
     GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(repo.commonDir, "objects")),
   };
   const run: Snapshots["git"] = (args, env, input) =>
-    git(env?.GIT_WORK_TREE ?? repo.root, [...QUIET, ...args], { env: { ...stores, ...env }, input });
+    git(env?.GIT_WORK_TREE ?? repo.root, [...NO_SIDE_EFFECTS, ...args], {
+      env: { ...stores, ...env },
+      input,
+    });
   const empty = once(async () => (await run(["mktree"], {}, "")).trim());
   const entry = (mode = "", blob = ""): Entry | undefined => (Number(mode) ? { mode, blob } : undefined);
   return {

@@ -15,19 +15,18 @@ import { coveredBlobs, differing, lastRun } from "../workspace/run-records.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { hiddenEdits, watchFiles } from "./hidden-edits.ts";
 import { commandOf } from "./run.ts";
-import { openSession, type Session } from "./session.ts";
+import { openSession, type VerifySession } from "./session.ts";
 import {
   type CriterionResult,
   type FirstRun,
-  type Outcome,
-  recorder,
+  type ResultDetails,
+  openRecorder,
   type VerifyOptions,
-} from "./outcome.ts";
+} from "./recorder.ts";
 
 export type { CriterionResult, VerifyOptions };
 
-/** Why a criterion cannot be run. */
-function hindrance(scripture: TypedScripture, criterion: TypedNote): string | undefined {
+function whyNotRunnable(scripture: TypedScripture, criterion: TypedNote): string | undefined {
   if (settled(criterion, scripture.text(criterion.path)) === undefined)
     return "It has a merge conflict beyond the results of runs. Resolve that by hand.";
   const fault = criterion.note.faults.find(({ kind }) => kind !== "merge-marker");
@@ -46,7 +45,7 @@ function hindrance(scripture: TypedScripture, criterion: TypedNote): string | un
 
 const ANY_VERDICT: Verdict = { verdict: "unchecked", doubts: [], changes: [] };
 
-/** Why a run that passed is of other code, or of another criterion, than there is now. */
+/** Why a pass does not count, if the code or the criterion changed during the run. */
 function whyOutdated(
   before: TypedScripture,
   after: TypedScripture,
@@ -62,7 +61,7 @@ function whyOutdated(
 
 /** Whether the arc has work ahead that will change its code, so that its last extra runs can wait. */
 function isFarFromClosing(
-  { scripture, place }: Session,
+  { scripture, place }: VerifySession,
   criterion: TypedNote,
   runs: readonly FirstRun[],
 ): boolean {
@@ -91,16 +90,16 @@ export async function verify(
   if (process.env.NW_KB_VERIFYING === vault) throw new Failure("A criterion's `run` may not itself verify.");
   const session = await openSession(workspace, options);
   const { scripture } = session;
-  const { failed, passed } = recorder(workspace, session, options);
-  const outcomes: CriterionResult[] = [];
-  const report = (criterion: TypedNote, rest: Outcome, seconds?: number): void => {
-    const outcome = { ...rowOf(criterion), ...rest, seconds };
-    outcomes.push(outcome);
-    options.onOutcome?.(outcome);
+  const { failed, passed } = openRecorder(workspace, session, options);
+  const results: CriterionResult[] = [];
+  const report = (criterion: TypedNote, rest: ResultDetails, seconds?: number): void => {
+    const result = { ...rowOf(criterion), ...rest, seconds };
+    results.push(result);
+    options.onResult?.(result);
   };
   const runnable = criteria.flatMap((listed) => {
     const criterion = scripture.typedAt(listed.path);
-    const cause = criterion ? hindrance(scripture, criterion) : "It was moved just now. Run it again.";
+    const cause = criterion ? whyNotRunnable(scripture, criterion) : "It was moved just now. Run it again.";
     if (cause) report(listed, { result: "unproven", cause });
     return criterion && !cause ? criterion : [];
   });
@@ -119,7 +118,7 @@ export async function verify(
       }
     }
     const passes = runs.filter(({ run }) => !run.failure);
-    if (passes.length === 0 || !scripture.tree) return outcomes;
+    if (passes.length === 0 || !scripture.tree) return results;
     workspace.forget();
     const [after, hidden] = await Promise.all([
       workspace.scripture({ typedOnly: true }),
@@ -137,7 +136,7 @@ export async function verify(
         run.seconds,
       );
     }
-    return outcomes;
+    return results;
   } finally {
     await session.close();
   }

@@ -125,16 +125,23 @@ const BELL = { "bell.conf": "ding\n", "test/bell.sh": "grep -q ding bell.conf\n"
 const RING = { "bell.conf": "dong\n", "test/bell.sh": "grep -q dong bell.conf\n" };
 const SUITE = { run: 'for check in smoke.sh test/*.sh; do sh "$check"; done', files: BELL };
 
-test("a rebase in mid-arc onto work that changed another test", () => {
-  const repo = arcOn("shell", SUITE);
+test.each([
+  ["main", ""],
+  ["next", "land:\n  branch: next\n"],
+])("a rebase in mid-arc onto work on %s that changed another test", (main, settings) => {
+  const repo = arcOn("shell", {
+    ...SUITE,
+    files: { ...BELL, "vault/nw-kb.yaml": `version: 1\n${settings}` },
+  });
+  repo.git("branch", "-M", main);
   repo.git("checkout", "-qb", "lock");
   repo.half();
   repo.red();
-  repo.git("checkout", "-q", "main");
+  repo.git("checkout", "-q", main);
   repo.write(RING);
   repo.commit("Ring otherwise");
   repo.git("checkout", "-q", "lock");
-  repo.git("rebase", "-q", "main");
+  repo.git("rebase", "-q", main);
   repo.whole();
   expectClean(repo);
 });

@@ -82,7 +82,7 @@ async function run({ options, workspace: open }: Call<Options>, names: string[])
           .split(/[\r\n]/)
           .at(-1) ?? "",
       ),
-    onOutcome(outcome) {
+    onResult(outcome) {
       done++;
       showLine("");
       if (!options.json) say(outcomeText(outcome));

@@ -1,4 +1,4 @@
-// A criterion's checks in another form than today's: what changed in them, and the trees that mix checks and code.
+// Which files are a criterion's checks, how they differ between two trees, and the trees that mix checks and code.
 import { posix } from "node:path";
 import { fields } from "../git/git.ts";
 import { type CheckKind, checkKinds, namedBy } from "../scripture/checks.ts";
@@ -23,7 +23,7 @@ export interface Checks {
   readonly files: readonly string[];
 }
 
-export const isWholeCheck = (kind: CheckKind | undefined): boolean => kind === "test" || kind === "settings";
+const isWholeCheck = (kind: CheckKind | undefined): boolean => kind === "test" || kind === "settings";
 
 /** `readFile` gives the working copy of a file, by its path from the root. */
 export function findChecks(

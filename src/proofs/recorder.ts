@@ -8,8 +8,8 @@ import { isRefusal, type ProofSummary, summarise, type Verdict, verdictOf } from
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Depth, examine } from "./examine.ts";
 import { openMemory } from "./memory.ts";
-import type { Run } from "./run.ts";
-import { type Inquiry, type Progress, type Session } from "./session.ts";
+import { allowsExtraRuns, type Run } from "./run.ts";
+import { type CriterionContext, type Progress, type VerifySession } from "./session.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 
 export interface CriterionResult extends Row {
@@ -37,10 +37,10 @@ export interface VerifyOptions extends Progress {
   /** `once` only asks whether each still passes. `anew` repeats the extra runs, for closed arcs too. */
   readonly depth?: "once" | "anew";
   readonly onStart?: (criteria: readonly TypedNote[], command: string) => void;
-  readonly onOutcome?: (outcome: CriterionResult) => void;
+  readonly onResult?: (result: CriterionResult) => void;
 }
 
-export type Outcome = Omit<CriterionResult, keyof Row>;
+export type ResultDetails = Omit<CriterionResult, keyof Row>;
 
 /** A criterion's first run, and the checks that were written to meanwhile. */
 export interface FirstRun {
@@ -49,8 +49,8 @@ export interface FirstRun {
   readonly touched: readonly string[];
 }
 
-/** Takes a criterion from its first run to its outcome, and writes that in its note and in the run records. */
-export function recorder(workspace: DiskWorkspace, session: Session, options: VerifyOptions) {
+/** Takes a criterion from its first run to its result, and writes that in its note and in the run records. */
+export function openRecorder(workspace: DiskWorkspace, session: VerifySession, options: VerifyOptions) {
   const { scripture, place } = session;
   const memory = openMemory(session, options.check);
 
@@ -69,7 +69,7 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     if (isConflicted(criterion)) await git(place.vault, ["--literal-pathspecs", "add", "--", criterion.path]);
   }
 
-  async function failed(criterion: TypedNote, run: Run, cause = run.failure ?? ""): Promise<Outcome> {
+  async function failed(criterion: TypedNote, run: Run, cause = run.failure ?? ""): Promise<ResultDetails> {
     const old = verdictOf(criterion);
     const checks = checksHash(scripture, criterion);
     const stands = (await session.isClosed(criterion)) || (old.checks === checks && !isRefusal(old.verdict));
@@ -83,17 +83,17 @@ export function recorder(workspace: DiskWorkspace, session: Session, options: Ve
     { criterion, run }: FirstRun,
     depth: Depth,
     unsure: readonly string[],
-  ): Promise<Outcome> {
+  ): Promise<ResultDetails> {
     const [command, checks] = [session.commandOf(criterion), session.checksOf(criterion)];
     const extraRuns: string[] = [];
     const announce = (why: string): void => {
       extraRuns.push(why);
       options.onExtraRun?.(criterion, why);
     };
-    const runOn: Inquiry["runOn"] = (tree, why, again) =>
+    const runOn: CriterionContext["runOn"] = (tree, why, again) =>
       session.runOn(tree, command, () => announce(why), again);
-    const mayRepeat = valueOf(criterion, "control") !== "off";
-    for (const number of mayRepeat && memory.isUnsteady(criterion) ? [2, 3] : []) {
+
+    for (const number of allowsExtraRuns(criterion) && memory.isUnsteady(criterion) ? [2, 3] : []) {
       announce(`pass ${number} of 3 in a row, since it has failed on this very code`);
       const again = await session.runHere(command);
       if (again.failure)
