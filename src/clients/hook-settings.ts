@@ -52,7 +52,7 @@ export function hookSettings(
   const entry = (event: string): object =>
     entryFor(event, ` # ${/nw-kb:\w{8}/.exec(ownText(event))?.[0] ?? ""}`);
 
-  function addTo(settings: string, event: string): string {
+  function addEvent(settings: string, event: string): string {
     const [old] = ownHooks(settings, event);
     if (!old) return addAt(settings, ["hooks", event, -1], entry(event));
     const text = sortedJson(old.group);
@@ -66,7 +66,7 @@ export function hookSettings(
   return {
     file: jsonFile({
       path,
-      add: (settings) => events.reduce(addTo, settings),
+      add: (settings) => events.reduce(addEvent, settings),
       remove: (settings) => allIn(settings).reverse().reduce(removeFrom, settings),
       withholds: (settings) =>
         allIn(settings).some(({ event, group }) => isWithheld(sortedJson(group), ownText(event))),

@@ -80,13 +80,10 @@ export const jsonLine = (output: object): string => `${JSON.stringify(output)}\n
 export const asContext = ({ name }: HookEvent, text: string): string =>
   jsonLine({ hookSpecificOutput: { hookEventName: name, additionalContext: text } });
 
-/** A client may hand the reason to the prompt's hook, which the mark tells that it is not the user's. */
-export const asBlockedStop = (text: string): string =>
-  jsonLine({ decision: "block", reason: `[nw-kb] ${text}` });
-
 /** The answer of a client in which only a block keeps a turn going. `pass` puts text on any other event that takes it. */
 export function contextOrBlock(event: HookEvent, text: string, pass = asContext): string {
-  if (event.kind === "stop") return asBlockedStop(text);
+  // A client may pass the reason to the prompt's hook. The mark shows there that the user did not write it.
+  if (event.kind === "stop") return jsonLine({ decision: "block", reason: `[nw-kb] ${text}` });
   return ["start", "subagent-start", "prompt", "after-tool"].includes(event.kind) ? pass(event, text) : "";
 }
 

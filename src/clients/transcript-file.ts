@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { tryOr } from "../errors.ts";
 
 /** How many bytes from the end are read, in turn. The first is nearly always enough, and the last bounds the cost. */
-const REACHES = [32_000, 256_000, 4_000_000];
+const TAIL_SIZES = [32_000, 256_000, 4_000_000];
 
 export function sizeOf(path = ""): number {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -30,7 +30,7 @@ export function parseEntry<Entry>(line: string): Entry | undefined {
 export function* entriesBackwards<Entry>(path = ""): Generator<Entry> {
   const size = sizeOf(path);
   let end = size;
-  for (const start of REACHES.map((reach) => Math.max(0, size - reach))) {
+  for (const start of TAIL_SIZES.map((tail) => Math.max(0, size - tail))) {
     if (end <= start) continue;
     const bytes = bytesBetween(path, start, end);
     while (end > start) {

@@ -31,7 +31,7 @@ export const isLinkable = (place: Place, tree: CodeTree | undefined, path: strin
     : existsSync(join(rootOf(place), path));
 
 /** A path as it was typed, from the repository's root. */
-export const fromRoot = (place: Place, typed: string): string =>
+export const sourcePath = (place: Place, typed: string): string =>
   slashed(relative(rootOf(place), realPath(resolve(typed)))) || ".";
 
 /** Hidden folders in which another tool keeps its tasks. */

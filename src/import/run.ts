@@ -6,11 +6,11 @@ import { requireSettings } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { actionsFor, type ImportAction } from "./actions.ts";
 import type { Choices } from "./choices.ts";
-import { decide, type ImportOptions } from "./decide.ts";
+import { prepareImport, type ImportOptions } from "./prepare.ts";
 import { type NoteDraft, withRemarks } from "./draft.ts";
 import {
   addFiles,
-  fromRoot,
+  sourcePath,
   isLinkable,
   isPlainFile,
   readPlanFile,
@@ -86,7 +86,7 @@ export async function importDocuments(
       `To write a plan, add --dry-run. To carry one out, name no paths: nw-kb import --plan ${file}`,
     );
   const plan = file && typed.length === 0 ? readPlanFile(place, file) : undefined;
-  const { change, read, choices, proposal, provisional, deleted, skipped, masked } = await decide(
+  const { change, read, choices, proposal, provisional, deleted, skipped, masked } = await prepareImport(
     workspace,
     plan?.paths ?? typed,
     plan,
@@ -123,7 +123,7 @@ export async function importDocuments(
     others: proposal.others,
     skipped: [...skipped, ...alreadyNotes],
   });
-  const paths = typed.map((path) => fromRoot(place, path));
+  const paths = typed.map((path) => sourcePath(place, path));
   if (file && !plan) writePlanFile(file, planText(proposal, paths, choices));
   if (options.dryRun) return result;
 

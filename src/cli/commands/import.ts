@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import type { ImportOptions } from "../../import/decide.ts";
+import type { ImportOptions } from "../../import/prepare.ts";
 import { rootOf } from "../../workspace/place.ts";
 import { isError } from "../../rules/rule.ts";
 import { type Call, type CliCommand, namesOrStdin, fromHere } from "../command.ts";

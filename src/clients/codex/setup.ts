@@ -40,7 +40,7 @@ function readToml(text = ""): Fields {
   }
 }
 
-const serverIn = (config?: string): unknown => fieldsOf(readToml(config).mcp_servers)["nw-kb"];
+const serverInToml = (config?: string): unknown => fieldsOf(readToml(config).mcp_servers)["nw-kb"];
 
 function configFile(): AgentFile {
   // A server inherits only the variables that are listed.
@@ -49,7 +49,7 @@ function configFile(): AgentFile {
   return {
     ...block,
     add(text) {
-      if (serverIn(text) && block.remove(text) === text) return text;
+      if (serverInToml(text) && block.remove(text) === text) return text;
       const added = block.add(text);
       // Servers that are written as one inline table take no more.
       readToml(added);
@@ -95,5 +95,5 @@ export const setup: ClientSetup = {
     );
     return skipped.length > 0 ? `it does not trust the hook of ${skipped.join(", ")}.` : undefined;
   },
-  server: (root) => ({ file: CONFIG, entry: serverIn(readIfPresent(join(root, CONFIG))) }),
+  server: (root) => ({ file: CONFIG, entry: serverInToml(readIfPresent(join(root, CONFIG))) }),
 };

@@ -35,7 +35,7 @@ export const gemini: Client = {
   title: "Gemini CLI",
   cap: 10_000,
   shellVariable: "GEMINI_CLI",
-  // The reply that it puts in the model's mouth after a summary.
+  // After a summary, it writes this reply in the model's name.
   compactionMark: '{"text":"Got it. Thanks for the additional context!"}',
   readEvent: (payload) => ({ ...readPayload(payload, EVENTS), project: process.env.GEMINI_PROJECT_DIR }),
   answer: contextOrBlock,

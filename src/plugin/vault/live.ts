@@ -10,7 +10,7 @@ import { VaultNotes } from "./notes.ts";
 import { pacer } from "./pace.ts";
 import type { VaultInGit, Repository } from "./repository.ts";
 import { type Reviews, reviewsWithoutGit } from "./reviews.ts";
-import { survey, type VaultReport } from "./survey.ts";
+import { vaultReport, type VaultReport } from "./report.ts";
 import { vaultWorkspace } from "./workspace.ts";
 
 export interface VaultState extends VaultReport {
@@ -23,7 +23,7 @@ export interface VaultState extends VaultReport {
 
 /** In milliseconds: how long a burst of changes may settle, and how often git is looked at. */
 const SETTLE = 150;
-const PULSE = 3000;
+const GIT_INTERVAL = 3000;
 
 const NO_REPOSITORY = "This vault is in no git repository: run `git init`, then `nw-kb init`.";
 
@@ -31,14 +31,14 @@ const NO_REPOSITORY = "This vault is in no git repository: run `git init`, then 
 export class LiveVault {
   /** Missing until the vault has been read. A string says why it cannot be. */
   vaultState?: VaultState | string;
-  private readonly life = new AbortController();
-  readonly pace = pacer(this.life.signal);
+  private readonly running = new AbortController();
+  readonly pace = pacer(this.running.signal);
   private readonly notes: VaultNotes;
   private readonly watchers = new Set<() => void>();
   private settings?: { readonly text: string; readonly config: Config };
   repository?: Repository;
   private withoutGit?: string;
-  private pulse?: string;
+  private gitStamp?: string;
   private timer?: number;
   private isReading = false;
   private isBehind = false;
@@ -54,12 +54,12 @@ export class LiveVault {
   start(owner: Component): void {
     // Until then, Obsidian reports each file that it finds as new.
     this.app.workspace.onLayoutReady(() => {
-      if (!this.life.signal.aborted) this.listen(owner);
+      if (!this.running.signal.aborted) this.listen(owner);
     });
   }
 
   stop(): void {
-    this.life.abort();
+    this.running.abort();
     window.clearTimeout(this.timer);
   }
 
@@ -71,7 +71,7 @@ export class LiveVault {
 
   readonly refresh = (): void => {
     this.isBehind = true;
-    if (this.isReading || this.timer !== undefined || this.life.signal.aborted) return;
+    if (this.isReading || this.timer !== undefined || this.running.signal.aborted) return;
     this.timer = window.setTimeout(() => void this.read(), this.vaultState ? SETTLE : 0);
   };
 
@@ -117,10 +117,10 @@ export class LiveVault {
     // Code is edited in other windows, and Obsidian sees none of it.
     owner.registerDomEvent(window, "focus", this.refresh);
     const checkGit = async (): Promise<void> => {
-      const pulse = await this.repository?.pulse();
-      if (!this.isReading && pulse !== this.pulse) this.refresh();
+      const gitStamp = await this.repository?.gitStamp();
+      if (!this.isReading && gitStamp !== this.gitStamp) this.refresh();
     };
-    owner.registerInterval(window.setInterval(() => void checkGit(), PULSE));
+    owner.registerInterval(window.setInterval(() => void checkGit(), GIT_INTERVAL));
     this.refresh();
   }
 
@@ -147,16 +147,16 @@ export class LiveVault {
       this.repository = findRepository(adapter.getBasePath(), this.notes, this.pace);
     }
     if (this.repository) (await import("../git-path.ts")).extendGitPath(this.chosenGit());
-    this.pulse = await this.repository?.pulse();
+    this.gitStamp = await this.repository?.gitStamp();
     this.withoutGit = this.repository ? undefined : NO_REPOSITORY;
   }
 
-  private async look(): Promise<VaultState> {
+  private async readState(): Promise<VaultState> {
     const configured = (await this.readConfig()) !== PLAIN_CONFIG;
-    const surveyed = async (): Promise<VaultState> => {
+    const stateNow = async (): Promise<VaultState> => {
       const { workspace, git } = await this.open();
       return {
-        ...(await survey(workspace, git, this.pace)),
+        ...(await vaultReport(workspace, git, this.pace)),
         project: this.project(),
         configured,
         withoutGit: this.withoutGit,
@@ -164,12 +164,12 @@ export class LiveVault {
     };
     try {
       await this.findGit(configured);
-      return await surveyed();
+      return await stateNow();
     } catch (error) {
-      this.life.signal.throwIfAborted();
+      this.running.signal.throwIfAborted();
       // The notes are still worth showing when git is missing or refuses the folder.
       this.withoutGit = `Git could not be used here (${messageOf(error)}).`;
-      return surveyed();
+      return stateNow();
     }
   }
 
@@ -177,7 +177,7 @@ export class LiveVault {
     this.timer = undefined;
     this.isReading = true;
     this.isBehind = false;
-    this.vaultState = await this.look().catch(messageOf);
+    this.vaultState = await this.readState().catch(messageOf);
     for (const changed of this.watchers) await this.pace().then(changed, () => undefined);
     this.isReading = false;
     // A change may have come during the reading, which TypeScript cannot see.

@@ -44,7 +44,7 @@ export interface Repository {
   /** Adds what git knows to a workspace. */
   readonly open: (vault: Workspace, config: Config) => VaultInGit;
   /** Differs after a commit, a checkout or a staging. */
-  readonly pulse: () => Promise<string>;
+  readonly gitStamp: () => Promise<string>;
 }
 
 /** Most notes of a commit are those of the working tree. Only the others are parsed, once. */
@@ -54,27 +54,26 @@ function noteCacheOf(working: () => Promise<Scripture>, parsed: Map<string, Fact
     async notesAt(files, fetch) {
       const { tree, prefix, noteAt } = await working();
       await pace();
-      const same = files.map(({ path, blob }) =>
-        tree?.blob(prefix + path) === blob ? noteAt(path) : undefined,
-      );
-      const unseen = files.filter(({ path, blob }, at) => !same[at] && !parsed.has(factsKey({ path, blob })));
+      const current = ({ path, blob }: (typeof files)[number]): Note | undefined =>
+        tree?.blob(prefix + path) === blob ? noteAt(path) : undefined;
+      const unseen = files.filter((file) => !current(file) && !parsed.has(factsKey(file)));
       const texts = await fetch(unseen.map(({ blob }) => blob));
-      for (const { path, blob } of unseen) {
+      for (const file of unseen) {
         parsed.set(
-          factsKey({ path, blob }),
-          readFacts(path, texts.get(blob)?.toString() ?? "", remarkParser),
+          factsKey(file),
+          readFacts(file.path, texts.get(file.blob)?.toString() ?? "", remarkParser),
         );
         await pace();
       }
       await pace();
       return files.map(
-        ({ path, blob }, at) => same[at] ?? ({ path, ...parsed.get(factsKey({ path, blob })) } as Note),
+        (file) => current(file) ?? ({ path: file.path, ...parsed.get(factsKey(file)) } as Note),
       );
     },
   };
 }
 
-async function pulseOf({ repo }: GitPlace): Promise<string> {
+async function gitStampOf({ repo }: GitPlace): Promise<string> {
   // Before the first commit there is no HEAD.
   const head = await git(repo.root, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]).catch(() => "");
   return [head, statSync(join(repo.gitDir, "index"), { throwIfNoEntry: false })?.mtimeMs].join();
@@ -101,7 +100,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
   return {
     name: basename(mainRootOf(place.repo)),
     agents: () => worktreesOf(place.repo).map(({ name }) => name),
-    pulse: () => pulseOf(place),
+    gitStamp: () => gitStampOf(place),
     open(vault, config) {
       const noteCache = noteCacheOf(() => onDisk.scripture(), parsed, pace);
       let ignored = new Set<string>();

@@ -1,12 +1,13 @@
 // Settles what an import will make, from its sources, the vault's memory and the plan. It writes nothing.
 import { Failure } from "../errors.ts";
+import { reachable } from "../notes/group.ts";
 import { originOf, sourceOf } from "../notes/note.ts";
 import { readerOf } from "../operations/trial.ts";
 import { globMatcher } from "../scripture/globs.ts";
 import { readNote } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Choices, parseChoice } from "./choices.ts";
-import { findSources, fromRoot, isPlainFile, readSource } from "./files.ts";
+import { findSources, sourcePath, isPlainFile, readSource } from "./files.ts";
 import { editsIn, MEMORY_FILE, type Plan, readPlan } from "./plan.ts";
 import { type ImportInput, propose } from "./propose.ts";
 import { provisionalNotes, withoutNotes } from "./provisional.ts";
@@ -19,8 +20,6 @@ export interface ImportOptions {
   readonly exclude?: readonly string[];
 }
 
-const unique = (...lists: (readonly string[])[]): string[] => [...new Set(lists.flat())];
-
 /** Merged notes are made from several sources, so importing one of those reads the others too. */
 function withPartners(
   sources: readonly string[],
@@ -31,17 +30,21 @@ function withPartners(
     const { word, rest } = parseChoice(text);
     return word === "merge" ? [[sourceOf(key), sourceOf(rest)]] : [];
   });
-  const all = new Set(sources);
-  for (const source of all)
-    for (const pair of pairs) if (pair.includes(source)) pair.filter(exists).forEach((one) => all.add(one));
-  return [...all];
+  return [
+    ...reachable(sources, (source) =>
+      pairs
+        .filter((pair) => pair.includes(source))
+        .flat()
+        .filter(exists),
+    ),
+  ];
 }
 
 const withoutKeys = (record: Readonly<Record<string, string>>, others: object = {}): Record<string, string> =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !Object.hasOwn(others, key)));
 
 /** Reads the sources, and settles what becomes of each: as proposed, as remembered, or as the plan says. */
-export async function decide(
+export async function prepareImport(
   workspace: DiskWorkspace,
   paths: readonly string[],
   plan: Plan | undefined,
@@ -51,11 +54,11 @@ export async function decide(
   const [change, read] = [await workspace.pending(), readerOf(workspace)];
   const memory = readPlan(readNote(place, MEMORY_FILE), place.prefix + MEMORY_FILE);
   const typed = (options.exclude ?? []).map((glob) =>
-    glob.includes("/") || !glob.includes("*") ? fromRoot(place, glob) : `**/${glob}`,
+    glob.includes("/") || !glob.includes("*") ? sourcePath(place, glob) : `**/${glob}`,
   );
   // A line of the plan takes the place of what is remembered, so the same plan always gives the same result.
   const remembered: Choices = {
-    exclude: unique(plan?.exclude ?? memory.exclude, typed),
+    exclude: [...new Set([...(plan?.exclude ?? memory.exclude), ...typed])],
     charters: withoutKeys(memory.charters, plan?.charters),
     sources: withoutKeys(memory.sources, plan?.sources),
   };

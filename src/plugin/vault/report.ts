@@ -43,7 +43,7 @@ async function prepare(scripture: Scripture, pace: Pace): Promise<void> {
 }
 
 /** What `nw-kb status` and `nw-kb check` would say. */
-export async function survey(
+export async function vaultReport(
   workspace: Workspace,
   git: VaultInGit | undefined,
   pace: Pace,
