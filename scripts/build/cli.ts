@@ -64,6 +64,7 @@ export const lateScanner = (file?: string): Plugin => ({
 const SELDOM_NEEDED = [
   "store/reader",
   "notes/secret-scanner",
+  "notes/full-yaml",
   "notes/yaml",
   "scripture/suggest",
   "scripture/wildcards",

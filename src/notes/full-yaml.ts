@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from "yaml";
 import { LIMITS } from "./limits.ts";
-import type { Value } from "./note.ts";
-import { isNull, type YamlReading, type Scalar } from "./plain-yaml.ts";
+import { isNull, type Value } from "./note.ts";
+import type { Scalar, YamlReading } from "./plain-yaml.ts";
 import { LINE_END } from "./source.ts";
 import { isUnquotedLink, nodeText, parseYaml } from "./yaml.ts";
 

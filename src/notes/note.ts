@@ -1,6 +1,9 @@
 /** A property's value. Scalars stay text, as typed; an empty one is "". */
 export type Value = string | readonly Value[] | { readonly [key: string]: Value };
 
+/** Whether YAML takes this unquoted text for an empty value. */
+export const isNull = (plain: string): boolean => /^(?:~|null|Null|NULL)$/.test(plain);
+
 export interface Link {
   /** The target as Obsidian caches it: decoded, with its `#subpath`, without display text. */
   readonly link: string;

@@ -1,4 +1,4 @@
-import type { Value } from "./note.ts";
+import { isNull, type Value } from "./note.ts";
 import { unicodePattern } from "./pattern.ts";
 import type { Span } from "./source.ts";
 
@@ -19,8 +19,6 @@ export interface YamlReading {
   /** The first error. Later ones mostly follow from it. */
   readonly trouble?: { readonly at: number; readonly message: string };
 }
-
-export const isNull = (plain: string): boolean => /^(?:~|null|Null|NULL)$/.test(plain);
 
 const QUOTED = /"[^"\\\p{Cc}]*"/u.source;
 const PLAIN = String.raw`[\p{L}\p{N}](?:[^:#\s\p{Cc}]|:(?=\S)| +(?=[^\s#]))*`;

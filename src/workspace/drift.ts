@@ -211,13 +211,15 @@ export async function ledgerDrifts(
 ): Promise<Drifts> {
   if (scripture.ofType("ledger").length === 0) return {};
   if (base) return (await walk(place, scripture, head, base)).drifts;
+  // Git answers while the rest of the key is made.
+  const overrides = historyOverrides(place.repo);
   const ledgers = scripture
     .ofType("ledger")
     .map((ledger) => [ledger.path, writtenValues(ledger, "code"), namesCitedBy(scripture, ledger)]);
   // A typed note is not code, even where a ledger's globs reach into the vault.
   const typed = scripture.typed.map(({ path }) => place.prefix + path);
   const notCode = scripture.ofType("ledger").map((ledger) => matchSorted(typed, valuesOf(ledger, "code")));
-  const key = [ledgers, notCode, await historyOverrides(place.repo)];
+  const key = [ledgers, notCode, await overrides];
   const cache = openCache<DriftsAtHead>(place, "drifts", key);
   const known = cache.read();
   if (known?.head === head) return known.drifts;
