@@ -39,8 +39,8 @@ export interface Sources {
  */
 export class TypedNote {
   readonly path: string;
-  private knownId?: string;
-  private whole?: Note;
+  #id?: string;
+  #note?: Note;
 
   constructor(
     /** The schema's name for the type, whatever the note calls it. */
@@ -52,11 +52,11 @@ export class TypedNote {
   }
 
   get id(): string {
-    return (this.knownId ??= idOf(this.path));
+    return (this.#id ??= idOf(this.path));
   }
 
   get note(): Note {
-    return (this.whole ??= fetched(this.source));
+    return (this.#note ??= fetched(this.source));
   }
 
   get title(): string {
