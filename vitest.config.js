@@ -1,19 +1,29 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-const WITH_CLIENTS = "test/**/*.client.test.ts";
+const ALL = ["test/**/*.test.ts"];
+/** These drive real agent clients, and need them installed. */
+const CLIENTS = ["test/**/*.client.test.ts"];
+/** These drive a browser, or run the tour, the manual's examples or the benchmark. */
+const SLOW = ["test/{plugin,ui}/**/*.test.ts", "test/scripts/{example,manual,bench}.test.ts"];
 
-// The tests that drive real agent clients are slow and need those installed, so `npm run test:clients` runs them apart.
+/** By `--mode`. With none, vitest runs all but the clients' tests. */
+const GROUPS = {
+  test: { include: ALL, exclude: CLIENTS },
+  quick: { include: ALL, exclude: [...CLIENTS, ...SLOW] },
+  slow: { include: SLOW, exclude: CLIENTS, maxWorkers: 2, testTimeout: 300_000 },
+  clients: { include: CLIENTS, maxWorkers: 1 },
+};
+
 export default defineConfig(({ mode }) => ({
   define: { BUILD_ID: '"test"' },
   test: {
-    include: [mode === "clients" ? WITH_CLIENTS : "test/**/*.test.ts"],
-    exclude: mode === "clients" ? [] : [WITH_CLIENTS],
     // The tests mostly wait for the programs that they start, so one worker for each core would leave time unused.
-    maxWorkers: mode === "clients" ? 1 : availableParallelism() + 1,
+    maxWorkers: availableParallelism() + 1,
     globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/seed.ts"],
-    testTimeout: mode === "clients" ? 400_000 : 120_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
+    ...GROUPS[mode],
   },
 }));
