@@ -41,6 +41,7 @@ export interface NoteIndex extends NoteCache {
   notes(): Note[];
   /** Those of them with a `type` property. */
   typedNotes(): Note[];
+  noteAt(path: string): Note | undefined;
   close(): void;
 
   readonly place: Place;
@@ -144,6 +145,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     }),
     notes: () => notesIn(shown(listing)),
     typedNotes: () => notesIn(shown(listing).filter((at) => listing.typed[at])),
+    noteAt: (path) => notesIn([listing.paths.indexOf(path)].filter((at) => at >= 0))[0],
     fullText: (tables) => (fullText ??= openCacheDatabase(place, "text", tables, 120_000)),
     close() {
       noteCache.database.close();

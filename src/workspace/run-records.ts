@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { codeHash, provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valuesOf } from "../scripture/properties.ts";
-import type { Scripture, TypedNote, TypedScripture } from "../scripture/scripture.ts";
+import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { readJson, writeIfPossible } from "../system/disk.ts";
 import { openCache } from "./cache.ts";
 import { runsFolder } from "./paths.ts";

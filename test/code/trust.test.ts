@@ -122,6 +122,7 @@ test("any repository's documents are checked from its history, which a shallow c
     expect.stringMatching(/^`heat_up` is gone from the code \(since commit \w+\). It is now `warm_up`/),
     expect.stringMatching(/^`src\/oven.c` is gone .* It is now `src\/kiln.c`/),
   ]);
+  expect(repo.kb("query", "planned", "--vault", "docs")).toContain("`heat_up` is gone from the code");
   expect(repo.has("ran")).toBe(false);
 
   repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, "../shallow");

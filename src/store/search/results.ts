@@ -4,7 +4,7 @@ import type { SearchResult } from "../../reports/search.ts";
 import { stateOf } from "../../scripture/criteria.ts";
 import { isHistory } from "../../scripture/history.ts";
 import { valueOf } from "../../scripture/properties.ts";
-import { ignoringCode } from "../../scripture/scripture.ts";
+import { ignoringCode, withNotes } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { NoteIndex } from "../index.ts";
 import { workspaceOver } from "../workspace.ts";
@@ -77,13 +77,18 @@ export function resultsOf(
  * cites code. Others need no look at git.
  */
 export async function withTrust(index: NoteIndex, results: readonly SearchResult[]): Promise<SearchResult[]> {
-  const inDoubt = results.filter(({ type, snippet }) => type === "ledger" || /`|\w[(=]|\w = /.test(snippet));
+  const inDoubt = results
+    .filter(({ type, snippet }) => type === "ledger" || /`|\w[(=]|\w = /.test(snippet))
+    .flatMap(({ path, type }) => {
+      const note = index.noteAt(path);
+      return note && (type === "ledger" || note.citations) ? note : [];
+    });
   const met = results.filter(({ type, status }) => type === "criterion" && status === "met");
   if (inDoubt.length + met.length === 0 || !index.place.repo) return [...results];
   const workspace = workspaceOver(index);
-  const scripture = inDoubt.every(({ type }) => type && index.config.schema[type])
-    ? await workspace.scripture({ typedOnly: true, noCode: true })
-    : await workspace.scripture({ noCode: true });
+  const typed = await workspace.scripture({ typedOnly: true, noCode: true });
+  const untyped = inDoubt.filter(({ path }) => !typed.noteAt(path));
+  const scripture = untyped.length > 0 ? withNotes(typed, untyped) : typed;
   const criteria = met.flatMap(({ path }) => scripture.typedAt(path) ?? []);
   const [trust, withCode] = await Promise.all([
     trustIn(
