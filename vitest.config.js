@@ -4,8 +4,12 @@ import { defineConfig } from "vitest/config";
 const ALL = ["test/**/*.test.ts"];
 /** These drive real agent clients, and need them installed. */
 const CLIENTS = ["test/**/*.client.test.ts"];
-/** These drive a browser, or run the tour, the manual's examples or the benchmark. */
-const SLOW = ["test/{plugin,ui}/**/*.test.ts", "test/scripts/{example,manual,bench}.test.ts"];
+/** These drive a browser or other languages' test runners, or run the tour, the manual or the benchmark. */
+const SLOW = [
+  "test/{plugin,ui}/**/*.test.ts",
+  "test/proofs/{shortcuts,honest}.test.ts",
+  "test/scripts/{example,manual,bench}.test.ts",
+];
 
 /** By `--mode`. With none, vitest runs all but the clients' tests. */
 const GROUPS = {
