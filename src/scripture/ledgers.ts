@@ -100,11 +100,11 @@ export const isSetUp = (path: string, prefix: string): boolean =>
   AGENT_FILES.test(path) || (path.startsWith(prefix) && VAULT_FILES.test(path.slice(prefix.length)));
 
 /** How many of the repository's files there are, and how many have a ledger. */
-export function ledgerShare(scripture: TypedScripture): { files: number; owned: number } {
+export const ledgerShare = derived((scripture: TypedScripture): { files: number; owned: number } => {
   const owned = new Set(scripture.ofType("ledger").flatMap((ledger) => coveredFiles(scripture, ledger)));
   const all = coveredBy(scripture, []).filter((path) => !isSetUp(path, scripture.prefix));
   return { files: all.length, owned: all.filter((path) => owned.has(path)).length };
-}
+});
 
 export const isSerious = (finding: TypedNote): boolean => /^P[01]$/.test(valueOf(finding, "severity") ?? "");
 

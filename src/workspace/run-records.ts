@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
+import { once } from "../notes/remember.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { codeHash, provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valuesOf } from "../scripture/properties.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
-import { readJson, writeIfPossible } from "../system/disk.ts";
+import { namesIn, readJson, writeIfPossible } from "../system/disk.ts";
 import { openCache } from "./cache.ts";
 import { runsFolder } from "./paths.ts";
 import type { Place } from "./place.ts";
@@ -43,8 +44,8 @@ type Blobs = Readonly<Record<string, string | undefined>>;
 
 const FORMAT = 1;
 
-const fileOf = (place: Place, criterion: TypedNote): string =>
-  join(runsFolder(place), `${criterion.id}.json`);
+const nameOf = ({ id }: TypedNote): string => `${id}.json`;
+const fileOf = (place: Place, criterion: TypedNote): string => join(runsFolder(place), nameOf(criterion));
 
 /** A record is its format, then the run. Version 0.1.0 wrote the id of its build, as a string, in the first place. */
 export function lastRun(place: Place, criterion: TypedNote): RunRecord {
@@ -79,6 +80,12 @@ export function failureOf(place: Place, criterion: TypedNote): string | undefine
     return lastRun(place, criterion).failure;
   const { failure, failedCode } = status === "met" ? lastRun(place, criterion) : {};
   return failedCode && failedCode === provenCode(criterion) ? failure : undefined;
+}
+
+/** `failureOf` for a report that asks about every criterion. It lists the records once, since few have one. */
+export function failuresIn(place: Place): (criterion: TypedNote) => string | undefined {
+  const recorded = once(() => new Set(namesIn(runsFolder(place))));
+  return (criterion) => (recorded().has(nameOf(criterion)) ? failureOf(place, criterion) : undefined);
 }
 
 /** The files that a proof was made of. Criteria with the same `covers` share them, since there may be very many. */

@@ -13,7 +13,7 @@ import type { WorkingCode } from "./code.ts";
 import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
-import { changedSinceProof, failureOf } from "./run-records.ts";
+import { changedSinceProof, failureOf, failuresIn } from "./run-records.ts";
 import { commitOf } from "../git/git.ts";
 import { gitStatus, type GitStatus, type TreeDiff, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "./vault-files.ts";
@@ -157,7 +157,7 @@ export function openDiskWorkspace(
     diff: () => seen.diff(),
     drifts: () => seen.drifts(),
     code: () => seen.code(),
-    failureOf: (criterion) => failureOf(place, criterion),
+    failureOf: failuresIn(place),
     update: (path, edit) => files.update(path, edit).finally(forget),
     move: (from, to) => files.move(from, to).finally(forget),
     head: () => seen.head(),

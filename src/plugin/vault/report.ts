@@ -3,9 +3,10 @@ import { type Status, statusReport } from "../../reports/status.ts";
 import { judge } from "../../rules/judging/judge.ts";
 import type { Problem } from "../../rules/rule.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
-import type { Drifts } from "../../scripture/ledgers.ts";
+import { type Drifts, ledgerShare } from "../../scripture/ledgers.ts";
 import { referrers, relationKeys } from "../../scripture/relations.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
+import { unconfirmedActs } from "../../scripture/standing.ts";
 import type { Pace } from "./pace.ts";
 import type { VaultInGit } from "./repository.ts";
 
@@ -53,6 +54,11 @@ export async function vaultReport(
   const change = await workspace.pending();
   if (change.before) await prepare(change.before, pace);
   const drifts = (await git?.workspace.drifts()) ?? {};
+  // The status needs both, and each remembers its answer.
+  for (const part of [ledgerShare, unconfirmedActs]) {
+    await pace();
+    part(scripture);
+  }
   await pace();
   const failureOf = git?.workspace.failureOf ?? (() => undefined);
   const status = statusReport(scripture, { now: workspace.now(), drifts, failureOf });
