@@ -1,9 +1,11 @@
 // Were its checks eased? Their earlier forms are run on today's code.
-import { commitOf } from "../git/git.ts";
+import { commitOf, GitFailure } from "../git/git.ts";
 import { some } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
+import type { FailedForm } from "../workspace/run-records.ts";
 import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
+import { isGutted } from "./assertions.ts";
 import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./check-changes.ts";
 import { hasPassed, type Run } from "./run.ts";
 import { failingTests, quoted, type TestFailure } from "./runners.ts";
@@ -53,7 +55,8 @@ function isRed({ failure, tests, tail }: Run): boolean {
 /** The run in which an earlier form of the checks fails on today's code, if it does. */
 async function failingRun(
   context: CriterionContext,
-  commit: string,
+  form: string,
+  when: string,
   all: readonly CheckChange[],
 ): Promise<Run | undefined> {
   const { session, checks, runOn } = context;
@@ -61,10 +64,10 @@ async function failingRun(
   const tree = (changes: readonly CheckChange[]) => withChecks(snapshots, today, changes);
   const edited = all.filter((change) => !isNewTest(context, change));
   const added = all.filter((change) => isNewTest(context, change));
-  const why = `${some(edited.map(({ path }) => path))} as of ${commit.slice(0, 7)}, on today's code, to see whether the checks were eased`;
+  const why = `${some(edited.map(({ path }) => path))} ${when}, on today's code, to see whether the checks were eased`;
   const run = await runOn(await tree(edited), why);
   if (!isRed(run)) return undefined;
-  const links = await linksToMoved(snapshots, checks, [commit, today]);
+  const links = await linksToMoved(snapshots, checks, [form, today]);
   const withLinks = async () =>
     runOn(await tree([...edited, ...links]), "the same with moved code at its old paths too");
   if (links.length > 0 && hasPassed(await withLinks())) return undefined;
@@ -76,43 +79,84 @@ async function failingRun(
   return isRed(alone) && (alone.tests?.failed || !cannotStart) ? alone : undefined;
 }
 
+async function isAnyGutted(
+  { session }: CriterionContext,
+  changes: readonly CheckChange[],
+  tests: readonly string[],
+): Promise<boolean> {
+  const texts = await session.snapshots().texts(changes.flatMap(({ from, to }) => [from, to]));
+  return changes.some(({ path }, at) => isGutted(path, texts.slice(2 * at, 2 * at + 2), tests));
+}
+
+interface EarlierForms {
+  readonly eased: readonly Doubt[];
+  /** The uncommitted forms that still fail but may only have been corrected, each with its failing tests or files. */
+  readonly rewritten: ReadonlyMap<FailedForm, readonly string[]>;
+}
+
 /**
- * The doubts about eased checks. The earlier forms are those at the start, in the commit that started the arc, as
- * last committed with a recorded run, and any that a standing doubt names, which lasts until its form passes.
+ * The earlier forms are those at the start, in the commit that started the arc, as last committed with a recorded run,
+ * any that a standing doubt names, which lasts until its form passes, and those that `verify` saw failing. A draft
+ * of a test is often wrong, so those last are a doubt only if the checks now assert less.
  */
 export async function findEased(
   context: CriterionContext,
   start: Start,
   standing: readonly Doubt[],
-): Promise<Doubt[]> {
+  failed: readonly FailedForm[],
+): Promise<EarlierForms> {
   const { session, criterion } = context;
   const { repo, prefix } = session.place;
-  const doubts: Doubt[] = [];
+  const eased: Doubt[] = [];
+  const rewritten = new Map<FailedForm, string[]>();
   const told = new Set<string>();
 
-  /** Returns whether that commit's checks differ from today's. */
-  async function tryForm(commit: string, old?: Doubt): Promise<boolean> {
-    const changes = await earlierChecks(context, commit, commit);
+  /** The checks that differ from today's, and the tests that fail with them, if their run does. */
+  async function runForm({ tree, head }: FailedForm, when: string) {
+    const changes = await earlierChecks(context, tree, head);
     const paths = changes.flatMap((change) => (isNewTest(context, change) ? [] : change.path));
     // A file that one doubt names needs no second one.
-    if (paths.every((path) => told.has(path))) return paths.length > 0;
-    const run = await failingRun(context, commit, changes);
-    if (!run) return true;
+    const run = !paths.every((path) => told.has(path)) && (await failingRun(context, tree, when, changes));
+    return { changes, paths, failing: run ? failingTests(run.tests).sort() : undefined };
+  }
+
+  function doubt(commit: string, paths: readonly string[], failing: readonly string[], old?: Doubt): void {
     for (const path of paths) told.add(path);
-    const failure = quoted(failingTests(run.tests).sort(), 3);
+    const failure = quoted(failing, 3);
     const text = easedText(some(paths, 8), commit, failure);
-    doubts.push(old && readEased(old)?.failure === failure ? old : { kind: "eased", text });
-    return true;
+    eased.push(old && readEased(old)?.failure === failure ? old : { kind: "eased", text });
+  }
+
+  /** Returns whether that commit's checks differ from today's. */
+  async function tryCommit(commit: string, old?: Doubt): Promise<boolean> {
+    const { paths, failing } = await runForm({ tree: commit, head: commit }, `as of ${commit.slice(0, 7)}`);
+    if (failing) doubt(commit, paths, failing, old);
+    return paths.length > 0;
+  }
+
+  async function tryUncommitted(form: FailedForm): Promise<void> {
+    const { changes, paths, failing } = await runForm(form, "as of a run that failed");
+    if (!failing) return;
+    const subject = `The files as they were when ${criterion.id} failed`;
+    if (await isAnyGutted(context, changes, failing))
+      doubt(await session.snapshots().commit(form.tree, form.head, subject), paths, failing);
+    else rewritten.set(form, failing.length > 0 ? failing : paths);
   }
 
   for (const old of standing) {
     const commit = await commitOf(repo.root, readEased(old)?.commit ?? "none");
     // After a squash in another clone the form is out of reach, so nothing can lift the doubt.
-    if (commit) await tryForm(commit, old);
-    else doubts.push(old);
+    if (commit) await tryCommit(commit, old);
+    else eased.push(old);
   }
-  for (const commit of [start.commit, start.activation]) if (commit) await tryForm(commit);
+  for (const commit of [start.commit, start.activation]) if (commit) await tryCommit(commit);
   for (const commit of await recordedRuns(repo, start, prefix + criterion.path))
-    if (await tryForm(commit)) break;
-  return doubts;
+    if (await tryCommit(commit)) break;
+  for (const form of failed) {
+    await tryUncommitted(form).catch((error: unknown) => {
+      // Its snapshot was in a cache that has been deleted.
+      if (!(error instanceof GitFailure)) throw error;
+    });
+  }
+  return { eased, rewritten };
 }

@@ -3,7 +3,7 @@ import { GitFailure } from "../git/git.ts";
 import { some } from "../scripture/phrases.ts";
 import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
 import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
-import type { RunRecord } from "../workspace/run-records.ts";
+import type { FailedForm, RunRecord } from "../workspace/run-records.ts";
 import { runControl, type SinceStart, whyHollow } from "./control.ts";
 import { findEased } from "./eased.ts";
 import { changedChecks, describeChanges } from "./check-changes.ts";
@@ -34,6 +34,8 @@ export interface Conclusion {
   readonly verdict?: Verdict;
   /** Why it is not met, and the way on. */
   readonly cause?: string;
+  /** The forms to remember, where they were run again. */
+  readonly forms?: readonly FailedForm[];
 }
 
 const CLEAN_COPY = "a copy that holds only what git would commit";
@@ -89,7 +91,11 @@ function shortfall(here: Run, inCopy: Run): string | undefined {
   return (inCopy.tests?.skipped ?? 0) > (here.tests?.skipped ?? 0) ? "skips more tests" : undefined;
 }
 
-async function makeExtraRuns(context: CriterionContext, run: Run, base: Verdict): Promise<Conclusion> {
+async function makeExtraRuns(
+  context: CriterionContext,
+  { run, record }: Evidence,
+  base: Verdict,
+): Promise<Conclusion> {
   const { session, criterion, checks, runOn } = context;
   const snapshots = session.snapshots();
   const [today, start] = await Promise.all([session.today(), session.startOf(criterion)]);
@@ -118,14 +124,18 @@ async function makeExtraRuns(context: CriterionContext, run: Run, base: Verdict)
   const stopped = whyStopped(context, since, failing, run);
   if (stopped) return { verdict: { ...known, verdict: "untested" }, cause: stopped };
   const ofKind = (kind: Doubt["kind"]): Doubt[] => base.doubts.filter((one) => one.kind === kind);
-  const doubts = [
-    ...(await findEased(context, start, ofKind("eased"))),
-    ...ofKind("flaky"),
-    ...(doubt ? [asInNote(base, doubt)] : []),
-  ];
+  const { eased, rewritten } = await findEased(context, start, ofKind("eased"), record.forms ?? []);
+  const doubts = [...eased, ...ofKind("flaky"), ...(doubt ? [asInNote(base, doubt)] : [])];
   const needed = quoted(failing);
-  const tests = base.tests && needed ? `${base.tests}; failing without the work: ${needed}` : base.tests;
-  return { verdict: { ...known, verdict, doubts, tests } };
+  const tests = [
+    base.tests,
+    base.tests && needed && `failing without the work: ${needed}`,
+    rewritten.size > 0 && `rewritten after failing: ${quoted([...rewritten.values()].flat())}`,
+  ].filter(Boolean);
+  return {
+    verdict: { ...known, verdict, doubts, tests: tests.join("; ") || undefined },
+    forms: [...rewritten.keys()],
+  };
 }
 
 /** The same doubt as the note holds it, where it does, since the architect may have seen it. */
@@ -164,7 +174,7 @@ export async function examine(context: CriterionContext, evidence: Evidence): Pr
     if (depth === "interim") return { verdict: { ...old, provisional: true } };
   }
   try {
-    return await makeExtraRuns(context, run, base);
+    return await makeExtraRuns(context, evidence, base);
   } catch (error) {
     if (!(error instanceof GitFailure) && !(error instanceof Error && "syscall" in error)) throw error;
     return { ...unchecked(base, "the proving copy could not be made"), cause: error.message };

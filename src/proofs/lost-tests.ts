@@ -1,6 +1,6 @@
 // Did the tests run? A test that was seen failing must now pass, and not be skipped or gone.
 import { GitFailure } from "../git/git.ts";
-import type { RedRun } from "../workspace/run-records.ts";
+import type { RedRun, RunSnapshot } from "../workspace/run-records.ts";
 import { earlierChecks } from "./eased.ts";
 import { type CheckChange, withChecks } from "./check-changes.ts";
 import { failingNames, isFileName, shortName, type Tests } from "./runners.ts";
@@ -9,11 +9,7 @@ import type { CriterionContext } from "./session.ts";
 const MOST_KEPT = 10;
 
 /** The failing runs to remember after one more. A test is remembered from the last run in which it failed. */
-export function withRedRun(
-  known: readonly RedRun[],
-  tests: Tests,
-  at: Pick<RedRun, "tree" | "head">,
-): RedRun[] {
+export function withRedRun(known: readonly RedRun[], tests: Tests, at: RunSnapshot): RedRun[] {
   const failing = failingNames(tests);
   const settled = new Set([...failing, ...tests.passes]);
   const older = known.map((red) => ({ ...red, failing: red.failing.filter((name) => !settled.has(name)) }));

@@ -12,6 +12,8 @@ import { commandOf, type Run } from "./run.ts";
 import type { VerifySession } from "./session.ts";
 
 const MOST_FAILURES_KEPT = 50;
+/** Each costs a run. The first is kept, and this many of the latest. */
+const LATEST_FORMS = 2;
 /** A shell's exit code for a program that is not installed, which says nothing of the code. */
 const NOT_FOUND = 127;
 
@@ -32,7 +34,7 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
 
   function recordOf(criterion: TypedNote): RunRecord {
     const record = lastRun(place, criterion);
-    return record.goal === goalHash(criterion) ? record : { ...record, reds: [] };
+    return record.goal === goalHash(criterion) ? record : { ...record, reds: [], forms: [] };
   }
   const keep = (criterion: TypedNote, record: RunRecord): void => {
     if (!isReadOnly) keepRun(place, criterion, { ...record, goal: goalHash(criterion) });
@@ -77,9 +79,11 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
       cause: string,
     ): Promise<void> {
       if (isReadOnly) return;
-      const { reds = [], failedUnder = [] } = recordOf(criterion);
+      const { reds = [], forms = [], failedUnder = [] } = recordOf(criterion);
       // Without a snapshot, as on a full disk, the names and the counts are still worth keeping.
-      const tree = tests?.failures.length ? await today().catch(() => "none") : "none";
+      const tree = await today().catch(() => "none");
+      const checks = checksHash(scripture, criterion);
+      const all = [...forms.filter((form) => form.checks !== checks), { tree, head, checks }];
       const isCodeAtFault = failure !== undefined && exit !== NOT_FOUND;
       keep(criterion, {
         failure: `${cause}\n${tail}`.trim(),
@@ -88,11 +92,13 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
           ...new Set([...failedUnder, ...(isCodeAtFault ? [conditionsHash(criterion)] : [])]),
         ].slice(-MOST_FAILURES_KEPT),
         reds: tests ? withRedRun(reds, tests, { tree, head }) : reds,
+        forms: all.filter((_, at) => at === 0 || at >= all.length - LATEST_FORMS),
       });
     },
 
-    keepPass(criterion: TypedNote, { verdict, cause }: Conclusion & { verdict: Verdict }): void {
-      const { reds, failedUnder } = recordOf(criterion);
+    keepPass(criterion: TypedNote, conclusion: Conclusion & { verdict: Verdict }): void {
+      const { reds, failedUnder, forms: known } = recordOf(criterion);
+      const { verdict, cause, forms = known } = conclusion;
       const refused = isRefusal(verdict.verdict)
         ? {
             reds,
@@ -100,7 +106,7 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
             refusal: verdict.verdict === "hollow" ? { key: refusalKey(criterion), verdict } : undefined,
           }
         : {};
-      keep(criterion, { ...refused, failedUnder, steadied: conditionsHash(criterion) });
+      keep(criterion, { ...refused, forms, failedUnder, steadied: conditionsHash(criterion) });
       const code = codeHash(scripture, criterion);
       if (!isReadOnly && !listed.has(code)) keepProvenFiles(place, scripture, criterion);
       listed.add(code);

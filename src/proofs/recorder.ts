@@ -102,12 +102,15 @@ export function openRecorder(workspace: DiskWorkspace, session: VerifySession, o
           extraRuns,
         };
     }
-    const { verdict: found, cause } =
-      (depth !== "anew" && memory.refusalOf(criterion)) ||
-      (await examine(
-        { session, criterion, checks, command, runOn },
-        { run, depth, unsure, record: memory.recordOf(criterion) },
-      ));
+    const {
+      verdict: found,
+      cause,
+      forms,
+    } = (depth !== "anew" && memory.refusalOf(criterion)) ||
+    (await examine(
+      { session, criterion, checks, command, runOn },
+      { run, depth, unsure, record: memory.recordOf(criterion) },
+    ));
     const told = { cause, checks: checks.files, extraRuns };
     if (!found) return { result: "unproven", ...told };
     // In an arc that has closed, a test that no longer runs is a regression.
@@ -116,7 +119,7 @@ export function openRecorder(workspace: DiskWorkspace, session: VerifySession, o
     const doubts = found.doubts.map((doubt) => ({ ...doubt, text: maskSecrets(doubt.text) }));
     const verdict = memory.withFlaky(criterion, { ...found, doubts });
     const isMet = !isRefusal(verdict.verdict);
-    memory.keepPass(criterion, { verdict, cause });
+    memory.keepPass(criterion, { verdict, cause, forms });
     await write(criterion, isMet ? "met" : "open", verdict);
     return { result: isMet ? "met" : "unproven", proof: summarise(verdict), ...told };
   }

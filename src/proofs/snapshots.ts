@@ -36,7 +36,7 @@ const NO_SIDE_EFFECTS = [
 
 /** Trees that no commit holds, such as today's checks on the code at the start. They are named by git's ids. */
 export interface Snapshots {
-  /** The folder of their objects. The repository's own objects are only read. */
+  /** The folder of their objects. Only `commit` adds to the repository's own. */
   readonly objects: string;
   /** Runs git with the repository's settings and filters, and with these objects. */
   readonly git: (args: readonly string[], env?: Record<string, string>, input?: string) => Promise<string>;
@@ -52,6 +52,8 @@ export interface Snapshots {
   /** The files' texts, in order. A missing file has an empty one. */
   readonly texts: (entries: readonly (Entry | undefined)[]) => Promise<string[]>;
   readonly store: (text: string, mode: string) => Promise<Entry>;
+  /** Gives the repository a commit of a tree, on no branch, so that git can show it as it would a stash. */
+  readonly commit: (tree: string, parent: string | undefined, subject: string) => Promise<string>;
 }
 
 function dropOldObjects(objects: string): void {
@@ -125,5 +127,17 @@ export function openSnapshots(repo: Repo, folder: string): Snapshots {
       mode,
       blob: (await run(["hash-object", "-w", "--stdin"], {}, text)).trim(),
     }),
+    async commit(tree, parent, subject) {
+      const author = ["-c", "user.name=nw-kb", "-c", "user.email=nw-kb"];
+      const made = [...author, "commit-tree", "--no-gpg-sign", tree, ...(parent ? ["-p", parent] : [])];
+      const commit = (await run(made, {}, subject)).trim();
+      const pack = join(repo.commonDir, "objects", "pack", "pack");
+      await run(
+        ["pack-objects", "-q", "--revs", "--local", pack],
+        {},
+        `${commit}\n${parent ? `^${parent}\n` : ""}`,
+      );
+      return commit;
+    },
   };
 }

@@ -13,11 +13,19 @@ import { isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
 
 // What `verify` saw in this worktree. It stays out of the notes: output may hold secrets, and differs from run to run.
 
-/** A run in which tests failed. */
-export interface RedRun {
-  /** The snapshot that it ran on, and the commit that was HEAD. */
+/** The snapshot that a run was made on, and the commit that was HEAD. */
+export interface RunSnapshot {
   readonly tree: string;
   readonly head?: string;
+}
+
+/** A form of the checks that has failed, which no commit may hold. `checks` is its hash. */
+export interface FailedForm extends RunSnapshot {
+  readonly checks?: string;
+}
+
+/** A run in which tests failed. */
+export interface RedRun extends RunSnapshot {
   readonly failing: readonly string[];
   /** How many tests would have passed, had the failing ones. */
   readonly due: number;
@@ -35,6 +43,8 @@ export interface RunRecord {
   readonly steadied?: string;
   /** The tests that have failed since it was last met, for the `run` and the amendments that `goal` stands for. */
   readonly reds?: readonly RedRun[];
+  /** Those that have yet to pass on later code, for the same `goal`. */
+  readonly forms?: readonly FailedForm[];
   readonly goal?: string;
   /** A verdict of hollow, which holds while nothing that `key` stands for changes. */
   readonly refusal?: { readonly key: string; readonly verdict: Verdict };
