@@ -125,7 +125,8 @@ export async function lastSquashed(
   async function patchIds(end: string, parent = ""): Promise<string[][]> {
     const commits = await git(root, ["rev-list", `-${MOST_COMMITS}`, `${base}..${end}`]);
     const input = commits.replaceAll("\n", `${parent && ` ${parent}`}\n`);
-    const patches = await git(root, ["diff-tree", "--stdin", "-p", "--full-index"], { input });
+    // A squash merges with changes as near as the next line but one.
+    const patches = await git(root, ["diff-tree", "--stdin", "-p", "-U1", "--full-index"], { input });
     const ids = await git(root, ["patch-id", "--stable"], { input: patches });
     return ids.split("\n").map((line) => line.split(" "));
   }

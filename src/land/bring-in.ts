@@ -117,6 +117,13 @@ export async function carryOn(workspace: DiskWorkspace, step: GitStep, complaint
 
 const REBASE = ["-c", "rebase.updateRefs=false", "rebase", "-q", "--merge", "--no-autosquash"];
 
+/**
+ * A commit with the files of `main`, which also descends from the work that it has squashed. A merge of `main` itself
+ * would start from before that work, and so conflict with later changes to it, or undo them.
+ */
+const withParent = async (root: string, main: string, squashed: string, subject: string): Promise<string> =>
+  (await git(root, ["commit-tree", `${main}^{tree}`, "-p", main, "-p", squashed, "-m", subject])).trim();
+
 /** Leaves HEAD on a commit that holds `main`, or refuses with the conflict left to resolve. */
 export async function bringIn(
   workspace: DiskWorkspace,
@@ -133,11 +140,15 @@ export async function bringIn(
     );
   // A rebase would drop the branch's merges, and with them the conflicts that were resolved there.
   const hasMerges = (await git(root, ["rev-list", "-1", "--merges", `${main}..HEAD`])) !== "";
+  const tip = await requireCommit(root, "HEAD");
   if (workspace.config.land.method === "merge" || hasMerges) {
-    const complaint = await step(root, "merge", "-q", "--ff", "-m", `Merge branch '${branch}'`, main);
+    const squashed = await lastSquashed(root, base, tip, main);
+    const other = squashed
+      ? await withParent(root, main, squashed, `Record what ${branch} has squashed`)
+      : main;
+    const complaint = await step(root, "merge", "-q", "--ff", "-m", `Merge branch '${branch}'`, other);
     return complaint ? carryOn(workspace, step, complaint) : undefined;
   }
-  const tip = await requireCommit(root, "HEAD");
   let complaint = await step(root, ...REBASE, main);
   // Commits that a pull request has squashed conflict with their own result, so they are left out.
   const squashed = complaint && (await lastSquashed(root, base, tip, main));

@@ -170,6 +170,33 @@ test("an agent goes on after its pull requests were squashed, while its clone's 
   expect(ada.kb("digest")).not.toContain("to land");
 });
 
+test.each([
+  ["changes it again", (ada) => ada.replace("list.txt", "ada 2", "ada 3"), "host\nb\nada 3\n"],
+  ["takes it back", (ada) => ada.replace("list.txt", "ada 2", "c"), "host\nb\nc\n"],
+])("with `method: merge`, an agent whose work was squashed %s", (_, edit, expected) => {
+  const { clone } = pushedProject({
+    "list.txt": "a\nb\nc\n",
+    "vault/nw-kb.yaml": "version: 1\nland:\n  method: merge\n",
+  });
+  const [ada, host] = [clone("ada"), clone("host", { joins: false })];
+  ada.git("switch", "-qc", "ada");
+  for (const line of ["ada 1", "ada 2"]) {
+    ada.write({ "list.txt": `a\nb\n${line}\n` });
+    ada.commit(line);
+  }
+  ada.git("push", "-q", "origin", "ada");
+  host.replace("list.txt", "a", "host");
+  host.commit("Change a line nearby");
+  host.git("fetch", "-q");
+  host.git("merge", "-q", "--squash", "origin/ada");
+  host.commit("Squash");
+  host.git("push", "-q");
+  edit(ada);
+  ada.commit();
+  ada.kb("land");
+  expect(ada.git("show", "origin/main:list.txt")).toBe(expected.trim());
+});
+
 test("a long question travels too, and so does one outside its folder", () => {
   const { clone } = pushedProject();
   const [ada, laptop] = [clone("ada"), clone("laptop")];
