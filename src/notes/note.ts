@@ -163,7 +163,9 @@ export interface StandIn {
   readonly path: string;
   /** As `typeOf` gives it. */
   readonly type: string;
-  /** Called whenever more than those two is asked for. */
+  /** False only if none of its properties can point at a file with this `nameKey`. */
+  mayPointAt(key: string): boolean;
+  /** Called whenever anything else is asked for. */
   read(): Note;
 }
 
@@ -182,7 +184,7 @@ const ON_DEMAND: ProxyHandler<StandIn> = {
 
 export const deferredNote = (standIn: StandIn): Note => new Proxy(standIn, ON_DEMAND) as unknown as Note;
 
-const standInOf = (note: Facts): StandIn | undefined => (note as { [STAND_IN]?: StandIn })[STAND_IN];
+export const standInOf = (note: Facts): StandIn | undefined => (note as { [STAND_IN]?: StandIn })[STAND_IN];
 
 /** The `type` property as it is written, or "". Asking fetches nothing. */
 export const typeOf = (note: Facts): string =>

@@ -35,6 +35,12 @@ export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+/** What a file and every target that reaches it have in common: the name, in any letter case and without extensions. */
+export const nameKey = remembered((path) =>
+  // In capitals, since a small Greek sigma has two forms, which depend on what follows it.
+  foldName(nameOf(path)).replace(/\..*/s, "").trim().toUpperCase(),
+);
+
 /** Where a path leads from the folder of `from`. It starts with `..` when it leaves the root. */
 export function follow(target: string, from: string): string {
   const segments: string[] = [];

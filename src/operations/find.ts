@@ -24,9 +24,9 @@ function noSuch(what: string, name: string, ids: readonly string[]): Failure {
 
 /** The typed note that has this alias, such as the id that it had in another tool. */
 export function withAlias(scripture: BareScripture, name: string): string | undefined {
-  const found = scripture.typed.filter(({ note }) =>
-    textsOf(propertyOf(note, "aliases")).map(fold).includes(fold(name)),
-  );
+  const found = scripture
+    .typed()
+    .filter(({ note }) => textsOf(propertyOf(note, "aliases")).map(fold).includes(fold(name)));
   if (found.length > 1) throw new Failure(`"${name}" is an alias of ${someIds(found, 6)}. Name one of them.`);
   return found[0]?.path;
 }

@@ -103,7 +103,9 @@ const vaultOf = (line: Loaded): LineVault => ({
 async function renamedIn(treeReader: TreeReader, main: LoadedLine, line: Loaded): Promise<string[]> {
   const { repo, prefix } = treeReader.place;
   const [{ typed, tree }, { after }] = [main.change.after, line.change];
-  const missing = typed.map(({ path }) => path).filter((path) => !after.noteAt(path));
+  const missing = typed()
+    .map(({ path }) => path)
+    .filter((path) => !after.noteAt(path));
   if (!missing.some((path) => line.place ?? line.touched.has(path))) return [];
   const fork = await treeAt(repo, await forkOf(main.place, line));
   const gone = missing.filter((path) => tree?.blob(prefix + path) === fork.blob(prefix + path));

@@ -83,7 +83,7 @@ export const codeMissing: Rule = {
     const [old, now] = [before?.tree, after.tree];
     const deleted = [...touched].filter((path) => old?.blob(path) && !now?.blob(path)).sort();
     if (!now || deleted.length === 0) return;
-    for (const note of after.typed)
+    for (const note of after.typed())
       yield* missing(
         note,
         (glob) => hasMatch(deleted, glob) && !hasMatch(now.paths(), glob) && isAhead(after, note, glob),

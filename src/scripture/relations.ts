@@ -1,12 +1,15 @@
 import { addTo } from "../notes/group.ts";
 import { derived, remembered } from "../notes/remember.ts";
-import { linkTarget } from "../notes/resolve.ts";
+import { type Facts, textsOf } from "../notes/note.ts";
+import { linkTarget, nameKey, type Resolver } from "../notes/resolve.ts";
 import type { TypeName } from "./default-schema.ts";
 import { keysOfKind, splitList, writtenValues } from "./properties.ts";
 import type { BareScripture, Scripture, TypedNote } from "./scripture.ts";
 
 /** All that following a relation takes. */
-export type NoteFinder = Pick<Scripture, "resolver" | "withId" | "typedAt">;
+export type NoteFinder = Pick<Scripture, "withId" | "typedAt"> & {
+  readonly resolver: () => Pick<Resolver, "resolve">;
+};
 
 /** One value of a relation. */
 export interface Reference {
@@ -27,7 +30,12 @@ const looksLikeId = (name: string): boolean =>
   /^(?=.*\p{L})[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+$/u.test(name);
 
 /** The references in one text of a relation. */
-export function readValue(scripture: NoteFinder, from: TypedNote, text: string, prose: boolean): Reference[] {
+export function readValue(
+  scripture: NoteFinder,
+  from: Pick<TypedNote, "path">,
+  text: string,
+  prose: boolean,
+): Reference[] {
   const resolve = (name: string): string | undefined => scripture.resolver().resolve(name, from.path);
   const byId = (name: string): string | undefined => scripture.withId(name)?.path ?? resolve(name);
   const targets = wholeLinkTargets(text);
@@ -41,6 +49,18 @@ export function readValue(scripture: NoteFinder, from: TypedNote, text: string, 
     const first = scripture.withId(name.replace(/[:;.]?\s.*/s, ""));
     return first ? { name: first.id, path: first.path, bare: true } : [];
   });
+}
+
+/**
+ * The `nameKey` of each file that a note's properties could point at, under any schema and in any vault. Where
+ * nothing is found, reading a value tries every name that it can try.
+ */
+export function keysPointedAt({ frontmatter }: Facts): Set<string> {
+  const keys = new Set<string>();
+  const tried = (name: string): undefined => void keys.add(nameKey(name));
+  const nowhere: NoteFinder = { withId: tried, typedAt: tried, resolver: () => ({ resolve: tried }) };
+  for (const text of textsOf(Object.values(frontmatter))) readValue(nowhere, { path: "" }, text, true);
+  return keys;
 }
 
 export function referencesOf(scripture: NoteFinder, note: TypedNote, key: string): Reference[] {
@@ -69,24 +89,44 @@ export function related(scripture: NoteFinder, note: TypedNote, key: string): Ty
 export const relationKeys = ({ schema }: Pick<TypedNote, "schema">): readonly string[] =>
   keysOfKind(schema, "relation");
 
-/** Kept with the typed notes, which two scriptures share when only the code differs. */
-const inverses = derived<BareScripture["typed"], Map<string, Map<string, TypedNote[]>>>(() => new Map());
+/** A relation is followed backwards by a search for so many targets. After that, it is quicker to invert it whole. */
+const MOST_SEARCHES = 50;
+
+interface Inverse {
+  readonly byTarget: Map<string, TypedNote[]>;
+  isWhole?: true;
+}
+
+/** By type and key. Kept with the typed notes, which two scriptures share when only the code differs. */
+const inverses = derived<BareScripture["typed"], (relation: string) => Inverse>(() =>
+  remembered(() => ({ byTarget: new Map() })),
+);
 
 /** The notes of a type whose relation `key` points to this one. */
 export function referrers<Name extends string>(
   scripture: BareScripture,
-  target: TypedNote,
+  { path }: TypedNote,
   type: TypeName<Name>,
   key: string,
 ): TypedNote[] {
-  const known = inverses(scripture.typed);
-  let inverse = known.get(`${type}.${key}`);
-  if (!inverse) {
-    known.set(`${type}.${key}`, (inverse = new Map<string, TypedNote[]>()));
-    for (const from of scripture.ofType<string>(type))
-      for (const { path } of related(scripture, from, key)) addTo(inverse, path, from);
+  const inverse = inverses(scripture.typed)(`${type}.${key}`);
+  const { byTarget } = inverse;
+  if (!inverse.isWhole && !byTarget.has(path)) {
+    const all = scripture.ofType<string>(type);
+    const name = nameKey(path);
+    // A link with an empty target leads to the note that holds it.
+    const candidates = all.filter((from) => from.mayPointAt(name) || from.path === path);
+    if (byTarget.size < MOST_SEARCHES && candidates.length < all.length) {
+      const points = (from: TypedNote) => related(scripture, from, key).some((one) => one.path === path);
+      byTarget.set(path, candidates.filter(points));
+    } else {
+      inverse.isWhole = true;
+      byTarget.clear();
+      for (const from of all)
+        for (const one of related(scripture, from, key)) addTo(byTarget, one.path, from);
+    }
   }
-  return inverse.get(target.path)?.slice() ?? [];
+  return byTarget.get(path)?.slice() ?? [];
 }
 
 /** The criteria of an arc that are notes of their own. `criteriaOf` adds its checkboxes. */

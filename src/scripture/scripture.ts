@@ -1,5 +1,5 @@
 import { groupBy, keyBy } from "../notes/group.ts";
-import { fetched, idOf, type Note, titleOf, typeOf } from "../notes/note.ts";
+import { fetched, idOf, type Note, type StandIn, standInOf, titleOf, typeOf } from "../notes/note.ts";
 import { derived, once, remembered } from "../notes/remember.ts";
 import { createResolver, type Resolver } from "../notes/resolve.ts";
 import type { Config } from "./config/config.ts";
@@ -41,6 +41,7 @@ export class TypedNote {
   readonly path: string;
   #id?: string;
   #note?: Note;
+  readonly #standIn?: StandIn;
 
   constructor(
     /** The schema's name for the type, whatever the note calls it. */
@@ -49,6 +50,7 @@ export class TypedNote {
     private readonly source: Note,
   ) {
     this.path = source.path;
+    this.#standIn = standInOf(source);
   }
 
   get id(): string {
@@ -63,6 +65,11 @@ export class TypedNote {
     return titleOf(this.note);
   }
 
+  /** False only if none of its properties can point at a file with this `nameKey`. Asking fetches nothing. */
+  mayPointAt(key: string): boolean {
+    return this.#standIn?.mayPointAt(key) ?? true;
+  }
+
   /** The same note with other facts. */
   with(note: Note): TypedNote {
     return new TypedNote(this.type, this.schema, note);
@@ -74,7 +81,7 @@ export interface Scripture extends Sources {
   /** Undefined only outside git. */
   readonly tree: CodeTree | undefined;
   /** In order of path. */
-  readonly typed: readonly TypedNote[];
+  readonly typed: () => readonly TypedNote[];
   readonly ofType: <Name extends string>(type: TypeName<Name>) => readonly TypedNote[];
   readonly noteAt: (path: string) => Note | undefined;
   readonly typedAt: (path: string) => TypedNote | undefined;
@@ -99,36 +106,44 @@ export const vaultPathOf = ({ prefix }: Pick<Sources, "prefix">, path: string): 
 /** By code unit, so that no result depends on the machine's locale. */
 export const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
+/** The schema's name for a type as a note writes it. */
+const typeNamedIn = derived((types: Schema) =>
+  remembered((written) => (canonical(types, written) ?? "") as NoteType | ""),
+);
+
 /** Remembered, since two states of a vault share most of their notes. */
-const typedUnder = derived((types: Schema) => {
-  const typeNamed = remembered((written) => canonical(types, written) as NoteType | undefined);
-  return derived((note: Note): TypedNote | undefined => {
-    const type = typeNamed(typeOf(note));
+const typedUnder = derived((types: Schema) =>
+  derived((note: Note): TypedNote | undefined => {
+    const type = typeNamedIn(types)(typeOf(note));
     const schema = type && types[type];
     return schema ? new TypedNote(type, schema, note) : undefined;
-  });
-});
+  }),
+);
 
-export const typedNote = ({ schema }: Config, note: Note): TypedNote | undefined =>
-  typeOf(note) ? typedUnder(schema)(note) : undefined;
+export const typedNote = ({ schema }: Config, note: Note | undefined): TypedNote | undefined =>
+  note && typeOf(note) ? typedUnder(schema)(note) : undefined;
 
+/** Each part is made when it is first used, since most commands look at few types of note. */
 export function buildScripture(sources: Sources): Scripture {
-  const typed = sources.notes
-    .map((note) => typedNote(sources.config, note))
-    .filter((note) => note !== undefined)
-    .sort((a, b) => compare(a.path, b.path));
-  const types = groupBy(typed, ({ type }): string => type);
-  const notes = once(() => keyBy(sources.notes, ({ path }) => path));
-  const paths = once(() => keyBy(typed, ({ path }) => path));
-  const ids = once(() => keyBy(typed.toReversed(), ({ id }) => fold(id)));
+  const { config, notes } = sources;
+  const typeNamed = typeNamedIn(config.schema);
+  const typedAmong = (some: readonly Note[] = []): TypedNote[] =>
+    some
+      .map((note) => typedNote(config, note))
+      .filter((note) => note !== undefined)
+      .sort((a, b) => compare(a.path, b.path));
+  const typed = once(() => typedAmong(notes));
+  const byType = once(() => groupBy(notes, (note): string => typeNamed(typeOf(note))));
+  const byPath = once(() => keyBy(notes, ({ path }) => path));
+  const byId = once(() => keyBy(typed().toReversed(), ({ id }) => fold(id)));
   return {
     ...sources,
     tree: sources.tree,
     typed,
-    ofType: (type) => types.get(type) ?? [],
-    noteAt: (path) => notes().get(path),
-    typedAt: (path) => paths().get(path),
-    withId: (id) => ids().get(fold(id)),
+    ofType: remembered((type) => typedAmong(byType().get(type))),
+    noteAt: (path) => byPath().get(path),
+    typedAt: (path) => typedNote(config, byPath().get(path)),
+    withId: (id) => byId().get(fold(id)),
     resolver: once(() => createResolver(sources.files)),
   };
 }

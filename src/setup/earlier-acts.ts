@@ -30,7 +30,7 @@ export async function listEarlierActs(place: Place): Promise<string[]> {
   const workspace = await openIndexedWorkspace(place);
   const { scripture } = (await readAllWork(workspace, await workspace.index())).present;
   const userName = (place.repo && (await gitValue(place.vault, ["config", "user.name"]))) ?? "";
-  const records = scripture.typed.flatMap((note) => {
+  const records = scripture.typed().flatMap((note) => {
     const act = names(note, "decided-by", userName) ? settlementOf(scripture, note) : actOf(scripture, note);
     return act && !valueOf(note, CONFIRMATION) && !isUnconfirmed(scripture, note)
       ? `${recordOf(scripture, note, act)}\n`

@@ -42,9 +42,9 @@ export function saveFacts(cache: CacheDatabase, byKey: ReadonlyMap<string, Facts
 
 /** Deletes the oldest facts, if there are many that neither the working tree nor `wanted` needs. */
 export function pruneFacts(cache: CacheDatabase, wanted: readonly BlobAt[]): boolean {
-  // The listing's `typed` has a byte for each note of the working tree.
+  // The listing's `stamps` has four bytes for each note of the working tree.
   const sql =
-    "SELECT (SELECT count(*) FROM facts) - ifnull((SELECT length(bytes) FROM saved WHERE name = 'typed'), 0)";
+    "SELECT (SELECT count(*) FROM facts) - ifnull((SELECT length(bytes) / 4 FROM saved WHERE name = 'stamps'), 0)";
   const surplus = cache.read((database) => database.json<number>(sql)) ?? 0;
   if (surplus <= wanted.length + 2 * SPARE) return false;
   cache.write((database) => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Note, typeOf } from "../notes/note.ts";
+import type { Note } from "../notes/note.ts";
+import { derived } from "../notes/remember.ts";
 import type { BlobAt, NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import type { Config } from "../scripture/config/config.ts";
@@ -10,6 +11,7 @@ import {
   carriedOver,
   entriesGone,
   entryAt,
+  ListedNote,
   type Listing,
   NO_LISTING,
   readListing,
@@ -34,13 +36,13 @@ export interface NoteIndex extends NoteCache {
   /** Looks at the disk again. True if a file came, went or changed. */
   refresh(): Promise<boolean>;
   /** Every file that a link can lead to. */
-  files(): string[];
+  files(): readonly string[];
   /** Every note, and every folder in which one would be found, with its stamp. The root is "". */
   stamps(): { paths: string[]; stamps: number[] };
   /** All notes but those that the settings ignore. */
   notes(): Note[];
   /** Those of them with a `type` property. */
-  typedNotes(): Note[];
+  typedNotes(): readonly Note[];
   noteAt(path: string): Note | undefined;
   close(): void;
 
@@ -86,7 +88,7 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
         return file.blob === blob ? [] : [file];
       });
       const notes = noteCache.learn(changed);
-      changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, typeOf(notes[nth] as Note) !== ""));
+      changed.forEach(({ at, blob }, nth) => setEntry(next, at, blob, notes[nth] as Note));
       if (doubtful.length > BATCH) progress?.(Math.min(done, doubtful.length), doubtful.length);
     }
   }
@@ -122,11 +124,17 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     };
   }
 
-  const notesIn = (places: number[]): Note[] =>
-    noteCache.notesOf(
-      places.map((at) => entryAt(listing, at)).sort((a, b) => (a.path < b.path ? -1 : 1)),
-      true,
+  const notesIn = (now: Listing, places: number[]): Note[] =>
+    noteCache.standIns(
+      places.map((at) => new ListedNote(now, at)).sort((a, b) => (a.path < b.path ? -1 : 1)),
     );
+  const files = derived((now: Listing) => now.paths.concat(otherPaths(now.tree)).sort());
+  const typedNotes = derived((now: Listing) =>
+    notesIn(
+      now,
+      shown(now).filter((at) => now.types[at]),
+    ),
+  );
 
   await refresh();
   return {
@@ -138,14 +146,18 @@ export async function openIndex(place: Place, config: Config, progress?: Progres
     notesOf: noteCache.notesOf,
     parser: noteCache.parser,
     notesAt: (...call) => noteCache.notesAt(...call),
-    files: () => listing.paths.concat(otherPaths(listing.tree)).sort(),
+    files: () => files(listing),
     stamps: () => ({
       paths: listing.tree.folders.map(({ path }) => path).concat(listing.paths),
       stamps: listing.tree.folders.map(({ stamp }) => stamp).concat(Array.from(listing.stamps)),
     }),
-    notes: () => notesIn(shown(listing)),
-    typedNotes: () => notesIn(shown(listing).filter((at) => listing.typed[at])),
-    noteAt: (path) => notesIn([listing.paths.indexOf(path)].filter((at) => at >= 0))[0],
+    notes: () => notesIn(listing, shown(listing)),
+    typedNotes: () => typedNotes(listing),
+    noteAt: (path) =>
+      notesIn(
+        listing,
+        [listing.paths.indexOf(path)].filter((at) => at >= 0),
+      )[0],
     fullText: (tables) => (fullText ??= openCacheDatabase(place, "text", tables, 120_000)),
     close() {
       noteCache.database.close();

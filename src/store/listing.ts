@@ -1,3 +1,6 @@
+import { type Facts, typeOf } from "../notes/note.ts";
+import { remembered } from "../notes/remember.ts";
+import { keysPointedAt } from "../scripture/relations.ts";
 import type { BlobAt } from "../workspace/note-cache.ts";
 import type { Database } from "./database.ts";
 import { notePaths, type Tree } from "./folders.ts";
@@ -12,17 +15,29 @@ export interface Listing {
   readonly blobs: Buffer;
   /** A number that stands for a note's path and text. */
   readonly marks: Float64Array;
-  /** 1 for a note with a `type` property. */
-  readonly typed: Uint8Array;
+  /** As `typeOf` gives them. */
+  readonly types: string[];
+  /** For each typed note, a Bloom filter of the files that its properties may point at. */
+  readonly pointers: Uint8Array;
 }
 
 const BLOB = 40;
 
+/** The bytes of a note's filter. With a dozen names in it, about one other name in a thousand passes. */
+const FILTER = 32;
+
 function blank(tree: Tree): Listing {
   const paths = notePaths(tree);
   const { length } = paths;
-  const [stamps, marks, typed] = [new Int32Array(length), new Float64Array(length), new Uint8Array(length)];
-  return { tree, paths, stamps, marks, typed, blobs: Buffer.alloc(length * BLOB) };
+  return {
+    tree,
+    paths,
+    stamps: new Int32Array(length),
+    blobs: Buffer.alloc(length * BLOB),
+    marks: new Float64Array(length),
+    types: paths.map(() => ""),
+    pointers: new Uint8Array(length * FILTER),
+  };
 }
 
 export const NO_LISTING = blank({ folders: [], ignored: [], rules: [] });
@@ -42,17 +57,53 @@ function markOf(text: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
-export function setEntry(listing: Listing, at: number, blob: string, isTyped: boolean): void {
+/** The four bits of a filter that stand for a name. */
+const bitsOf = remembered((key) => [0, 8, 16, 24].map((shift) => (markOf(`${key}\n`) >>> shift) & 255));
+
+export function setEntry(listing: Listing, at: number, blob: string, facts: Facts): void {
   listing.blobs.write(blob.padEnd(BLOB), at * BLOB, BLOB, "latin1");
   listing.marks[at] = markOf(blob + (listing.paths[at] as string));
-  listing.typed[at] = Number(isTyped);
+  listing.types[at] = typeOf(facts);
+  const filter = listing.pointers.subarray(at * FILTER, (at + 1) * FILTER).fill(0);
+  for (const key of typeOf(facts) ? keysPointedAt(facts) : [])
+    for (const bit of bitsOf(key)) (filter[bit >> 3] as number) |= 1 << (bit & 7);
+}
+
+/** A note of the working tree, with all that is known of it without its facts. */
+export class ListedNote implements BlobAt {
+  readonly path: string;
+  readonly type: string;
+
+  constructor(
+    private readonly listing: Listing,
+    private readonly at: number,
+  ) {
+    this.path = listing.paths[at] as string;
+    this.type = listing.types[at] as string;
+  }
+
+  get blob(): string {
+    return entryAt(this.listing, this.at).blob;
+  }
+
+  mayPointAt(key: string): boolean {
+    const [{ pointers }, start] = [this.listing, this.at * FILTER];
+    return bitsOf(key).every((bit) => (pointers[start + (bit >> 3)] as number) & (1 << (bit & 7)));
+  }
 }
 
 /** A listing of a newer tree, to be written to. Notes that are still there keep what was known of them. */
 export function carriedOver(old: Listing, tree: Tree): Listing {
   if (tree === old.tree) {
-    const [stamps, marks, typed] = [old.stamps.slice(), old.marks.slice(), old.typed.slice()];
-    return { ...old, stamps, marks, typed, blobs: Buffer.from(old.blobs) };
+    const { stamps, blobs, marks, types, pointers } = old;
+    return {
+      ...old,
+      stamps: stamps.slice(),
+      blobs: Buffer.from(blobs),
+      marks: marks.slice(),
+      types: types.slice(),
+      pointers: pointers.slice(),
+    };
   }
   const listing = blank(tree);
   const places = placesAmong(listing.paths, old.paths);
@@ -62,10 +113,11 @@ export function carriedOver(old: Listing, tree: Tree): Listing {
     length = 1;
     if (from < 0) continue;
     while (places[to + length] === from + length) length++;
-    for (const list of ["stamps", "marks", "typed"] as const) {
-      listing[list].set(old[list].subarray(from, from + length), to);
+    for (const list of ["stamps", "blobs", "marks", "pointers"] as const) {
+      const width = old[list].length / old.paths.length;
+      listing[list].set(old[list].subarray(from * width, (from + length) * width), to * width);
     }
-    old.blobs.copy(listing.blobs, to * BLOB, from * BLOB, (from + length) * BLOB);
+    for (let nth = 0; nth < length; nth++) listing.types[to + nth] = old.types[from + nth] as string;
   }
   return listing;
 }
@@ -80,19 +132,24 @@ export function entriesGone(old: Listing, now: Listing): BlobAt[] {
 }
 
 export function readListing(database: Database): Listing {
-  const tree = database.json<Tree>("SELECT bytes FROM saved WHERE name = 'tree'");
-  if (!tree) return NO_LISTING;
+  const saved = database.json<Pick<Listing, "tree" | "types">>(
+    "SELECT bytes FROM saved WHERE name = 'texts'",
+  );
+  if (!saved) return NO_LISTING;
   const bytes = (name: string) => savedBytes(database, name) as ArrayBuffer;
   return {
-    tree,
-    paths: notePaths(tree),
+    ...saved,
+    paths: notePaths(saved.tree),
     stamps: new Int32Array(bytes("stamps")),
     blobs: Buffer.from(bytes("blobs")),
     marks: new Float64Array(bytes("marks")),
-    typed: new Uint8Array(bytes("typed")),
+    pointers: new Uint8Array(bytes("pointers")),
   };
 }
 
-export function saveListing(database: Database, { tree, stamps, blobs, marks, typed }: Listing): void {
-  save(database, { tree: Buffer.from(JSON.stringify(tree)), stamps, blobs, marks, typed });
+export function saveListing(
+  database: Database,
+  { tree, types, stamps, blobs, marks, pointers }: Listing,
+): void {
+  save(database, { texts: Buffer.from(JSON.stringify({ tree, types })), stamps, blobs, marks, pointers });
 }

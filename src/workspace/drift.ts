@@ -217,7 +217,7 @@ export async function ledgerDrifts(
     .ofType("ledger")
     .map((ledger) => [ledger.path, writtenValues(ledger, "code"), namesCitedBy(scripture, ledger)]);
   // A typed note is not code, even where a ledger's globs reach into the vault.
-  const typed = scripture.typed.map(({ path }) => place.prefix + path);
+  const typed = scripture.typed().map(({ path }) => place.prefix + path);
   const notCode = scripture.ofType("ledger").map((ledger) => matchSorted(typed, valuesOf(ledger, "code")));
   const key = [ledgers, notCode, await overrides];
   const cache = openCache<DriftsAtHead>(place, "drifts", key);

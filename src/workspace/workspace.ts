@@ -6,7 +6,7 @@ import type { LoadOptions, Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
-import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { buildScripture, type CodeTree, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import { existsIn, withAbsentNotes } from "./absent-files.ts";
 import { largeFileCache } from "./cache.ts";
 import type { WorkingCode } from "./code.ts";
@@ -22,9 +22,9 @@ import { worktreesOf } from "./worktrees.ts";
 /** The working tree's notes: from the index in the CLI, from Obsidian's cache in the plugin. */
 export interface WorkingNotes extends NoteCache {
   refresh(): Promise<unknown>;
-  files(): string[];
+  files(): readonly string[];
   notes(): Note[];
-  typedNotes(): Note[];
+  typedNotes(): readonly Note[];
   /** The text that a note was read from, where that is at hand. */
   text?(path: string): string | undefined;
 }
@@ -46,6 +46,29 @@ export interface DiskWorkspace extends Workspace {
   readonly forget: () => void;
 }
 
+/** The vault as these notes show it. With `typedOnly`, the notes that have no `type` are left out. */
+export function workingScripture(
+  place: Place,
+  config: Config,
+  notes: WorkingNotes,
+  typedOnly = false,
+  tree?: CodeTree,
+): Scripture {
+  return buildScripture({
+    config,
+    prefix: place.prefix,
+    files: notes.files(),
+    notes: typedOnly ? notes.typedNotes() : notes.notes(),
+    text: (path) => notes.text?.(path) ?? readNote(place, path),
+    // A sparse checkout, or a submodule that was not fetched, lacks files that the repository has.
+    exists: (path) => {
+      const onDisk = existsOnDisk(place, path);
+      return onDisk === false && tree ? existsIn(tree, place.prefix, path) : onDisk;
+    },
+    tree,
+  });
+}
+
 /** One look at the working tree. Git is set going before the notes are read, so that the two work side by side. */
 function look(place: Place, config: Config, workingNotes: () => Promise<WorkingNotes>) {
   // A plain folder's notes need no code, and its repository may be anyone's.
@@ -62,19 +85,7 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
 
   async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
     const [code, notes] = await Promise.all([noCode ? undefined : diff(), workingNotes()]);
-    const working = buildScripture({
-      config,
-      prefix: place.prefix,
-      files: notes.files(),
-      notes: typedOnly ? notes.typedNotes() : notes.notes(),
-      text: (path) => notes.text?.(path) ?? readNote(place, path),
-      // A sparse checkout, or a submodule that was not fetched, lacks files that the repository has.
-      exists: (path) => {
-        const onDisk = existsOnDisk(place, path);
-        return onDisk === false && code ? existsIn(code.to, place.prefix, path) : onDisk;
-      },
-      tree: code?.to,
-    });
+    const working = workingScripture(place, config, notes, typedOnly, code?.to);
     return code && inGit(place) ? withAbsentNotes(place, notes, working, code.to) : working;
   }
 

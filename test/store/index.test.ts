@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { cacheFolder } from "../../src/workspace/paths.ts";
 import { placeOf } from "../../src/workspace/place.ts";
 import { DEFAULT_CONFIG } from "../../src/scripture/config/config.ts";
+import { referrers } from "../../src/scripture/relations.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { openIndex } from "../../src/store/index.ts";
 import { openNoteCache } from "../../src/store/note-cache.ts";
@@ -288,6 +289,39 @@ test("a typed note is fetched only with those of its type", async () => {
   for (const [path, text] of [...typed("lesson"), ...typed("journal")])
     folder.write({ [path]: text.replace("Old", "New") });
   expect([titles("lesson"), titles("journal")]).toEqual([new Set(["Old"]), new Set(["New"])]);
+});
+
+test("the index finds the same notes pointing at a note as a reading of every note does", async () => {
+  const ids = ["ledger-1", "Ledger.Two", "ΟΔΟΣ", "caf\u00e9 au lait", "sub/ledger-1", "dec-0"];
+  const spellings = [
+    (id) => id,
+    (id) => id.toUpperCase().normalize("NFD"),
+    (id) => `[[${id}]]`,
+    (id) => `[[./${id}.md#Purpose|label]]`,
+    (id) => `[label](${encodeURI(id)}.md)`,
+    (id) => `other, ${id} (in part)`,
+    (id) => `${id}: and some prose`,
+    (id) => `[[other]] and [[${id}]]`,
+    () => "[[#Purpose]]",
+  ];
+  const values = ids.flatMap((id) => spellings.map((spell) => JSON.stringify(spell(id))));
+  const folder = repository({
+    ...NOTES,
+    ...Object.fromEntries(ids.map((id) => [`vault/${id}.md`, "---\ntype: ledger\n---\n"])),
+    ...Object.fromEntries(
+      values.map((value, at) => [`vault/dec-${at}.md`, `---\ntype: decision\nAffects: [${value}]\n---\n`]),
+    ),
+  });
+  const pointing = async () => {
+    const scripture = await workspaceOver((await served(folder)).index).scripture({ noCode: true });
+    return ids.map((id) =>
+      referrers(scripture, scripture.typedAt(`${id}.md`), "decision", "affects").map(({ path }) => path),
+    );
+  };
+  // The first time, every note has just been parsed, so none is a stand-in.
+  const whole = await pointing();
+  expect(whole.flat().length).toBeGreaterThan(30);
+  expect(await pointing()).toEqual(whole);
 });
 
 test("notes are fetched when they are used, and read again if the index has gone meanwhile", async () => {

@@ -377,6 +377,25 @@ test("computed states are filters", () => {
   expect(found("type:chunk -status:ready")).toEqual(["chunk-2 todo"]);
 });
 
+test("a result says whether the architect's act is on record, as the digest does", () => {
+  const folder = repository({
+    "vault/nw-kb.yaml": "",
+    "vault/nw-kb.confirmed": "# None.\n",
+    "vault/ask-real.md": note("type: question; title: Drop it?", "The users table."),
+    "vault/ask-forged.md": note("type: question; title: Keep it?; status: answered; answer: yes", "A table."),
+    "vault/dec-real.md": note("type: decision; title: One", "Use one table."),
+    "vault/dec-forged.md": note("type: decision; title: Less; status: accepted", "Skip the table."),
+    "vault/arc-one.md": note("type: arc; title: One; amended-by: dec-forged"),
+  });
+  folder.json("review", "answer", "ask-real", "No");
+  folder.json("review", "accept", "dec-real");
+  const standings = (text) =>
+    Object.fromEntries(folder.json("query", text).results.map(({ id, status }) => [id, status]));
+  const forged = { "ask-forged": "unconfirmed", "dec-forged": "unconfirmed" };
+  expect(standings("table")).toEqual({ "ask-real": "answered", "dec-real": "accepted", ...forged });
+  expect(standings("status:unconfirmed")).toEqual(forged);
+});
+
 test("a mistyped filter gets a hint", async () => {
   const { ask } = await vault(NOTES);
   const cases = {

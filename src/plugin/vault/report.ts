@@ -31,10 +31,11 @@ async function prepare(scripture: Scripture, pace: Pace): Promise<void> {
     await pace();
     lookUp?.("any");
   }
+  const [any] = typed();
   for (const [type, schema] of Object.entries(config.schema)) {
     for (const key of relationKeys({ schema })) {
       await pace();
-      if (typed[0]) referrers(scripture, typed[0], type, key);
+      if (any) referrers(scripture, any, type, key);
     }
   }
   for (const arc of scripture.ofType("arc")) {

@@ -29,5 +29,5 @@ export const editedPaths = pairwise((before, after) => [
 
 /** The typed notes of one scripture that the other does not have just so. */
 export function typedOnlyIn(one: Scripture, other: Scripture): TypedNote[] {
-  return difference(one.typed, other.typed).filter((note) => one.typedAt(note.path) === note);
+  return difference(one.typed(), other.typed()).filter((note) => one.typedAt(note.path) === note);
 }

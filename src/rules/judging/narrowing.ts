@@ -44,7 +44,7 @@ export const eachNote = checkOf<Note>(
 );
 
 export const eachTypedNote = checkOf<TypedNote>(
-  ({ typed }) => typed.map(({ path }) => path),
+  ({ typed }) => typed().map(({ path }) => path),
   (vault, path) => vault.typedAt(path),
 );
 

@@ -1,6 +1,6 @@
 import { fetched, NO_FACTS, type Note } from "../../notes/note.ts";
-import { derived, once, remembered } from "../../notes/remember.ts";
-import { foldName, nameOf, type Resolver } from "../../notes/resolve.ts";
+import { derived, once } from "../../notes/remember.ts";
+import { nameKey, type Resolver } from "../../notes/resolve.ts";
 import type { TypeName } from "../../scripture/default-schema.ts";
 import { globBase, hasMatch } from "../../scripture/globs.ts";
 import type { Schema } from "../../scripture/schema.ts";
@@ -9,9 +9,6 @@ import { difference, editedPaths, isSame, pairwise } from "./difference.ts";
 
 // A check sees the rest of the vault only through a view. Each part of a view says both how it is looked up and what
 // differs in it between two vaults, so narrowing.ts can tell which notes a change affects without knowing any rule.
-
-/** Lookups and changes meet under a file's name, in any letter case and without its extensions. */
-const keyOf = remembered((path) => foldName(nameOf(path)).replace(/\..*/s, "").trim());
 
 /** Looking up this name means reading all of a part. */
 const EVERYTHING = "";
@@ -123,7 +120,7 @@ export const haveSameSettings = (before: Scripture, after: Scripture): boolean =
 /** A view of these parts and no others. `onLookup` is given the key of each lookup. */
 export function openView(vault: Scripture, parts: readonly Part[], onLookup?: (key: string) => void) {
   const ask: Ask = (name) => {
-    onLookup?.(keyOf(name));
+    onLookup?.(nameKey(name));
     return name;
   };
   return Object.assign(settingsOf(vault), ...parts.map((part) => PARTS[part].open(vault, ask))) as View<Part>;
@@ -132,5 +129,5 @@ export function openView(vault: Scripture, parts: readonly Part[], onLookup?: (k
 /** The keys under which a lookup in these parts may be answered differently by the two vaults. */
 export function changedKeys(before: Scripture, after: Scripture, parts: readonly Part[]): Set<string> {
   const names = parts.flatMap((part) => PARTS[part].changed(before, after));
-  return new Set(names.length > 0 ? [EVERYTHING, ...names].map(keyOf) : []);
+  return new Set(names.length > 0 ? [EVERYTHING, ...names].map(nameKey) : []);
 }

@@ -28,7 +28,7 @@ const namesOf = derived((scripture: CodelessScripture) => {
     for (const alias of textsOf(propertyOf(note, "aliases"))) add(aliases, foldName(alias), note.path);
   }
   for (const path of scripture.files) add(names, loose(idOf(path)), path);
-  for (const { id, title, path } of scripture.typed) {
+  for (const { id, title, path } of scripture.typed()) {
     for (const name of [title, id.slice(id.indexOf("-") + 1)]) add(names, loose(name), path);
   }
   return { aliases, names, typos: new Map<string, string | undefined>() };

@@ -48,7 +48,7 @@ export function resultsOf(
 ): SearchResult[] {
   const { index, text, numbered, ranking } = context;
   const notes = numbered.notes(numbers);
-  const scripture = numbered.scriptureOf(notes);
+  const scripture = numbered.scripture();
   const hits = numbers.map((number, at) => ({
     note: notes[at] as Note,
     rows: bestRows(context, number, at === 0 ? ROWS_OF_FIRST : ROWS_OF_OTHERS, withPhrase),
@@ -56,7 +56,7 @@ export function resultsOf(
   return snippetsOf(index, text, ranking.terms, hits).map(({ heading, line, snippet }, at) => {
     const note = notes[at] as Note;
     const typed = scripture.typedAt(note.path);
-    const later = numbered.successors(scripture, note).map((next) => idOf(numbered.pathOf(next)));
+    const later = numbered.successors(note).map((next) => idOf(numbered.pathOf(next)));
     return {
       id: idOf(note.path),
       path: note.path,

@@ -99,13 +99,14 @@ function choose(context: SearchContext, query: Query, count: number, hasState: H
   for (let size = count; chosen.size < count; size *= 4) {
     const batch = take(candidates, size);
     if (batch.length === 0) break;
-    const scripture = numbered.scriptureOf(numbered.notes(batch));
+    // Fetched together, which is quicker than one by one.
+    numbered.notes(batch);
     const offer = (at: number): void => {
       if (chosen.size >= count || seen.has(at)) return;
       seen.add(at);
       const [note] = numbered.notes([at]) as [Note];
-      if (!byId.includes(at)) numbered.successors(scripture, note).forEach(offer);
-      if (matching.has(at) && filters.every((filter) => passes(filter, scripture, note, hasState)))
+      if (!byId.includes(at)) numbered.successors(note).forEach(offer);
+      if (matching.has(at) && filters.every((filter) => passes(filter, numbered.scripture(), note, hasState)))
         chosen.add(at);
     };
     batch.forEach(offer);
