@@ -13,7 +13,6 @@ import {
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
-import { DAY } from "../scripture/dates.ts";
 import { largeFileCache } from "../workspace/cache.ts";
 import {
   type BranchLine,
@@ -37,7 +36,7 @@ import { gitStatus, treeAt, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type ReviewNoteCache, reviewNoteCache } from "./note-cache.ts";
-import { loadBranch, type LoadedBranch, workspaceOnBranch, worthLoading } from "./branches.ts";
+import { loadBranch, type LoadedBranch, type Wanted, workspaceOnBranch, worthLoading } from "./branches.ts";
 import { refresh } from "./machines.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
 import { crewPlaceOf, knownCrewPlace } from "../workspace/crew-place.ts";
@@ -151,11 +150,11 @@ async function unmergedIn(
   };
 }
 
-/** Looks at every line of work. One that cannot be read is a gap, and hides no other. `since` is for `worthLoading`. */
+/** Looks at every line of work. One that cannot be read is a gap, and hides no other. */
 export async function readAllWork(
   workspace: DiskWorkspace,
   noteCache: NoteCache,
-  since = Infinity,
+  wanted: Wanted = {},
 ): Promise<AllWork> {
   const { place } = workspace;
   const [change, head] = await Promise.all([workspace.pending(), workspace.head()]);
@@ -186,7 +185,9 @@ export async function readAllWork(
   const branches = await branchLines(requireGit(main.place), workspace.config);
   const base = { place: main.place, scripture: main.change.after };
   const loaded: LoadedBranch[] = [];
-  for (const line of await worthLoading(base, branches, Math.min(since, Date.now() - DAY))) {
+  const { worthwhile, gaps: leftOut } = await worthLoading(base, branches, wanted);
+  gaps.push(...leftOut);
+  for (const line of worthwhile) {
     await loadBranch(treeReader, line, workspace.config).then(
       (branch) => loaded.push(branch),
       (error: unknown) => gaps.push(`${line.name} could not be read, and is left out: ${messageOf(error)}`),
@@ -202,11 +203,11 @@ export async function workspaceHolding(
   noteCache: NoteCache,
   id: string,
 ): Promise<Workspace & Pick<DiskWorkspace, "place">> {
-  let work = await readAllWork(workspace, noteCache);
+  let work = await readAllWork(workspace, noteCache, { name: id });
   // The architect may have heard of a question from an alert, before any review brought it here.
   if (!lookUp(work.present.scripture, id) && knownCrewPlace(workspace.place)?.remote) {
     await refresh(workspace.place);
-    work = await readAllWork(workspace, noteCache);
+    work = await readAllWork(workspace, noteCache, { name: id });
   }
   const { lines, loaded, present } = work;
   const source = present.holding(lookUp(present.scripture, id) ?? "");

@@ -3,11 +3,14 @@ import { Refusal } from "../errors.ts";
 import { applyEdits, treeAt } from "../git/tree.ts";
 import { isMarkdown } from "../notes/note.ts";
 import { maskAdded } from "../notes/secrets.ts";
+import { lookUp } from "../operations/find.ts";
 import type { Workspace } from "../operations/workspace.ts";
 import { shellWord } from "../reports/review/acts.ts";
 import type { Change } from "../rules/rule.ts";
 import { takesActs } from "../scripture/authority.ts";
 import type { Config } from "../scripture/config/config.ts";
+import { DAY } from "../scripture/dates.ts";
+import { count, some } from "../scripture/phrases.ts";
 import { withStanding } from "../scripture/standing.ts";
 import { type CrewPlace, hasRemote } from "../workspace/crew-place.ts";
 import type { BranchLine } from "../workspace/lines/lines.ts";
@@ -22,29 +25,47 @@ export interface LoadedBranch extends BranchLine {
   readonly change: Change;
 }
 
+/** Each idle branch that is read costs time and takes room in the review, and most of many are dead. */
+const MOST_IDLE = 5;
+
+/** Which lines to read: those that changed the vault `since` a time, and the one that has the note of this `name`. */
+export interface Wanted {
+  readonly since?: number;
+  readonly name?: string;
+}
+
 /**
- * The lines that are worth reading whole: those that changed the vault since a time, and older ones with a note that
- * waits for the architect or settles one of the base's. However many others there are, they cost one call to git.
+ * The lines that are worth reading whole: the wanted ones, and the latest few of those that have a note that waits for
+ * the architect or settles one of the base's. However many others there are, they cost one call to git.
  */
 export async function worthLoading(
   base: Base,
   lines: readonly BranchLine[],
-  since: number,
-): Promise<BranchLine[]> {
-  const old = lines.filter(({ time }) => time < since);
+  { since = Infinity, name }: Wanted,
+): Promise<{ worthwhile: BranchLine[]; gaps: string[] }> {
+  const old = lines.filter(({ time }) => time < Math.min(since, Date.now() - DAY));
   const versions = await readVersions(
     base,
     old,
     old.flatMap(({ touched }) => [...touched].filter(isMarkdown)),
   );
   const acts = versions.filter(({ note }) => note && takesActs(note));
-  const waits = withStanding(withVersions(base.scripture, acts), "open", "proposed", "unconfirmed");
-  const needed = new Set(
-    acts
-      .filter(({ path, note }) => base.scripture.typedAt(path) ?? (note && waits(note)))
-      .map(({ line }) => line),
+  const scripture = withVersions(base.scripture, acts);
+  const waits = withStanding(scripture, "open", "proposed", "unconfirmed");
+  const needed = acts.filter(({ path, note }) => base.scripture.typedAt(path) ?? (note && waits(note)));
+  const named = name && lookUp(scripture, name);
+  const kept = new Set(
+    needed.flatMap(({ line, path }) => (line.isMain || line.isDraft || path === named ? line : [])),
   );
-  return lines.filter((line) => line.touched.size > 0 && (line.time >= since || needed.has(line)));
+  const idle = [...new Set(needed.map(({ line }) => line))]
+    .filter((line) => !kept.has(line))
+    .sort((a, b) => b.time - a.time);
+  for (const line of idle.splice(0, MOST_IDLE)) kept.add(line);
+  const gap = `Left out, with what may wait for you there: ${count(idle.length, "idle branch", "idle branches")} (${some(idle.map((line) => line.name))}). Delete those that are dead, or read them with a longer --since.`;
+  return {
+    worthwhile: lines.filter((line) => line.touched.size > 0 && (kept.has(line) || !old.includes(line))),
+    gaps: idle.length > 0 ? [gap] : [],
+  };
 }
 
 export async function loadBranch(

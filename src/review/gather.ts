@@ -27,7 +27,7 @@ export async function gatherReview(
   const now = workspace.now();
   const mark = asked && !asked.unread ? undefined : readMark(place);
   const period = asked && !asked.unread ? asked : unreadPeriod(now.getTime(), mark?.time);
-  const read = await readAllWork(workspace, noteCache, period.from);
+  const read = await readAllWork(workspace, noteCache, { since: period.from });
   const { lines, present, treeReader } = read;
   const past = treeReader && (await readPast(treeReader, read, period, now.getTime(), period.unread && mark));
   const afar = otherMachinesIn(place, period, fault);

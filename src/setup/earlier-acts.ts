@@ -28,7 +28,7 @@ export async function listEarlierActs(place: Place): Promise<string[]> {
   const file = join(place.vault, EARLIER_ACTS_FILE);
   if (existsSync(file)) return [];
   const workspace = await openIndexedWorkspace(place);
-  const { scripture } = (await readAllWork(workspace, await workspace.index())).present;
+  const { scripture } = (await readAllWork(workspace, await workspace.index(), { since: 0 })).present;
   const userName = (place.repo && (await gitValue(place.vault, ["config", "user.name"]))) ?? "";
   const records = scripture.typed().flatMap((note) => {
     const act = names(note, "decided-by", userName) ? settlementOf(scripture, note) : actOf(scripture, note);

@@ -90,3 +90,17 @@ test("a branch that has been idle for days brings only what waits for the archit
   expect(needs()).toMatchObject({ questions: [{ note: { id: "ask-it" } }], predictions: [] });
   expect(needs("--since", "11d").predictions).toHaveLength(1);
 });
+
+test("of many idle branches that ask, the latest five are read, and the review owns up to the rest", () => {
+  const { agent, laptop, push } = cloud();
+  for (const days of [8, 2, 3, 4, 5, 6, 7]) {
+    agent.env.GIT_COMMITTER_DATE = new Date(Date.now() - days * 86_400_000).toISOString();
+    push(`idle-${days}`, () => agent.write(question(`ask-${days}`)));
+  }
+  const { needs, gaps } = laptop.json("review");
+  expect(needs.questions.map(({ note }) => note.id).sort()).toEqual([2, 3, 4, 5, 6].map((n) => `ask-${n}`));
+  expect(gaps).toEqual([expect.stringContaining("2 idle branches (origin/idle-7, origin/idle-8)")]);
+  expect(laptop.json("review", "--since", "9d").needs.questions).toHaveLength(7);
+  laptop.git("config", "nw-kb.remote", "origin");
+  expect(laptop.kb("review", "answer", "ask-8", "Yes")).toContain("ask-8");
+});
