@@ -81,6 +81,8 @@ export const githubAnchors = derived((note: Facts): readonly string[] => {
 
 /** What `#my-heading` names on GitHub. */
 export function findGithubAnchor(note: Facts, subpath: string): Lines | undefined {
+  // None has a space, and the anchors are slow to make.
+  if (subpath.includes(" ")) return undefined;
   const heading = note.headings[githubAnchors(note).indexOf(foldName(subpath.slice(1)))];
   return heading && linesUnder(note, heading);
 }

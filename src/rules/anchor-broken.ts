@@ -1,4 +1,5 @@
 import { findAnchor, findGithubAnchor, foldHeading, githubAnchors } from "../notes/anchors.ts";
+import { sortBy } from "../notes/group.ts";
 import { isMarkdown, isReadable, type Link, type Note } from "../notes/note.ts";
 import { foldName, splitLink } from "../notes/resolve.ts";
 import { sectionRange } from "../notes/sections.ts";
@@ -32,7 +33,7 @@ function advice(note: Note, subpath: string, { markdown }: Link): string {
   // A heading is mostly reworded in part, so those that share a word with the link come first.
   const words = foldHeading(subpath).split(/[-_ ]/);
   const shared = (name: string) => words.filter((word) => foldHeading(name).includes(word)).length;
-  const likeliest = names.toSorted((a, b) => shared(b) - shared(a)).map((name) => `#${name}`);
+  const likeliest = sortBy(names, (name) => -shared(name)).map((name) => `#${name}`);
   return `It has ${some(likeliest, 5)}.`;
 }
 

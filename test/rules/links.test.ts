@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fix } from "../../src/operations/fix.ts";
 import { anchorBroken } from "../../src/rules/anchor-broken.ts";
-import { runCheck } from "../../src/rules/judging/narrowing.ts";
+import { messageIn, runCheck } from "../../src/rules/judging/narrowing.ts";
 import { linkAmbiguous } from "../../src/rules/link-ambiguous.ts";
 import { linkBroken } from "../../src/rules/link-broken.ts";
 import { inMemory } from "../support/memory.ts";
@@ -20,7 +20,9 @@ const FILES = {
 };
 const complaints = (scripture) =>
   [linkBroken, anchorBroken, linkAmbiguous].flatMap((rule) =>
-    rule.checks.flatMap((check) => runCheck(check, scripture)),
+    rule.checks
+      .flatMap((check) => runCheck(check, scripture))
+      .map((complaint) => ({ ...complaint, message: messageIn(scripture, complaint) })),
   );
 const said = (text) =>
   complaints(inMemory({ ...FILES, "n/N.md": text }).read()).map(({ message }) => message);

@@ -4,9 +4,9 @@ import { isBlankOutline } from "../../scripture/charters.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { compare, type Scripture, vaultPathOf } from "../../scripture/scripture.ts";
 import { RULES } from "../all.ts";
-import type { Change, Complaint, Problem, Rule } from "../rule.ts";
+import type { Change, Problem, Rule } from "../rule.ts";
 import { pathBefore } from "./identity.ts";
-import { type Check, runCheck, runNarrowed } from "./narrowing.ts";
+import { type Check, type CheckComplaint, messageIn, runCheck, runNarrowed } from "./narrowing.ts";
 
 export interface JudgeOptions {
   /** By default a change is judged at the levels that held before it, and the whole vault at its own. */
@@ -36,9 +36,9 @@ const origin =
     pathBefore(change, path);
 
 /** Takes away one complaint for each known one, which is matched by path and line if possible, and else less exactly. */
-function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, theirs: PathMap): Complaint[] {
-  const what = ({ key, about }: Complaint, map: PathMap): string => `${key}\0${about ? map(about) : ""}`;
-  const identities: ((complaint: Complaint, map: PathMap) => string | undefined)[] = [
+function subtract(complaints: CheckComplaint[], known: CheckComplaint[], ours: PathMap, theirs: PathMap): CheckComplaint[] {
+  const what = ({ key, about }: CheckComplaint, map: PathMap): string => `${key}\0${about ? map(about) : ""}`;
+  const identities: ((complaint: CheckComplaint, map: PathMap) => string | undefined)[] = [
     (complaint) => `${complaint.path}\0${what(complaint, samePath)}\0${complaint.line}`,
     (complaint) => `${complaint.path}\0${what(complaint, samePath)}`,
     (complaint, map) => `${map(complaint.path)}\0${what(complaint, map)}`,
@@ -57,7 +57,7 @@ function subtract(complaints: Complaint[], known: Complaint[], ours: PathMap, th
 }
 
 /** What a check says after a change, and did not say before it. */
-function newComplaints(check: Check, change: Change, before: Scripture): Complaint[] {
+function newComplaints(check: Check, change: Change, before: Scripture): CheckComplaint[] {
   if (before === change.after) return [];
   const { now, earlier } = runNarrowed(check, before, change.after);
   let complaints = now.length > 0 ? subtract(now, earlier(), origin(change), samePath) : [];
@@ -77,19 +77,19 @@ async function allComplaints(
   check: Check,
   scripture: Scripture,
   pace: JudgeOptions["pace"],
-): Promise<Complaint[]> {
-  const paths = check.subjects(scripture);
-  const pieces: Complaint[][] = [];
-  for (let at = 0; at < paths.length; at += NOTES_PER_PIECE) {
+): Promise<CheckComplaint[]> {
+  const subjects = check.subjects(scripture);
+  const pieces: CheckComplaint[][] = [];
+  for (let at = 0; at < subjects.length; at += NOTES_PER_PIECE) {
     await pace?.();
-    pieces.push(runCheck(check, scripture, paths.slice(at, at + NOTES_PER_PIECE)));
+    pieces.push(runCheck(check, scripture, subjects.slice(at, at + NOTES_PER_PIECE)));
   }
   return pieces.flat();
 }
 
 /** What a rule says of the step itself, with what only history shows. */
-async function stepComplaints(rule: Rule, change: Change): Promise<Complaint[]> {
-  const complaints: Complaint[] = [];
+async function stepComplaints(rule: Rule, change: Change): Promise<CheckComplaint[]> {
+  const complaints: CheckComplaint[] = [];
   for await (const found of rule.change?.(change) ?? []) complaints.push(found);
   const { before, after, history } = change;
   if (!rule.past || !history || !before || (before === after && change.mode === "whole")) return complaints;
@@ -98,10 +98,10 @@ async function stepComplaints(rule: Rule, change: Change): Promise<Complaint[]> 
   return complaints;
 }
 
-async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace"]): Promise<Complaint[]> {
+async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace"]): Promise<CheckComplaint[]> {
   const { before, after, mode, parents = [] } = change;
   const { checks = [] } = rule;
-  const isOwn = ({ path }: Complaint): boolean => rule.alwaysJudged ?? !isImported(change, path);
+  const isOwn = ({ path }: CheckComplaint): boolean => rule.alwaysJudged ?? !isImported(change, path);
   let complaints = await stepComplaints(rule, change);
   if (mode === "whole") {
     complaints = complaints.filter(isOwn);
@@ -129,7 +129,9 @@ export async function judge(change: Change, options: JudgeOptions = {}): Promise
     const level = levels[rule.name] ?? rule.level;
     if (level === "off" || (!settled && !rule.alwaysJudged)) continue;
     await pace?.();
-    for (const { path, line, message, mild, about, mentions } of await complaintsOf(rule, change, pace)) {
+    for (const complaint of await complaintsOf(rule, change, pace)) {
+      const { path, line, mild, about, mentions } = complaint;
+      const message = messageIn(change.after, complaint);
       const severity = level === "warn" || mild ? "warning" : "error";
       problems.push({ rule: rule.name, severity, path, line, message, about: about ?? mentions });
     }

@@ -10,33 +10,33 @@ export type CheckComplaint = Omit<Complaint, "message"> & {
   readonly message: string | ((scripture: Scripture) => string);
 };
 
+export const messageIn = (scripture: Scripture, { message }: CheckComplaint): string =>
+  typeof message === "string" ? message : message(scripture);
+
+interface Subject {
+  readonly path: string;
+}
+
 /** Judges one state of the vault, a subject at a time, and sees only that subject and the parts that it names. */
 export interface Check {
   readonly parts: readonly Part[];
-  /** The paths of its subjects. */
-  readonly subjects: (scripture: Scripture) => readonly string[];
-  readonly run: (scripture: Scripture, path: string, view: View<Part>) => Iterable<CheckComplaint>;
+  readonly subjects: (scripture: Scripture) => readonly Subject[];
+  readonly subjectAt: (scripture: Scripture, path: string) => Subject | undefined;
+  readonly complain: (subject: Subject, view: View<Part>) => Iterable<CheckComplaint>;
 }
 
 const checkOf =
-  <Subject>(
-    subjects: Check["subjects"],
-    subjectAt: (vault: Scripture, path: string) => Subject | undefined,
+  <Kind extends Subject>(
+    subjects: (vault: Scripture) => readonly Kind[],
+    subjectAt: (vault: Scripture, path: string) => Kind | undefined,
   ) =>
   <Parts extends Part = never>(
     parts: readonly Parts[],
-    complain: (subject: Subject, view: View<Parts>) => Iterable<CheckComplaint>,
-  ): Check => ({
-    parts,
-    subjects,
-    run(scripture, path, view) {
-      const subject = subjectAt(scripture, path);
-      return subject ? complain(subject, view as unknown as View<Parts>) : [];
-    },
-  });
+    complain: (subject: Kind, view: View<Parts>) => Iterable<CheckComplaint>,
+  ): Check => ({ parts, subjects, subjectAt, complain: complain as unknown as Check["complain"] });
 
 export const eachNote = checkOf<Note>(
-  ({ notes }) => notes.map(({ path }) => path),
+  derived(({ notes }) => notes.map(fetched)),
   (vault, path) => {
     const note = vault.noteAt(path);
     return note && fetched(note);
@@ -44,14 +44,16 @@ export const eachNote = checkOf<Note>(
 );
 
 export const eachTypedNote = checkOf<TypedNote>(
-  ({ typed }) => typed().map(({ path }) => path),
+  ({ typed }) => typed(),
   (vault, path) => vault.typedAt(path),
 );
 
+const VAULT: Subject = { path: "" };
+
 /** A check that runs once, for what no single note shows. */
-export const wholeVault = checkOf<true>(
-  () => [""],
-  (_, path) => path === "" || undefined,
+export const wholeVault = checkOf(
+  () => [VAULT],
+  (_, path) => (path === VAULT.path ? VAULT : undefined),
 );
 
 /** For each key, the subjects that have looked it up. */
@@ -64,22 +66,16 @@ const readersIn = derived<Scripture, Map<Check, Readers>>(() => new Map());
 export function runCheck(
   check: Check,
   scripture: Scripture,
-  paths = check.subjects(scripture),
+  subjects = check.subjects(scripture),
   readers?: Readers,
-): Complaint[] {
-  let subject = "";
-  const record = (key: string) => readers?.get(key)?.add(subject) ?? readers?.set(key, new Set([subject]));
+): CheckComplaint[] {
+  let path = "";
+  const record = (key: string) => readers?.get(key)?.add(path) ?? readers?.set(key, new Set([path]));
   const view = openView(scripture, check.parts, readers && record);
-  const complaints: Complaint[] = [];
-  for (subject of paths) {
-    for (const { message, ...rest } of check.run(scripture, subject, view)) {
-      complaints.push({
-        ...rest,
-        get message() {
-          return typeof message === "string" ? message : message(scripture);
-        },
-      });
-    }
+  const complaints: CheckComplaint[] = [];
+  for (const subject of subjects) {
+    path = subject.path;
+    for (const complaint of check.complain(subject, view)) complaints.push(complaint);
   }
   return complaints;
 }
@@ -101,7 +97,8 @@ export function runNarrowed(check: Check, before: Scripture, after: Scripture) {
   }
   const affected = [...keys].flatMap((key) => [...(readers?.get(key) ?? [])]);
   const paths = [...new Set([...editedPaths(before, after), ...affected])];
-  const now = runCheck(check, after, paths, readers);
+  const subjectsIn = (vault: Scripture) => paths.flatMap((path) => check.subjectAt(vault, path) ?? []);
+  const now = runCheck(check, after, subjectsIn(after), readers);
   if (readers) readersIn(after).set(check, readers);
-  return { now, earlier: () => runCheck(check, before, paths) };
+  return { now, earlier: () => runCheck(check, before, subjectsIn(before)) };
 }

@@ -1,4 +1,4 @@
-import { fetched, NO_FACTS, type Note } from "../../notes/note.ts";
+import { type Facts, fetched, NO_FACTS, type Note } from "../../notes/note.ts";
 import { derived, once } from "../../notes/remember.ts";
 import { nameKey, type Resolver } from "../../notes/resolve.ts";
 import type { TypeName } from "../../scripture/default-schema.ts";
@@ -19,11 +19,23 @@ const seenDifferently = (see: (vault: Scripture, path: string) => unknown) =>
     editedPaths(before, after).filter((path) => !isSame(see(before, path), see(after, path))),
   );
 
-/** A note with nothing but what a link can point at, and without line numbers, which most edits change. */
-const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note): Note => ({
-  ...NO_FACTS,
+/** A note with no other facts than these. Each key is written out, since a spread takes many times as long. */
+const noteWith = (path: string, facts: Partial<Facts>): Note => ({
   path,
-  headings: headings.map((heading) => ({ ...heading, line: 0 })),
+  frontmatter: facts.frontmatter ?? NO_FACTS.frontmatter,
+  propertyLines: facts.propertyLines ?? NO_FACTS.propertyLines,
+  links: NO_FACTS.links,
+  headings: facts.headings ?? NO_FACTS.headings,
+  blocks: facts.blocks ?? NO_FACTS.blocks,
+  tasks: NO_FACTS.tasks,
+  tags: NO_FACTS.tags,
+  htmlAnchors: facts.htmlAnchors,
+  faults: facts.faults ?? NO_FACTS.faults,
+});
+
+/** A note with nothing but what a link can point at, and without line numbers, which most edits change. */
+const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note): Note => noteWith(path, {
+  headings: headings.map(({ heading, level }) => ({ heading, level, line: 0 })),
   blocks: Object.fromEntries(Object.keys(blocks).map((id) => [id, [0, 0]])),
   htmlAnchors,
   faults: faults.map(({ kind }) => ({ kind, line: 0, message: "" })),
@@ -38,7 +50,7 @@ type Ask = (name: string) => string;
 
 /** The typed notes, with nothing of their text but the facts that `keep` returns. */
 function typedNotes(keep: (typed: TypedNote) => Partial<Note>) {
-  const cut = derived((typed: TypedNote) => typed.with({ ...NO_FACTS, path: typed.path, ...keep(typed) }));
+  const cut = derived((typed: TypedNote) => typed.with(noteWith(typed.path, keep(typed))));
   const shown = (typed: TypedNote | undefined) => typed && cut(typed);
   return {
     changed: seenDifferently(({ typedAt }, path) => [typedAt(path)?.type, shown(typedAt(path))?.note]),
