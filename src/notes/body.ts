@@ -1,8 +1,9 @@
 import type { Definition, Image, Link, Nodes, Parents, Root } from "mdast";
 import { excessIn } from "./limits.ts";
-import { destinationAt, type LinkSpan } from "./link-syntax.ts";
+import { destinationAt, isLocal, type LinkSpan } from "./link-syntax.ts";
 import { conflictsIn, mask, MASK, type Span } from "./source.ts";
 import type { Facts, Heading, Task } from "./note.ts";
+import { matchesIn } from "./pattern.ts";
 import { scan } from "./scan.ts";
 
 /** CommonMark with GitHub's extensions, and without math: Obsidian's rules for dollars are its own. */
@@ -30,13 +31,14 @@ const HEADING_ID = /\{ ?#([\w-]+) ?\}$/;
 const BLOCK_ID = /\^(?<=(?:^|\s|\]\])\^)([a-z\d-]+)$/i;
 
 function destinationOf(node: Link | Image | Definition, markdown: string): LinkSpan | undefined {
+  if (!isLocal(node.url)) return undefined;
   const label = node.type === "link" ? node.children.at(-1) : undefined;
   const from = label ? endOf(label) : startOf(node);
   const found = (node.type === "definition" ? DEFINITION : DESTINATION).exec(
     markdown.slice(from, endOf(node)),
   );
   if (!found) return undefined;
-  const [, opening = "", typed = ""] = found;
+  const { 1: opening = "", 2: typed = "" } = found;
   return destinationAt(node.url, typed, from + found.index + opening.length, node.type === "image");
 }
 
@@ -82,7 +84,7 @@ function outlineOf(root: Root, markdown: string, lineAt: LineAt) {
         hidden.push(spanOf(node));
         return;
       case "html":
-        for (const [, id = ""] of node.value.matchAll(HTML_ANCHOR)) htmlAnchors.push(id);
+        for (const { 1: id = "" } of matchesIn(node.value, HTML_ANCHOR)) htmlAnchors.push(id);
         hidden.push(spanOf(node));
         return;
       case "inlineCode":
@@ -134,7 +136,7 @@ function outlineOf(root: Root, markdown: string, lineAt: LineAt) {
 
 /** The `%%` comments that start a line. Links and tags count in one, but headings and tasks do not. */
 const commentBlocks = (text: string): Span[] =>
-  [...text.matchAll(/%%[^]*?%%/g)]
+  matchesIn(text, /%%[^]*?%%/g)
     .filter(({ index }) => /(?:^|[\r\n])[ \t>]*$/.test(text.slice(Math.max(0, index - 40), index)))
     .map(({ 0: comment, index }) => ({ start: index, end: index + comment.length }));
 

@@ -1,6 +1,6 @@
 import type { Citation, Facts } from "./note.ts";
-import { unicodePattern } from "./pattern.ts";
-import { FENCED_CODE, INLINE_CODE, visibleLines } from "./sections.ts";
+import { matchesIn, unicodePattern } from "./pattern.ts";
+import { FENCED_CODE, INLINE_CODE, visibleText } from "./sections.ts";
 import { bodyStart, lineFinder, onlyLineEnds } from "./source.ts";
 
 // What a text says about code, in the forms that people already write. Whether a word really names something in
@@ -9,6 +9,7 @@ import { bodyStart, lineFinder, onlyLineEnds } from "./source.ts";
 type Claim = Omit<Citation, "line" | "text">;
 
 const LONGEST_SPAN = 300;
+const BLOCKS = new RegExp(FENCED_CODE, "gm");
 const SPANS = new RegExp(INLINE_CODE, "g");
 
 /** A file's name without a folder looks like `object.member`, so its extension must be a known one. */
@@ -87,7 +88,7 @@ function claimsOf(span: string): Claim[] {
 }
 
 function spanCitations(source: string, line: number): Citation[] {
-  return [...source.matchAll(SPANS)].flatMap(({ 0: span, index }) => {
+  return matchesIn(source, SPANS).flatMap(({ 0: span, index }) => {
     const text = span.replace(/^`+|`+$/g, "").trim();
     const before = source.slice(Math.max(0, index - 40), index);
     const after = source.slice(index + span.length, index + span.length + 80);
@@ -106,7 +107,7 @@ const LINK_TARGET = /\]\(<?([^\s()<>]+)/g;
 const ON_A_FORGE = /^https:\/\/[^/]+\/[^/]+\/[^/]+\/(?:-\/)?(?:blob|tree)\/(?:main|master|HEAD)\/([^/]+\/.+)/;
 
 function linkCitations(source: string, line: number): Citation[] {
-  return [...source.replace(SPANS, "").matchAll(LINK_TARGET)].flatMap(([, url = ""]) => {
+  return matchesIn(source.replace(SPANS, ""), LINK_TARGET).flatMap(({ 1: url = "" }) => {
     const onForge = ON_A_FORGE.exec(url)?.[1];
     const text = onForge ?? url;
     const claim = /^\w+:\/|\.(?:md|html|png|jpe?g|gif|svg)(?:#|$)/i.test(text) ? undefined : pathClaim(text);
@@ -135,21 +136,19 @@ function blockCitations(block: string, firstLine: number): Citation[] {
 export function citationsIn(markdown: string): Citation[] {
   if (!/`|~~~|\]\(/.test(markdown)) return [];
   const start = bodyStart(markdown);
-  const firstLine = lineFinder(markdown)(start);
-  const body = visibleLines(markdown.slice(start)).join("\n");
+  const firstLine = lineFinder(markdown.slice(0, start))(start);
+  const body = visibleText(markdown.slice(start));
   const lineAt = lineFinder(body);
-  const inBlocks: Citation[][] = [];
-  const prose = body.replace(new RegExp(FENCED_CODE, "gm"), (block: string, _fence, offset: number) => {
-    inBlocks.push(blockCitations(block, firstLine + lineAt(offset) - 1));
+  const found: Citation[][] = [];
+  const prose = body.replace(BLOCKS, (block: string, _fence, offset: number) => {
+    found.push(blockCitations(block, firstLine + lineAt(offset) - 1));
     return onlyLineEnds(block);
   });
-  const inProse = prose
-    .split("\n")
-    .flatMap((source, at) => [
-      ...(source.includes("`") ? spanCitations(source, firstLine + at) : []),
-      ...(source.includes("](") ? linkCitations(source, firstLine + at) : []),
-    ]);
-  return [...inProse, ...inBlocks.flat()].sort((a, b) => a.line - b.line);
+  prose.split("\n").forEach((source, at) => {
+    if (source.includes("`")) found.push(spanCitations(source, firstLine + at));
+    if (source.includes("](")) found.push(linkCitations(source, firstLine + at));
+  });
+  return found.flat().sort((a, b) => a.line - b.line);
 }
 
 /** Most notes cite nothing, and then the key is left out of what is stored. */

@@ -57,5 +57,5 @@ export function readProperties(text: string, lineAt = lineFinder(text)): Propert
 
 export function linkIn({ value, property, unquoted }: Scalar, line: number): Link | undefined {
   const link = wholeLink(value)?.link;
-  return link && { ...link, line, property, ...(unquoted && { unquoted }) };
+  return link && { line, property, ...link, ...(unquoted && { unquoted }) };
 }

@@ -1,3 +1,4 @@
+import { matchesIn } from "./pattern.ts";
 import type { Span } from "./source.ts";
 
 /** These limits are far above real use. A note that exceeds one gets a fault at once, since a parser might hang or crash. */
@@ -45,7 +46,7 @@ export function excessIn(markdown: string): { tooDeep: Span[]; emphasis: Span[] 
     const line = lines.slice(index, next - 1);
     for (const { start, end } of tooDeepIn(line)) tooDeep.push({ start: index + start, end: index + end });
     if (line.length <= MAX_EMPHASIS) continue;
-    for (const mark of [...line.matchAll(/[*_~]/g)].slice(MAX_EMPHASIS)) {
+    for (const mark of matchesIn(line, /[*_~]/g).slice(MAX_EMPHASIS)) {
       emphasis.push({ start: index + mark.index, end: index + mark.index + 1 });
     }
   }

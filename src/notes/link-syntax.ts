@@ -30,14 +30,18 @@ export function wikilinkAt(source: string, offset: number): LinkSpan | undefined
 const decode = (url: string): string =>
   url.replace(/(?:%[\da-f]{2})+/gi, (escapes) => tryOr(escapes, () => decodeURIComponent(escapes)));
 
-/** Reads the destination of a Markdown link. A URL is no link of the vault. */
+/** Whether a Markdown link's destination may be a file. A URL is no link of the vault. */
+export const isLocal = (url: string): boolean =>
+  url.trim() !== "" && !/^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(url);
+
+/** Reads the destination of a Markdown link. */
 export function destinationAt(
   url: string,
   typed: string,
   offset: number,
   embed: boolean,
 ): LinkSpan | undefined {
-  if (!url.trim() || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(url)) return undefined;
+  if (!isLocal(url)) return undefined;
   const bracket = typed.startsWith("<") ? 1 : 0;
   const link = { link: decode(url).trim(), markdown: true } as const;
   return {

@@ -17,3 +17,11 @@ export function unicodePattern(source: string, flags = ""): (text: string) => Re
 /** The source of a pattern that matches any of these. */
 export const either = (...patterns: readonly RegExp[]): string =>
   patterns.map(({ source }) => source).join("|");
+
+/** As `matchAll`, which copies its pattern at each call. The pattern must be global, and match no empty text. */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) matches.push(match);
+  return matches;
+}

@@ -85,39 +85,32 @@ function readMarkdown(text: string, parse: Parser): Facts {
   const lineAt = lineFinder(text);
   const { frontmatter, propertyLines, links, faults } = readProperties(text, lineAt);
   const start = bodyStart(text);
-  const head: Facts = {
-    ...NO_FACTS,
-    frontmatter,
-    propertyLines,
-    links,
-    faults: [
-      ...encodingFaults(text, lineAt),
-      ...conflictsIn(text.slice(0, start)).map(lineAt).map(conflict),
-      ...faults,
-    ],
-  };
+  const headFaults = [
+    ...encodingFaults(text, lineAt),
+    ...conflictsIn(text.slice(0, start)).map(lineAt).map(conflict),
+    ...faults,
+  ];
   try {
-    const markdown = text.slice(start);
-    const body = readBody(markdown, parse, (offset) => lineAt(start + offset));
+    const body = readBody(text.slice(start), parse, (offset) => lineAt(start + offset));
     return {
-      ...head,
-      links: [
-        ...links,
-        ...body.links.map((written) => ({ ...written.link, line: lineAt(start + written.start) })),
-      ],
+      frontmatter,
+      propertyLines,
+      links: links.concat(
+        body.links.map((written) => ({ line: lineAt(start + written.start), ...written.link })),
+      ),
       headings: body.headings,
-      ...(body.htmlAnchors?.length ? { htmlAnchors: body.htmlAnchors } : {}),
-      ...citationFacts(text),
       blocks: body.blocks,
       tasks: body.tasks,
+      tags: [...new Set([...propertyTags({ ...NO_FACTS, frontmatter }), ...body.tags])],
+      faults: [...headFaults, ...body.conflicts.map(conflict), ...body.tooDeep.slice(0, 1).map(tooDeep)],
+      ...(body.htmlAnchors?.length ? { htmlAnchors: body.htmlAnchors } : {}),
+      ...citationFacts(text),
       ...informalCriteria(text, body),
-      tags: [...new Set([...propertyTags(head), ...body.tags])],
-      faults: [...head.faults, ...body.conflicts.map(conflict), ...body.tooDeep.slice(0, 1).map(tooDeep)],
     };
   } catch (error) {
     const cause = error instanceof RangeError ? "its marks nest thousands deep" : messageOf(error);
     const fault = unreadable(`The Markdown could not be read: ${cause}. Simplify it.`, lineAt(start));
-    return { ...head, faults: [...head.faults, fault] };
+    return { ...NO_FACTS, frontmatter, propertyLines, links, faults: [...headFaults, fault] };
   }
 }
 

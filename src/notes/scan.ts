@@ -1,5 +1,5 @@
 import { WIKILINK, wikilinkAt, type LinkSpan } from "./link-syntax.ts";
-import { either } from "./pattern.ts";
+import { either, matchesIn } from "./pattern.ts";
 import { mask, type Span } from "./source.ts";
 
 export interface Scan {
@@ -24,7 +24,7 @@ export function scan(text: string, prose = text): Scan {
   const wikilinks: LinkSpan[] = [];
   const tags: string[] = [];
   const taken: Span[] = [];
-  for (const { 0: token, index: start } of prose.matchAll(TOKEN)) {
+  for (const { 0: token, index: start } of matchesIn(prose, TOKEN)) {
     const end = start + token.length;
     if (token.startsWith("\\")) continue;
     if (token.startsWith("#")) {

@@ -7,7 +7,7 @@ export const REDACTED = "REDACTED";
 /** In a note, these words on a line pass a false alarm that starts on that line or the next. */
 export const NOT_A_SECRET = "not-a-secret";
 
-const LONG_RUN = /[\w+/-]{20,}/g;
+const LONG_RUN = /(?<![\w+/-])[\w+/-]{20,}/g;
 const PASSWORD_IN_URL = /:\/\/[^\s/:]+:[^\s/@]+@/;
 
 /** Commit ids, lower-case ids and paths are long too, but no key or token looks like one. */

@@ -1,6 +1,6 @@
 import { findAnchor, findGithubAnchor, foldHeading, type Lines, linesUnder } from "./anchors.ts";
 import type { Facts, Note } from "./note.ts";
-import { either } from "./pattern.ts";
+import { either, matchesIn } from "./pattern.ts";
 import { remembered } from "./remember.ts";
 import { bodyStart, codeBlock, LINE_END, onlyLineEnds } from "./source.ts";
 
@@ -24,16 +24,26 @@ export function sectionRange(note: Facts, heading: string): Lines | undefined {
 
 export const FENCED_CODE = /^[ \t>]*(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))/;
 export const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`).*?(?<!`)\k<ticks>(?!`)/;
-const COMMENT = /(<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%)/;
+const COMMENT = /<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%/;
 const CODE_OR_COMMENT = new RegExp(either(FENCED_CODE, INLINE_CODE, COMMENT), "gm");
 
 /** Takes out HTML and `%%` comments, except in code. `left` gives the text that replaces a comment. */
-export const withoutComments = (markdown: string, left: (comment: string) => string = () => ""): string =>
-  markdown.replace(CODE_OR_COMMENT, (all, _fence, _ticks, comment?: string) => (comment ? left(all) : all));
+export function withoutComments(markdown: string, left: (comment: string) => string = () => ""): string {
+  if (!markdown.includes("<!--") && !markdown.includes("%%")) return markdown;
+  let [shown, at] = ["", 0];
+  for (const { 0: found, index } of matchesIn(markdown, CODE_OR_COMMENT)) {
+    if (found[0] !== "<" && found[0] !== "%") continue;
+    shown += markdown.slice(at, index) + left(found);
+    at = index + found.length;
+  }
+  return shown + markdown.slice(at);
+}
 
-/** The lines as a reader sees them, without comments. Each keeps its number. */
-export const visibleLines = (markdown: string): string[] =>
-  (/<!--|%%/.test(markdown) ? withoutComments(markdown, onlyLineEnds) : markdown).split(LINE_END);
+/** The text as a reader sees it, without comments. Each line keeps its number, and ends in `\n`. */
+export const visibleText = (markdown: string): string =>
+  withoutComments(markdown, onlyLineEnds).replace(/\r\n?/g, "\n");
+
+export const visibleLines = (markdown: string): string[] => visibleText(markdown).split("\n");
 
 /** What a section says, without its heading and its comments. */
 export function sectionText(note: Facts, text: string, heading: string): string | undefined {

@@ -35,15 +35,18 @@ export const bodyStart = (text: string): number => frontmatterSpan(text)?.body ?
 
 function lineStarts(text: string): number[] {
   const starts = [0];
-  const ends = new RegExp(LINE_END, "g");
-  while (ends.test(text)) starts.push(ends.lastIndex);
+  const lines = text.replace(/\r(?!\n)/g, "\n");
+  for (let at = 0; (at = lines.indexOf("\n", at) + 1) > 0;) starts.push(at);
   return starts;
 }
 
 /** Gives the line, from 1, of any offset. */
 export function lineFinder(text: string): (offset: number) => number {
-  const starts = once(() => lineStarts(text));
-  return (offset) => firstWhere(1, starts().length, (line) => (starts()[line] ?? 0) > offset);
+  const allStarts = once(() => lineStarts(text));
+  return (offset) => {
+    const starts = allStarts();
+    return firstWhere(1, starts.length, (line) => (starts[line] ?? 0) > offset);
+  };
 }
 
 /** Applies edits. One that starts inside another is dropped. */
@@ -62,10 +65,12 @@ export const MASK = "\u0001";
 
 /** Hides spans, and keeps every offset. */
 export const mask = (text: string, spans: readonly Span[]): string =>
-  splice(
-    text,
-    spans.map(({ start, end }) => ({ start, end, text: MASK.repeat(end - start) })),
-  );
+  spans.length === 0
+    ? text
+    : splice(
+        text,
+        spans.map(({ start, end }) => ({ start, end, text: MASK.repeat(end - start) })),
+      );
 
 /** Any text as a code block, in a fence longer than any run of backticks in it. */
 export function codeBlock(text: string, language = ""): string {

@@ -36,7 +36,12 @@ const origin =
     pathBefore(change, path);
 
 /** Takes away one complaint for each known one, which is matched by path and line if possible, and else less exactly. */
-function subtract(complaints: CheckComplaint[], known: CheckComplaint[], ours: PathMap, theirs: PathMap): CheckComplaint[] {
+function subtract(
+  complaints: CheckComplaint[],
+  known: CheckComplaint[],
+  ours: PathMap,
+  theirs: PathMap,
+): CheckComplaint[] {
   const what = ({ key, about }: CheckComplaint, map: PathMap): string => `${key}\0${about ? map(about) : ""}`;
   const identities: ((complaint: CheckComplaint, map: PathMap) => string | undefined)[] = [
     (complaint) => `${complaint.path}\0${what(complaint, samePath)}\0${complaint.line}`,
@@ -98,7 +103,11 @@ async function stepComplaints(rule: Rule, change: Change): Promise<CheckComplain
   return complaints;
 }
 
-async function complaintsOf(rule: Rule, change: Change, pace: JudgeOptions["pace"]): Promise<CheckComplaint[]> {
+async function complaintsOf(
+  rule: Rule,
+  change: Change,
+  pace: JudgeOptions["pace"],
+): Promise<CheckComplaint[]> {
   const { before, after, mode, parents = [] } = change;
   const { checks = [] } = rule;
   const isOwn = ({ path }: CheckComplaint): boolean => rule.alwaysJudged ?? !isImported(change, path);

@@ -34,12 +34,14 @@ const noteWith = (path: string, facts: Partial<Facts>): Note => ({
 });
 
 /** A note with nothing but what a link can point at, and without line numbers, which most edits change. */
-const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note): Note => noteWith(path, {
-  headings: headings.map(({ heading, level }) => ({ heading, level, line: 0 })),
-  blocks: Object.fromEntries(Object.keys(blocks).map((id) => [id, [0, 0]])),
-  htmlAnchors,
-  faults: faults.map(({ kind }) => ({ kind, line: 0, message: "" })),
-}));
+const outlineOf = derived(({ path, headings, blocks, htmlAnchors, faults }: Note): Note =>
+  noteWith(path, {
+    headings: headings.map(({ heading, level }) => ({ heading, level, line: 0 })),
+    blocks: Object.fromEntries(Object.keys(blocks).map((id) => [id, [0, 0]])),
+    htmlAnchors,
+    faults: faults.map(({ kind }) => ({ kind, line: 0, message: "" })),
+  }),
+);
 
 const outlineIn = (vault: Scripture, path: string, note = vault.noteAt(path)) =>
   note && outlineOf(fetched(note));

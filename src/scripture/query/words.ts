@@ -1,3 +1,5 @@
+import { matchesIn } from "../../notes/pattern.ts";
+
 // SQLite's `ascii` tokenizer takes every character beyond ASCII for a letter, so all of Unicode is dealt with here.
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/u.source;
@@ -37,13 +39,15 @@ export const searchWords = (text: string): string[] =>
 export const isLoneCharacter = (word: string): boolean =>
   word.length < 3 && word > "\x7f" && Array.from(word).length === 1 && new RegExp(UNSPACED, "u").test(word);
 
+/** A word from a capital inside it, with what stands before that. Capitals are few, so they are quick to look for. */
+const FROM_INNER_CAPITAL = /[A-Z](?<=([A-Za-z\d]+).)[A-Za-z\d]*/g;
+const MIXED_CASE = /^(?=.{0,30}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})).{3,50}$/;
+
 /** The parts of camelCase and PascalCase names: "parse HTTP Header" for `parseHTTPHeader`. */
 export const identifierParts = (text: string): string =>
-  (
-    text.match(
-      /(?<![A-Za-z\d])(?=[A-Za-z\d]{0,30}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,50}(?![A-Za-z\d])/g,
-    ) ?? []
-  )
+  matchesIn(text, FROM_INNER_CAPITAL)
+    .map(({ 0: rest, 1: start = "" }) => start + rest)
+    .filter((word) => MIXED_CASE.test(word))
     .join(" ")
     .replace(/([a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2}))/g, "$1 ");
 
@@ -68,9 +72,10 @@ const OPENING_WORD =
 
 /** The identifiers that a text defines, which are those that open a line. */
 export const definedIdentifiers = (text: string): string[] =>
-  [...text.matchAll(OPENING_WORD)].flatMap(([, marked, plain]) =>
-    isIdentifier(marked ?? plain ?? "") ? identifiersIn(marked ?? plain ?? "").slice(0, 1) : [],
-  );
+  matchesIn(text, OPENING_WORD)
+    .map((match) => match[1] ?? match[2] ?? "")
+    .filter(isIdentifier)
+    .flatMap((word) => identifiersIn(word).slice(0, 1));
 
 /** The text without those parts of the given identifiers that mean nothing alone, such as the 9 of `I-9`. */
 export const withoutShortParts = (text: string, identifiers: readonly string[]): string =>

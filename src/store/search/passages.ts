@@ -67,7 +67,7 @@ const leaves = (value: Value): string[] =>
 /** The text of each of a note's rows, and its length for ranking. */
 export function rowsOf(note: Note, text: string): { text: string; size: number }[] {
   // A page such as auth/README.md goes by its folder's name.
-  const folder = /([^/]+)\/(?:readme|_?index|overview)\.md$/i.exec(note.path)?.[1];
+  const folder = /(?:^|\/)([^/]+)\/(?:readme|_?index|overview)\.md$/i.exec(note.path)?.[1];
   const names = [
     ...new Set(textsOf([idOf(note.path), statedTitle(note) ?? "", ...aliasesOf(note), folder ?? ""])),
   ];
