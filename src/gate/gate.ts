@@ -4,7 +4,7 @@ import { judge, type JudgeOptions } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { CONFIG_FILE, DEFAULT_CONFIG } from "../scripture/config/config.ts";
 import { openCode, spanning } from "../workspace/code.ts";
-import { ledgerDrifts } from "../workspace/drift.ts";
+import { driftsSince } from "../workspace/drift.ts";
 import { commitOf, fields, forkPoint, git, gitValue, mergeBase, requireCommit } from "../git/git.ts";
 import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
 import { incoming, isSquashedByReset, type Parent } from "./incoming.ts";
@@ -199,7 +199,7 @@ export async function judgeSince(treeReader: TreeReader, revision: string): Prom
   const { place } = treeReader;
   const { from, change } = await changeSince(treeReader, revision);
   const head = await requireCommit(place.repo.root, "HEAD");
-  const drifts = await ledgerDrifts(place, change.after, head, from);
+  const drifts = await driftsSince(place, change.after, head, from);
   const [judged, options] = [{ ...change, drifts }, { levels: change.after.config.levels }];
   const isOneCommit = (await git(place.repo.root, ["rev-parse", `${head}^@`])).trim() === from;
   const problems = isOneCommit

@@ -112,14 +112,23 @@ export async function diffSince(
   return applyEdits(committed.from, new Map(paths.map((path) => [path, working.to.blob(path)])));
 }
 
-/**
- * A commit's id fixes its history, except for these: where a shallow clone is cut, grafts and replacements. They
- * belong in the key of every cache that is filled from history.
- */
-export const historyOverrides = async ({ root, commonDir }: Repo): Promise<unknown[]> => [
-  ...["shallow", "info/grafts"].map((name) => readIfPresent(join(commonDir, name))),
-  await git(root, ["for-each-ref", "refs/replace"]),
-];
+export interface HeadHistory {
+  /** Undefined before the first commit. */
+  readonly head?: string;
+  /**
+   * A commit's id fixes its history, except for these: where a shallow clone is cut, grafts and replacements. They
+   * belong in the key of every cache that is filled from history.
+   */
+  readonly overrides: readonly unknown[];
+}
+
+export async function headHistory({ root, commonDir }: Repo): Promise<HeadHistory> {
+  const replaced = "--glob=refs/replace/*";
+  const args = ["rev-parse", "--revs-only", "HEAD^{commit}", replaced, "--symbolic-full-name", replaced];
+  const [head, ...replacements] = (await git(root, args)).split("\n");
+  const files = ["shallow", "info/grafts"].map((name) => readIfPresent(join(commonDir, name)));
+  return { head: head || undefined, overrides: [...files, ...replacements] };
+}
 
 /** The branch that a worktree is on. Undefined on a detached HEAD. */
 export const currentBranch = (root: string): Promise<string | undefined> =>

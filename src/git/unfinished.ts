@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { commitOf, fields, git } from "./git.ts";
+import { fields, git, readBlobs } from "./git.ts";
 import { isRebasing, type Repo } from "./repo.ts";
 
 /** A git command that has stopped halfway. */
@@ -12,14 +12,14 @@ export interface Unfinished {
 
 export async function unfinishedIn({ root, gitDir }: Repo): Promise<Unfinished | undefined> {
   const has = (path: string): boolean => existsSync(join(gitDir, path));
-  const entries = fields(await git(root, ["ls-files", "-z", "--unmerged"]));
+  const [entries, stops] = await Promise.all([
+    git(root, ["ls-files", "-z", "--unmerged"]).then(fields),
+    readBlobs(root, ["CHERRY_PICK_HEAD", "REVERT_HEAD"]),
+  ]);
   const conflicts = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
   if (has("rebase-apply/applying")) return { command: "am", conflicts };
   if (isRebasing({ gitDir })) return { command: "rebase", conflicts };
   if (has("MERGE_HEAD")) return { command: "merge", conflicts };
-  const [picked, reverted] = await Promise.all(
-    ["CHERRY_PICK_HEAD", "REVERT_HEAD"].map((ref) => commitOf(root, ref)),
-  );
-  if (picked ?? reverted) return { command: picked ? "cherry-pick" : "revert", conflicts };
+  if (stops.size > 0) return { command: stops.has("CHERRY_PICK_HEAD") ? "cherry-pick" : "revert", conflicts };
   return conflicts.length > 0 ? { conflicts } : undefined;
 }

@@ -4,7 +4,7 @@ import { flagsIn, type UnattributedFlag } from "../reports/review/flags.ts";
 import type { Commit, Origin, Period } from "../reports/review/model.ts";
 import { shortCommit } from "../reports/review/wording.ts";
 import { openCache } from "../workspace/cache.ts";
-import { commitsMadeIn, historyOverrides, readLog } from "../git/history.ts";
+import { commitsMadeIn, headHistory, readLog } from "../git/history.ts";
 import { gitValue } from "../git/git.ts";
 import { sleep } from "../system/processes.ts";
 import { diffBetween } from "../git/tree.ts";
@@ -34,7 +34,7 @@ async function judgeAll(
   nodes: readonly CommitNode[],
 ): Promise<Map<string, Judged>> {
   const { place } = treeReader;
-  const key = [context.architect, await historyOverrides(place.repo)];
+  const key = [context.architect, (await headHistory(place.repo)).overrides];
   const cache = openCache<[string, Judged][]>(place, "review", key);
   const judged = new Map(cache.read());
   const ids = nodes.map(({ id }) => id).filter((id) => !judged.has(id));

@@ -1,5 +1,5 @@
 import { addTo, groupBy, reachable, sortBy } from "../notes/group.ts";
-import { derived } from "../notes/remember.ts";
+import { derived, once } from "../notes/remember.ts";
 import { composed, globBase, globMatcher, isExclusion, wordsOfGlob, wordsOfPath } from "./globs.ts";
 import { coveredFiles, coveredBy, hasCurrentProof, isCode } from "./proof.ts";
 import { statusOf, valueOf, valuesOf } from "./properties.ts";
@@ -36,12 +36,12 @@ const withoutSlash = (path: string): string => path.replace(/\/$/, "");
 const globIndex = derived((scripture: TypedScripture) => {
   const globs = scripture.ofType("ledger").flatMap((ledger, order) => {
     const all = valuesOf(ledger, "code");
-    const owns = globMatcher(all);
+    const matcher = once(() => globMatcher(all));
     return all
       .filter((glob) => !isExclusion(glob))
       .map((glob) => {
         const base = withoutSlash(globBase(glob));
-        return { ledger, order, owns, base, keys: [`/${base}`, ...wordsOfGlob(glob)] };
+        return { ledger, order, matcher, base, keys: [`/${base}`, ...wordsOfGlob(glob)] };
       });
   });
   const uses = groupBy(
@@ -66,7 +66,7 @@ export function ledgersOwning(scripture: TypedScripture, path: string): TypedNot
   const bases = lineage(path);
   const owning = [...bases.map((base) => `/${base}`), ...wordsOfPath(composed(path))]
     .flatMap((key) => globIndex(scripture).get(key) ?? [])
-    .filter(({ base, owns }) => bases.includes(base) && owns(path))
+    .filter(({ base, matcher }) => bases.includes(base) && matcher()(path))
     .sort((a, b) => b.base.length - a.base.length || a.order - b.order);
   return [...new Set(owning.map(({ ledger }) => ledger))];
 }

@@ -1,5 +1,6 @@
 // The order in which arcs and chunks are taken up, and what waits for what.
 import { reachable } from "../notes/group.ts";
+import { remembered } from "../notes/remember.ts";
 import { splitLink } from "../notes/resolve.ts";
 import { amendedBy } from "./authority.ts";
 import { unfinished, valueOf, withStatus } from "./properties.ts";
@@ -29,7 +30,7 @@ export const nextOrder = (scripture: BareScripture, note: TypedNote): number =>
     .reduce((next, other) => Math.max(next, Math.floor(numberIn(other, "order") ?? 0) + 1), 1);
 
 /** Pads numbers, so that chunk-2 sorts before chunk-10. */
-export const naturalKey = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+export const naturalKey = remembered((text) => text.replace(/\d+/g, (digits) => digits.padStart(9, "0")));
 
 /**
  * Compares arcs or chunks as the plan has them: as the Roadmap and the arcs link to them, then by `order`, then by id.

@@ -11,7 +11,7 @@ import { once } from "../notes/remember.ts";
 import type { CodeFacts } from "../scripture/citations.ts";
 import { cached, openCache } from "./cache.ts";
 import type { GitPlace } from "./place.ts";
-import { type FileChange, historyOverrides } from "../git/history.ts";
+import { type FileChange, headHistory } from "../git/history.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { type CodeEdit, symbolsOwnedIn, WHOLE_FILE } from "../scripture/staleness.ts";
 
@@ -65,7 +65,7 @@ export async function openWorkingCode(place: GitPlace, known?: { head?: string; 
   if (!found) return undefined;
   const { head, diff } = found;
   const commits = once(async () => {
-    const key = [head, await historyOverrides(place.repo)];
+    const key = [head, (await headHistory(place.repo)).overrides];
     return head
       ? cached(openCache<string[]>(place, "commits", key), () => commitsIn(place.repo, [head]))
       : [];

@@ -82,16 +82,19 @@ export async function workspaceDigest(
   briefing?: Promise<DigestInputs["crew"]>,
 ): Promise<string> {
   const { place, agent, failureOf } = workspace;
-  const [scripture, status, hooks, crew] = await Promise.all([
-    workspace.scripture({ typedOnly: true }),
-    workspace.status(),
+  // Each question goes to git as soon as it can, so that git works while the notes are judged.
+  const [notes, gitStatus] = [workspace.scripture({ typedOnly: true }), workspace.status()];
+  const [scripture, hooks, crew, git, past, steering, drifts] = await Promise.all([
+    notes,
     place.repo && place.configured ? gitHooks(place.repo) : [],
     briefing,
-  ]);
-  const [past, git, steering, drifts] = await Promise.all([
-    status && history(place, scripture, handoffOf(scripture, agent), status),
-    status?.head && inGit(place) ? gitState(place, workspace.config) : undefined,
-    currentSteering(workspace, scripture),
+    gitStatus.then((status) =>
+      status?.head && inGit(place) ? gitState(place, workspace.config) : undefined,
+    ),
+    Promise.all([notes, gitStatus]).then(
+      ([all, status]) => status && history(place, all, handoffOf(all, agent), status),
+    ),
+    notes.then((all) => currentSteering(workspace, all)),
     workspace.drifts(),
   ]);
   const inputs = {

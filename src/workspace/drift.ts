@@ -1,6 +1,7 @@
 import { idOf } from "../notes/note.ts";
-import { matchSorted } from "../scripture/globs.ts";
-import { type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
+import { once } from "../notes/remember.ts";
+import { composed, matchSorted } from "../scripture/globs.ts";
+import { basesOf, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
 import { valuesOf, writtenValues } from "../scripture/properties.ts";
 import { fold } from "../scripture/schema.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
@@ -9,7 +10,7 @@ import { substanceOf } from "../scripture/wording.ts";
 import { openCache } from "./cache.ts";
 import { git, readBlobs } from "../git/git.ts";
 import { readFiles } from "../git/filters.ts";
-import { type Commit, type FileChange, historyOverrides, readLog } from "../git/history.ts";
+import { type Commit, type FileChange, headHistory, readLog } from "../git/history.ts";
 import type { GitPlace } from "./place.ts";
 
 // A commit is accounted for in a ledger if an edit of the ledger, or a `Ledger-checked` trailer, is in that commit or
@@ -202,24 +203,37 @@ async function advance(
   return drifts;
 }
 
-/** The code that each ledger has not kept up with, in the history of `head`, or only since `base`. */
-export async function ledgerDrifts(
+/** The code that each ledger has not kept up with, in the commits from `base` to `head`. */
+export const driftsSince = async (
   place: GitPlace,
   scripture: TypedScripture,
   head: string,
-  base?: string,
-): Promise<Drifts> {
+  base: string,
+): Promise<Drifts> =>
+  scripture.ofType("ledger").length > 0 ? (await walk(place, scripture, head, base)).drifts : {};
+
+/** All that a walk reads of the ledgers. */
+function ledgersKey(scripture: TypedScripture): unknown[] {
+  const vault = composed(scripture.prefix);
+  const reachesVault = (base: string): boolean => base.startsWith(vault) || vault.startsWith(base);
+  const typed = once(() => scripture.typed().map(({ path }) => scripture.prefix + path));
+  return scripture.ofType("ledger").map((ledger) => [
+    ledger.path,
+    writtenValues(ledger, "code"),
+    namesCitedBy(scripture, ledger),
+    // A typed note is not code, even where a ledger's globs match it.
+    basesOf(ledger).some(reachesVault) ? matchSorted(typed(), valuesOf(ledger, "code")) : [],
+  ]);
+}
+
+/** The code that each ledger has not kept up with, in the history of HEAD. */
+export async function ledgerDrifts(place: GitPlace, scripture: TypedScripture): Promise<Drifts> {
   if (scripture.ofType("ledger").length === 0) return {};
-  if (base) return (await walk(place, scripture, head, base)).drifts;
   // Git answers while the rest of the key is made.
-  const overrides = historyOverrides(place.repo);
-  const ledgers = scripture
-    .ofType("ledger")
-    .map((ledger) => [ledger.path, writtenValues(ledger, "code"), namesCitedBy(scripture, ledger)]);
-  // A typed note is not code, even where a ledger's globs reach into the vault.
-  const typed = scripture.typed().map(({ path }) => place.prefix + path);
-  const notCode = scripture.ofType("ledger").map((ledger) => matchSorted(typed, valuesOf(ledger, "code")));
-  const key = [ledgers, notCode, await overrides];
+  const [asked, ledgers] = [headHistory(place.repo), ledgersKey(scripture)];
+  const { head, overrides } = await asked;
+  if (!head) return {};
+  const key = [ledgers, overrides];
   const cache = openCache<DriftsAtHead>(place, "drifts", key);
   const known = cache.read();
   if (known?.head === head) return known.drifts;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Note } from "../notes/note.ts";
-import { once } from "../notes/remember.ts";
+import { once, remembered } from "../notes/remember.ts";
 import type { LoadOptions, Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
-import { buildScripture, type CodeTree, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import { existsIn, withAbsentNotes } from "./absent-files.ts";
 import { largeFileCache } from "./cache.ts";
 import type { WorkingCode } from "./code.ts";
@@ -46,13 +46,12 @@ export interface DiskWorkspace extends Workspace {
   readonly forget: () => void;
 }
 
-/** The vault as these notes show it. With `typedOnly`, the notes that have no `type` are left out. */
+/** The vault as these notes show it, without the code. With `typedOnly`, the notes that have no `type` are left out. */
 export function workingScripture(
   place: Place,
   config: Config,
   notes: WorkingNotes,
-  typedOnly = false,
-  tree?: CodeTree,
+  typedOnly: boolean,
 ): Scripture {
   return buildScripture({
     config,
@@ -60,12 +59,7 @@ export function workingScripture(
     files: notes.files(),
     notes: typedOnly ? notes.typedNotes() : notes.notes(),
     text: (path) => notes.text?.(path) ?? readNote(place, path),
-    // A sparse checkout, or a submodule that was not fetched, lacks files that the repository has.
-    exists: (path) => {
-      const onDisk = existsOnDisk(place, path);
-      return onDisk === false && tree ? existsIn(tree, place.prefix, path) : onDisk;
-    },
-    tree,
+    exists: (path) => existsOnDisk(place, path),
   });
 }
 
@@ -81,27 +75,32 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
   // The status tells this too, but takes a look at every file.
   const head = once(async () => repo && (asked ? (await asked).head : commitOf(repo.root, "HEAD")));
 
-  const scriptures = new Map<string, Promise<Scripture>>();
+  /** The scriptures with and without the code share all that is derived from their notes. */
+  const ofNotes = remembered((which) =>
+    workingNotes().then((notes) => workingScripture(place, config, notes, which === "typed")),
+  );
+  const withCode = remembered(async (which): Promise<Scripture> => {
+    const [code, bare] = await Promise.all([diff(), ofNotes(which)]);
+    if (!code || !inGit(place)) return bare;
+    // A sparse checkout, or a submodule that was not fetched, lacks files that the repository has.
+    const exists = (path: string) => {
+      const onDisk = bare.exists(path);
+      return onDisk === false ? existsIn(code.to, place.prefix, path) : onDisk;
+    };
+    return withAbsentNotes(place, await workingNotes(), { ...bare, tree: code.to, exists }, code.to);
+  });
+  let first: Promise<Scripture> | undefined;
 
-  async function read({ typedOnly, noCode }: LoadOptions): Promise<Scripture> {
-    const [code, notes] = await Promise.all([noCode ? undefined : diff(), workingNotes()]);
-    const working = workingScripture(place, config, notes, typedOnly, code?.to);
-    return code && inGit(place) ? withAbsentNotes(place, notes, working, code.to) : working;
-  }
-
-  function scripture(needs: LoadOptions = {}): Promise<Scripture> {
-    const key = `${String(needs.typedOnly ?? false)} ${String(needs.noCode ?? false)}`;
-    const made = scriptures.get(key) ?? read(needs);
-    scriptures.set(key, made);
+  function scripture({ typedOnly, noCode }: LoadOptions = {}): Promise<Scripture> {
+    const made = (noCode ? ofNotes : withCode)(typedOnly ? "typed" : "all");
+    first ??= made;
     return made;
   }
 
   const drifts = once(async (): Promise<Drifts> => {
-    const [commit, any] = await Promise.all([
-      head(),
-      [...scriptures.values()][0] ?? scripture({ typedOnly: true, noCode: true }),
-    ]);
-    return inGit(place) && commit ? (await import("./drift.ts")).ledgerDrifts(place, any, commit) : {};
+    if (!repo || !inGit(place)) return {};
+    const any = await (first ?? scripture({ typedOnly: true, noCode: true }));
+    return (await import("./drift.ts")).ledgerDrifts(place, any);
   });
 
   const workingCode = once(async () => {

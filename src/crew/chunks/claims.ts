@@ -1,6 +1,7 @@
 // The note says who has a chunk, and whether an arc has started. The claim makes that exclusive, and lasts through a
 // stash, a rebase or a reset. For a finding or a regression, the claim alone says who has it.
 import { rmSync } from "node:fs";
+import { keyBy } from "../../notes/group.ts";
 import { isReadOnly, Refusal } from "../../errors.ts";
 import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
@@ -117,9 +118,10 @@ export async function claimedChunks(
   await endClaims(crew, own.config).catch((error: unknown) => {
     if (!isReadOnly(error)) throw error;
   });
+  const claims = keyBy(crew.database.all<Claim>("SELECT * FROM claims"), ({ chunk }) => chunk);
   return new Map(
     chunks.flatMap(({ id, path }) => {
-      const claim = claimOn(crew, id);
+      const claim = claims.get(fold(id));
       if (!claim || !stands(crew, own.config, claim)) return [];
       const advice =
         !claim.writer && isLoose(crew, own.config, claim) ? `; to free it: nw-kb next --release ${id}` : "";

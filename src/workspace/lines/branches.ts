@@ -1,8 +1,7 @@
 // The lines of work that have no worktree here: unmerged branches, and the notes that other machines have not pushed.
 import { livingBranches, type UnmergedBranch, unmergedAmong } from "../../git/branches.ts";
 import { readNamedFiles } from "../../git/filters.ts";
-import { commitOf } from "../../git/git.ts";
-import { historyOverrides } from "../../git/history.ts";
+import { headHistory } from "../../git/history.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { cached, openCache } from "../cache.ts";
 import { crewPlaceOf } from "../crew-place.ts";
@@ -17,10 +16,9 @@ type Listed = UnmergedBranch & { readonly isMain: boolean };
 /** The branches with work that HEAD lacks and that has not landed, and the main branch wherever it is ahead of HEAD. */
 export async function unmergedBranches(place: GitPlace, config: Config): Promise<Listed[]> {
   const { repo } = place;
-  const [head, main, overrides] = await Promise.all([
-    commitOf(repo.root, "HEAD"),
+  const [{ head, overrides }, main] = await Promise.all([
+    headHistory(repo),
     findMainBranch(place, config).then((found) => found?.name),
-    historyOverrides(repo),
   ]);
   if (!head) return [];
   const branches = await livingBranches(repo.root, main);
