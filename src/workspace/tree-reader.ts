@@ -46,14 +46,29 @@ export function readNotes(
   files: readonly BlobAt[],
   { prefix = treeReader.place.prefix, defer = false } = {},
 ): Promise<Note[]> {
+  const { place, noteCache, texts } = treeReader;
   const paths = once(() => keyBy(files, ({ blob }) => blob));
   const stored = (blob: string): StoredFile => ({ path: prefix + (paths().get(blob)?.path ?? ""), blob });
-  return treeReader.noteCache.notesAt(
+  async function fetch(blobs: readonly string[]): Promise<Map<string, Buffer>> {
+    const atHand = blobs
+      .filter((blob) => texts.has(blob))
+      .map((blob) => [blob, Buffer.from(texts.get(blob) ?? "")] as const);
+    return new Map([
+      ...atHand,
+      ...(await readFiles(place.repo, blobs.filter((blob) => !texts.has(blob)).map(stored))),
+    ]);
+  }
+  return noteCache.notesAt(
     files,
-    (blobs) => readFiles(treeReader.place.repo, blobs.map(stored)),
+    fetch,
     defer ? (blob) => textOf(treeReader, stored(blob).path, blob) : undefined,
   );
 }
+
+const textIn =
+  (treeReader: TreeReader, tree: CodeTree, prefix: string) =>
+  (path: string): string =>
+    textOf(treeReader, prefix + path, tree.blob(prefix + path));
 
 const codeIn = (tree: CodeTree, prefix: string) => ({
   tree,
@@ -73,7 +88,7 @@ export async function scriptureAt(
   const known = vaultsRead.get(tree);
   if (known?.prefix === prefix) return known;
   const { place } = treeReader;
-  const text = (path: string): string => textOf(treeReader, prefix + path, tree.blob(prefix + path));
+  const text = textIn(treeReader, tree, prefix);
   const config =
     fallback && !tree.blob(prefix + CONFIG_FILE)
       ? fallback
@@ -93,6 +108,29 @@ export async function scriptureAt(
   const scripture = buildScripture({ config, files, notes, text, prefix, ...codeIn(tree, prefix) });
   if (config !== fallback) vaultsRead.set(tree, scripture);
   return scripture;
+}
+
+/**
+ * Makes the vault of one end of a diff from that of the other, if that has been read. It does so only where both have
+ * the same files and settings.
+ */
+async function carryOver(treeReader: TreeReader, from: CodeTree, to: CodeTree, touched: TreeDiff["touched"]) {
+  const known = vaultsRead.get(from);
+  if (known?.prefix !== treeReader.place.prefix || vaultsRead.has(to)) return;
+  const { config, files, prefix, resolver } = known;
+  const own = [...touched].filter((path) => path.startsWith(prefix));
+  if (own.length === 0) return void vaultsRead.set(to, { ...known, ...codeIn(to, prefix) });
+  if (own.some((path) => path === prefix + CONFIG_FILE || !from.blob(path) || !to.blob(path))) return;
+  const blobs = own
+    .map((path) => ({ path: path.slice(prefix.length), blob: to.blob(path) ?? "" }))
+    .filter(({ path }) => known.noteAt(path));
+  const edited = keyBy(await readNotes(treeReader, blobs), ({ path }) => known.noteAt(path));
+  const notes = known.notes.map((note) => edited.get(note) ?? note);
+  const text = textIn(treeReader, to, prefix);
+  vaultsRead.set(to, {
+    ...buildScripture({ config, files, notes, text, prefix, ...codeIn(to, prefix) }),
+    resolver,
+  });
 }
 
 /** Where the vault lay before a diff, which may have moved it. */
@@ -122,14 +160,9 @@ export async function changeOf(
   const { prefix } = treeReader.place;
   const oldPrefix = prefixBefore(diff, prefix) ?? prefix;
   await prefetch(treeReader, [...blobsToRead(from, oldPrefix, touched), ...blobsToRead(to, prefix, touched)]);
-  const start = vaultsRead.get(from);
-  if (
-    start?.prefix === prefix &&
-    !vaultsRead.has(to) &&
-    ![...touched].some((path) => path.startsWith(prefix))
-  )
-    vaultsRead.set(to, { ...start, ...codeIn(to, prefix) });
+  await carryOver(treeReader, from, to, touched);
   const after = await scriptureAt(treeReader, to, fallback);
+  await carryOver(treeReader, to, from, touched);
   // Settings that were committed broken must not stand in the way of the commit that mends them.
   const before =
     from === to ? after : await scriptureAt(treeReader, from, { ...after.config, levels: {} }, oldPrefix);

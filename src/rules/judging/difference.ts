@@ -28,6 +28,9 @@ export const editedPaths = pairwise((before, after) => [
 ]);
 
 /** The typed notes of one scripture that the other does not have just so. */
-export function typedOnlyIn(one: Scripture, other: Scripture): TypedNote[] {
-  return difference(one.typed(), other.typed()).filter((note) => one.typedAt(note.path) === note);
+export function typedOnlyIn(one: Scripture, other: Scripture): readonly TypedNote[] {
+  if (one.config.schema !== other.config.schema) return one.typed();
+  return editedPaths(one, other)
+    .toSorted()
+    .flatMap((path) => one.typedAt(path) ?? []);
 }

@@ -8,7 +8,9 @@ import { isGranted, isUndecided, standingOf } from "../../scripture/standing.ts"
 import { hasStarted } from "../../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
 import { asRead, linkTargetsIn, withoutTargets, wordingOf } from "../../scripture/wording.ts";
-import { pairwise } from "./difference.ts";
+import type { NoteType } from "../../scripture/default-schema.ts";
+import { editedPaths, isSame, pairwise } from "./difference.ts";
+import { changedKeys } from "./view.ts";
 import { isGarbled, later } from "./identity.ts";
 import type { Change } from "../rule.ts";
 import { followsRename } from "./moved-code.ts";
@@ -40,6 +42,17 @@ const vanished = (change: Change, subject: TypedNote): Edit[] =>
   isGarbled(change, subject)
     ? []
     : [{ subject, key: "type", what: `was deleted, or is no longer of type ${subject.type}` }];
+
+/**
+ * Whether a note of this type may have lost anything, so that they must all be read. One that was not edited has
+ * not, so long as the settings are the same, and every name leads to the note that it did.
+ */
+const mayHaveLost = pairwise((before, after) => {
+  const isRewired =
+    !isSame(before.config, after.config) || changedKeys(before, after, ["files", "types"]).size > 0;
+  const edited = new Set(editedPaths(before, after).map((path) => before.typedAt(path)?.type));
+  return (type: NoteType): boolean => isRewired || edited.has(type);
+});
 
 /** An amendment that still waits for the architect may not be quietly forgotten. */
 function lostAmendments(change: Change, before: Scripture, subject: TypedNote, current: TypedNote): Edit[] {
@@ -142,6 +155,7 @@ function* ledgerEdits(change: Change, before: Scripture, ledger: TypedNote): Ite
   const current = later(change, ledger);
   if (current && requiresAudit(ledger) && !requiresAudit(current))
     yield { subject: ledger, key: "audit", what: "had its audit made optional" };
+  if (!mayHaveLost(before, change.after)("finding")) return;
   for (const subject of findingsOn(before, ledger).filter(isSerious)) {
     const finding = later(change, subject);
     const severity = valueOf(subject, "severity") ?? "";
@@ -191,8 +205,9 @@ function* arcEdits(change: Change, before: Scripture, subject: TypedNote): Itera
     const what = status === "dropped" ? "was dropped" : `was set back to ${status || "no status"}`;
     yield { subject, key: "status", what };
   }
-  for (const criterion of criterionNotesOf(before, subject))
-    yield* criterionEdits(change, before, subject, criterion);
+  if (mayHaveLost(before, change.after)("criterion"))
+    for (const criterion of criterionNotesOf(before, subject))
+      yield* criterionEdits(change, before, subject, criterion);
   yield* checkboxEdits(change, before, subject, current);
   for (const other of related(before, subject, "ledgers")) {
     if (!stillLinks(change, current, "ledgers", other))
