@@ -20,10 +20,12 @@ import { standingOf } from "../scripture/standing.ts";
 
 export interface ArcStep {
   readonly arc: string;
-  /** "wait": only the architect can move it. */
+  /** "wait": only the architect, or the agent that has claimed the step, can move it. */
   readonly action: "start" | "plan" | "prove" | "mend" | "audit" | "close" | "catch up" | "wait";
   /** A whole sentence, with the command if there is one. */
   readonly text: string;
+  /** In a crew, what to claim before the step is this agent's. */
+  readonly claim?: string;
 }
 
 /** For a planned or active arc. Undefined while its chunks, or an earlier arc, come first. */

@@ -44,7 +44,7 @@ export function define(command: CliCommand): void {
         ? awaitNext(workspace, look, timeout, () => remark("No chunk is ready yet. Waiting…"))
         : look(workspace));
       // That no chunk is ready is an answer, like a search with no hits. A wait that ends without one has failed.
-      const hasFailed = outcome.chunks.length === 0 && (wait ?? outcome.needs);
+      const hasFailed = outcome.chunks.length === 0 && !outcome.step && (wait ?? outcome.needs);
       return { json: outcome, text: outcomeText(outcome), exit: hasFailed ? 1 : 0 };
     });
 }

@@ -1,5 +1,5 @@
 // The note says who has a chunk, and whether an arc has started. The claim makes that exclusive, and lasts through a
-// stash, a rebase or a reset. For a finding or a regression, the claim alone says who has it.
+// stash, a rebase or a reset. For a finding, a regression or an arc's step, the claim alone says who has it.
 import { rmSync } from "node:fs";
 import { keyBy } from "../../notes/group.ts";
 import { isReadOnly, Refusal } from "../../errors.ts";
@@ -7,6 +7,7 @@ import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { writeAtomically } from "../../system/disk.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import { isVault, placeOf } from "../../workspace/place.ts";
+import type { ArcStep } from "../../reports/arc-steps.ts";
 import type { Row } from "../../reports/rows.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { fold } from "../../scripture/schema.ts";
@@ -15,7 +16,8 @@ import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isPresent, present } from "../presence.ts";
 import { type Crew, existingCrew, putRow } from "../state.ts";
-import { isRepair, type Stage, stageOf, wasGivenBack } from "./given-back.ts";
+import { wasGivenBack } from "./given-back.ts";
+import { isRepair, type Stage, stageOf } from "../../workspace/lines/taken.ts";
 import { decide } from "../remote/decide.ts";
 import { readBlobs } from "../../git/git.ts";
 import { findMainBranch } from "../../workspace/lines/main-branch.ts";
@@ -36,6 +38,13 @@ interface Claim extends Holder {
 const GRACE = 60_000;
 /** The same, from when it has landed on the remote, for a rival that fetched just before. */
 const REMOTE_GRACE = 600_000;
+/** A step's claim lapses, so that an agent that has turned to other work does not keep an arc open. */
+const STEP_TERM = 3_600_000;
+
+/** What is claimed in order to cut an arc into chunks, or to take it from its last chunk to its close. */
+export const stepClaim = ({ arc, action }: ArcStep): string =>
+  `${arc}:${action === "plan" ? "plan" : "close"}`;
+export const isStepClaim = (id: string): boolean => /:(?:plan|close)$/.test(id);
 
 const noteOf = (config: Config, claim: Claim): TypedNote | undefined =>
   propertiesOnly(config, claim.path, textIn(claim.vault, claim.path));
@@ -52,6 +61,12 @@ const isOwn = (place: CrewPlace, claim: Claim): boolean =>
 
 const claimOn = (crew: Crew, id: string): Claim | undefined =>
   crew.database.get<Claim>("SELECT * FROM claims WHERE chunk = ?", fold(id));
+
+export function hasClaimed(place: CrewPlace, id: string): boolean {
+  const crew = existingCrew(place);
+  const claim = crew && claimOn(crew, id);
+  return claim !== undefined && isOwn(place, claim);
+}
 
 /** Whether a claim keeps the chunk from this agent. */
 function stands(crew: Crew, config: Config, claim: Claim): boolean {
@@ -83,6 +98,7 @@ async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boole
   if (!isVault(claim.vault)) return isOld;
   if (claim.writer && !stands(crew, config, claim)) return true;
   if (stageIn(config, claim) === "done") return crew.remote ? isKnownAsDone(crew, config, claim) : isOld;
+  if (isStepClaim(claim.chunk)) return hasGone(crew, claim) || claim.at < Date.now() - STEP_TERM;
   const note = noteOf(config, claim);
   if (note && isRepair(note)) return hasGone(crew, claim);
   return !claim.writer && wasGivenBack(placeOf(claim.vault), config, claim.path, claim.at);
@@ -110,7 +126,7 @@ const isLoose = (crew: Crew, config: Config, claim: Claim): boolean =>
 export async function claimedChunks(
   place: CrewPlace,
   own: BareScripture,
-  chunks: readonly TypedNote[],
+  chunks: readonly Pick<Row, "id" | "path">[],
 ): Promise<Map<string, string>> {
   const crew = existingCrew(place);
   if (!crew) return new Map();

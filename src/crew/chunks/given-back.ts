@@ -6,24 +6,11 @@ import { commitsMadeIn } from "../../git/history.ts";
 import { isRebasing } from "../../git/repo.ts";
 import { conflictsIn } from "../../notes/source.ts";
 import type { Config } from "../../scripture/config/config.ts";
-import { statusOf, withStatus } from "../../scripture/properties.ts";
-import type { TypedNote } from "../../scripture/scripture.ts";
 import { readIfPresent } from "../../system/disk.ts";
+import { stageOf } from "../../workspace/lines/taken.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { lastWriteFile } from "../../workspace/paths.ts";
 import type { Place } from "../../workspace/place.ts";
-
-export type Stage = "todo" | "doing" | "done";
-
-/** Whether it is a fault to mend: a finding, or the criterion of a regression. */
-export const isRepair = ({ type }: TypedNote): boolean => type === "finding" || type === "criterion";
-
-/** The status of anything that can be claimed, in a chunk's terms. */
-export function stageOf(note: TypedNote): Stage {
-  if (isRepair(note)) return withStatus("fixed", "withdrawn", "met", "waived")(note) ? "done" : "todo";
-  if (withStatus("done", "dropped")(note)) return "done";
-  return statusOf(note) === (note.type === "arc" ? "planned" : "todo") ? "todo" : "doing";
-}
 
 /** Whether a file is not as git wrote it, or was committed in this worktree after a time. */
 async function wasEdited({ vault }: Place, path: string, since: number): Promise<boolean> {

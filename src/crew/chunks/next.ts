@@ -4,12 +4,13 @@ import { assign } from "../../operations/assignments.ts";
 import { findTyped } from "../../operations/find.ts";
 import { set } from "../../operations/set.ts";
 import { stepFor } from "../../reports/arc-steps.ts";
+import { rowOf } from "../../reports/rows.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
 import { findCrewPlace } from "../../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { isFinished, statusOf, valueOf } from "../../scripture/properties.ts";
 import { isOpenTo } from "../../scripture/roadmap.ts";
-import { claimAndWrite, dropClaim } from "./claims.ts";
+import { claimAndWrite, dropClaim, hasClaimed, isStepClaim, stepClaim } from "./claims.ts";
 import { textIn } from "../../workspace/lines/versions.ts";
 import { fetchAnswers } from "../listener.ts";
 import { unread, wakes } from "../mail/mail.ts";
@@ -19,7 +20,7 @@ import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
 import { catchUpCommand } from "./steps.ts";
 import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
-import { joinCrew, existingCrew } from "../state.ts";
+import { type Crew, joinCrew, existingCrew } from "../state.ts";
 import { catchUp, share } from "../remote/decide.ts";
 
 export interface NextResult extends Offer {
@@ -29,6 +30,8 @@ export interface NextResult extends Offer {
   readonly text?: string;
   /** The arc that was started with the claim. */
   readonly started?: string;
+  /** The step of an arc that is now this agent's. */
+  readonly step?: string;
   /** Nothing was claimed, because the ready chunks' notes are only on this branch so far. */
   readonly needs?: string;
   /** The wait ended because someone wants this agent. */
@@ -63,11 +66,33 @@ function whyNotReady({ waiting }: Offer, note: TypedNote): Refusal {
   return new Refusal(`${note.id} ${why ?? state}, so it was not claimed. For what is ready: nw-kb next`);
 }
 
+/** Takes the named step of an arc, or else the first that nobody has. */
+async function claimStep(
+  workspace: DiskWorkspace,
+  crew: Crew,
+  offer: Offer,
+  name?: string,
+): Promise<NextResult> {
+  const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
+  const free = offer.steps.flatMap(({ arc, claim }) => {
+    const note = scripture.withId(arc);
+    return note && claim && claim === (name ?? claim) ? { ...rowOf(note), id: claim } : [];
+  });
+  const won = free.length > 0 && (await claimAndWrite(crew, workspace.config, free, () => Promise.resolve()));
+  const now = free.length > 0 ? await offerFor(workspace) : offer;
+  if (won) return { ...now, chunks: [], claimed: false, step: won.chunk.id };
+  if (name === undefined || hasClaimed(crew, name)) return { ...now, chunks: [], claimed: false, step: name };
+  const why = now.steps.find((step) => stepClaim(step) === name)?.text ?? `${name} is not due.`;
+  throw new Refusal(`${why} Nothing was claimed. For what is ready: nw-kb next`);
+}
+
 /** Gives this agent the named work, or else the first that is ready and that no other has. An arc is started. */
 export async function claimNext(workspace: DiskWorkspace, name?: string): Promise<NextResult> {
   const crew = await joinCrew(workspace.place);
   await catchUp(crew);
   const offer = await offerFor(workspace);
+  if (name === undefined ? offer.chunks.length === 0 : isStepClaim(name))
+    return claimStep(workspace, crew, offer, name);
   const isOffered = offer.chunks.some(({ id }) => id === name);
   const wanted =
     name === undefined || isOffered
@@ -102,7 +127,8 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
   };
 }
 
-const isReady = ({ chunks, needs }: NextResult): boolean => chunks.length > 0 || needs !== undefined;
+const isReady = ({ chunks, needs, step }: NextResult): boolean =>
+  chunks.length > 0 || (needs ?? step) !== undefined;
 
 /** Looks until a chunk is ready, or an arc has a new step. New mail or a call ends the wait, so that the sender is not kept waiting too. */
 export async function awaitNext(
@@ -136,8 +162,7 @@ export async function awaitNext(
   return (await poll(attempt, timeout, BETWEEN_LOOKS)) ?? last;
 }
 
-/** Gives a chunk or a repair back, so that any agent may claim it. */
-export async function releaseChunk(workspace: DiskWorkspace, name: string): Promise<string> {
+async function ownWork(workspace: DiskWorkspace, name: string): Promise<TypedNote> {
   const chunk = findTyped(await workspace.scripture(), name, "chunk", "finding", "criterion", "arc");
   if (isFinished(chunk))
     throw new Refusal(`${chunk.id} is ${statusOf(chunk)}, so there is nothing to give back.`);
@@ -146,11 +171,18 @@ export async function releaseChunk(workspace: DiskWorkspace, name: string): Prom
       `${chunk.id} belongs to ${valueOf(chunk, "owner") ?? ""}. If that agent has gone: nw-kb set ${chunk.id} status=todo owner=`,
     );
   }
+  return chunk;
+}
+
+/** Gives a chunk, a repair or an arc's step back, so that any agent may claim it. */
+export async function releaseChunk(workspace: DiskWorkspace, name: string): Promise<string> {
+  const chunk = isStepClaim(name) ? undefined : await ownWork(workspace, name);
+  const id = chunk?.id ?? name;
   const crew = await joinCrew(workspace.place);
-  await dropClaim(crew, workspace.config, chunk.id);
-  if (chunk.type === "chunk") await set(workspace, chunk.path, assign({ status: "todo", owner: "" }));
+  await dropClaim(crew, workspace.config, id);
+  if (chunk?.type === "chunk") await set(workspace, chunk.path, assign({ status: "todo", owner: "" }));
   await share(crew);
-  return chunk.id;
+  return id;
 }
 
 function claimText(chunk: ChunkRow, text = ""): string[] {
@@ -168,6 +200,8 @@ export function outcomeText(outcome: NextResult): string {
   if (outcome.claimed && chunk)
     return [started, ...claimText(chunk, outcome.text)].filter(Boolean).join("\n");
   if (started) return `${started}\n${offerText(outcome)}`;
+  const step = outcome.steps.find((one) => stepClaim(one) === outcome.step);
+  if (step) return `Claimed ${stepClaim(step)}.\n${step.text}`;
   if (outcome.needs) {
     return `Nothing was claimed: the ready chunks are not in this worktree yet. First: ${catchUpCommand(outcome.needs)}`;
   }

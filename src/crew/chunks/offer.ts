@@ -1,8 +1,7 @@
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import { type CrewPlace, findCrewPlace } from "../../workspace/crew-place.ts";
-import { DAY } from "../../scripture/dates.ts";
 import { some } from "../../scripture/phrases.ts";
-import { isFinished, statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
+import { isFinished, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import {
   activeArcs,
@@ -19,11 +18,11 @@ import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { branchLines } from "../../workspace/lines/branches.ts";
-import { type BranchLine, isFar, type LineOfWork, whereIs } from "../../workspace/lines/lines.ts";
-import { acrossLines, type Base, compareVersions, readVersions } from "../../workspace/lines/versions.ts";
+import { type BranchLine, type LineOfWork } from "../../workspace/lines/lines.ts";
+import { isRepair, takenElsewhere } from "../../workspace/lines/taken.ts";
+import { acrossLines } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
-import { isRepair, stageOf } from "./given-back.ts";
-import { stepsAcrossLines } from "./steps.ts";
+import { shareSteps, stepsAcrossLines } from "./steps.ts";
 import { otherLines } from "../members.ts";
 import { catchUp } from "../remote/decide.ts";
 
@@ -114,35 +113,6 @@ function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: 
   };
 }
 
-/** A branch that was left half done must not keep its chunk for ever. One pushed in the last day is still at work. */
-const isAtWork = (line: LineOfWork): boolean =>
-  !!line.place || (isFar(line) && !line.isMain && line.time > Date.now() - DAY);
-
-/** What other lines of work have done with these chunks: started them, finished them, or given them to another agent. */
-async function takenElsewhere(
-  base: Base,
-  lines: readonly LineOfWork[],
-  chunks: readonly TypedNote[],
-): Promise<[path: string, state: string][]> {
-  const versions = await readVersions(
-    base,
-    lines,
-    chunks.map(({ path }) => path),
-  );
-  const taken = versions.filter(
-    ({ line, note }) =>
-      note &&
-      (isAtWork(line)
-        ? stageOf(note) !== "todo" || !isOpenTo(note, base.place.agent)
-        : stageOf(note) === "done"),
-  );
-  return [...(await compareVersions(base, taken)).counting.values()].flatMap(({ line, path, note }) => {
-    if (!note) return [];
-    const state = stageOf(note) === "todo" ? `given to ${valueOf(note, "owner") ?? ""}` : statusOf(note);
-    return [[path, `${state} ${whereIs(line)}`]];
-  });
-}
-
 /** Which of these notes another agent has claimed, started or finished, merged or not. */
 export async function takenAmong(
   place: CrewPlace,
@@ -216,7 +186,11 @@ export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise
     const note = planned.find(({ id }) => id === arc);
     return !note || (isIdle && !started?.has(note.path));
   };
-  return { ...offer, steps: steps.filter(isWanted) };
+  const wanted = steps.filter(isWanted);
+  return {
+    ...offer,
+    steps: crewPlace ? await shareSteps(crewPlace, own, [...worktrees, ...branches], wanted) : wanted,
+  };
 }
 
 /** As `offerFor`, after a sync with the crew's remote. Not for hooks, which never wait for the network. */

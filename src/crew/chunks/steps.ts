@@ -2,10 +2,13 @@
 import { join } from "node:path";
 import { checkedArcSteps } from "../../operations/arc-steps.ts";
 import { type ArcStep, arcSteps } from "../../reports/arc-steps.ts";
+import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { awaitedFromArchitect, questionsBlocking } from "../../scripture/roadmap.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import { shellQuote } from "../../system/processes.ts";
+import type { CrewPlace } from "../../workspace/crew-place.ts";
 import type { LineOfWork } from "../../workspace/lines/lines.ts";
+import { takenElsewhere } from "../../workspace/lines/taken.ts";
 import {
   acrossLines,
   type Base,
@@ -14,6 +17,8 @@ import {
   withVersions,
 } from "../../workspace/lines/versions.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
+import { isSame, membersOf } from "../members.ts";
+import { claimedChunks, hasClaimed, stepClaim } from "./claims.ts";
 
 /** The types of the notes on which an arc's next step depends. */
 const PLAN = ["arc", "chunk", "criterion", "audit", "finding", "decision", "question"];
@@ -58,4 +63,34 @@ export async function stepsAcrossLines(
     ),
     arcs: scripture.ofType("arc"),
   };
+}
+
+/** The steps of an active arc that has no owner are open to every agent, so in a crew one of them must claim each. */
+export function shareSteps(
+  place: CrewPlace,
+  scripture: BareScripture,
+  lines: readonly LineOfWork[],
+  steps: readonly ArcStep[],
+): Promise<ArcStep[]> {
+  const hasPeers = (): boolean =>
+    membersOf(place).some(({ name, seen, left }) => seen && !left && !isSame(name, place.agent));
+  async function shared(step: ArcStep): Promise<ArcStep> {
+    const arc = scripture.withId(step.arc);
+    if (!arc || !withStatus("active")(arc) || valueOf(arc, "owner")) return step;
+    if (step.action === "wait" || step.action === "catch up") return step;
+    const id = stepClaim(step);
+    const claimed = (await claimedChunks(place, scripture, [{ id, path: arc.path }])).get(arc.path);
+    if (hasClaimed(place, id)) return step;
+    const [[, closed] = []] = await takenElsewhere({ place, scripture }, lines, [arc]);
+    if (closed ?? claimed)
+      return {
+        ...step,
+        action: "wait",
+        text: closed ? `${arc.id} is ${closed}.` : `${id} is ${claimed ?? ""}.`,
+      };
+    const task = step.action === "plan" ? "plan" : "prove and close";
+    const text = `${arc.id} needs one agent to ${task} it: nw-kb next --claim ${id}`;
+    return place.remote !== undefined || hasPeers() ? { ...step, claim: id, text } : step;
+  }
+  return Promise.all(steps.map(shared));
 }

@@ -63,5 +63,11 @@ export async function vaultReport(
   await pace();
   const failureOf = git?.workspace.failureOf ?? (() => undefined);
   const status = statusReport(scripture, { now: workspace.now(), drifts, failureOf });
-  return { scripture, status, drifts, problems: await judge({ ...change, drifts }, { pace }) };
+  const ready = (await git?.untaken(scripture, status.ready)) ?? status.ready;
+  return {
+    scripture,
+    status: { ...status, ready },
+    drifts,
+    problems: await judge({ ...change, drifts }, { pace }),
+  };
 }

@@ -24,6 +24,8 @@ import { notesUnder } from "./workspace.ts";
 import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
+import type { Row } from "../../reports/rows.ts";
+import { untaken } from "../../workspace/lines/taken.ts";
 import { some } from "../../scripture/phrases.ts";
 import { whoHeard } from "../../workspace/crew-log.ts";
 import { deliveryOf } from "../../workspace/remote/delivery.ts";
@@ -33,6 +35,8 @@ import { matching, queryIn } from "./matching.ts";
 export interface VaultInGit {
   readonly workspace: DiskWorkspace;
   readonly reviews: Reviews;
+  /** The chunks among these that no agent has taken elsewhere. */
+  readonly untaken: (scripture: Scripture, chunks: readonly Row[]) => Promise<readonly Row[]>;
   /** What an agent is told: in the worktree of its name, or else in this one. */
   readonly digest: (agent: string, budget: number) => Promise<string>;
 }
@@ -138,6 +142,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       return {
         workspace,
         reviews,
+        untaken: (scripture, chunks) => untaken(place, scripture, chunks),
         digest: (agent, budget) => digestFor(workspace, noteCache, agent, budget, pace),
       };
     },

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { arcSteps } from "../../../src/reports/arc-steps.ts";
 import { heldUpBy } from "../../../src/scripture/order.ts";
 import { readyChunks } from "../../../src/scripture/roadmap.ts";
-import { begin, chunk, crew } from "../../support/crew.ts";
+import { begin, chunk, crew, hook } from "../../support/crew.ts";
 import { inMemory } from "../../support/memory.ts";
 import { ended } from "../../support/project.ts";
+import { pushedProject, skew } from "../../support/remote.ts";
 import { note, signIn } from "../../support/sign-in.ts";
 
 const ids = (notes) => notes.map(({ id }) => id);
@@ -131,6 +132,45 @@ test("of two agents that start one arc at once, one does", async () => {
   expect(loser.kb("next")).not.toContain("status=active");
 });
 
+const FINISHED = { "vault/chunks/chunk-lock.md": chunk("status: done") };
+
+test("of two idle agents, one is told to prove and close an arc", async () => {
+  const { ada, bob } = crew(FINISHED);
+  hook(bob);
+  expect(bob.kb("next")).toContain("Prove arc-login");
+  hook(ada);
+  expect(bob.kb("next")).toMatch(/left to do.\n.* nw-kb next --claim arc-login:close\n$/);
+  const ends = await Promise.all([ada, bob].map((agent) => agent.start(["next", "--claim"]).done));
+  const isTold = ends.map(({ stdout }) => stdout.includes("nw-kb verify arc-login"));
+  expect(isTold.toSorted()).toEqual([false, true]);
+  const [winner, loser] = isTold[0] ? [ada, bob] : [bob, ada];
+  expect(loser.try(["next", "--claim", "arc-login:close"])).toMatchObject(ended(1, /is claimed by/));
+  expect(loser.json("next").steps).toMatchObject([{ action: "wait" }]);
+
+  winner.kb("next", "--release", "arc-login:close");
+  expect(loser.kb("next", "--claim", "--wait")).toContain("Claimed arc-login:close.\nProve arc-login");
+  loser.kb("verify");
+  expect(loser.kb("next")).toContain("Close arc-login");
+});
+
+test("a step goes to another agent after an hour, unless the arc has closed in some worktree", () => {
+  const { main, ada, bob } = crew(FINISHED);
+  hook(bob);
+  expect(ada.kb("next", "--claim")).toContain("Claimed arc-login:close");
+  skew(bob, 61);
+  expect(bob.kb("next")).toContain("--claim arc-login:close");
+  main.kb("verify");
+  main.kb("set", "arc-login", "status=done");
+  expect(bob.kb("next", "--claim")).toContain("arc-login is done in main.");
+});
+
+test("a step is claimed across machines too", () => {
+  const { clone } = pushedProject(FINISHED);
+  const [ada, bob] = [clone("ada"), clone("bob")];
+  expect(ada.kb("next", "--claim")).toContain("Prove arc-login");
+  expect(bob.kb("next", "--claim")).toMatch(/arc-login:close is claimed by ada on /);
+});
+
 test("a reworded criterion does not stop the night, and `done` carries it on", () => {
   const repo = signIn();
   repo.kb("new", "arc", "Pay", "after=arc-login", "--body", "People pay.");
@@ -168,7 +208,7 @@ test("an agent whose worktree lags behind main is told to catch up, also while i
   expect(ada.kb("digest")).toContain("in hand: chunk-lock\n  Count the tries.");
   const waiting = await begin(bob, ["next", "--claim", "--wait"], "Waiting");
   ada.kb("done", "It locks.");
-  expect(ada.kb("land")).toContain("Next: Prove arc-login");
+  expect(ada.kb("land")).toContain("Next: arc-login needs one agent to prove and close it");
   expect((await waiting.done).output).toContain("First: git rebase --autostash main");
 
   ada.kb("verify");
