@@ -150,9 +150,9 @@ export async function awaitNext(
   let last = await look(workspace);
   if (isReady(last)) return last;
   onWait(last);
-  const known = new Set(last.steps.map(({ text }) => text));
+  const known = new Set(last.steps.map(({ arc, action }) => `${arc} ${action}`));
   const hasNewStep = ({ steps }: Offer): boolean =>
-    steps.some(({ action, text }) => action !== "wait" && !known.has(text));
+    steps.some(({ arc, action }) => action !== "wait" && !known.has(`${arc} ${action}`));
   const attempt = async (): Promise<NextResult | undefined> => {
     const isWanted = (await mail()).some(({ id, isCall }) => isCall || id > before);
     workspace.forget();
