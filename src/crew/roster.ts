@@ -3,19 +3,20 @@ import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { currentBranch } from "../git/history.ts";
 import { worktreeLine } from "../workspace/lines/lines.ts";
 import { findMainBranch } from "../workspace/lines/main-branch.ts";
-import { acrossLines, pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
+import { pathsOfType, readVersions, withVersions } from "../workspace/lines/versions.ts";
 import { placeOf } from "../workspace/place.ts";
 import { isFinished, names, valuesOf, withStatus } from "../scripture/properties.ts";
 import { openQuestions } from "../scripture/roadmap.ts";
 import { type BareScripture, compare, type TypedNote } from "../scripture/scripture.ts";
 import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
-import { isSame, type Member, membersOf, otherLines, remoteMembers } from "./members.ts";
+import { isSame, type Member, membersOf, remoteMembers } from "./members.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
 import type { WatchOf } from "./remote/decide.ts";
 import { type Crew, existingCrew } from "./state.ts";
 import { filesTouchedBy } from "./touching.ts";
-import { branchLines, unmergedBranches } from "../workspace/lines/branches.ts";
+import { crewView } from "./view.ts";
+import { unmergedBranches } from "../workspace/lines/branches.ts";
 
 export interface AgentRow {
   readonly name: string;
@@ -120,7 +121,7 @@ export async function rosterOf(
   crewPlace: CrewPlace,
   watchOf: WatchOf,
 ): Promise<Roster> {
-  const scripture = await workspace.scripture({ typedOnly: true, noCode: true });
+  const { scripture } = await crewView(workspace, workspace.scripture({ typedOnly: true, noCode: true }));
   const crew = existingCrew(crewPlace);
   const unread = crew ? messagesWhere(crew, "state IN ('new', 'rung')") : [];
   const main = await findMainBranch(crewPlace, scripture.config);
@@ -136,13 +137,7 @@ export async function rosterOf(
     agents: [...(await Promise.all(agents)), ...(await remoteRows(crewPlace, scripture, crew))],
     calls: crew ? callsOf(crew) : [],
     leases: crew ? heldLeases(crew) : [],
-    questions: openQuestions(
-      await acrossLines(
-        { place: crewPlace, scripture },
-        [...otherLines(crewPlace), ...(await branchLines(crewPlace, scripture.config))],
-        "question",
-      ),
-    ).map((note) => ({
+    questions: openQuestions(scripture).map((note) => ({
       id: note.id,
       title: note.title,
       askedBy: valuesOf(note, "asked-by"),

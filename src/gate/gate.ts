@@ -10,7 +10,7 @@ import { type Merge, mergesSince, openHistory } from "../workspace/history.ts";
 import { incoming, isSquashedByReset, type Parent } from "./incoming.ts";
 import { findPlace, type GitPlace, type Place, placeOf } from "../workspace/place.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
-import { changedSinceProof, failureOf } from "../workspace/run-records.ts";
+import { changedSinceProof, failuresIn } from "../workspace/run-records.ts";
 import { type TreeReader, changeOf, prefixBefore } from "../workspace/tree-reader.ts";
 import { gitStatus, stagedDiff, stagingEnv, type TreeDiff, diffBetween } from "../git/tree.ts";
 import { becomes } from "../rules/judging/identity.ts";
@@ -122,7 +122,7 @@ export async function judgeStaged(treeReader: TreeReader): Promise<GateResult> {
     ...staged,
     code: openCode(treeReader.place, diff),
     parents: await parentChanges(treeReader, parents),
-    failureOf: (criterion) => failureOf(treeReader.place, criterion),
+    after: { ...staged.after, failureOf: failuresIn(treeReader.place) },
   };
   let { mode } = change;
   let problems = await judge(change);

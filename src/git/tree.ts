@@ -28,7 +28,7 @@ export interface TreeDiff {
   readonly touched: ReadonlySet<string>;
 }
 
-const hash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
+export const hash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 export function treeOf(blobs: () => ReadonlyMap<string, string>): CodeTree {
   const all = once(blobs);

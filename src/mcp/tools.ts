@@ -7,7 +7,7 @@ import { findTyped } from "../operations/find.ts";
 import { handOff } from "../operations/handoff.ts";
 import { log } from "../operations/log.ts";
 import { setClaiming } from "../crew/chunks/start-arc.ts";
-import { showAcrossLines } from "../workspace/lines/show.ts";
+import { showAcrossLines } from "../review/show.ts";
 import type { WriteResult } from "../operations/trial.ts";
 import { fromRoot, projectRoot } from "../workspace/place.ts";
 import { fitSections } from "../reports/budget.ts";
@@ -99,7 +99,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     async (workspace, { arc, budget = BUDGET }) => {
       if (!arc) return statusText(await statusInCrew(workspace), budget);
       const scripture = await workspace.scripture({ typedOnly: true });
-      return arcsText([arcRow(scripture, findTyped(scripture, arc, "arc"), workspace.failureOf)], budget);
+      return arcsText([arcRow(scripture, findTyped(scripture, arc, "arc"))], budget);
     },
   ),
   new: writingTool(

@@ -78,7 +78,10 @@ function recordFor(
   const becomesAct = isNew
     ? isNamed || actOf(after, note)
     : isReworded || (actOf(after, note) && !actOf(before, old));
-  return becomesAct ? { [RELAYED_BY]: `${writer.agent} (${claimOf(after, note)})` } : undefined;
+  // An agent's everyday decision becomes an act when someone else names it in a waiver or an amendment.
+  const isAnothers = !isNamed && !isReworded && (writer.byArchitect === true || !isNew);
+  const agent = (isAnothers && valueOf(note, "decided-by")) || writer.agent;
+  return becomesAct ? { [RELAYED_BY]: `${agent} (${claimOf(after, note)})` } : undefined;
 }
 
 /** The properties to add for the acts that a change makes, by path. */

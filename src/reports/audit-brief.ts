@@ -9,7 +9,8 @@ import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, findingRow, type FindingRow, named, type Row, rowOf } from "./rows.ts";
-import { type Steering, steeringOf, steeringSections } from "./steering.ts";
+import { type Steering, steeringSections } from "./steering.ts";
+import { marked, type Trust, warnings } from "./trust.ts";
 import { briefSections, ledgerBrief, type LedgerBrief } from "./why.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
 import { proofLines, type ProofSummary } from "../scripture/verdict.ts";
@@ -51,10 +52,11 @@ export interface AuditBrief {
 export const auditBrief = (
   scripture: TypedScripture,
   ledger: TypedNote,
-  changes?: ChangesSinceAudit,
-  steering = steeringOf(scripture),
+  changes: ChangesSinceAudit | undefined,
+  steering: readonly Steering[],
+  trust: Trust,
 ): AuditBrief => ({
-  ledger: ledgerBrief(scripture, ledger, []),
+  ledger: ledgerBrief(scripture, ledger, [], trust),
   steering,
   code: valuesOf(ledger, "code"),
   files: coveredFiles(scripture, ledger),
@@ -134,7 +136,8 @@ export function auditBriefText(audit: AuditBrief, budget?: number): string {
   const scope = [
     `# Audit brief: round ${rounds.length + 1} of ${named(ledger)}`,
     `Scope: ${code.join(", ")} (${count(files.length, "file")}).`,
-    brief(ledger.purpose, 400),
+    ...warnings({ stale: ledger.stale }),
+    marked(brief(ledger.purpose, 400), ledger),
     dependsOn.length > 0 ? `It depends on ${some(dependsOn.map(named), 8)}.` : "",
   ];
   const filing = [

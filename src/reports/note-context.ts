@@ -1,6 +1,6 @@
 import { sortBy } from "../notes/group.ts";
 import { idOf, type Note, titleOf } from "../notes/note.ts";
-import { proofSummary, stateOf } from "../scripture/criteria.ts";
+import { proofSummary, stateOf, stateOrStanding } from "../scripture/criteria.ts";
 import { dayOf } from "../scripture/dates.ts";
 import { dayOfJournal, entriesOf } from "../scripture/journal.ts";
 import { auditsOf, type Drift, type Drifts, findingsOn, isAuditDue } from "../scripture/ledgers.ts";
@@ -8,7 +8,7 @@ import { backlinks, destinationOf } from "../scripture/links/links.ts";
 import { brief } from "../scripture/phrases.ts";
 import { valueOf } from "../scripture/properties.ts";
 import { referrers, related, relationsOf } from "../scripture/relations.ts";
-import { standingOf, supersededBy } from "../scripture/standing.ts";
+import { supersededBy } from "../scripture/standing.ts";
 import { compare, type Scripture, type TypedNote } from "../scripture/scripture.ts";
 import type { ProofSummary } from "../scripture/verdict.ts";
 import { type Row, rowOf } from "./rows.ts";
@@ -47,8 +47,7 @@ export interface NoteContext {
 }
 
 function stateWord(scripture: Scripture, note: TypedNote): string | undefined {
-  if (note.type === "criterion") return stateOf(scripture, note);
-  const standing = standingOf(scripture, note);
+  const standing = stateOrStanding(scripture, note);
   if (note.type === "finding" && standing === "open") return valueOf(note, "severity") ?? standing;
   return standing || valueOf(note, "verdict") || valueOf(note, "outcome");
 }

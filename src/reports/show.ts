@@ -1,10 +1,10 @@
 import type { Lines } from "../notes/anchors.ts";
 import { idOf, isCanvas, type Note, textsOf, titleOf, type Value } from "../notes/note.ts";
-import { criteriaOf, type CriterionState, stateOf } from "../scripture/criteria.ts";
+import { criteriaOf, type CriterionState, stateOrStanding } from "../scripture/criteria.ts";
 import { backlinks, destinationOf } from "../scripture/links/links.ts";
 import { brief } from "../scripture/phrases.ts";
 import { relationsOf } from "../scripture/relations.ts";
-import { standingOf, supersededBy } from "../scripture/standing.ts";
+import { supersededBy } from "../scripture/standing.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { withEmbeds } from "./embeds.ts";
@@ -44,7 +44,7 @@ export interface Shown extends Neighbour, Trust {
 
 function neighbour(scripture: Scripture, path: string): Neighbour {
   const [note, typed] = [scripture.noteAt(path), scripture.typedAt(path)];
-  const status = typed && (typed.type === "criterion" ? stateOf : standingOf)(scripture, typed);
+  const status = typed && stateOrStanding(scripture, typed);
   const title = note ? titleOf(note) : idOf(path);
   return { id: idOf(path), path, title, type: typed?.type ?? null, ...(status && { status }) };
 }

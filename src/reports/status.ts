@@ -71,23 +71,15 @@ export interface Status {
 export interface StatusInputs {
   readonly now: Date;
   readonly drifts: Drifts;
-  readonly failureOf: (criterion: TypedNote) => string | undefined;
 }
 
-function criterionRow({ note, ...criterion }: Criterion, failureOf: StatusInputs["failureOf"]): CriterionRow {
-  const failure = note && failureOf(note);
-  // The note may say met although the last run here failed on the same code.
-  if (failure && criterion.state === "met")
-    return { ...criterion, state: "failed", proof: undefined, regression: true, failure };
-  const regression = (note && isRegression(note)) || undefined;
-  return { ...criterion, regression, failure: criterion.state === "stale" ? undefined : failure };
-}
+const criterionRow = (scripture: TypedScripture, { note, ...criterion }: Criterion): CriterionRow => ({
+  ...criterion,
+  regression: (note && isRegression(scripture, note)) || undefined,
+  failure: note && scripture.failureOf?.(note),
+});
 
-export function arcRow(
-  scripture: TypedScripture,
-  arc: TypedNote,
-  failureOf: StatusInputs["failureOf"],
-): ArcRow {
+export function arcRow(scripture: TypedScripture, arc: TypedNote): ArcRow {
   const chunks = chunksOf(scripture, arc).filter((chunk) => statusOf(chunk) !== "dropped");
   return {
     ...rowOf(arc),
@@ -95,7 +87,7 @@ export function arcRow(
     phase: valueOf(arc, "phase"),
     owner: valueOf(arc, "owner"),
     awaits: isFinished(arc) ? [] : awaitedArcs(scripture, arc).map(({ id }) => id),
-    criteria: criteriaOf(scripture, arc).map((criterion) => criterionRow(criterion, failureOf)),
+    criteria: criteriaOf(scripture, arc).map((criterion) => criterionRow(scripture, criterion)),
     chunks: { done: chunks.filter(isFinished).length, total: chunks.length },
   };
 }
@@ -134,13 +126,13 @@ export const staleLedgers = (scripture: TypedScripture, drifts: Drifts): (Row & 
     .sort((a, b) => b.commits - a.commits);
 
 /** The roadmap, and all that waits for someone. */
-export function statusReport(scripture: TypedScripture, { now, drifts, failureOf }: StatusInputs): Status {
+export function statusReport(scripture: TypedScripture, { now, drifts }: StatusInputs): Status {
   const inWork = new Set(activeArcs(scripture).flatMap((arc) => related(scripture, arc, "ledgers")));
   const doubtful = scripture.ofType("audit").filter(changedModel);
   const isLatest = (audit: TypedNote): boolean =>
     related(scripture, audit, "scope").some((ledger) => auditsOf(scripture, ledger)[0] === audit);
   return {
-    arcs: inOrder(scripture).map((arc) => arcRow(scripture, arc, failureOf)),
+    arcs: inOrder(scripture).map((arc) => arcRow(scripture, arc)),
     ready: readyChunks(scripture).map(rowOf),
     questions: openQuestions(scripture).map(rowOf),
     proposed: proposedDecisions(scripture).map(rowOf),

@@ -13,10 +13,12 @@ import {
 import { pathAfter } from "../rules/judging/identity.ts";
 import type { Change } from "../rules/rule.ts";
 import { CONFIG_FILE, type Config } from "../scripture/config/config.ts";
+import type { Scripture } from "../scripture/scripture.ts";
 import { largeFileCache } from "../workspace/cache.ts";
 import {
   type BranchLine,
   isMainWorktree,
+  type LineOfWork,
   otherWorktrees,
   worktreeLine,
   type WorktreeLine,
@@ -32,6 +34,7 @@ import {
   prefetch,
   scriptureAt,
 } from "../workspace/tree-reader.ts";
+import { failuresIn } from "../workspace/run-records.ts";
 import { gitStatus, treeAt, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
@@ -84,10 +87,30 @@ async function loadLine(
     ...(await scriptureAt(treeReader, diff.to, config)),
     text: (path: string) => readNote(place, path),
     exists: (path: string) => existsOnDisk(place, path),
+    failureOf: failuresIn(place),
   };
   const before = await committedScripture(treeReader, diff, after);
   const change: Change = { before, after, mode: "whole", touched: diff.touched };
   return { ...line, head: (await status).head, change };
+}
+
+function reviewTreeReader(workspace: DiskWorkspace, own: Scripture, noteCache: NoteCache): ReviewTreeReader {
+  const versions = reviewNoteCache(workspace, own, noteCache);
+  return { ...openTreeReader(requireGit(workspace.place), versions), noteCache: versions };
+}
+
+/** The whole vault of one other line of work, with that line's code. */
+export async function scriptureOfLine(
+  workspace: DiskWorkspace,
+  noteCache: NoteCache,
+  line: LineOfWork,
+): Promise<Scripture> {
+  const { config } = workspace;
+  const treeReader = reviewTreeReader(workspace, await workspace.scripture(), noteCache);
+  const { change } = await (line.place
+    ? loadLine(treeReader, line, config)
+    : loadBranch(treeReader, line, config));
+  return change.after;
 }
 
 type Loaded = LoadedLine | LoadedBranch;
@@ -162,8 +185,7 @@ export async function readAllWork(
   if (!inGit(place) || !place.configured)
     return { lines: [own], branches: [], loaded: [], present: combineVaults(vaultOf(own)), gaps: [] };
 
-  const versions = reviewNoteCache(workspace, change.after, noteCache);
-  const treeReader = { ...openTreeReader(place, versions), noteCache: versions };
+  const treeReader = reviewTreeReader(workspace, change.after, noteCache);
   const gaps: string[] = [];
   const others = await Promise.all(
     otherWorktrees(place).map((line) =>

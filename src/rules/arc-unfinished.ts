@@ -39,6 +39,10 @@ function unmet(change: Change, { id, title, state, note, line, informal, proof }
     const message = `${id} is waived by ${waiver.id}, which is unconfirmed. ${confirmHint(waiver)}`;
     return { message, key: state, about: note.path };
   }
+  if (state === "failed" && statusOf(note) === "met") {
+    const message = `${id} has failed on this very code since it passed. Run: nw-kb verify ${id}`;
+    return { message, key: state, about: note.path };
+  }
   if (proof && state === "open") {
     const message = `${id} is ${proof.strength}: ${STRENGTHS[proof.strength]}. To see the way on, run: nw-kb verify ${id}`;
     return { message, key: state, about: note.path };
@@ -85,15 +89,12 @@ function ungranted(scripture: Scripture, amendment: TypedNote): Obstacle {
 }
 
 /** Why a criterion whose note says met must still be run once more. */
-function* lastRunObstacles({ mode, failureOf }: Change, criterion: Criterion): Iterable<Obstacle> {
-  const { id, note, state } = criterion;
+function* lastRunObstacles({ mode }: Change, criterion: Criterion): Iterable<Obstacle> {
+  const { id, note } = criterion;
   // History holds arcs that version 0.1.0 closed, with no verdict at all.
-  if (!note || state !== "met" || (mode === "replay" && !criterion.proof?.provisional)) return;
-  const why = failureOf?.(note)
-    ? "has failed on this very code since it passed"
-    : owesExtraRuns(criterion) &&
-      "passed, but its control and the other extra runs are due once more before the close";
-  if (why) yield { message: `${id} ${why}. Run: nw-kb verify ${id}`, key: "last run", about: note.path };
+  if (!note || !owesExtraRuns(criterion) || (mode === "replay" && !criterion.proof?.provisional)) return;
+  const message = `${id} passed, but its control and the other extra runs are due once more before the close. Run: nw-kb verify ${id}`;
+  yield { message, key: "last run", about: note.path };
 }
 
 function* closingObstacles(

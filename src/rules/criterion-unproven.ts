@@ -1,4 +1,5 @@
-import { isUnbacked, stateOf } from "../scripture/criteria.ts";
+import { isUnbacked } from "../scripture/criteria.ts";
+import { hasCurrentProof } from "../scripture/proof.ts";
 import { lineOf, statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { standingOf } from "../scripture/standing.ts";
@@ -57,7 +58,7 @@ export const criterionUnproven: Rule = {
         const mentions = related(after, note, "waived-by")[0]?.path;
         if (mode === "whole" || isNewClaim(change, note))
           yield { ...at, message: whatIsMissing(after, note), key: statusOf(note), mentions };
-      } else if (becomes(change, note, "met") && stateOf(after, note, true) === "stale") {
+      } else if (becomes(change, note, "met") && valueOf(note, "run") && !hasCurrentProof(after, note)) {
         const message = `Its proof is of other code. ${explainStale(change, note)}`;
         yield { ...at, message, key: "stale", mild: mode !== "commit" };
       }

@@ -21,8 +21,6 @@ export interface Change {
   readonly unstaged?: ReadonlySet<string>;
   /** The files that differ from those a proof was made of, where this machine made it. */
   readonly changedSinceProof?: (criterion: TypedNote, now: Scripture) => string[] | undefined;
-  /** Why a criterion's last run in this worktree did not meet it. */
-  readonly failureOf?: (criterion: TypedNote) => string | undefined;
   readonly drifts?: Drifts;
   /** Without it no citation is false, and any change to a file changes its code. */
   readonly code?: CodeFacts;

@@ -34,11 +34,11 @@ export const isUnmet = ({ state }: { readonly state: CriterionState }): boolean 
   state === "open" || state === "failed" || state === "stale";
 
 /** A criterion that fails now, and passed once. */
-export const isRegression = (criterion: TypedNote): boolean =>
-  statusOf(criterion) === "failed" && valueOf(criterion, "verified") !== undefined;
+export const isRegression = (scripture: BareScripture, criterion: TypedNote): boolean =>
+  valueOf(criterion, "verified") !== undefined && backedState(scripture, criterion) === "failed";
 
 /** The state that the proof, evidence or waiver supports. A `status` with no such support counts as open. */
-function backedState(scripture: TypedScripture, criterion: TypedNote): Exclude<CriterionState, "stale"> {
+function backedState(scripture: BareScripture, criterion: TypedNote): Exclude<CriterionState, "stale"> {
   switch (statusOf(criterion)) {
     case "failed":
       return "failed";
@@ -49,8 +49,10 @@ function backedState(scripture: TypedScripture, criterion: TypedNote): Exclude<C
         ? "waived"
         : "open";
     case "met":
-      if (valueOf(criterion, "run")) return hasOwnProof(scripture, criterion) ? "met" : "open";
-      return valueOf(criterion, "evidence") ? "claimed" : "open";
+      if (!valueOf(criterion, "run")) return valueOf(criterion, "evidence") ? "claimed" : "open";
+      if (!hasOwnProof(scripture, criterion)) return "open";
+      // A later failure may have been taken out of the note, as by `git checkout`.
+      return scripture.failureOf?.(criterion) ? "failed" : "met";
     default:
       return "open";
   }
@@ -80,6 +82,10 @@ export function stateOf(scripture: TypedScripture, criterion: TypedNote, closing
   const closed = !closing && related(scripture, criterion, "arc").some((arc) => statusOf(arc) === "done");
   return closed || hasCurrentProof(scripture, criterion) ? "met" : "stale";
 }
+
+/** The one word for how any note stands: a criterion's state, or another note's standing. */
+export const stateOrStanding = (scripture: TypedScripture, note: TypedNote): string =>
+  (note.type === "criterion" ? stateOf : standingOf)(scripture, note);
 
 /** The strength of a criterion's proof, or why a run that passed did not meet it. Every report shows this one value. */
 export function proofSummary(criterion: TypedNote, state: CriterionState): ProofSummary | undefined {

@@ -4,7 +4,13 @@ import { CONFIG_FILE } from "./config/config.ts";
 import { globMatcher, isExclusion, matchSorted } from "./globs.ts";
 import { valueOf, valuesOf } from "./properties.ts";
 import { related } from "./relations.ts";
-import { type CodeTree, type TypedNote, type TypedScripture, vaultPathOf } from "./scripture.ts";
+import {
+  type BareScripture,
+  type CodeTree,
+  type TypedNote,
+  type TypedScripture,
+  vaultPathOf,
+} from "./scripture.ts";
 import { foldedTitle } from "./wording.ts";
 import { checkGlobs, checkKinds, mayBeCheck } from "./checks.ts";
 import { doubtLine, type Verdict, verdictOf, verdictValues } from "./verdict.ts";
@@ -126,7 +132,7 @@ function subjectOf(note: TypedNote, { verdict, doubts, provisional }: Verdict): 
 /** Remembered, since a run of commits asks about the same versions of the same notes again and again. */
 const subjectHashes = new WeakMap<TypedNote, string>();
 
-function subjectHash({ hash }: CodeTree, note: TypedNote): string {
+function subjectHash(hash: CodeTree["hash"], note: TypedNote): string {
   const known = subjectHashes.get(note) ?? hash(subjectOf(note, verdictOf(note)));
   subjectHashes.set(note, known);
   return known;
@@ -149,9 +155,9 @@ const halvesOf = (note: TypedNote): (string | undefined)[] =>
 export const provenCode = (note: TypedNote): string | undefined => halvesOf(note)[1];
 
 /** Whether the note's `proof` was made for it as it now reads, on whatever code. */
-export function hasOwnProof(scripture: TypedScripture, note: TypedNote): boolean {
+export function hasOwnProof({ hash }: BareScripture, note: TypedNote): boolean {
   const [subject] = halvesOf(note);
-  return subject !== undefined && (!scripture.tree || subject === subjectHash(scripture.tree, note));
+  return subject !== undefined && (!hash || subject === subjectHash(hash, note));
 }
 
 /** Whether the note's `proof` is its own, and of this very code. */

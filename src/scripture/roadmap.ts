@@ -156,7 +156,9 @@ export function readyChunks(scripture: BareScripture, agent?: string): TypedNote
 export const repairs = (scripture: BareScripture): TypedNote[] => [
   ...scripture
     .ofType("criterion")
-    .filter((note) => isRegression(note) && !related(scripture, note, "arc").some(withStatus("dropped"))),
+    .filter(
+      (note) => isRegression(scripture, note) && !related(scripture, note, "arc").some(withStatus("dropped")),
+    ),
   ...scripture
     .ofType("finding")
     .filter((finding) => isBlocking(scripture, finding))

@@ -26,6 +26,10 @@ export interface Sources {
   readonly prefix: string;
   /** Missing outside git, and where the caller did not ask for it. Without it no proof is stale. */
   readonly tree?: CodeTree;
+  /** The tree's `hash`. In git it is there without the tree too, so that a false proof never passes for a true one. */
+  readonly hash?: CodeTree["hash"];
+  /** Why a criterion's last run did not meet it. Only a worktree knows, and only of its own runs. */
+  readonly failureOf?: (criterion: TypedNote) => string | undefined;
   /**
    * Whether a file or folder exists at a path from the vault's root, such as `../src` or `.github/x.yml`.
    * Undefined where that lies beyond the repository, which is never looked at.
@@ -139,6 +143,7 @@ export function buildScripture(sources: Sources): Scripture {
   return {
     ...sources,
     tree: sources.tree,
+    hash: sources.hash ?? sources.tree?.hash,
     typed,
     ofType: remembered((type) => typedAmong(byType().get(type))),
     noteAt: (path) => byPath().get(path),

@@ -81,7 +81,7 @@ export async function workspaceDigest(
   searches?: DigestInputs["searches"],
   briefing?: Promise<DigestInputs["crew"]>,
 ): Promise<string> {
-  const { place, agent, failureOf } = workspace;
+  const { place, agent } = workspace;
   // Each question goes to git as soon as it can, so that git works while the notes are judged.
   const [notes, gitStatus] = [workspace.scripture({ typedOnly: true }), workspace.status()];
   const [scripture, hooks, crew, git, past, steering, drifts] = await Promise.all([
@@ -99,7 +99,6 @@ export async function workspaceDigest(
   ]);
   const inputs = {
     agent,
-    failureOf,
     drifts,
     now: workspace.now(),
     since: past?.since,
@@ -111,5 +110,5 @@ export async function workspaceDigest(
     searches,
     crew,
   };
-  return digestText(scripture, inputs, budget);
+  return digestText(crew?.scripture ?? scripture, inputs, budget);
 }

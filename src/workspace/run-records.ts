@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
-import { once } from "../notes/remember.ts";
+import { derived, once } from "../notes/remember.ts";
 import { maskSecrets } from "../notes/secrets.ts";
 import { codeHash, provenCode, provenFiles } from "../scripture/proof.ts";
 import { statusOf, valuesOf } from "../scripture/properties.ts";
@@ -84,7 +84,7 @@ export const differing = (a: Blobs, b: Blobs): string[] =>
  * Why a criterion is not met, if it ran here: a line with the cause, then the end of its output. A note that says
  * met may have one too, if the run that failed on its very code was then taken out of it, as by `git checkout`.
  */
-export function failureOf(place: Place, criterion: TypedNote): string | undefined {
+function failureOf(place: Place, criterion: TypedNote): string | undefined {
   const status = statusOf(criterion);
   if (status === "failed" || isRefusal(verdictOf(criterion).verdict))
     return lastRun(place, criterion).failure;
@@ -92,10 +92,12 @@ export function failureOf(place: Place, criterion: TypedNote): string | undefine
   return failedCode && failedCode === provenCode(criterion) ? failure : undefined;
 }
 
-/** `failureOf` for a report that asks about every criterion. It lists the records once, since few have one. */
+/** For `Sources.failureOf`. It lists the records once, since few have one. */
 export function failuresIn(place: Place): (criterion: TypedNote) => string | undefined {
   const recorded = once(() => new Set(namesIn(runsFolder(place))));
-  return (criterion) => (recorded().has(nameOf(criterion)) ? failureOf(place, criterion) : undefined);
+  return derived((criterion: TypedNote) =>
+    recorded().has(nameOf(criterion)) ? failureOf(place, criterion) : undefined,
+  );
 }
 
 /** The files that a proof was made of. Criteria with the same `covers` share them, since there may be very many. */

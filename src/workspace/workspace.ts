@@ -6,16 +6,16 @@ import type { LoadOptions, Workspace } from "../operations/workspace.ts";
 import type { Change } from "../rules/rule.ts";
 import type { Config } from "../scripture/config/config.ts";
 import type { Drifts } from "../scripture/ledgers.ts";
-import { buildScripture, type Scripture, type TypedNote } from "../scripture/scripture.ts";
+import { buildScripture, type Scripture } from "../scripture/scripture.ts";
 import { existsIn, withAbsentNotes } from "./absent-files.ts";
 import { largeFileCache } from "./cache.ts";
 import type { WorkingCode } from "./code.ts";
 import type { NoteCache } from "./note-cache.ts";
 import { inGit, type Place } from "./place.ts";
 import { now } from "../system/processes.ts";
-import { changedSinceProof, failureOf, failuresIn } from "./run-records.ts";
+import { changedSinceProof, failuresIn } from "./run-records.ts";
 import { commitOf } from "../git/git.ts";
-import { gitStatus, type GitStatus, type TreeDiff, workingDiff } from "../git/tree.ts";
+import { gitStatus, type GitStatus, hash, type TreeDiff, workingDiff } from "../git/tree.ts";
 import { existsOnDisk, readNote, vaultFiles } from "./vault-files.ts";
 import { worktreesOf } from "./worktrees.ts";
 
@@ -41,7 +41,6 @@ export interface DiskWorkspace extends Workspace {
   readonly drifts: () => Promise<Drifts>;
   /** What the code says of the working tree, also for a plain folder. Undefined outside git. */
   readonly code: () => Promise<WorkingCode | undefined>;
-  readonly failureOf: (criterion: TypedNote) => string | undefined;
   /** Call it when others may have changed files. */
   readonly forget: () => void;
 }
@@ -60,6 +59,7 @@ export function workingScripture(
     notes: typedOnly ? notes.typedNotes() : notes.notes(),
     text: (path) => notes.text?.(path) ?? readNote(place, path),
     exists: (path) => existsOnDisk(place, path),
+    ...(place.configured && place.repo && { hash, failureOf: failuresIn(place) }),
   });
 }
 
@@ -128,7 +128,6 @@ function look(place: Place, config: Config, workingNotes: () => Promise<WorkingN
       parser: treeReader.noteCache.parser,
       history: openHistory(treeReader, "HEAD"),
       changedSinceProof: changedSinceProof(place),
-      failureOf: (criterion) => failureOf(place, criterion),
     };
   });
 
@@ -167,7 +166,6 @@ export function openDiskWorkspace(
     diff: () => seen.diff(),
     drifts: () => seen.drifts(),
     code: () => seen.code(),
-    failureOf: failuresIn(place),
     update: (path, edit) => files.update(path, edit).finally(forget),
     move: (from, to) => files.move(from, to).finally(forget),
     head: () => seen.head(),

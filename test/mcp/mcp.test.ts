@@ -1,28 +1,9 @@
 import { symlinkSync } from "node:fs";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
-import { BIN, repository } from "../support/project.ts";
+import { expect, test } from "vitest";
+import { connect } from "../support/mcp.ts";
+import { repository } from "../support/project.ts";
 import { TOKEN } from "../support/secrets.ts";
 import { LOCK, signIn } from "../support/sign-in.ts";
-
-async function connect(repo) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [BIN, "mcp"],
-      cwd: repo.root,
-      env: repo.env,
-    }),
-  );
-  onTestFinished(() => client.close());
-  async function call(name, args = {}) {
-    const { isError, content } = await client.callTool({ name, arguments: args });
-    return (isError ? "ERROR " : "") + content[0].text;
-  }
-  return { client, call };
-}
 
 test("it answers as the command line does, within a budget, and offers no verify", async () => {
   const repo = signIn();

@@ -9,7 +9,10 @@ async function auditorsBrief(workspace: IndexedWorkspace, name: string, budget =
   const ledger = findTyped(scripture, name, "ledger");
   const { currentSteering } = await import("../../workspace/steering.ts");
   const changes = await changesSinceAudit(workspace.place, scripture, ledger);
-  const audit = auditBrief(scripture, ledger, changes, await currentSteering(workspace, scripture));
+  const { trustIn } = await import("../../operations/trust.ts");
+  const trust = await trustIn(workspace, scripture, [ledger.path]);
+  const steering = await currentSteering(workspace, scripture);
+  const audit = auditBrief(scripture, ledger, changes, steering, trust(ledger.path));
   return { json: audit, text: () => auditBriefText(audit, budget) };
 }
 

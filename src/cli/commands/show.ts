@@ -7,7 +7,7 @@ export function define(command: CliCommand): void {
     .addOption(budgetOption())
     .examples("nw-kb show arc-sign-in", 'nw-kb show "ledger-auth#Invariants" --budget 2000')
     .answer(async (call: Call<{ readonly budget?: number }>, id: string) => {
-      const { showAcrossLines } = await import("../../workspace/lines/show.ts");
+      const { showAcrossLines } = await import("../../review/show.ts");
       const { showText, withinBudget } = await import("../../reports/show.ts");
       const workspace = await call.workspace();
       const { budget } = call.options;

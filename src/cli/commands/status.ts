@@ -11,11 +11,10 @@ export function define(command: CliCommand): void {
       const scripture = await workspace.scripture({ typedOnly: true });
       const { arcRow } = await import("../../reports/status.ts");
       const { arcsText, statusText } = await import("../../reports/status-text.ts");
-      const { failureOf } = workspace;
       if (names.length > 0) {
         const { findTyped } = await import("../../operations/find.ts");
         const named = names.map((name) => findTyped(scripture, name, "arc"));
-        const arcs = named.map((arc) => arcRow(scripture, arc, failureOf));
+        const arcs = named.map((arc) => arcRow(scripture, arc));
         return { json: { arcs }, text: () => arcsText(arcs, call.options.budget) };
       }
       const status = await (await import("../../crew/status.ts")).statusInCrew(workspace);

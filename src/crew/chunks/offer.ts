@@ -1,11 +1,10 @@
 import type { ArcStep } from "../../reports/arc-steps.ts";
-import { type CrewPlace, findCrewPlace } from "../../workspace/crew-place.ts";
+import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { some } from "../../scripture/phrases.ts";
 import { isFinished, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import {
   activeArcs,
-  awaitedFromArchitect,
   blockersOf,
   chunksOf,
   isOpenTo,
@@ -17,14 +16,14 @@ import {
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { branchLines } from "../../workspace/lines/branches.ts";
-import { type BranchLine, type LineOfWork } from "../../workspace/lines/lines.ts";
+import type { LineOfWork } from "../../workspace/lines/lines.ts";
 import { isRepair, takenElsewhere } from "../../workspace/lines/taken.ts";
 import { acrossLines } from "../../workspace/lines/versions.ts";
 import { claimedChunks } from "./claims.ts";
 import { shareSteps, stepsAcrossLines } from "./steps.ts";
 import { otherLines } from "../members.ts";
 import { catchUp } from "../remote/decide.ts";
+import { crewView, type CrewView } from "../view.ts";
 
 /** A piece of work: a chunk, or a fault to mend. */
 export interface ChunkRow {
@@ -129,23 +128,14 @@ export async function takenAmong(
 }
 
 async function chunksAcrossLines(
-  place: CrewPlace,
-  own: BareScripture,
-  branches: readonly BranchLine[],
+  { place, scripture: own, lines, branches }: CrewView,
+  agent: string,
 ): Promise<Chunks> {
-  const worktrees = otherLines(place);
-  async function judge(scripture: BareScripture, needs?: string): Promise<Chunks> {
-    const [taken, withQuestions] = await Promise.all([
-      takenAmong(
-        place,
-        own,
-        [...repairs(scripture), ...waitingChunks(scripture)],
-        [...worktrees, ...branches],
-      ),
-      acrossLines({ place, scripture }, [...worktrees, ...branches], "question"),
-    ]);
-    return offerOf(withQuestions, place.agent, taken, needs);
-  }
+  if (!place) return offerOf(own, agent, new Map());
+  const judge = async (scripture: BareScripture, needs?: string): Promise<Chunks> => {
+    const taken = await takenAmong(place, own, [...repairs(scripture), ...waitingChunks(scripture)], lines);
+    return offerOf(scripture, agent, taken, needs);
+  };
   const here = await judge(own);
   // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
   const landed = here.chunks.length === 0 && branches.findLast(({ isMain }) => isMain);
@@ -156,30 +146,20 @@ async function chunksAcrossLines(
   );
 }
 
-/**
- * The work that is ready, less what another agent has taken. A caller that reads the code anyway turns `noCode` off,
- * to share its scripture.
- */
-export async function offerFor(workspace: DiskWorkspace, noCode = true): Promise<Offer> {
-  const { place, agent } = workspace;
-  const crewPlace = await findCrewPlace(place);
-  const [branches, notes] = await Promise.all([
-    crewPlace ? branchLines(crewPlace, workspace.config) : [],
-    workspace.scripture({ typedOnly: true, noCode }),
-  ]);
-  // Only the code tells whether a proof is of its criterion, and of today's files.
-  const withCode = () => workspace.scripture({ typedOnly: true });
-  const arcs = activeArcs(notes);
-  const own = arcs.some((arc) => awaitedFromArchitect(notes, arc).length > 0) ? await withCode() : notes;
-  const offer = crewPlace
-    ? await chunksAcrossLines(crewPlace, own, branches)
-    : offerOf(own, agent, new Map());
+/** The work that is ready, less what another agent has taken. A caller that has a view already passes it. */
+export async function offerFor(workspace: DiskWorkspace, given?: CrewView): Promise<Offer> {
+  const view = given ?? (await crewView(workspace, workspace.scripture({ typedOnly: true, noCode: true })));
+  const { place: crewPlace, scripture: own, branches } = view;
+  const arcs = activeArcs(own);
+  const offer = await chunksAcrossLines(view, workspace.agent);
   const isIdle = offer.chunks.length === 0;
   if (!isIdle && !arcs.some((arc) => chunksOf(own, arc).every(isFinished))) return { ...offer, steps: [] };
 
   const worktrees = crewPlace ? otherLines(crewPlace) : [];
   const main = isIdle ? branches.findLast(({ isMain }) => isMain) : undefined;
-  const { steps, arcs: judged } = await stepsAcrossLines(workspace, await withCode(), worktrees, main);
+  // Only the code tells whether a proof is of today's files.
+  const withCode = await workspace.scripture({ typedOnly: true });
+  const { steps, arcs: judged } = await stepsAcrossLines(workspace, withCode, worktrees, main);
   const planned = judged.filter(withStatus("planned"));
   const started = crewPlace && isIdle ? await takenAmong(crewPlace, own, planned) : undefined;
   const isWanted = ({ arc }: ArcStep): boolean => {

@@ -4,12 +4,13 @@ import { once } from "../../notes/remember.ts";
 import { besideCrew, type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit, type Place } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
-import { isUnconfirmed, RELAYED_BY } from "../../scripture/authority.ts";
+import { RELAYED_BY } from "../../scripture/authority.ts";
 import { DAY } from "../../scripture/dates.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { names, statusOf, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
+import { withStanding } from "../../scripture/standing.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
 import {
   type Base,
@@ -120,7 +121,11 @@ async function deliver(
     if (verdict === undefined) continue;
     // An answer from an editor is told at once, and again when it is confirmed.
     const version = versions.find((one) => one.note === note);
-    const waits = isUnconfirmed(withVersions(base.scripture, version ? [version] : []), note);
+    const waits = withStanding(
+      withVersions(base.scripture, version ? [version] : []),
+      "open",
+      "unconfirmed",
+    )(note);
     const origin = `${key} ${verdict}${waits ? " (unconfirmed)" : ""}`;
     const earlier = told.find((message) => message.origin === origin);
     if (!earlier && !asked.has(key) && line === here) {

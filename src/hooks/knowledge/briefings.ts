@@ -1,5 +1,6 @@
 import { shortDigestText } from "../../reports/digest/digest.ts";
 import { reminderText } from "../../reports/digest/arcs.ts";
+import { currentSteering } from "../../workspace/steering.ts";
 import type { HookContext } from "./listener.ts";
 
 const SHORT = 1500;
@@ -13,7 +14,9 @@ const MUST_SURVIVE = `The scripture and the written handoff are told again after
 
 export async function briefSubagent({ room, workspace }: HookContext): Promise<string> {
   const opened = await workspace();
-  return shortDigestText(await opened.scripture({ typedOnly: true }), opened, Math.min(room, SHORT));
+  const scripture = await opened.scripture({ typedOnly: true });
+  const steering = await currentSteering(opened, scripture);
+  return shortDigestText(scripture, opened.agent, steering, Math.min(room, SHORT));
 }
 
 export async function reminder({ place, room, workspace }: HookContext): Promise<string> {

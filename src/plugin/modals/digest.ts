@@ -23,7 +23,7 @@ export function showDigest(host: Host, scripture: Scripture): void {
   async function digestOf(name: string): Promise<string> {
     const { git, workspace } = await live.open();
     if (git) return git.digest(name, budget);
-    const situation = { agent: name, now: workspace.now(), drifts: {}, failureOf: () => undefined };
+    const situation = { agent: name, now: workspace.now(), drifts: {} };
     return digestText(await workspace.scripture(), situation, budget);
   }
   let latest: Promise<string>;

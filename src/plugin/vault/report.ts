@@ -61,8 +61,7 @@ export async function vaultReport(
     part(scripture);
   }
   await pace();
-  const failureOf = git?.workspace.failureOf ?? (() => undefined);
-  const status = statusReport(scripture, { now: workspace.now(), drifts, failureOf });
+  const status = statusReport(scripture, { now: workspace.now(), drifts });
   const ready = (await git?.untaken(scripture, status.ready)) ?? status.ready;
   return {
     scripture,

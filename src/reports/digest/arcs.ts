@@ -10,10 +10,10 @@ import { type ArcStep, stepFor } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
 import { named } from "../rows.ts";
 import { failureLines } from "../status-text.ts";
-import { arcRow, type CriterionRow, type StatusInputs } from "../status.ts";
+import { arcRow, type CriterionRow } from "../status.ts";
 import { doubtLine } from "../../scripture/verdict.ts";
 
-interface Reader extends Pick<StatusInputs, "failureOf"> {
+interface Reader {
   readonly agent: string;
   /** Those that have been tried against the gate. */
   readonly steps?: readonly ArcStep[];
@@ -55,10 +55,10 @@ function criterionItem(
 function criteriaSection(
   scripture: TypedScripture,
   arc: TypedNote,
-  { failureOf, steps, isSubagent }: Reader,
+  { steps, isSubagent }: Reader,
   budget: number,
 ): Section {
-  const { criteria } = arcRow(scripture, arc, failureOf);
+  const { criteria } = arcRow(scripture, arc);
   const more = `nw-kb status ${arc.id}`;
   const unmet = criteria.filter(isUnmet).sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
   const claimed = criteria.filter(({ state }) => state === "claimed").length;

@@ -6,7 +6,7 @@ import { brief, count, some } from "../../scripture/phrases.ts";
 import { names, statusOf, timeIn, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
-import { arcsFor, chunksInHand, isAnswered, readyChunks } from "../../scripture/roadmap.ts";
+import { arcsFor, chunksInHand, isAnswered, openQuestions, readyChunks } from "../../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { ArcStep } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
@@ -34,6 +34,8 @@ export interface DigestInputs extends StatusInputs {
   readonly searches?: readonly Search[];
   /** The work that no other agent has taken, the steps that the gate allows, and lines on who is here and holds what. */
   readonly crew?: {
+    /** The notes, with the questions and the answers of every line of work. */
+    readonly scripture?: TypedScripture;
     readonly ready?: readonly Row[];
     readonly steps?: readonly ArcStep[];
     readonly lines: readonly string[];
@@ -83,7 +85,7 @@ function answers(scripture: TypedScripture, { agent, changed }: DigestInputs): S
     )
     .sort((a, b) => Number(names(b, "asked-by", agent)) - Number(names(a, "asked-by", agent)));
   const line = (ask: TypedNote): string =>
-    `- ${named(ask)}\n  Answer${standingOf(scripture, ask) === "unconfirmed" ? ", unconfirmed" : ""}: ${brief(valuesOf(ask, "answer").join(", "), 400) || "see the note"}`;
+    `- ${named(ask)}\n  Answer${standingOf(scripture, ask) === "answered" ? "" : ", unconfirmed"}: ${brief(valuesOf(ask, "answer").join(", "), 400) || "see the note"}`;
   return {
     ...list("The architect's new answers", fresh, "query type:question status:answered", line),
     weight: 4,
@@ -136,7 +138,6 @@ function knowledge(scripture: TypedScripture, { agent, drifts }: DigestInputs): 
     scripture.ofType("lesson").filter(withStatus("active")),
     "affects",
   );
-  const waiting = scripture.ofType("question").filter((ask) => !isAnswered(ask));
   const returned = scripture
     .ofType("finding")
     .filter((one) => !isSerious(one) && hasComeBack(scripture, one));
@@ -156,7 +157,13 @@ function knowledge(scripture: TypedScripture, { agent, drifts }: DigestInputs): 
       return `- ${statusOf(one) === "proposed" ? "proposed, not yet accepted: " : ""}${named(one)}`;
     }),
     list("Active lessons", lessons, "query type:lesson status:active"),
-    list("Waiting for the architect", waiting, "query type:question status:open", undefined, 3),
+    list(
+      "Waiting for the architect",
+      openQuestions(scripture),
+      "query type:question status:open",
+      undefined,
+      3,
+    ),
     list("Stale ledgers", staleLedgers(scripture, drifts), "check", ({ id, commits, files }) => {
       return `- ${id}: ${count(commits, "commit")} behind, in ${some(files, 2)}`;
     }),
@@ -170,7 +177,7 @@ function searchSection({ heading, command, answer: { results, more } }: Search):
 
 /** What an agent must know now, in order of need. */
 export function digestText(scripture: TypedScripture, inputs: DigestInputs, budget: number): string {
-  const { agent, now, since, failureOf, git, crew } = inputs;
+  const { agent, now, since, git, crew } = inputs;
   const title = [
     `# nw-kb digest for ${agent}`,
     ...(git ? stoppedLine(git) : []),
@@ -185,7 +192,7 @@ export function digestText(scripture: TypedScripture, inputs: DigestInputs, budg
     importedJournal(scripture, agent, note),
     ...(since ? [sinceSection(since, budget)] : []),
   ];
-  const arcs = arcSections(scripture, { agent, failureOf, steps: crew?.steps }, budget);
+  const arcs = arcSections(scripture, { agent, steps: crew?.steps }, budget);
   return fitSections(
     [
       { items: title, more: "nw-kb doctor", weight: 20 },
@@ -208,15 +215,16 @@ export function digestText(scripture: TypedScripture, inputs: DigestInputs, budg
 /** For a subagent, which has a task of its own: what the work is for, and what is known to be broken. */
 export const shortDigestText = (
   scripture: TypedScripture,
-  { agent, failureOf }: Pick<DigestInputs, "agent" | "failureOf">,
+  agent: string,
+  steering: readonly Steering[],
   budget: number,
 ): string =>
   fitSections(
     [
       { items: ["# nw-kb: the work that your task is part of"], more: "nw-kb digest" },
-      ...arcSections(scripture, { agent, failureOf, isSubagent: true }, budget).slice(0, -1),
+      ...arcSections(scripture, { agent, isSubagent: true }, budget).slice(0, -1),
       findings(scripture, agent),
-      ...steeringSections(steeringOf(scripture)),
+      ...steeringSections(steering),
       LOOK_UP,
     ],
     budget,

@@ -10,7 +10,7 @@ import { compare, type Scripture, type TypedNote } from "../../scripture/scriptu
 import { hasComeBack } from "../../scripture/standing.ts";
 import { NEW_QUESTION, type WatchDecision, type WatchLog } from "../watch-log.ts";
 import { withRenewedProofs } from "./closing.ts";
-import { asItStands, detailsIn } from "./details.ts";
+import { detailsIn } from "./details.ts";
 import {
   type AgentDay,
   type Entry,
@@ -184,7 +184,7 @@ export function buildReview(gathered: ReviewInputs): Review {
         return { ...agentDay(scripture, name, log), isArchitect: isArchitect || undefined };
       }),
     },
-    (note) => asItStands(present, note),
+    present.locate,
   );
   const details = [...detailsIn(present, notesIn(located).values(), gathered.code)];
   return {

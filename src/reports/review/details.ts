@@ -1,10 +1,9 @@
 // What the reading pane shows of a note besides its text.
-import { derived } from "../../notes/remember.ts";
-import { type CriterionState, proofSummary, stateOf } from "../../scripture/criteria.ts";
+import { type CriterionState, proofSummary } from "../../scripture/criteria.ts";
 import { bySeverity } from "../../scripture/ledgers.ts";
 import { valuesOf, writtenValues } from "../../scripture/properties.ts";
 import { referrers, related, relationKeys } from "../../scripture/relations.ts";
-import type { Scripture, TypedNote } from "../../scripture/scripture.ts";
+import type { TypedNote } from "../../scripture/scripture.ts";
 import type { NoteDetails, NoteRef } from "./model.ts";
 import { type CodeVerdict, trustOf } from "./outdated.ts";
 import type { CombinedVault } from "./present.ts";
@@ -16,24 +15,10 @@ const LEFT_OUT = /^(status|head|confirmation|relayed-by|proof(-.*)?)$/;
 /** These show even where the note leaves them to their default. */
 const ALWAYS_SHOWN = ["verdict", "outcome"];
 
-/** A night's entries name the same criteria many times, and a state takes a hash of the code. */
-const statesIn = derived((scripture: Scripture) =>
-  derived((criterion: TypedNote) => stateOf(scripture, criterion)),
-);
-
-/** A note as it is now. A criterion's state is that of the code in the worktree that holds it. */
-export function asItStands({ locate, holding }: CombinedVault, given: NoteRef): NoteRef {
-  const located = locate(given);
-  const holder = holding(located.path);
-  const criterion = located.type === "criterion" && holder.typedAt(located.path);
-  return criterion ? { ...located, status: statesIn(holder)(criterion) } : located;
-}
-
 function detailsOf(present: CombinedVault, note: TypedNote, { status }: NoteRef): NoteDetails {
   const { scripture } = present;
   const relations = relationKeys(note);
-  const refs = (notes: readonly TypedNote[]): NoteRef[] =>
-    notes.map((one) => asItStands(present, refOf(one)));
+  const refs = (notes: readonly TypedNote[]): NoteRef[] => notes.map((one) => present.locate(refOf(one)));
   const isShown = (key: string): boolean =>
     !LEFT_OUT.test(key) &&
     !relations.includes(key) &&

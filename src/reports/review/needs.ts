@@ -16,6 +16,7 @@ const LONGEST_TEXT = 20_000;
 /** What a note says, without its title, comments and the headings that nothing stands under. */
 export function readableText(scripture: Scripture, path: string): string {
   const text = withoutComments(bodyOf(scripture.text(path)))
+    .replaceAll("\r\n", "\n")
     .replace(/^\s*# (.*)/, (line, heading: string) =>
       heading.trim() === scripture.typedAt(path)?.title ? "" : line,
     )
@@ -52,7 +53,7 @@ export function needsOf(scripture: Scripture, now: Date, lost: ReadonlySet<strin
   const refs = (note: TypedNote, key: string): NoteRef[] => related(scripture, note, key).map(refOf);
   const regressions = scripture
     .ofType("criterion")
-    .filter((note) => isRegression(note) || (statusOf(note) === "failed" && lost.has(note.path)))
+    .filter((note) => isRegression(scripture, note) || (statusOf(note) === "failed" && lost.has(note.path)))
     .filter((note) => !related(scripture, note, "arc").some((arc) => statusOf(arc) === "dropped"));
   const needs: Needs = {
     questions: openQuestions(scripture)

@@ -1,4 +1,6 @@
+import { derived } from "../../notes/remember.ts";
 import { takesActs, versionOf } from "../../scripture/authority.ts";
+import { type CriterionState, stateOf } from "../../scripture/criteria.ts";
 import { standingOf } from "../../scripture/standing.ts";
 import { buildScripture, type Scripture, type TypedNote } from "../../scripture/scripture.ts";
 import { verdictOf } from "../../scripture/verdict.ts";
@@ -29,6 +31,8 @@ export interface CombinedVault {
   readonly scripture: Scripture;
   /** The vault that a note's version comes from, whose code its proof is about. */
   readonly holding: (path: string) => Scripture;
+  /** A proof is held against the code of the line that holds it. A waiver may have been confirmed in any line. */
+  readonly criterionState: (criterion: TypedNote) => CriterionState;
   /** Every version of each journal: one agent may have written in two worktrees. */
   readonly journals: readonly (readonly [Scripture, TypedNote])[];
   /** A note as it is now, and where. One that is gone stays as given. */
@@ -50,10 +54,20 @@ export function combineVaults(main: LineVault, { sources, changed, renamed } = N
       ...[...sources.keys()].flatMap((path) => holding(path).noteAt(path) ?? []),
     ],
     text: (path) => holding(path).text(path),
+    failureOf: (criterion) => holding(criterion.path).failureOf?.(criterion),
+  });
+  // Remembered, since a night's entries name the same criteria many times, and a state takes a hash of the code.
+  const criterionState = derived((criterion: TypedNote): CriterionState => {
+    const state = stateOf(scripture, criterion);
+    const holder = holding(criterion.path);
+    return state === "met" || state === "stale"
+      ? stateOf(holder, holder.typedAt(criterion.path) ?? criterion)
+      : state;
   });
   return {
     scripture,
     holding,
+    criterionState,
     journals: [
       ...main.scripture.ofType("journal").map((journal) => [main.scripture, journal] as const),
       ...changed.flatMap(([line, path]) => {
@@ -65,7 +79,8 @@ export function combineVaults(main: LineVault, { sources, changed, renamed } = N
       const note = scripture.typedAt(given.path) ?? scripture.withId(given.id);
       if (!note) return { ...given, status: undefined };
       const source = sources.get(note.path);
-      const status = standingOf(scripture, note) || undefined;
+      const status =
+        note.type === "criterion" ? criterionState(note) : standingOf(scripture, note) || undefined;
       // An act is done in the worktree that holds the note, so the version is that worktree's.
       const version = canBeActedOn(note) ? versionOf(holding(note.path), note) : undefined;
       return {

@@ -1,7 +1,7 @@
 import { groupBy } from "../../notes/group.ts";
 import { earlier } from "../../rules/judging/identity.ts";
 import type { Change } from "../../rules/rule.ts";
-import { criteriaOf, type Criterion, stateOf } from "../../scripture/criteria.ts";
+import { criteriaOf, type Criterion } from "../../scripture/criteria.ts";
 import { auditsOf, changedModel, isSerious } from "../../scripture/ledgers.ts";
 import { statusOf, valueOf } from "../../scripture/properties.ts";
 import { referrers, related } from "../../scripture/relations.ts";
@@ -76,17 +76,12 @@ function movesByCriterion(moves: readonly CriterionMove[]): Map<string, Criterio
 
 /** The active arcs, and those whose criteria moved. `moves` are in order of time. */
 export function arcsOf(
-  { scripture, holding }: CombinedVault,
+  { scripture, criterionState }: CombinedVault,
   moves: readonly CriterionMove[],
 ): ArcProgress[] {
   const byArc = groupBy(moves, ({ arc }) => scripture.withId(arc.id));
-  const stateWhereHeld = (criterion: Criterion): Criterion => {
-    const holder = holding(criterion.path);
-    const note = criterion.note && holder.typedAt(criterion.path);
-    return note && ["met", "stale"].includes(criterion.state)
-      ? { ...criterion, state: stateOf(holder, note) }
-      : criterion;
-  };
+  const stateWhereHeld = (criterion: Criterion): Criterion =>
+    criterion.note ? { ...criterion, state: criterionState(criterion.note) } : criterion;
   return scripture
     .ofType("arc")
     .filter((arc) => statusOf(arc) === "active" || byArc.get(arc)?.some(({ met }) => met !== undefined))

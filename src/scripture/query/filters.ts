@@ -1,9 +1,9 @@
 import { idOf, type Note, textsOf } from "../../notes/note.ts";
 import { linkTarget, nameOf } from "../../notes/resolve.ts";
 import type { Config } from "../config/config.ts";
+import { stateOrStanding } from "../criteria.ts";
 import { valuesOf } from "../properties.ts";
 import { referencesOf } from "../relations.ts";
-import { standingOf } from "../standing.ts";
 import { canonical, canonicalValue, fold } from "../schema.ts";
 import type { TypedNote, TypedScripture } from "../scripture.ts";
 import type { Filter, Query } from "./parse.ts";
@@ -59,7 +59,7 @@ function schemaTests(scripture: TypedScripture, note: TypedNote, typed: string):
           [name, path ?? name].map(idIn).includes(idIn(wanted)),
     );
   }
-  const values = key === "status" ? textsOf(standingOf(scripture, note)) : valuesOf(note, key);
+  const values = key === "status" ? textsOf(stateOrStanding(scripture, note)) : valuesOf(note, key);
   if (property.kind !== "enum") return values.map((value) => (wanted) => mentions(value, wanted));
   return values.map((value) => (wanted) => fold(value) === fold(canonicalValue(property, wanted) ?? wanted));
 }

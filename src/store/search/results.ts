@@ -1,11 +1,9 @@
 import { idOf, type Note, titleOf, typeOf } from "../../notes/note.ts";
 import { trustIn } from "../../operations/trust.ts";
 import type { SearchResult } from "../../reports/search.ts";
-import { stateOf } from "../../scripture/criteria.ts";
+import { stateOf, stateOrStanding } from "../../scripture/criteria.ts";
 import { isHistory } from "../../scripture/history.ts";
-import { valueOf } from "../../scripture/properties.ts";
-import { ignoringCode, withNotes } from "../../scripture/scripture.ts";
-import { standingOf } from "../../scripture/standing.ts";
+import { withNotes } from "../../scripture/scripture.ts";
 import type { NoteIndex } from "../index.ts";
 import { workspaceOver } from "../workspace.ts";
 import type { FullText } from "./full-text.ts";
@@ -65,7 +63,7 @@ export function resultsOf(
       heading: heading || null,
       line,
       snippet,
-      status: (typed && standingOf(scripture, typed)) || undefined,
+      status: (typed && stateOrStanding(scripture, typed)) || undefined,
       supersededBy: later.length > 0 ? later : undefined,
       history: isHistory(scripture, note) || undefined,
     };
@@ -89,21 +87,17 @@ export async function withTrust(index: NoteIndex, results: readonly SearchResult
   const typed = await workspace.scripture({ typedOnly: true, noCode: true });
   const untyped = inDoubt.filter(({ path }) => !typed.noteAt(path));
   const scripture = untyped.length > 0 ? withNotes(typed, untyped) : typed;
-  const criteria = met.flatMap(({ path }) => scripture.typedAt(path) ?? []);
   const [trust, withCode] = await Promise.all([
     trustIn(
       workspace,
       scripture,
       inDoubt.map(({ path }) => path),
     ),
-    // Only a command's proof depends on the code.
-    criteria.some((criterion) => valueOf(criterion, "run"))
-      ? workspace.scripture({ typedOnly: true })
-      : ignoringCode(scripture),
+    met.length > 0 ? workspace.scripture({ typedOnly: true }) : undefined,
   ]);
   return results.map((result) => {
-    const criterion = met.includes(result) ? withCode.typedAt(result.path) : undefined;
-    const status = criterion ? stateOf(withCode, criterion) : result.status;
+    const criterion = met.includes(result) && withCode?.typedAt(result.path);
+    const status = withCode && criterion ? stateOf(withCode, criterion) : result.status;
     return { ...result, status, ...trust(result.path) };
   });
 }
