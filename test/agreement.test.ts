@@ -101,21 +101,25 @@ test("a proof that was written by hand frees no chunk of the next arc", () => {
   expect(repo.json("query", "status:ready").results).toEqual([]);
 });
 
-test("a question holds up its chunk, and an answer frees it, whichever worktree holds them", () => {
+test("a question, an answer and a claim count, whichever worktree holds them", () => {
   const repo = project({
     ...chunk("chunk-freed"),
     ...chunk("chunk-held"),
+    ...chunk("chunk-taken"),
     "vault/questions/ask-old.md": note(["type: question", "asked-by: ada", "blocks: chunk-freed"]),
   });
   const [ada, bob] = [repo.worktree("ada"), repo.worktree("bob")];
   repo.kb("review", "answer", "ask-old", "By mail");
   bob.kb("new", "question", "New", "blocks=chunk-held");
+  bob.kb("next", "--claim", "chunk-taken");
 
   const [status, digest] = [ada.json("status"), ada.kb("digest")];
   const asked = repo.json("review").needs.questions.map(({ note }) => note);
-  for (const rows of [status.ready, ada.json("next").chunks]) expect(idsOf(rows)).toEqual(["chunk-freed"]);
+  for (const rows of [status.ready, ada.json("next").chunks, ada.json("query", "status:ready").results])
+    expect(idsOf(rows)).toEqual(["chunk-freed"]);
   for (const rows of [status.questions, ada.json("board").questions, asked])
     expect(idsOf(rows)).toEqual(["ask-new"]);
+  expect(idsOf(ada.json("query", "status:blocked").results)).toEqual(["chunk-held"]);
   expect(digest).toContain("Answer: By mail");
   expect(digest).toContain("## Waiting for the architect\n- New (ask-new)\n\n");
 });

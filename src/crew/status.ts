@@ -1,14 +1,15 @@
 import { type Status, statusReport } from "../reports/status.ts";
+import { planIn } from "../workspace/lines/taken.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { takenAmong } from "./chunks/offer.ts";
+import { claimedChunks } from "./chunks/claims.ts";
 import { crewView } from "./view.ts";
 
 /** The status, in which no chunk is ready that an agent has taken, here or, as of the last sync, on another machine. */
 export async function statusInCrew(workspace: DiskWorkspace): Promise<Status> {
-  const { place, scripture, lines } = await crewView(workspace, workspace.scripture({ typedOnly: true }));
-  const status = statusReport(scripture, { now: workspace.now(), drifts: await workspace.drifts() });
-  if (!place) return status;
-  const ready = status.ready.flatMap(({ path }) => scripture.typedAt(path) ?? []);
-  const taken = await takenAmong(place, scripture, ready, lines);
-  return { ...status, ready: status.ready.filter(({ path }) => !taken.has(path)) };
+  const view = await crewView(workspace, workspace.scripture({ typedOnly: true }));
+  const [{ ready }, drifts] = await Promise.all([planIn(view), workspace.drifts()]);
+  const { place, scripture } = view;
+  const claimed = place && ready.length > 0 ? await claimedChunks(place, scripture, ready) : undefined;
+  const free = ready.filter(({ path }) => !claimed?.has(path));
+  return statusReport(scripture, { now: workspace.now(), drifts }, free);
 }

@@ -29,14 +29,18 @@ async function drawList(
     redraw(block, "blank", () => emptyState("A live list of notes", advice));
     return;
   }
-  const { scripture, drifts } = vaultState;
+  const { scripture, plan, drifts } = vaultState;
   const path = pathIn(scripture);
   const query = queryIn(scripture, source);
   const filters = query.filters.map((filter) => ({
     ...filter,
     values: filter.values.map((value) => (value === "this" ? idOf(path) : value)),
   }));
-  const matches = await matching({ scripture, drifts, now: new Date() }, { ...query, filters }, live.pace);
+  const matches = await matching(
+    { scripture, plan, drifts, now: new Date() },
+    { ...query, filters },
+    live.pace,
+  );
   if (live.vaultState !== vaultState) return;
   // The block's own note holds every word that it asks for.
   const notes = matches.filter((note) => note.path !== path);

@@ -126,14 +126,18 @@ export const staleLedgers = (scripture: TypedScripture, drifts: Drifts): (Row & 
     .sort((a, b) => b.commits - a.commits);
 
 /** The roadmap, and all that waits for someone. */
-export function statusReport(scripture: TypedScripture, { now, drifts }: StatusInputs): Status {
+export function statusReport(
+  scripture: TypedScripture,
+  { now, drifts }: StatusInputs,
+  ready: readonly TypedNote[] = readyChunks(scripture),
+): Status {
   const inWork = new Set(activeArcs(scripture).flatMap((arc) => related(scripture, arc, "ledgers")));
   const doubtful = scripture.ofType("audit").filter(changedModel);
   const isLatest = (audit: TypedNote): boolean =>
     related(scripture, audit, "scope").some((ledger) => auditsOf(scripture, ledger)[0] === audit);
   return {
     arcs: inOrder(scripture).map((arc) => arcRow(scripture, arc)),
-    ready: readyChunks(scripture).map(rowOf),
+    ready: ready.map(rowOf),
     questions: openQuestions(scripture).map(rowOf),
     proposed: proposedDecisions(scripture).map(rowOf),
     unconfirmed: unconfirmedActs(scripture).map(rowOf),

@@ -19,11 +19,12 @@ import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import type { LineOfWork } from "../../workspace/lines/lines.ts";
 import { isRepair, takenElsewhere } from "../../workspace/lines/taken.ts";
 import { acrossLines } from "../../workspace/lines/versions.ts";
+import type { CrewView } from "../../workspace/lines/view.ts";
 import { claimedChunks } from "./claims.ts";
 import { shareSteps, stepsAcrossLines } from "./steps.ts";
 import { otherLines } from "../members.ts";
 import { catchUp } from "../remote/decide.ts";
-import { crewView, type CrewView } from "../view.ts";
+import { crewView } from "../view.ts";
 
 /** A piece of work: a chunk, or a fault to mend. */
 export interface ChunkRow {

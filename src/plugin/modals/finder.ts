@@ -40,10 +40,10 @@ export class NoteFinder extends SuggestModal<Note> {
     const { scripture, limit, types } = this;
     const query = queryIn(scripture, typed);
     const { vaultState } = this.host.live;
-    const drifts = typeof vaultState === "object" ? vaultState.drifts : {};
+    const { plan, drifts = {} } = typeof vaultState === "object" ? vaultState : {};
     const fitting =
       types.length > 0 ? types.flatMap(scripture.ofType).map(({ note }) => note) : scripture.notes;
-    const notes = fitting.filter(filterTest({ scripture, drifts, now: new Date() }, query));
+    const notes = fitting.filter(filterTest({ scripture, plan, drifts, now: new Date() }, query));
     // Reading a note's words is slow, so it is done only until the list is full.
     const isExcluded = exclusionTest(scripture, query);
     const best = (ranked: readonly Note[]): Note[] => {

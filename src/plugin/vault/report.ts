@@ -4,6 +4,7 @@ import { judge } from "../../rules/judging/judge.ts";
 import type { Problem } from "../../rules/rule.ts";
 import { criteriaOf } from "../../scripture/criteria.ts";
 import { type Drifts, ledgerShare } from "../../scripture/ledgers.ts";
+import type { Plan } from "../../scripture/query/states.ts";
 import { referrers, relationKeys } from "../../scripture/relations.ts";
 import type { Scripture } from "../../scripture/scripture.ts";
 import { unconfirmedActs } from "../../scripture/standing.ts";
@@ -13,6 +14,8 @@ import type { VaultInGit } from "./repository.ts";
 /** What the views are drawn from. */
 export interface VaultReport {
   readonly scripture: Scripture;
+  /** Missing outside git. */
+  readonly plan?: Plan;
   readonly status: Status;
   readonly drifts: Drifts;
   readonly problems: readonly Problem[];
@@ -61,12 +64,8 @@ export async function vaultReport(
     part(scripture);
   }
   await pace();
-  const status = statusReport(scripture, { now: workspace.now(), drifts });
-  const ready = (await git?.untaken(scripture, status.ready)) ?? status.ready;
-  return {
-    scripture,
-    status: { ...status, ready },
-    drifts,
-    problems: await judge({ ...change, drifts }, { pace }),
-  };
+  const plan = await git?.plan();
+  await pace();
+  const status = statusReport(scripture, { now: workspace.now(), drifts }, plan?.ready);
+  return { scripture, plan, status, drifts, problems: await judge({ ...change, drifts }, { pace }) };
 }

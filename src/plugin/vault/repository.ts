@@ -24,8 +24,8 @@ import { notesUnder } from "./workspace.ts";
 import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
-import type { Row } from "../../reports/rows.ts";
-import { untaken } from "../../workspace/lines/taken.ts";
+import type { Plan } from "../../scripture/query/states.ts";
+import { planAcrossLines } from "../../workspace/lines/taken.ts";
 import { some } from "../../scripture/phrases.ts";
 import { whoHeard } from "../../workspace/crew-log.ts";
 import { deliveryOf } from "../../workspace/remote/delivery.ts";
@@ -35,8 +35,7 @@ import { matching, queryIn } from "./matching.ts";
 export interface VaultInGit {
   readonly workspace: DiskWorkspace;
   readonly reviews: Reviews;
-  /** The chunks among these that no agent has taken elsewhere. */
-  readonly untaken: (scripture: Scripture, chunks: readonly Row[]) => Promise<readonly Row[]>;
+  readonly plan: () => Promise<Plan>;
   /** What an agent is told: in the worktree of its name, or else in this one. */
   readonly digest: (agent: string, budget: number) => Promise<string>;
 }
@@ -142,7 +141,7 @@ export function findRepository(folder: string, notes: VaultNotes, pace: Pace): R
       return {
         workspace,
         reviews,
-        untaken: (scripture, chunks) => untaken(place, scripture, chunks),
+        plan: () => planAcrossLines(onDisk, onDisk.scripture()),
         digest: (agent, budget) => digestFor(workspace, noteCache, agent, budget, pace),
       };
     },
@@ -173,9 +172,10 @@ async function digestFor(
     () => Promise.resolve(workingNotes),
     here.parser,
   );
+  const plan = await planAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
   // There is no index here to rank with, so these are matched as a code block's are.
   const searches = await digestSearches(after.config, async (query, limit) => {
-    const inputs = { scripture: after, drifts: await workspace.drifts(), now: workspace.now() };
+    const inputs = { scripture: after, plan, drifts: await workspace.drifts(), now: workspace.now() };
     const found = await matching(inputs, queryIn(after, query), pace);
     return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
   });

@@ -2,12 +2,20 @@ import { remembered } from "../../notes/remember.ts";
 import { type CriterionState, stateOf } from "../criteria.ts";
 import { type Drifts, isAuditDue } from "../ledgers.ts";
 import { blockersOf, predictionsDue, readyChunks, waitingChunks } from "../roadmap.ts";
-import type { TypedNote, TypedScripture } from "../scripture.ts";
+import type { BareScripture, TypedNote, TypedScripture } from "../scripture.ts";
 import type { ComputedState, HasState } from "./filters.ts";
+
+/** How the chunks stand, once other lines of work are taken into account. */
+export interface Plan {
+  /** It has the questions and the answers of every line. */
+  readonly scripture: BareScripture;
+  readonly ready: readonly TypedNote[];
+}
 
 /** What the states are computed from. The scripture must hold every typed note, and for proofs the code's tree. */
 export interface StateInputs {
   readonly scripture: TypedScripture;
+  readonly plan?: Plan;
   readonly drifts: Drifts;
   readonly now: Date;
 }
@@ -23,9 +31,11 @@ const NOTES_IN: Record<ComputedState, (inputs: StateInputs) => readonly TypedNot
     ...inputs.scripture.ofType("ledger").filter(({ path }) => inputs.drifts[path]),
   ],
   fresh: ({ scripture, drifts }) => scripture.ofType("ledger").filter(({ path }) => !drifts[path]),
-  ready: ({ scripture }) => readyChunks(scripture),
-  blocked: ({ scripture }) =>
-    waitingChunks(scripture).filter((chunk) => blockersOf(scripture, chunk).length > 0),
+  ready: ({ scripture, plan }) => plan?.ready ?? readyChunks(scripture),
+  blocked(inputs) {
+    const { scripture } = inputs.plan ?? inputs;
+    return waitingChunks(scripture).filter((chunk) => blockersOf(scripture, chunk).length > 0);
+  },
   due: ({ scripture, now }) => [
     ...predictionsDue(scripture, now),
     ...scripture.ofType("ledger").filter((ledger) => isAuditDue(scripture, ledger)),

@@ -126,13 +126,19 @@ async function loadStates(index: NoteIndex, states: readonly ComputedState[]): P
   const { computedStates } = await import("../../scripture/query/states.ts");
   const workspace = workspaceOver(index);
   const asksFor = (...some: ComputedState[]): boolean => states.some((state) => some.includes(state));
-  const [scripture, drifts] = await Promise.all([
+  const [scripture, drifts, plan] = await Promise.all([
     asksFor("stale", "met", "due")
       ? workspace.scripture({ typedOnly: true })
       : workspace.scripture({ typedOnly: true, noCode: true }).then(ignoringCode),
     asksFor("stale", "fresh") ? workspace.drifts() : {},
+    asksFor("ready", "blocked")
+      ? (await import("../../workspace/lines/taken.ts")).planAcrossLines(
+          workspace,
+          workspace.scripture({ typedOnly: true, noCode: true }),
+        )
+      : undefined,
   ]);
-  return computedStates({ scripture, drifts, now: workspace.now() });
+  return computedStates({ scripture, plan, drifts, now: workspace.now() });
 }
 
 /** Searches the notes as the index last saw them. With no words, it lists the notes that the operators allow. */

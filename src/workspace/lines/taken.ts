@@ -1,16 +1,15 @@
 // Which work other lines of work have taken. It needs no database, so the plugin asks it too.
-import type { Row } from "../../reports/rows.ts";
 import { DAY } from "../../scripture/dates.ts";
 import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
-import { isOpenTo } from "../../scripture/roadmap.ts";
+import type { Plan } from "../../scripture/query/states.ts";
+import { isOpenTo, readyChunks } from "../../scripture/roadmap.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
-import { findCrewPlace } from "../crew-place.ts";
-import type { Place } from "../place.ts";
 import { readCopy } from "../remote/copy.ts";
-import { branchLines } from "./branches.ts";
-import { isFar, type LineOfWork, otherWorktrees, whereIs } from "./lines.ts";
+import type { DiskWorkspace } from "../workspace.ts";
+import { isFar, type LineOfWork, whereIs } from "./lines.ts";
 import { type Base, compareVersions, readVersions } from "./versions.ts";
+import { type CrewView, viewAcrossLines } from "./view.ts";
 
 export type Stage = "todo" | "doing" | "done";
 
@@ -55,18 +54,20 @@ export async function takenElsewhere(
   });
 }
 
-/** Those of these chunks that no other line of work has taken, and that the remote had no claim on at the last sync. */
-export async function untaken(
-  here: Place,
-  scripture: BareScripture,
-  chunks: readonly Row[],
-): Promise<readonly Row[]> {
-  const place = chunks.length > 0 && (await findCrewPlace(here));
-  if (!place) return chunks;
-  const lines = [...otherWorktrees(place), ...(await branchLines(place, scripture.config))];
-  const notes = chunks.flatMap(({ path }) => scripture.typedAt(path) ?? []);
-  const taken = new Map(await takenElsewhere({ place, scripture }, lines, notes));
+/** No chunk is ready that another line of work has taken, or that the remote had a claim on at the last sync. */
+export async function planIn({ place, scripture, lines }: CrewView): Promise<Plan> {
+  const chunks = readyChunks(scripture);
+  if (!place) return { scripture, ready: chunks };
+  const taken = new Map(await takenElsewhere({ place, scripture }, lines, chunks));
   const copy = readCopy(place);
   const claims = copy?.document.claims.filter(({ machine }) => machine !== copy.machine) ?? [];
-  return chunks.filter(({ id, path }) => !taken.has(path) && !claims.some(({ chunk }) => chunk === fold(id)));
+  const ready = chunks.filter(
+    ({ id, path }) => !taken.has(path) && !claims.some(({ chunk }) => chunk === fold(id)),
+  );
+  return { scripture, ready };
 }
+
+export const planAcrossLines = async (
+  workspace: DiskWorkspace,
+  reading: Promise<BareScripture>,
+): Promise<Plan> => planIn(await viewAcrossLines(workspace, reading));
