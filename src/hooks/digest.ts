@@ -7,7 +7,7 @@ export async function digestOf(
   workspace: IndexedWorkspace,
   budget = workspace.config.digest.budget,
 ): Promise<string> {
-  const searches = await digestSearches(workspace.config, async (query, limit) => {
+  const searches = digestSearches(workspace.config, async (query, limit) => {
     const { search } = await import("../store/search/search.ts");
     return search(await workspace.index(), query, { limit });
   });

@@ -1,6 +1,6 @@
 // The order in which arcs and chunks are taken up, and what waits for what.
 import { reachable } from "../notes/group.ts";
-import { remembered } from "../notes/remember.ts";
+import { derived } from "../notes/remember.ts";
 import { splitLink } from "../notes/resolve.ts";
 import { amendedBy } from "./authority.ts";
 import { unfinished, valueOf, withStatus } from "./properties.ts";
@@ -30,7 +30,7 @@ export const nextOrder = (scripture: BareScripture, note: TypedNote): number =>
     .reduce((next, other) => Math.max(next, Math.floor(numberIn(other, "order") ?? 0) + 1), 1);
 
 /** Pads numbers, so that chunk-2 sorts before chunk-10. */
-export const naturalKey = remembered((text) => text.replace(/\d+/g, (digits) => digits.padStart(9, "0")));
+export const naturalKey = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
 
 /**
  * Compares arcs or chunks as the plan has them: as the Roadmap and the arcs link to them, then by `order`, then by id.
@@ -48,13 +48,18 @@ export function byPlan(scripture: BareScripture): (a: TypedNote, b: TypedNote) =
     ...scripture.ofType("arc").flatMap((arc) => pathsLinked(arc, "chunk")),
   ];
   for (const path of paths) if (!linked.has(path)) linked.set(path, linked.size);
-  const place = (note: TypedNote): number => linked.get(note.path) ?? linked.size;
-  const amongPeers = (a: TypedNote, b: TypedNote): number =>
-    place(a) - place(b) ||
-    (numberIn(a, "order") ?? 0) - (numberIn(b, "order") ?? 0) ||
-    compare(naturalKey(a.id), naturalKey(b.id));
+  const rankOf = derived((note: TypedNote) => ({
+    place: linked.get(note.path) ?? linked.size,
+    order: numberIn(note, "order") ?? 0,
+    name: naturalKey(note.id),
+    arc: arcOf(scripture, note),
+  }));
+  function amongPeers(one: TypedNote, other: TypedNote): number {
+    const [a, b] = [rankOf(one), rankOf(other)];
+    return a.place - b.place || a.order - b.order || compare(a.name, b.name);
+  }
   return (a, b) => {
-    const [one, other] = [arcOf(scripture, a), arcOf(scripture, b)];
+    const [one, other] = [rankOf(a).arc, rankOf(b).arc];
     if (one === other) return amongPeers(a, b);
     return one && other ? amongPeers(one, other) : one ? -1 : 1;
   };

@@ -17,11 +17,11 @@ export const keysOfKind = (schema: TypeSchema, kind: PropertySchema["kind"]): re
 /** Each way in which the note spells a property. More than one is a mistake. */
 export function keysOf({ note, schema }: TypedNote, key: string): string[] {
   const others = schema.properties[key]?.aka?.map(fold);
-  const keys: string[] = [];
+  let keys: string[] = [];
   for (const typed in note.frontmatter) {
     if (!others && typed.length !== key.length) continue;
     const lower = typed.toLowerCase();
-    if (lower === key || others?.includes(lower)) keys.push(typed);
+    if (lower === key || others?.includes(lower)) keys = keys.length > 0 ? [...keys, typed] : [typed];
   }
   return keys;
 }

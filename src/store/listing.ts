@@ -87,8 +87,10 @@ export class ListedNote implements BlobAt {
   }
 
   mayPointAt(key: string): boolean {
-    const [{ pointers }, start] = [this.listing, this.at * FILTER];
-    return bitsOf(key).every((bit) => (pointers[start + (bit >> 3)] as number) & (1 << (bit & 7)));
+    for (const bit of bitsOf(key))
+      if (!((this.listing.pointers[this.at * FILTER + (bit >> 3)] as number) & (1 << (bit & 7))))
+        return false;
+    return true;
   }
 }
 

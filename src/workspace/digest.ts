@@ -78,13 +78,13 @@ export async function digestSearches(
 export async function workspaceDigest(
   workspace: DiskWorkspace,
   budget: number,
-  searches?: DigestInputs["searches"],
+  searching?: Promise<DigestInputs["searches"]>,
   briefing?: Promise<DigestInputs["crew"]>,
 ): Promise<string> {
   const { place, agent } = workspace;
   // Each question goes to git as soon as it can, so that git works while the notes are judged.
   const [notes, gitStatus] = [workspace.scripture({ typedOnly: true }), workspace.status()];
-  const [scripture, hooks, crew, git, past, steering, drifts] = await Promise.all([
+  const [scripture, hooks, crew, git, past, steering, drifts, searches] = await Promise.all([
     notes,
     place.repo && place.configured ? gitHooks(place.repo) : [],
     briefing,
@@ -96,6 +96,7 @@ export async function workspaceDigest(
     ),
     notes.then((all) => currentSteering(workspace, all)),
     workspace.drifts(),
+    searching,
   ]);
   const inputs = {
     agent,

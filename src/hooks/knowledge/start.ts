@@ -33,8 +33,12 @@ export async function start(context: HookContext): Promise<string> {
   }
   try {
     const opened = await workspace();
-    await rememberSteering(context).catch((error: unknown) => logHook(place, event.name, { error }));
-    return await digestOf(opened, Math.min(room, opened.config.digest.budget));
+    // The digest comes first, since it sets git going.
+    const [digest] = await Promise.all([
+      digestOf(opened, Math.min(room, opened.config.digest.budget)),
+      rememberSteering(context).catch((error: unknown) => logHook(place, event.name, { error })),
+    ]);
+    return digest;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     logHook(place, event.name, { error });

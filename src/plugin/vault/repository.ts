@@ -174,7 +174,7 @@ async function digestFor(
   );
   const plan = await planAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
   // There is no index here to rank with, so these are matched as a code block's are.
-  const searches = await digestSearches(after.config, async (query, limit) => {
+  const searches = digestSearches(after.config, async (query, limit) => {
     const inputs = { scripture: after, plan, drifts: await workspace.drifts(), now: workspace.now() };
     const found = await matching(inputs, queryIn(after, query), pace);
     return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
