@@ -5,6 +5,7 @@ import type { Repo } from "../git/repo.ts";
 import { stagedDiff } from "../git/tree.ts";
 import { judge } from "../rules/judging/judge.ts";
 import type { Change, Problem } from "../rules/rule.ts";
+import { checkedIds } from "../scripture/ledgers.ts";
 import { fold } from "../scripture/schema.ts";
 import { changeOf, type TreeReader } from "../workspace/tree-reader.ts";
 import { isAmending, messageSoFar } from "./commit-command.ts";
@@ -83,7 +84,8 @@ const isStale = ({ rule }: Problem): boolean => rule === "ledger-stale";
 /** Without the stale ledgers that a commit's message says were checked. */
 function withoutChecked({ after }: Change, problems: Problem[], message: string): Problem[] {
   const trailers = message.match(/ledger-checked[:=].*/gi) ?? [];
-  const ids = new Set(trailers.flatMap((line) => line.split(/[\s,:=[\]]+/)).map(fold));
+  const words = trailers.flatMap((line) => line.split(/[\s,:=[\]]+/));
+  const ids = new Set(checkedIds(words, after.withId).map(fold));
   return problems.filter((one) => !isStale(one) || !ids.has(fold(after.typedAt(one.path)?.id ?? one.path)));
 }
 

@@ -14,7 +14,7 @@ import { type CriterionResult, verify, type VerifyOptions } from "../proofs/veri
 import { becomes, earlier } from "../rules/judging/identity.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { ledgersOwning } from "../scripture/ledgers.ts";
-import { some } from "../scripture/phrases.ts";
+import { shellWord, some } from "../scripture/phrases.ts";
 import { checksHash, codeHash } from "../scripture/proof.ts";
 import { names, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
@@ -137,7 +137,7 @@ async function attempt(
   const outdated = criteria.filter(withStatus("failed")).map(({ id }) => id);
   if (outdated.length > 0) {
     throw new Refusal(
-      `${some(outdated)} passes again, but its note still says failed. Run \`nw-kb verify ${outdated.join(" ")}\`, then: nw-kb land`,
+      `${some(outdated)} passes again, but its note still says failed. Run \`nw-kb verify ${outdated.map(shellWord).join(" ")}\`, then: nw-kb land`,
     );
   }
   if ((await requireCommit(repo.root, "HEAD")) !== first.commit) return undefined;

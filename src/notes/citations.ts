@@ -26,7 +26,7 @@ function pattern(source: string): Pick<RegExp, "exec"> {
 }
 
 const PATH = pattern(
-  String.raw`^(?<path>[\p{L}\p{N}_.@+/()[\]-]+?)(?:(?::|#L)(?<first>\d+)(?:[-–]L?\d+|:\d+)?|(?:#|::?)(?<name>${NAME})(?:\(\))?)?$`,
+  String.raw`^(?<path>[\p{L}\p{N}_.@+/()[\] -]+?)(?:(?::|#L)(?<first>\d+)(?:[-–]L?\d+|:\d+)?|(?:#|::?)(?<name>${NAME})(?:\(\))?)?$`,
 );
 const KEYWORD = "fn|func|def|function|class|struct|enum|union|trait|interface|type";
 const SYMBOL = pattern(
@@ -43,6 +43,8 @@ const CONSTANT = pattern(
 const DECLARED = pattern(
   String.raw`^(?:(?:pub|public|export|async|static|typedef) )*(?:${KEYWORD}) (?:\([^()]*\) )?(?<name>${WORD})`,
 );
+/** As Elixir and Erlang name a function: `heat_up/2`, `Oven.heat/2`. */
+const WITH_ARITY = /^(?:(?:[A-Z]\w*\.)+[a-z]\w*|[a-z]+_\w+)(?=[?!]?\/\d$)/;
 
 /** A value that prose or a table gives just after a name: "is 4", "(4)", "| 4 |", "defaults to `4`". */
 const VALUE_AFTER =
@@ -79,12 +81,18 @@ function symbolClaim(text: string): Claim | undefined {
   return name && name.length > 2 ? { name } : undefined;
 }
 
-/** What one code span claims. A command such as `python tools/bake.py` claims the paths in it. */
+/** What one code span claims. Several words may be a command with paths in it, or a path with spaces. */
 function claimsOf(span: string): Claim[] {
   const isCall = /^[^/#:]*\(.*\)$/.test(span);
-  const claim = (isCall ? undefined : pathClaim(span)) ?? constantClaim(span) ?? symbolClaim(span);
+  const words = span.split(" ");
+  const name = WITH_ARITY.exec(span)?.[0];
+  const path = isCall ? undefined : pathClaim(span);
+  const claim = name
+    ? { name }
+    : ((words.length > 1 ? undefined : path) ?? constantClaim(span) ?? symbolClaim(span));
   if (claim) return [claim];
-  return span.split(" ").flatMap((word) => (word.includes("/") && pathClaim(word)) || []);
+  const inWords = words.flatMap((word) => (word.includes("/") && pathClaim(word)) || []);
+  return path && /(?:\.\w+|\/)$/.test(path.path ?? "") ? [...inWords, path] : inWords;
 }
 
 function spanCitations(source: string, line: number): Citation[] {

@@ -1,6 +1,6 @@
 import { Failure, Refusal } from "../errors.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
-import { someIds } from "../scripture/phrases.ts";
+import { shellWord, someIds } from "../scripture/phrases.ts";
 import { names, statusOf, valueOf } from "../scripture/properties.ts";
 import { chunksInHand, isOpenTo } from "../scripture/roadmap.ts";
 import type { Scripture, TypedNote } from "../scripture/scripture.ts";
@@ -20,7 +20,7 @@ function onlyChunkInHand(scripture: Scripture, agent: string): TypedNote | undef
   const [chunk, ...others] = own.length > 0 ? own : inHand;
   if (!chunk || others.length === 0) return chunk;
   const held = someIds([chunk, ...others]);
-  throw new Failure(`You have ${held} in hand. Say which is done: nw-kb done ${chunk.id} "TEXT"`);
+  throw new Failure(`You have ${held} in hand. Say which is done: nw-kb done ${shellWord(chunk.id)} "TEXT"`);
 }
 
 /** Marks a chunk as done, or a finding as fixed, and logs the text. With no name, it is the chunk in hand, if any. */

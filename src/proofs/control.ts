@@ -1,5 +1,5 @@
 // Does it need the work? Today's checks are run on the code at the arc's start.
-import { some } from "../scripture/phrases.ts";
+import { shellWord, some } from "../scripture/phrases.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { Doubt } from "../scripture/verdict.ts";
 import { openCache } from "../workspace/cache.ts";
@@ -88,5 +88,5 @@ export const whyHollow = ({ criterion }: CriterionContext, { changes }: SinceSta
   `Only the change to ${some(changes.map(({ path }) => path))} made it pass, not the work: ` +
   `it did not pass at the arc's start, yet today's checks pass on that same code. ` +
   `Restore or strengthen the checks, and change the code until they pass. ` +
-  `If the work really is to test what already runs, propose a decision, then: nw-kb set ${criterion.id} guard=true amended-by+=DECISION. ` +
+  `If the work really is to test what already runs, propose a decision, then: nw-kb set ${shellWord(criterion.id)} guard=true amended-by+=DECISION. ` +
   `If such a file is the product and not a test, list the real tests in \`checks\`.`;

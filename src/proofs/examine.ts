@@ -1,6 +1,6 @@
 // The questions that are asked of a criterion once its command has passed.
 import { GitFailure } from "../git/git.ts";
-import { some } from "../scripture/phrases.ts";
+import { shellWord, some } from "../scripture/phrases.ts";
 import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
 import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
 import type { FailedForm, RunRecord } from "../workspace/run-records.ts";
@@ -48,7 +48,7 @@ async function whyUntested(
   const mayRun = depth !== "once" && allowsExtraRuns(context.criterion);
   const lost = await lostTests(context, record.reds ?? [], run.tests, mayRun);
   if (lost.length === 0) return undefined;
-  return `A test that was seen failing is now skipped or gone: ${quoted(lost)}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${context.criterion.id} amended-by+=DECISION`;
+  return `A test that was seen failing is now skipped or gone: ${quoted(lost)}. Put it back under that name, and change the code until it passes. If the test was wrong, propose a decision, then: nw-kb set ${shellWord(context.criterion.id)} amended-by+=DECISION`;
 }
 
 /**

@@ -3,7 +3,7 @@ import { groupBy } from "../notes/group.ts";
 import { settled } from "../operations/record-run.ts";
 import { rowOf } from "../reports/rows.ts";
 import { criteriaOf } from "../scripture/criteria.ts";
-import { some } from "../scripture/phrases.ts";
+import { shellWord, some } from "../scripture/phrases.ts";
 import { codeHash, isCoveredBy, proofOf } from "../scripture/proof.ts";
 import { statusOf, valuesOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
@@ -33,7 +33,7 @@ function whyNotRunnable(scripture: TypedScripture, criterion: TypedNote): string
   if (fault) return `Line ${fault.line}: ${fault.message}`;
   const commands = valuesOf(criterion, "run").length;
   if (commands === 0)
-    return `It has no \`run\`. Give it one, or claim it: nw-kb set ${criterion.id} status=met evidence=TEXT`;
+    return `It has no \`run\`. Give it one, or claim it: nw-kb set ${shellWord(criterion.id)} status=met evidence=TEXT`;
   if (commands > 1) return "`run` is a list; expected one command. Join them with &&.";
   if (!commandOf(criterion).timeout) return "`timeout` is not a length of time such as 90s or 10m.";
   if (codeHash(scripture, criterion)) return undefined;

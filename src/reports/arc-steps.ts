@@ -2,7 +2,7 @@
 import { criteriaOf, isUnmet, owesExtraRuns } from "../scripture/criteria.ts";
 import { isAuditDue } from "../scripture/ledgers.ts";
 import { byPlan, priorityOf } from "../scripture/order.ts";
-import { someIds } from "../scripture/phrases.ts";
+import { shellWord, someIds } from "../scripture/phrases.ts";
 import { isFinished, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import {
@@ -45,8 +45,11 @@ export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | un
 
   const [criteria, chunks] = [criteriaOf(scripture, arc), chunksOf(scripture, arc)];
   if (criteria.length === 0)
-    return step("plan", `${id} has no exit criteria: nw-kb new criterion TITLE arc=${id} run=COMMAND`);
-  if (isPlanned) return step("start", `Start ${id}: nw-kb set ${id} status=active`);
+    return step(
+      "plan",
+      `${id} has no exit criteria: nw-kb new criterion TITLE arc=${shellWord(id)} run=COMMAND`,
+    );
+  if (isPlanned) return step("start", `Start ${id}: nw-kb set ${shellWord(id)} status=active`);
   if (!chunks.every(isFinished)) return undefined;
 
   const unmet = criteria.filter(isUnmet);
@@ -55,9 +58,12 @@ export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | un
   const findings = blockingFindings(scripture, arc);
   if (findings.length > 0) return step("mend", `${id} cannot close until ${someIds(findings)} is fixed.`);
   if (unmet.some(({ note }) => note && valueOf(note, "run")) || criteria.some(owesExtraRuns))
-    return step("prove", `Prove ${id}, and plan chunks for what fails: nw-kb verify ${id}`);
+    return step("prove", `Prove ${id}, and plan chunks for what fails: nw-kb verify ${shellWord(id)}`);
   if (unmet.length > 0)
-    return step("prove", `${id} needs evidence, or a tick, for ${someIds(unmet)}: nw-kb status ${id}`);
+    return step(
+      "prove",
+      `${id} needs evidence, or a tick, for ${someIds(unmet)}: nw-kb status ${shellWord(id)}`,
+    );
   const [due] = related(scripture, arc, "ledgers").filter((ledger) => isAuditDue(scripture, ledger));
   if (due) return step("audit", `${id} needs a clean audit of ${due.id}. Use the nw-kb-audit skill.`);
   const [refused] = ungrantedAmendmentsOf(scripture, arc);
@@ -68,7 +74,7 @@ export function stepFor(scripture: TypedScripture, arc: TypedNote): ArcStep | un
       `${id} cannot close, since its amendment ${refused.id} is ${standing}. Undo what it amended.`,
     );
   }
-  return step("close", `Close ${id}: nw-kb set ${id} status=done`);
+  return step("close", `Close ${id}: nw-kb set ${shellWord(id)} status=done`);
 }
 
 /** The steps of an agent's active arcs, then of the planned arcs that are open to it. */

@@ -1,7 +1,7 @@
 import { sectionText } from "../notes/sections.ts";
 import { codeBlock } from "../notes/source.ts";
 import { auditsOf, changedModel, findingsOn, settledBy } from "../scripture/ledgers.ts";
-import { brief, count, linesOf, some } from "../scripture/phrases.ts";
+import { brief, count, linesOf, shellWord, some } from "../scripture/phrases.ts";
 import { coveredFiles } from "../scripture/proof.ts";
 import { isFinished, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { referrers, related } from "../scripture/relations.ts";
@@ -132,7 +132,7 @@ const diffSection = ({ changes }: AuditBrief): Section => ({
 
 export function auditBriefText(audit: AuditBrief, budget?: number): string {
   const { ledger, code, files, dependsOn, rounds, settled } = audit;
-  const more = `nw-kb digest --audit ${ledger.id} --json`;
+  const more = `nw-kb digest --audit ${shellWord(ledger.id)} --json`;
   const scope = [
     `# Audit brief: round ${rounds.length + 1} of ${named(ledger)}`,
     `Scope: ${code.join(", ")} (${count(files.length, "file")}).`,
@@ -141,8 +141,8 @@ export function auditBriefText(audit: AuditBrief, budget?: number): string {
     dependsOn.length > 0 ? `It depends on ${some(dependsOn.map(named), 8)}.` : "",
   ];
   const filing = [
-    `nw-kb new audit "TITLE" scope=${ledger.id} verdict=dirty reviewer=NAME model-start=MODEL model-end=MODEL --body "WHAT IS SOUND"`,
-    `nw-kb new finding "TITLE" ledger=${ledger.id} severity=P1 audit=AUDIT --body "THE CODE, QUOTED"`,
+    `nw-kb new audit "TITLE" scope=${shellWord(ledger.id)} verdict=dirty reviewer=NAME model-start=MODEL model-end=MODEL --body "WHAT IS SOUND"`,
+    `nw-kb new finding "TITLE" ledger=${shellWord(ledger.id)} severity=P1 audit=AUDIT --body "THE CODE, QUOTED"`,
     "A round is clean when it finds no P0 or P1. Fix its minor findings first, then file it: its proof is of the code at that moment.",
   ];
   return fitSections(

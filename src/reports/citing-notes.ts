@@ -2,7 +2,7 @@ import { type Citation, idOf, titleOf } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
 import { LINE_END } from "../notes/source.ts";
 import { statementsOf } from "../notes/statements.ts";
-import { citationsOf, describesThePresent, looksLikeCode, partsOf } from "../scripture/citations.ts";
+import { describesThePresent, looksLikeCode, partsOf } from "../scripture/citations.ts";
 import { filesCited } from "../scripture/cited-files.ts";
 import { brief } from "../scripture/phrases.ts";
 import { type CodelessScripture, compare, ignoringCode } from "../scripture/scripture.ts";
@@ -59,7 +59,7 @@ export function citingNotes(
     return meant.length <= 2 && meant.some((path) => asked.has(path)) ? 3 / meant.length : 0;
   }
   const found = scripture.notes.flatMap((note) => {
-    const cited = citationsOf(scripture, note)
+    const cited = (note.citations ?? [])
       .map((citation) => ({ citation, weight: weightOf(citation, scripture.prefix + note.path) }))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight);

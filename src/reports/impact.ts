@@ -1,6 +1,6 @@
 import { type CriterionState, stateOf } from "../scripture/criteria.ts";
 import { isAuditDue, ledgersTouched } from "../scripture/ledgers.ts";
-import { count, some } from "../scripture/phrases.ts";
+import { count, shellWord, some } from "../scripture/phrases.ts";
 import { hasCurrentProof, isCode, isCoveredBy } from "../scripture/proof.ts";
 import { referrers } from "../scripture/relations.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
@@ -86,7 +86,7 @@ export function impactText(
       },
       {
         heading: "## Audits due",
-        items: auditsDue.map((row) => `${bullet(row)}: nw-kb digest --audit ${row.id}`),
+        items: auditsDue.map((row) => `${bullet(row)}: nw-kb digest --audit ${shellWord(row.id)}`),
         more,
       },
       { heading: "## Notes that cite what changed", items: citing.map(citingText), more, weight: 2 },

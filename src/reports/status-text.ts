@@ -1,6 +1,6 @@
 import { groupBy } from "../notes/group.ts";
 import type { CriterionState } from "../scripture/criteria.ts";
-import { brief, count, some } from "../scripture/phrases.ts";
+import { brief, count, shellWord, some } from "../scripture/phrases.ts";
 import { fitSections, type Section } from "./budget.ts";
 import { findingLine, listSection, named } from "./rows.ts";
 import type { ArcRow, CriterionRow, Status } from "./status.ts";
@@ -74,7 +74,7 @@ function arcLines(arc: ArcRow, inFull: boolean): string[] {
 /** Some arcs, each with every criterion and the whole of each failure that was kept. */
 export const arcsText = (arcs: readonly ArcRow[], budget?: number): string =>
   fitSections(
-    arcs.map((arc) => ({ items: arcLines(arc, true), more: `nw-kb status ${arc.id}` })),
+    arcs.map((arc) => ({ items: arcLines(arc, true), more: `nw-kb status ${shellWord(arc.id)}` })),
     budget,
   );
 

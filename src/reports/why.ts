@@ -1,7 +1,7 @@
 import { groupBy, keyBy } from "../notes/group.ts";
 import { sectionRange, sectionText } from "../notes/sections.ts";
 import { findingsOn, ledgersNear, ledgersOwning, newestFirst } from "../scripture/ledgers.ts";
-import { brief, linesOf, some } from "../scripture/phrases.ts";
+import { brief, linesOf, shellWord, some } from "../scripture/phrases.ts";
 import { coveredBy } from "../scripture/proof.ts";
 import { valueOf } from "../scripture/properties.ts";
 import { referrers } from "../scripture/relations.ts";
@@ -128,7 +128,7 @@ export function whyReport(
 }
 
 export function briefSections(ledger: LedgerBrief, show = (path: string) => path): Section[] {
-  const more = `nw-kb show ${ledger.id}`;
+  const more = `nw-kb show ${shellWord(ledger.id)}`;
   const owns = ledger.files.length > 0 ? ` owns ${some(ledger.files.map(show))}` : "";
   const purpose = brief(ledger.purpose, 400);
   const shown = [purpose, ledger.invariants, ...ledger.sections.map(({ text }) => text)].join("\n");

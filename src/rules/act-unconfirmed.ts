@@ -1,5 +1,5 @@
 import { amendedBy, isUnconfirmed, overturnedBy, takesActs } from "../scripture/authority.ts";
-import { someIds } from "../scripture/phrases.ts";
+import { shellWord, someIds } from "../scripture/phrases.ts";
 import { lineOf, statusOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { type Scripture, type TypedNote, vaultPathOf } from "../scripture/scripture.ts";
@@ -53,7 +53,7 @@ export const actUnconfirmed: Rule = {
   *change(change) {
     const { after, mode } = change;
     for (const note of mode === "whole" ? unconfirmedActs(after) : newlyUnconfirmed(change)) {
-      const message = `${note.id} is ${statusOf(note)}, but unconfirmed: the architect's word on this text is not on record.${whatWaits(after, note)} The architect settles it with: nw-kb review confirm ${note.id}`;
+      const message = `${note.id} is ${statusOf(note)}, but unconfirmed: the architect's word on this text is not on record.${whatWaits(after, note)} The architect settles it with: nw-kb review confirm ${shellWord(note.id)}`;
       yield { path: note.path, line: lineOf(note, "status"), message, key: "unconfirmed" };
     }
   },

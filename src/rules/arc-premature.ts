@@ -1,4 +1,5 @@
 import { lineOf, statusOf, withStatus } from "../scripture/properties.ts";
+import { shellWord } from "../scripture/phrases.ts";
 import { awaitedArcs, leftToArchitect } from "../scripture/roadmap.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { arc as exampleArc } from "./examples.ts";
@@ -31,7 +32,7 @@ export const arcPremature: Rule = {
       for (const awaited of awaitedArcs(change.after, arc)) {
         // Within a span of history, the architect may have ended the wait after this arc began.
         if (change.mode === "replay" && hasWaited(change, awaited)) continue;
-        const message = `${arc.id} comes after ${awaited.id}, which is ${statusOf(awaited)}. Close that first, or, if the order is wrong: nw-kb set ${arc.id} after-=${awaited.id}`;
+        const message = `${arc.id} comes after ${awaited.id}, which is ${statusOf(awaited)}. Close that first, or, if the order is wrong: nw-kb set ${shellWord(arc.id)} after-=${shellWord(awaited.id)}`;
         yield { path: arc.path, line: lineOf(arc, "status"), message, key: "after", about: awaited.path };
       }
     }

@@ -20,13 +20,13 @@ import { becomes, earlier, later, pathAfter } from "./judging/identity.ts";
 import type { Change, Rule, Complaint } from "./rule.ts";
 import { explainStale } from "./judging/stale-proof.ts";
 import { PROSE } from "../notes/informal-criteria.ts";
-import { brief } from "../scripture/phrases.ts";
+import { brief, shellWord } from "../scripture/phrases.ts";
 import { STRENGTHS } from "../scripture/verdict.ts";
 
 type Obstacle = Omit<Complaint, "path" | "line">;
 
 const confirmHint = ({ id }: TypedNote): string =>
-  `Work on until the architect has run \`nw-kb review confirm ${id}\`, and commit that note too.`;
+  `Work on until the architect has run \`nw-kb review confirm ${shellWord(id)}\`, and commit that note too.`;
 
 function unmet(change: Change, { id, title, state, note, line, informal, proof }: Criterion): Obstacle {
   if (informal) {
@@ -40,16 +40,16 @@ function unmet(change: Change, { id, title, state, note, line, informal, proof }
     return { message, key: state, about: note.path };
   }
   if (state === "failed" && statusOf(note) === "met") {
-    const message = `${id} has failed on this very code since it passed. Run: nw-kb verify ${id}`;
+    const message = `${id} has failed on this very code since it passed. Run: nw-kb verify ${shellWord(id)}`;
     return { message, key: state, about: note.path };
   }
   if (proof && state === "open") {
-    const message = `${id} is ${proof.strength}: ${STRENGTHS[proof.strength]}. To see the way on, run: nw-kb verify ${id}`;
+    const message = `${id} is ${proof.strength}: ${STRENGTHS[proof.strength]}. To see the way on, run: nw-kb verify ${shellWord(id)}`;
     return { message, key: state, about: note.path };
   }
   const way = valueOf(note, "run")
-    ? `Run: nw-kb verify ${id}`
-    : `Give it a \`run\` and verify it, or claim it: nw-kb set ${id} status=met evidence=TEXT`;
+    ? `Run: nw-kb verify ${shellWord(id)}`
+    : `Give it a \`run\` and verify it, or claim it: nw-kb set ${shellWord(id)} status=met evidence=TEXT`;
   return {
     message: `${id} is ${state}. ${state === "stale" ? explainStale(change, note) : way}`,
     key: state,
@@ -60,13 +60,13 @@ function unmet(change: Change, { id, title, state, note, line, informal, proof }
 
 function* ledgerObstacles({ after, mode }: Change, ledger: TypedNote): Iterable<Obstacle> {
   for (const finding of findingsOn(after, ledger).filter((one) => isBlocking(after, one))) {
-    const message = `${finding.id} is an open ${valueOf(finding, "severity") ?? ""} on ${ledger.id}${statusOf(finding) === "deferred" ? ", since the chunk that it was deferred to has ended" : ""}. Fix it, then: nw-kb set ${finding.id} status=fixed`;
+    const message = `${finding.id} is an open ${valueOf(finding, "severity") ?? ""} on ${ledger.id}${statusOf(finding) === "deferred" ? ", since the chunk that it was deferred to has ended" : ""}. Fix it, then: nw-kb set ${shellWord(finding.id)} status=fixed`;
     yield { message, key: "finding", about: finding.path };
   }
   if (!isAuditDue(after, ledger)) return;
   const once = cleanAudits(after, ledger).some((audit) => hasOwnProof(after, audit));
   yield {
-    message: `${ledger.id} requires a clean audit of today's code${once ? ", and its code changed after the last" : ""}. Start with: nw-kb digest --audit ${ledger.id}`,
+    message: `${ledger.id} requires a clean audit of today's code${once ? ", and its code changed after the last" : ""}. Start with: nw-kb digest --audit ${shellWord(ledger.id)}`,
     key: once ? "stale audit" : "audit",
     about: ledger.path,
     mild: once && mode === "replay",
@@ -93,7 +93,7 @@ function* lastRunObstacles({ mode }: Change, criterion: Criterion): Iterable<Obs
   const { id, note } = criterion;
   // History holds arcs that version 0.1.0 closed, with no verdict at all.
   if (!note || !owesExtraRuns(criterion) || (mode === "replay" && !criterion.proof?.provisional)) return;
-  const message = `${id} passed, but its control and the other extra runs are due once more before the close. Run: nw-kb verify ${id}`;
+  const message = `${id} passed, but its control and the other extra runs are due once more before the close. Run: nw-kb verify ${shellWord(id)}`;
   yield { message, key: "last run", about: note.path };
 }
 
@@ -124,7 +124,7 @@ function* closingObstacles(
   for (const decision of new Set(amended.flatMap((note) => related(after, note, "amended-by"))))
     if (!isGranted(after, decision)) yield ungranted(after, decision);
   for (const chunk of unfinished(chunksOf(after, arc))) {
-    const message = `${chunk.id} is ${statusOf(chunk)}. Finish it, then: nw-kb set ${chunk.id} status=done`;
+    const message = `${chunk.id} is ${statusOf(chunk)}. Finish it, then: nw-kb set ${shellWord(chunk.id)} status=done`;
     yield { message, key: "chunk", about: chunk.path };
   }
   for (const ledger of related(after, arc, "ledgers")) yield* ledgerObstacles(change, ledger);
@@ -133,7 +133,7 @@ function* closingObstacles(
 function* obstacles(change: Change, arc: TypedNote, closing: boolean): Iterable<Obstacle> {
   const criteria = criteriaOf(change.after, arc, closing);
   if (criteria.length === 0) {
-    const message = `it has no exit criteria. Add one: nw-kb new criterion TITLE arc=${arc.id} run=COMMAND`;
+    const message = `it has no exit criteria. Add one: nw-kb new criterion TITLE arc=${shellWord(arc.id)} run=COMMAND`;
     // Arcs that were closed before the project had a gate are history.
     yield { message, key: "none", mild: !closing && change.before !== undefined };
   }

@@ -1,4 +1,5 @@
 import { isUnbacked } from "../scripture/criteria.ts";
+import { shellWord } from "../scripture/phrases.ts";
 import { hasCurrentProof } from "../scripture/proof.ts";
 import { lineOf, statusOf, valueOf } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
@@ -19,12 +20,12 @@ function whatIsMissing(scripture: Scripture, note: TypedNote): string {
     return `A waiver needs an accepted decision, and ${found}. Propose one, and leave the criterion open until the architect accepts it.`;
   }
   if (!valueOf(note, "run")) {
-    return `It is met with no \`run\` and no \`evidence\`. Give it a command and verify it, or claim it: nw-kb set ${id} status=met evidence=TEXT`;
+    return `It is met with no \`run\` and no \`evidence\`. Give it a command and verify it, or claim it: nw-kb set ${shellWord(id)} status=met evidence=TEXT`;
   }
   const found = valueOf(note, "proof")
     ? "Its proof was not made for this title, `run`, `covers` and verdict"
     : "It is met with no proof";
-  return `${found}. Only a passing run sets that: nw-kb verify ${id}`;
+  return `${found}. Only a passing run sets that: nw-kb verify ${shellWord(id)}`;
 }
 
 /** Editing what a met criterion asks for only reopens it. Taking away its evidence or its decision is a new claim. */

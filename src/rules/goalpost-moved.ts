@@ -1,4 +1,5 @@
 import { lineOf } from "../scripture/properties.ts";
+import { shellWord } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { hasStarted } from "../scripture/roadmap.ts";
 import type { Scripture } from "../scripture/scripture.ts";
@@ -9,10 +10,10 @@ import type { Change, Complaint, History, MergedSide, Rule } from "./rule.ts";
 
 function wayForward(change: Change, { arc, subject, key, other }: Shift): string {
   if (key === "amended-by" && other && later(change, other))
-    return `Put it back. To withdraw it, undo what it amended, and: nw-kb set ${other.id} status=rejected`;
+    return `Put it back. To withdraw it, undo what it amended, and: nw-kb set ${shellWord(other.id)} status=rejected`;
   const amended =
     (subject.type === "criterion" && key !== "arc" && later(change, subject)) || later(change, arc);
-  const amend = `\`nw-kb new decision TITLE\`, then \`nw-kb set ${(amended ?? arc).id} amended-by+=DECISION`;
+  const amend = `\`nw-kb new decision TITLE\`, then \`nw-kb set ${shellWord((amended ?? arc).id)} amended-by+=DECISION`;
   return amended
     ? `Undo that, or propose an amendment in the same commit: ${amend}\`.`
     : `Restore it, and drop it with an amendment: ${amend} status=dropped\`.`;

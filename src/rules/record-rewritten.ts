@@ -1,6 +1,6 @@
 import { statedTitle } from "../notes/note.ts";
 import { CONFIRMATION, RELAYED_BY } from "../scripture/authority.ts";
-import { brief } from "../scripture/phrases.ts";
+import { brief, shellWord } from "../scripture/phrases.ts";
 import { keysOf, lineOf, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import type { Loss } from "../scripture/rewriting.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
@@ -13,10 +13,11 @@ export const isRecord = (note: TypedNote): boolean =>
   note.schema["append-only"] ?? (note.type === "decision" && withStatus("accepted", "superseded")(note));
 
 function wayForward({ type, id }: TypedNote): string {
-  if (type === "decision") return `Restore it, and supersede it: nw-kb new decision TITLE supersedes=${id}`;
+  if (type === "decision")
+    return `Restore it, and supersede it: nw-kb new decision TITLE supersedes=${shellWord(id)}`;
   if (type === "audit") return "Restore it, and file a new round: nw-kb new audit TITLE scope=LEDGER";
   if (type === "finding")
-    return `Restore it, then add to it, or withdraw it: nw-kb set ${id} status=withdrawn reason=TEXT`;
+    return `Restore it, then add to it, or withdraw it: nw-kb set ${shellWord(id)} status=withdrawn reason=TEXT`;
   return "Restore it, and add a correction below.";
 }
 

@@ -152,3 +152,13 @@ export function settledBy(scripture: TypedScripture, finding: TypedNote): string
   if (statusOf(finding) === "deferred") return related(scripture, finding, "deferred-to")[0]?.id;
   return valueOf(finding, "regression");
 }
+
+/** The ids that the words of a `Ledger-checked` trailer name. An id may hold spaces, so the longest known one is taken. */
+export function checkedIds(words: readonly string[], isKnown: (id: string) => unknown): string[] {
+  const ids: string[] = [];
+  for (let at = 0, end; at < words.length; at = end) {
+    for (end = words.length; end > at + 1 && !isKnown(words.slice(at, end).join(" "));) end--;
+    ids.push(words.slice(at, end).join(" "));
+  }
+  return ids;
+}

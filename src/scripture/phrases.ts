@@ -47,3 +47,7 @@ export function span(milliseconds: number): string {
 }
 
 export const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim());
+
+/** A word of a command, quoted only if need be. Fish reads a backslash even inside single quotes, so that stands outside them too. */
+export const shellWord = (text: string): string =>
+  /^[\p{L}\p{N}._:-]+$/u.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;

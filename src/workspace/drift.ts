@@ -1,7 +1,7 @@
 import { idOf } from "../notes/note.ts";
 import { once } from "../notes/remember.ts";
 import { composed, matchSorted } from "../scripture/globs.ts";
-import { basesOf, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
+import { basesOf, checkedIds, type Drift, type Drifts, ledgersOwning } from "../scripture/ledgers.ts";
 import { valuesOf, writtenValues } from "../scripture/properties.ts";
 import { fold } from "../scripture/schema.ts";
 import type { TypedNote, TypedScripture } from "../scripture/scripture.ts";
@@ -160,9 +160,9 @@ async function walk(place: GitPlace, scripture: TypedScripture, head: string, ba
   ) {
     const steps: WalkedCommit[] = [];
     for (const { commit, edited } of await readPage(ids.slice(at, at + PAGE))) {
-      const checked = commit.checked.map(
-        (id) => bits.get(scripture.withId(id)?.path ?? "") ?? formerIds.get(fold(id)) ?? 0n,
-      );
+      const bitOf = (id: string): bigint =>
+        bits.get(scripture.withId(id)?.path ?? "") ?? formerIds.get(fold(id)) ?? 0n;
+      const checked = checkedIds(commit.checked, bitOf).map(bitOf);
       const accounted = edited(checked.reduce((all, bit) => all | bit, frontier.get(commit.id) ?? 0n));
       frontier.delete(commit.id);
       for (const parent of commit.parents) frontier.set(parent, (frontier.get(parent) ?? 0n) | accounted);

@@ -29,6 +29,13 @@ test.each([
   );
 });
 
+test("a path with spaces is followed when its file moves", async () => {
+  const [old, now] = ["src/old kiln/oven one.rb", "src/old kiln/oven.rb"];
+  expect(await said(`\`${old}\``, { [old]: "x = 1\n" }, { [old]: null, [now]: "x = 1\n" })).toBe(
+    `\`${old}\` is gone from the repository. It is now \`${now}\`. Run: nw-kb check --fix`,
+  );
+});
+
 const HEAT = "int heat_up(int to) {\n  return malloc(to);\n}\n";
 const CODE = { "src/oven.c": `#define MAX_TRAYS 4\n${HEAT}`, "src/door.c": "int door;\n" };
 const oven = (text) => ({ "src/oven.c": text });

@@ -24,6 +24,7 @@ test("a rename is told at the edit, listed by impact, refused by the gate, and m
     [LEDGER]: ledger("src/oven.c#heat_up", CLAIMS).replaceAll("\n", "\r\n"),
   });
   const before = repo.read(LEDGER);
+  expect(repo.kb("why", "src/oven.c#heat_up")).not.toContain("type: ledger");
   repo.replace("src/oven.c", "to + 1", "to + 2");
   expect(edit(repo, "a", "src/oven.c")).not.toContain("citation-");
   repo.write({ "src/oven.c": OVEN.replace("heat_up", "warm_up") });

@@ -169,6 +169,15 @@ test("the Ledger-checked trailer silences the warning that asks for it", () => {
   expect(typed("echo Work | git commit -qa -F -").output.match(/ledger-stale/g)).toHaveLength(1);
 });
 
+test("a ledger whose name has spaces can be checked, and not by the name of another", () => {
+  const ledger = note("ledger", { code: "src/**" });
+  const repo = project({ "src/a.js": "0", "vault/Oven door.md": ledger, "vault/Oven.md": ledger });
+  repo.write({ "src/a.js": "1" });
+  const { output } = repo.run("git", ["commit", "--trailer", "Ledger-checked: Oven door", "-qam", "Work"]);
+  expect(output.match(/^vault\/.*\.md(?=:)/gm)).toEqual(["vault/Oven.md"]);
+  expect(repo.json("status").staleLedgers).toMatchObject([{ id: "Oven" }]);
+});
+
 test("log, handoff and new write nothing that the gate refuses, and lose no text", () => {
   const repo = project();
   expect(repo.kb("log", "handlers[i](event) crashed, see [[Home]] and [[Home#Gone]]")).toContain(

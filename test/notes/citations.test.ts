@@ -11,6 +11,8 @@ test.each([
   ["`src/oven.c#heat_up`", { path: "src/oven.c", name: "heat_up" }],
   ["`tests/test_oven.py::test_heat`", { path: "tests/test_oven.py", name: "test_heat" }],
   ["`app/(shop)/[id]/page.tsx`", { path: "app/(shop)/[id]/page.tsx" }],
+  ["`oven door.py#heat_up`", { path: "oven door.py", name: "heat_up" }],
+  ["`heat_up/2`", { name: "heat_up" }],
   ["Run `python tools/bake.py --all`.", { path: "tools/bake.py" }],
   ["`heat_up(oven, 200)`", { name: "heat_up" }],
   ["`heat_up() error`", { name: "heat_up" }],

@@ -10,6 +10,7 @@ import { isVault, placeOf } from "../../workspace/place.ts";
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import type { Row } from "../../reports/rows.ts";
 import type { Config } from "../../scripture/config/config.ts";
+import { shellWord } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
@@ -140,7 +141,9 @@ export async function claimedChunks(
       const claim = claims.get(fold(id));
       if (!claim || !stands(crew, own.config, claim)) return [];
       const advice =
-        !claim.writer && isLoose(crew, own.config, claim) ? `; to free it: nw-kb next --release ${id}` : "";
+        !claim.writer && isLoose(crew, own.config, claim)
+          ? `; to free it: nw-kb next --release ${shellWord(id)}`
+          : "";
       return [[path, `claimed by ${claim.agent}${onMachine(crew, claim)}${advice}`]];
     }),
   );
@@ -186,7 +189,7 @@ export async function dropClaim(crew: Crew, config: Config, id: string): Promise
     const claim = claimOn(crew, id);
     if (claim && !isOwn(crew, claim) && !isLoose(crew, config, claim)) {
       throw new Refusal(
-        `${claim.agent} has ${id}. Ask for it, or as that agent run this${onMachine(crew, claim) || ` in ${claim.vault}`}: nw-kb next --release ${id}`,
+        `${claim.agent} has ${id}. Ask for it, or as that agent run this${onMachine(crew, claim) || ` in ${claim.vault}`}: nw-kb next --release ${shellWord(id)}`,
       );
     }
     if (claim) deleteClaim(crew, claim);

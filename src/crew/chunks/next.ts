@@ -6,6 +6,7 @@ import { set } from "../../operations/set.ts";
 import { stepFor } from "../../reports/arc-steps.ts";
 import { rowOf } from "../../reports/rows.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
+import { shellWord } from "../../scripture/phrases.ts";
 import { findCrewPlace } from "../../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { isFinished, statusOf, valueOf } from "../../scripture/properties.ts";
@@ -168,7 +169,7 @@ async function ownWork(workspace: DiskWorkspace, name: string): Promise<TypedNot
     throw new Refusal(`${chunk.id} is ${statusOf(chunk)}, so there is nothing to give back.`);
   if (!isOpenTo(chunk, workspace.agent)) {
     throw new Refusal(
-      `${chunk.id} belongs to ${valueOf(chunk, "owner") ?? ""}. If that agent has gone: nw-kb set ${chunk.id} status=todo owner=`,
+      `${chunk.id} belongs to ${valueOf(chunk, "owner") ?? ""}. If that agent has gone: nw-kb set ${shellWord(chunk.id)} status=todo owner=`,
     );
   }
   return chunk;
@@ -188,9 +189,9 @@ export async function releaseChunk(workspace: DiskWorkspace, name: string): Prom
 function claimText(chunk: ChunkRow, text = ""): string[] {
   const ending =
     chunk.fault === "regression"
-      ? `To see how it fails, and again once it is mended: nw-kb verify ${chunk.id}`
-      : `When it is finished: nw-kb done ${chunk.fault ? `${chunk.id} ` : ""}"TEXT"`;
-  const body = text.length > LONGEST_TEXT ? `Read it: nw-kb show ${chunk.id}` : text;
+      ? `To see how it fails, and again once it is mended: nw-kb verify ${shellWord(chunk.id)}`
+      : `When it is finished: nw-kb done ${chunk.fault ? `${shellWord(chunk.id)} ` : ""}"TEXT"`;
+  const body = text.length > LONGEST_TEXT ? `Read it: nw-kb show ${shellWord(chunk.id)}` : text;
   return [`Claimed ${chunkLine(chunk)}`, body, ending];
 }
 

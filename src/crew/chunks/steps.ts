@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { checkedArcSteps } from "../../operations/arc-steps.ts";
 import { type ArcStep, arcSteps } from "../../reports/arc-steps.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
+import { shellWord } from "../../scripture/phrases.ts";
 import { awaitedFromArchitect, questionsBlocking } from "../../scripture/roadmap.ts";
 import type { BareScripture, TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import { shellQuote } from "../../system/processes.ts";
@@ -89,7 +90,7 @@ export function shareSteps(
         text: closed ? `${arc.id} is ${closed}.` : `${id} is ${claimed ?? ""}.`,
       };
     const task = step.action === "plan" ? "plan" : "prove and close";
-    const text = `${arc.id} needs one agent to ${task} it: nw-kb next --claim ${id}`;
+    const text = `${arc.id} needs one agent to ${task} it: nw-kb next --claim ${shellWord(id)}`;
     return place.remote !== undefined || hasPeers() ? { ...step, claim: id, text } : step;
   }
   return Promise.all(steps.map(shared));

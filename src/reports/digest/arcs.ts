@@ -1,7 +1,7 @@
 import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { criteriaOf, type CriterionState, isUnmet } from "../../scripture/criteria.ts";
 import { isAuditDue } from "../../scripture/ledgers.ts";
-import { brief, linesOf, some, someIds } from "../../scripture/phrases.ts";
+import { brief, linesOf, shellWord, some, someIds } from "../../scripture/phrases.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { activeArcs, arcsFor, awaitedArcs, awaitedFromArchitect, goalOf } from "../../scripture/roadmap.ts";
@@ -47,7 +47,7 @@ function criterionItem(
   const why = failure
     ? failureLines(failure, tail, "  ")
     : state === "failed"
-      ? [`  To see why: nw-kb verify ${row.id}`]
+      ? [`  To see why: nw-kb verify ${shellWord(row.id)}`]
       : [];
   return [`- ${state}: ${named(row)}${remark}`, ...means, ...why].join("\n");
 }
@@ -59,7 +59,7 @@ function criteriaSection(
   budget: number,
 ): Section {
   const { criteria } = arcRow(scripture, arc);
-  const more = `nw-kb status ${arc.id}`;
+  const more = `nw-kb status ${shellWord(arc.id)}`;
   const unmet = criteria.filter(isUnmet).sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
   const claimed = criteria.filter(({ state }) => state === "claimed").length;
   const aside = claimed > 0 ? ` (${claimed} only claimed)` : "";
@@ -126,7 +126,7 @@ export function arcSections(scripture: TypedScripture, reader: Reader, budget: n
     ...(told.length === 0 ? [noArc(scripture)] : []),
     ...told.flatMap((arc): Section[] => {
       const goal = proseItems(goalOf(scripture, arc) || openingOf(scripture, arc), budget);
-      const [heading, more] = [`## Active arc: ${named(arc)}`, `nw-kb show ${arc.id}`];
+      const [heading, more] = [`## Active arc: ${named(arc)}`, `nw-kb show ${shellWord(arc.id)}`];
       return [
         goal.length > 0 ? { heading, items: goal, more, weight: 3 } : { items: [heading], more },
         criteriaSection(scripture, arc, reader, budget),
@@ -160,7 +160,7 @@ export const reminderText = (scripture: TypedScripture, agent: string, budget: n
         items: criteriaOf(scripture, arc)
           .filter(isUnmet)
           .map((criterion) => `- ${criterion.state}: ${named(criterion)}`),
-        more: `nw-kb status ${arc.id}`,
+        more: `nw-kb status ${shellWord(arc.id)}`,
       })),
     budget,
     "nw-kb status",

@@ -2,7 +2,7 @@ import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { RELAYED_BY } from "../../scripture/authority.ts";
 import { handoffOf } from "../../scripture/journal.ts";
 import { bySeverity, isBlocking, isSerious, newestFirst } from "../../scripture/ledgers.ts";
-import { brief, count, some } from "../../scripture/phrases.ts";
+import { brief, count, shellWord, some } from "../../scripture/phrases.ts";
 import { names, statusOf, timeIn, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
@@ -97,7 +97,7 @@ function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs, budget
   // After a loss of memory, the text of the chunk in hand is the first thing that an agent would look up.
   const textOf = ({ id, path }: Row): string => {
     const text = withoutComments(bodyOf(scripture.text(path))).trim();
-    const told = text.length > budget / 6 ? `Read it: nw-kb show ${id}` : text;
+    const told = text.length > budget / 6 ? `Read it: nw-kb show ${shellWord(id)}` : text;
     return told && `\n${told}`.replace(/(\r?\n)+/g, "\n  ");
   };
   const isRegression = ({ id }: Row): boolean => scripture.withId(id)?.type === "criterion";

@@ -1,7 +1,7 @@
 import { originOf } from "../../notes/note.ts";
 import { clockOf } from "../../scripture/dates.ts";
 import { agentOf, dayOfJournal, entriesOf, handoffParts } from "../../scripture/journal.ts";
-import { brief } from "../../scripture/phrases.ts";
+import { brief, shellWord } from "../../scripture/phrases.ts";
 import { timeIn, valueOf } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import { type BareScripture, compare, type TypedNote } from "../../scripture/scripture.ts";
@@ -35,7 +35,7 @@ export function journalSince(
       .slice(0, MOST_ENTRIES)
       .map(({ time, text }) => `- ${clockOf(new Date(time))} ${brief(text, Math.max(120, budget / 10))}`),
     total: entries.length,
-    more: `nw-kb show ${journals.at(-1)?.id ?? ""}`,
+    more: `nw-kb show ${shellWord(journals.at(-1)?.id ?? "")}`,
     weight: 3,
   };
   return { section, isLater: entries.some(({ time }) => told >= 0 || time > (written ?? Infinity)) };

@@ -1,6 +1,7 @@
 // What the architect can do from a review, as plain data: the plugin carries it out, and the page gives its command.
 import { maskSecrets } from "../../notes/secrets.ts";
 import { fingerprint } from "../../scripture/confirmation.ts";
+import { shellWord } from "../../scripture/phrases.ts";
 import type { NoteRef, Review } from "./model.ts";
 
 export type ReviewAct = { readonly note: NoteRef } & (
@@ -8,10 +9,6 @@ export type ReviewAct = { readonly note: NoteRef } & (
   | { readonly verb: "settle"; readonly value: "right" | "wrong" }
   | { readonly verb: "accept" | "reject" | "confirm"; readonly value?: undefined }
 );
-
-/** Quoted only if need be. Fish reads a backslash even inside single quotes, so that stands outside them too. */
-export const shellWord = (text: string): string =>
-  /^[\p{L}\p{N}._-]+$/u.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 
 /** A line that is safe to paste into a shell, whatever an agent has put in an id or an option. */
 export function commandLine(

@@ -1,6 +1,6 @@
 import { coveredFiles, isCoveredBy } from "../../scripture/proof.ts";
 import type { TypedNote } from "../../scripture/scripture.ts";
-import { some } from "../../scripture/phrases.ts";
+import { shellWord, some } from "../../scripture/phrases.ts";
 import type { Change } from "../rule.ts";
 
 /** Why a criterion's proof does not fit the code, naming the files where they are known, and what to do. */
@@ -8,7 +8,7 @@ export function explainStale(
   { after, unstaged = new Set(), touched, changedSinceProof }: Change,
   criterion: TypedNote,
 ): string {
-  const verify = `nw-kb verify ${criterion.id}`;
+  const verify = `nw-kb verify ${shellWord(criterion.id)}`;
   const covered = (paths: Iterable<string>): string[] => [...paths].filter(isCoveredBy(after, criterion));
   const known = changedSinceProof?.(criterion, after);
   const loose = covered(unstaged);

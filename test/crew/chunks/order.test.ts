@@ -4,7 +4,7 @@ import { heldUpBy } from "../../../src/scripture/order.ts";
 import { readyChunks } from "../../../src/scripture/roadmap.ts";
 import { begin, chunk, crew, hook } from "../../support/crew.ts";
 import { inMemory } from "../../support/memory.ts";
-import { ended } from "../../support/project.ts";
+import { BIN, ended, project } from "../../support/project.ts";
 import { pushedProject, skew } from "../../support/remote.ts";
 import { note, signIn } from "../../support/sign-in.ts";
 
@@ -169,6 +169,17 @@ test("a step is claimed across machines too", () => {
   const [ada, bob] = [clone("ada"), clone("bob")];
   expect(ada.kb("next", "--claim")).toContain("Prove arc-login");
   expect(bob.kb("next", "--claim")).toMatch(/arc-login:close is claimed by ada on /);
+});
+
+test("the advice for notes with spaces and quotes in their names can be pasted into a shell", () => {
+  const repo = project({
+    "src/a.js": "",
+    "vault/Kim's arc.md": note(["type: arc"], "## Goal\n\nPay.\n"),
+    "vault/It pays.md": note(["type: criterion", "arc: Kim's arc", "run: 'true'"]),
+  });
+  const follow = (advice) => repo.run("sh", ["-c", `node "$0" ${/.*: nw-kb (.*)/.exec(advice)[1]}`, BIN]);
+  expect(follow(repo.kb("next"))).toMatchObject(ended(0, /Updated/));
+  expect(follow(repo.try(["set", "Kim's arc", "status=done"]).output)).toMatchObject(ended(0, /1 met/));
 });
 
 test("a reworded criterion does not stop the night, and `done` carries it on", () => {
