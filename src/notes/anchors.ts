@@ -34,10 +34,12 @@ function findHeading(note: Facts, names: readonly string[]): Heading | undefined
   return undefined;
 }
 
+const namesIn = remembered((subpath) => subpath.split("#").filter((name) => name.trim()));
+
 /** What `#Heading`, `#Heading#Subheading` or `#^block` names in Obsidian. */
 export function findAnchor(note: Facts, subpath: string): Lines | undefined {
-  const names = subpath.split("#").filter((name) => name.trim());
-  const [first] = names;
+  const names = namesIn(subpath);
+  const first = names[0];
   if (first === undefined) return { first: 1, last: Infinity };
   if (names.length === 1 && first.startsWith("^")) {
     const id = first.slice(1).trim().toLowerCase();

@@ -1,17 +1,23 @@
 import { holdsMap, originOf, typeOf } from "../notes/note.ts";
+import { derived } from "../notes/remember.ts";
 import { DEFAULT_SCHEMA } from "../scripture/default-schema.ts";
 import { expectation, keysOf, lineOf, statusOf, valueOf, valuesOf } from "../scripture/properties.ts";
 import { changedModel, isSerious } from "../scripture/ledgers.ts";
 import { related } from "../scripture/relations.ts";
-import { canonical, isSingle, type PropertySchema } from "../scripture/schema.ts";
+import { canonical, isSingle, type PropertySchema, type TypeSchema } from "../scripture/schema.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { note as exampleNote } from "./examples.ts";
 import { eachNote, eachTypedNote } from "./judging/narrowing.ts";
 import type { Rule } from "./rule.ts";
 
+const propertiesOf = derived(({ properties }: TypeSchema) =>
+  Object.entries(properties).map(([key, property]) => ({ key, property })),
+);
+
 function whyRequired(note: TypedNote, property: PropertySchema): string | undefined {
   if (property.required) return `Every ${note.type} needs`;
-  const conditions = Object.entries(property["required-when"] ?? {});
+  if (!property["required-when"]) return undefined;
+  const conditions = Object.entries(property["required-when"]);
   const holds = conditions.every(([key, values]) =>
     valuesOf(note, key).some((value) => values.includes(value)),
   );
@@ -26,8 +32,12 @@ function isExcused({ note, type }: TypedNote, key: string): boolean {
 }
 
 /** Each mistake as a key and a message. */
-function* mistakes(note: TypedNote, key: string, property: PropertySchema): Iterable<[string, string]> {
-  const keys = keysOf(note, key);
+function* mistakes(
+  note: TypedNote,
+  key: string,
+  property: PropertySchema,
+  keys: readonly string[],
+): Iterable<[string, string]> {
   const values = keys.length > 0 ? valuesOf(note, key) : [];
   const single = isSingle(property);
   const name = keys[0] ?? property.aka?.[0] ?? key;
@@ -83,8 +93,10 @@ export const propertyInvalid: Rule = {
       yield { path, line: note.propertyLines.type ?? 1, message, key: "type", mild: true };
     }),
     eachTypedNote([], function* (note) {
-      for (const [key, property] of Object.entries(note.schema.properties)) {
-        for (const [kind, message] of mistakes(note, key, property)) {
+      for (const { key, property } of propertiesOf(note.schema)) {
+        const keys = keysOf(note, key);
+        if (keys.length === 0 && !whyRequired(note, property)) continue;
+        for (const [kind, message] of mistakes(note, key, property, keys)) {
           const mild = kind === "missing" && isExcused(note, key) ? true : undefined;
           yield { path: note.path, line: lineOf(note, key), message, key: `${key} ${kind}`, mild };
         }

@@ -1,4 +1,5 @@
-import { idOf, type Link, propertyOf, textsOf } from "../../notes/note.ts";
+import { addTo, groupBy } from "../../notes/group.ts";
+import { fetched, idOf, type Link, propertyOf, textsOf } from "../../notes/note.ts";
 import { derived } from "../../notes/remember.ts";
 import { foldName, nameOf, relativePath, splitLink } from "../../notes/resolve.ts";
 import { isTypo } from "../phrases.ts";
@@ -14,37 +15,41 @@ export interface Repair {
   readonly certain?: string;
 }
 
-/** Looking for a typo takes a pass over all names, so only this many broken links get a suggestion. */
+/** Looking for a typo takes a pass over many names, so only this many broken links get a suggestion. */
 const MOST_TYPO_SEARCHES = 30;
 
 const loose = (name: string): string => foldName(name).replace(/[\s\-_.,:'’]+/g, "");
 
-/** The files that go by each name. */
-const namesOf = derived((scripture: CodelessScripture) => {
-  const [aliases, names] = [new Map<string, Set<string>>(), new Map<string, Set<string>>()];
-  const add = (to: typeof names, name: string, path: string) =>
-    to.set(name, (to.get(name) ?? new Set<string>()).add(path));
-  for (const note of scripture.notes) {
-    for (const alias of textsOf(propertyOf(note, "aliases"))) add(aliases, foldName(alias), note.path);
-  }
-  for (const path of scripture.files) add(names, loose(idOf(path)), path);
-  for (const { id, title, path } of scripture.typed()) {
-    for (const name of [title, id.slice(id.indexOf("-") + 1)]) add(names, loose(name), path);
-  }
-  return { aliases, names, typos: new Map<string, string | undefined>() };
+/** The notes that have each alias. */
+const aliasesOf = derived((scripture: CodelessScripture) => {
+  const aliases = new Map<string, string[]>();
+  for (const note of scripture.notes.map(fetched))
+    for (const alias of textsOf(propertyOf(note, "aliases"))) addTo(aliases, foldName(alias), note.path);
+  return aliases;
 });
 
-const only = (paths: Iterable<string> = []): string | undefined => {
-  const [first, second] = paths;
-  return second === undefined ? first : undefined;
-};
+/** The files that go by each name. */
+const namesOf = derived((scripture: CodelessScripture) => {
+  const names = groupBy(scripture.files, (path) => loose(idOf(path)));
+  for (const { id, title, path } of scripture.typed()) {
+    for (const name of [title, id.slice(id.indexOf("-") + 1)]) addTo(names, loose(name), path);
+  }
+  const byLength = groupBy(names.keys(), ({ length }) => length);
+  return { names, byLength, typos: new Map<string, string | undefined>() };
+});
+
+const only = (paths: readonly string[] = []): string | undefined =>
+  new Set(paths).size === 1 ? paths[0] : undefined;
 
 function nearFile(scripture: CodelessScripture, target: string): string | undefined {
-  const { names, typos } = namesOf(scripture);
+  const { names, byLength, typos } = namesOf(scripture);
   const name = loose(idOf(target));
   if (names.has(name) || name.length < 4) return name ? only(names.get(name)) : undefined;
   if (!typos.has(name) && typos.size < MOST_TYPO_SEARCHES) {
-    typos.set(name, only(names.get(only([...names.keys()].filter((other) => isTypo(name, other))) ?? "")));
+    const near = [-1, 0, 1].flatMap((more) =>
+      (byLength.get(name.length + more) ?? []).filter((other) => isTypo(name, other)),
+    );
+    typos.set(name, only(names.get(only(near) ?? "")));
   }
   return typos.get(name);
 }
@@ -54,7 +59,7 @@ export function repairOf(scripture: CodelessScripture, link: Link, from: string)
   const resolver = scripture.resolver();
   const spell = (path: string) =>
     link.markdown ? relativePath(path, from) : shortestTarget(resolver, path, from);
-  const aliased = [...(namesOf(scripture).aliases.get(foldName(target)) ?? [])];
+  const aliased = [...new Set(aliasesOf(scripture).get(foldName(target)))];
   const extended = resolver.withExtension(target, from);
   const path = aliased[0] ?? extended[0] ?? nearFile(scripture, target);
   if (path === undefined) return undefined;
