@@ -144,12 +144,27 @@ test("a note that is not merged is shown as it stands in its own line of work", 
   expect(repo.json("show", "exit-met")).toMatchObject({ status: "met", unmerged: "on branch ada" });
 });
 
-test("an auditor hears what is no longer true, and a subagent the orders that are not committed", () => {
+function withFalseLedger() {
   const repo = signIn({ [LOCK]: "const MAX_TRIES = 5;\n" });
   repo.replace(LEDGER, "Five failures", "`MAX_TRIES = 5` failures");
   repo.commit();
   repo.replace(LOCK, "5", "3");
   repo.git("commit", "-qam", "Three", "--no-verify");
+  return repo;
+}
+
+test("the review does not call a ledger false once another worktree has mended it", () => {
+  const repo = withFalseLedger();
+  const ada = repo.worktree("ada");
+  ada.replace(LEDGER, "come in", "enter");
+  expect(repo.kb("review")).toContain("is no longer true");
+  ada.replace(LEDGER, "= 5", "= 3");
+  ada.commit();
+  expect(repo.json("review").outdated).toEqual([]);
+});
+
+test("an auditor hears what is no longer true, and a subagent the orders that are not committed", () => {
+  const repo = withFalseLedger();
   expect(repo.kb("digest", "--audit", "ledger-auth")).toMatch(/! Stale, 1 commit[^]*NO LONGER TRUE/);
 
   const ada = repo.worktree("ada");

@@ -1,9 +1,13 @@
 import { basename } from "node:path";
+import { LINE_END } from "../notes/source.ts";
 import { buildReview } from "../reports/review/build.ts";
 import type { Period, Review } from "../reports/review/model.ts";
+import type { CodeVerdict } from "../reports/review/outdated.ts";
 import { unreadPeriod } from "../reports/review/period.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
+import type { Scripture } from "../scripture/scripture.ts";
 import { readCrewLog } from "../workspace/crew-log.ts";
+import { isSameText } from "../workspace/lines/versions.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
 import { rootOf } from "../workspace/place.ts";
@@ -15,6 +19,19 @@ import { otherMachinesIn, refresh } from "./machines.ts";
 
 /** A process that stays open, as Obsidian does, gathers at every change. It asks the remote at most this often. */
 const BETWEEN_SYNCS = 20_000;
+
+/** The code was compared with the notes here, and the version of one that counts may have been mended elsewhere. */
+function unmended({ drifts, falseCitations }: CodeVerdict, here: Scripture, all: Scripture): CodeVerdict {
+  const textAt = (path: string): string => (all.noteAt(path) ? all.text(path) : "");
+  return {
+    drifts: Object.fromEntries(
+      Object.entries(drifts).filter(([path]) => isSameText(textAt(path), here.text(path))),
+    ),
+    falseCitations: falseCitations.filter(({ path, line }) =>
+      textAt(path).includes(here.text(path).split(LINE_END)[line - 1] ?? ""),
+    ),
+  };
+}
 
 /** The review of a period, by default of what is unread. `noteCache` reads the notes of other commits. */
 export async function gatherReview(
@@ -53,7 +70,7 @@ export async function gatherReview(
     now,
     present,
     past,
-    code: { drifts, falseCitations },
+    code: unmended({ drifts, falseCitations }, after, present.scripture),
     read: period.unread && mark?.uncommitted,
     watch: treeReader && [...readWatchLogs(treeReader.place.repo, period.from, period.to), ...afar.watch],
     crew: calls.map(({ at, kind, text }) => ({ time: at, kind, text })),

@@ -118,7 +118,10 @@ describeInBrowser("the plugin's commands", (newPage) => {
 
   test("an agent's digest is the one that its own worktree gives, less the crew's lines, and is copied", async () => {
     const repo = signIn({ "vault/nw-kb.yaml": "digest:\n  queries:\n    Ledgers: type:ledger\n" });
+    repo.kb("new", "chunk", "Taken");
+    repo.commit();
     const ada = repo.worktree("ada");
+    repo.kb("next", "--claim");
     ada.kb("new", "finding", "Tries never reset", "ledger=ledger-auth", "severity=P1");
     const app = await inObsidian(newPage, repo, { permissions: ["clipboard-read", "clipboard-write"] });
     await app.command("digest");

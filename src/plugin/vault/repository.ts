@@ -25,7 +25,9 @@ import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import type { Plan } from "../../scripture/query/states.ts";
-import { planAcrossLines } from "../../workspace/lines/taken.ts";
+import { planAcrossLines, planIn } from "../../workspace/lines/taken.ts";
+import { viewAcrossLines } from "../../workspace/lines/view.ts";
+import { readyChunks, repairs } from "../../scripture/roadmap.ts";
 import { some } from "../../scripture/phrases.ts";
 import { whoHeard } from "../../workspace/crew-log.ts";
 import { deliveryOf } from "../../workspace/remote/delivery.ts";
@@ -172,12 +174,17 @@ async function digestFor(
     () => Promise.resolve(workingNotes),
     here.parser,
   );
-  const plan = await planAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
+  const view = await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
+  const [plan, { scripture }] = [await planIn(view), view];
+  const ready = [
+    ...repairs(scripture),
+    ...readyChunks(scripture, agent).filter((chunk) => plan.ready.includes(chunk)),
+  ];
   // There is no index here to rank with, so these are matched as a code block's are.
   const searches = digestSearches(after.config, async (query, limit) => {
     const inputs = { scripture: after, plan, drifts: await workspace.drifts(), now: workspace.now() };
     const found = await matching(inputs, queryIn(after, query), pace);
     return { results: found.slice(0, limit).map((note) => noteRow(after, note)) };
   });
-  return workspaceDigest(workspace, budget, searches);
+  return workspaceDigest(workspace, budget, searches, Promise.resolve({ scripture, ready, lines: [] }));
 }

@@ -36,7 +36,7 @@ export function propertiesOnly(config: Config, path: string, text = ""): TypedNo
 }
 
 /** Git may check a file out with other line endings than it stores. */
-const isSameText = (one?: string, other?: string): boolean =>
+export const isSameText = (one?: string, other?: string): boolean =>
   one === other || one?.replaceAll("\r\n", "\n") === other?.replaceAll("\r\n", "\n");
 
 const textAt = ({ scripture }: Base, path: string): string | undefined =>
