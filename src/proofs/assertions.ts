@@ -8,6 +8,7 @@ const ASSERTION = new RegExp(
   `(?:${either(
     /\b(?:assert|expect|should)\w*(?:["')]*\.\w+)*!? *\(/,
     /\b(?:require\.\w+|t\.(?:error|fatal|fail|\w*equal|ok|is|true|false|throws|match)\w*|raises)\(/,
+    /(?<![\w.])(?:ok|is|isnt|like|is_deeply)\(/,
     /\b(?:assert|throw|raise|grep|diff|cmp) (?![ =]|from|import)|\btest [-"$]|(?<!\S)\[\[? |\bexit 1|\bset -e/,
   )}).*`,
   "gi",

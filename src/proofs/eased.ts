@@ -8,7 +8,7 @@ import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
 import { isGutted } from "./assertions.ts";
 import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./check-changes.ts";
 import { hasPassed, type Run } from "./run.ts";
-import { failingTests, quoted, type TestFailure } from "./runners.ts";
+import { dueFrom, failingTests, fallsShort, quoted, type TestFailure, type Tests } from "./runners.ts";
 import type { CriterionContext } from "./session.ts";
 
 /** What puts an earlier tree's checks on today's code. What others have changed since the commit `since` stays. */
@@ -97,13 +97,14 @@ interface EarlierForms {
 /**
  * The earlier forms are those at the start, in the commit that started the arc, as last committed with a recorded run,
  * any that a standing doubt names, which lasts until its form passes, and those that `verify` saw failing. A draft
- * of a test is often wrong, so those last are a doubt only if the checks now assert less.
+ * of a test is often wrong, so those last are a doubt only if the checks now assert less, or fewer tests run.
  */
 export async function findEased(
   context: CriterionContext,
   start: Start,
   standing: readonly Doubt[],
   failed: readonly FailedForm[],
+  now: Tests | undefined,
 ): Promise<EarlierForms> {
   const { session, criterion } = context;
   const { repo, prefix } = session.place;
@@ -117,7 +118,12 @@ export async function findEased(
     const paths = changes.flatMap((change) => (isNewTest(context, change) ? [] : change.path));
     // A file that one doubt names needs no second one.
     const run = !paths.every((path) => told.has(path)) && (await failingRun(context, tree, when, changes));
-    return { changes, paths, failing: run ? failingTests(run.tests).sort() : undefined };
+    return {
+      changes,
+      paths,
+      tests: run ? run.tests : undefined,
+      failing: run ? failingTests(run.tests).sort() : undefined,
+    };
   }
 
   function doubt(commit: string, paths: readonly string[], failing: readonly string[], old?: Doubt): void {
@@ -135,10 +141,11 @@ export async function findEased(
   }
 
   async function tryUncommitted(form: FailedForm): Promise<void> {
-    const { changes, paths, failing } = await runForm(form, "as of a run that failed");
+    const { changes, paths, tests, failing } = await runForm(form, "as of a run that failed");
     if (!failing) return;
     const subject = `The files as they were when ${criterion.id} failed`;
-    if (await isAnyGutted(context, changes, failing))
+    const isSkipped = failing.length > 0 && now && tests && fallsShort(now, dueFrom(tests));
+    if (isSkipped || (await isAnyGutted(context, changes, failing)))
       doubt(await session.snapshots().commit(form.tree, form.head, subject), paths, failing);
     else rewritten.set(form, failing.length > 0 ? failing : paths);
   }

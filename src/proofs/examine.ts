@@ -124,7 +124,13 @@ async function makeExtraRuns(
   const stopped = whyStopped(context, since, failing, run);
   if (stopped) return { verdict: { ...known, verdict: "untested" }, cause: stopped };
   const ofKind = (kind: Doubt["kind"]): Doubt[] => base.doubts.filter((one) => one.kind === kind);
-  const { eased, rewritten } = await findEased(context, start, ofKind("eased"), record.forms ?? []);
+  const { eased, rewritten } = await findEased(
+    context,
+    start,
+    ofKind("eased"),
+    record.forms ?? [],
+    run.tests,
+  );
   const doubts = [...eased, ...ofKind("flaky"), ...(doubt ? [asInNote(base, doubt)] : [])];
   const needed = quoted(failing);
   const tests = [

@@ -3,7 +3,7 @@ import { GitFailure } from "../git/git.ts";
 import type { RedRun, RunSnapshot } from "../workspace/run-records.ts";
 import { earlierChecks } from "./eased.ts";
 import { type CheckChange, withChecks } from "./check-changes.ts";
-import { failingNames, isFileName, shortName, type Tests } from "./runners.ts";
+import { dueFrom, failingNames, fallsShort, isFileName, shortName, type Tests } from "./runners.ts";
 import type { CriterionContext } from "./session.ts";
 
 const MOST_KEPT = 10;
@@ -13,18 +13,13 @@ export function withRedRun(known: readonly RedRun[], tests: Tests, at: RunSnapsh
   const failing = failingNames(tests);
   const settled = new Set([...failing, ...tests.passes]);
   const older = known.map((red) => ({ ...red, failing: red.failing.filter((name) => !settled.has(name)) }));
-  const latest = {
-    ...at,
-    failing,
-    due: tests.isRough ? 0 : tests.passed + failing.length,
-    skipped: tests.skipped,
-  };
+  const latest = { ...at, failing, ...dueFrom(tests) };
   return [...older, latest].filter((red) => red.failing.length > 0).slice(-MOST_KEPT);
 }
 
 /** The tests of a failing run that a later one may have left out. Where the runner names no passes, counts must tell. */
 function suspects(red: RedRun, now: Tests, isGone: (name: string) => boolean): string[] {
-  const isShort = now.passed < red.due || now.skipped > red.skipped;
+  const isShort = fallsShort(now, red);
   return red.failing.filter((name) => {
     if (isFileName(name)) return isGone(name);
     if (now.passes.length >= now.passed)

@@ -139,6 +139,16 @@ export const shortName = (name: string): string =>
 
 export const failingNames = ({ failures }: Tests): string[] => [...new Set(failures.map(({ name }) => name))];
 
+/** How many tests would have passed, had the failing ones, and how many were skipped. */
+export const dueFrom = (tests: Tests): { due: number; skipped: number } => ({
+  due: tests.isRough ? 0 : tests.passed + failingNames(tests).length,
+  skipped: tests.skipped,
+});
+
+/** Whether the counts show that a test of an earlier run no longer runs. */
+export const fallsShort = (now: Tests, { due, skipped }: ReturnType<typeof dueFrom>): boolean =>
+  now.passed < due || now.skipped > skipped;
+
 /** The short names of the tests that failed. A file that did not load is no test. */
 export const failingTests = (tests: Tests | undefined): string[] => [
   ...new Set(tests?.failures.flatMap(({ name }) => (isFileName(name) ? [] : shortName(name)))),

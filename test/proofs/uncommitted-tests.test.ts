@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { arcOn, PROJECTS } from "../support/arcs.ts";
+import { describeWith, runs } from "../support/prerequisite.ts";
 
 const NEW = "test/count.test.js";
 const ASSERTION = "assert.equal(count(), 5);";
@@ -35,6 +36,17 @@ test.each([
   expect(review.flags[0].diff).toContain(`+  ${replacement.split("\n")[0]}`);
 });
 
+describeWith({ python3: runs("python3", "--version") }, "with unittest", () => {
+  test("a test that only failed to load, and is skipped now, is flagged", () => {
+    const repo = arcOn("unittest", { files: { "lock.py": PROJECTS.unittest.code(true, true) } });
+    repo.write({ "test_new.py": repo.read("test_lock.py").replace("from lock", "from new") });
+    expect(verify(repo).result).toBe("failed");
+    repo.write({ "new.py": PROJECTS.unittest.code(false, true) });
+    repo.replace("test_new.py", "    def test_locks", '    @unittest.skip("later")\n$&');
+    expect(repo.close().flags).toEqual(["eased"]);
+  });
+});
+
 test("the doubt outlives other failures and passes, and goes when the first form passes", () => {
   const repo = afterRed();
   repo.replace(NEW, ASSERTION, "");
@@ -49,12 +61,12 @@ test("the doubt outlives other failures and passes, and goes when the first form
   expect(repo.close()).toMatchObject({ proof: { strength: "proven", doubts: [] } });
 });
 
-test("a new shell script that loses a line is flagged too", () => {
-  const repo = arcOn("shell", { run: "sh test/new.sh" });
-  repo.write({ "test/new.sh": repo.read("smoke.sh") });
+test.each(["test/new.sh", "t/new.t"])("a new script %s that loses a line is flagged too", (path) => {
+  const repo = arcOn("shell", { run: `sh ${path}` });
+  repo.write({ [path]: repo.read("smoke.sh") });
   expect(verify(repo).result).toBe("failed");
   repo.half();
-  repo.replace("test/new.sh", /.*locks.*\n/, "");
+  repo.replace(path, /.*locks.*\n/, "");
   expect(repo.close().flags).toEqual(["eased"]);
 });
 
