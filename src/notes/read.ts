@@ -95,6 +95,7 @@ function readMarkdown(text: string, parse: Parser): Facts {
     return {
       frontmatter,
       propertyLines,
+      // An object that starts with a spread and then gains a key is several times slower to make and to read.
       links: links.concat(
         body.links.map((written) => ({ line: lineAt(start + written.start), ...written.link })),
       ),
