@@ -68,6 +68,9 @@ export async function runShell(
   command: string,
   { cwd, env, timeout, onOutput }: ShellOptions,
 ): Promise<Ending> {
+  // First, so that no signal can end this process between the start of the run and that of its reaper.
+  const passOn = (signal: NodeJS.Signals): void => void end((cause.interrupted = signal));
+  for (const signal of PASSED_ON) process.on(signal, passOn);
   const child = spawn(...shellFor(command), {
     cwd,
     env,
@@ -87,13 +90,11 @@ export async function runShell(
   let ending: Promise<void> | undefined;
   const cause: { timedOut: boolean; interrupted?: NodeJS.Signals } = { timedOut: false };
   const end = (signal: NodeJS.Signals): Promise<void> => (ending ??= endGroup(child.pid, signal));
-  const passOn = (signal: NodeJS.Signals): void => void end((cause.interrupted = signal));
   const expire = (): void => {
     cause.timedOut = true;
     void end("SIGTERM");
   };
   const timer = setTimeout(expire, Math.min(timeout, 2 ** 31 - 1));
-  for (const signal of PASSED_ON) process.on(signal, passOn);
   const closed = new Promise((done) => child.on("close", done));
   try {
     const exit = await new Promise<number>((done, fail) => {
