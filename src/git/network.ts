@@ -32,7 +32,8 @@ function causeIn(said: string): string {
     .split(/[\r\n]+/)
     .map((line) => line.replace(/^(fatal|error|remote): |^!\t\S+\t/, "").trim());
   const telling = lines.filter(
-    (line) => line && !/^(To |Done$|Total |Delta |hint:|\w+ (objects|deltas):)/.test(line),
+    (line) =>
+      line && !/^(To |Done$|Total |Delta |hint:|failed to push some|\w+ (objects|deltas):)/.test(line),
   );
   return telling.slice(0, 2).join(" ").slice(0, 300).replace(/[.:]$/, "");
 }
@@ -66,7 +67,10 @@ async function overNetwork(
     const said = maskSecrets(messageOf(error));
     if (said.includes("block timeout"))
       throw new RemoteFailure(`Could not reach ${remote}: no answer for ${patience / 1000} seconds.`);
-    const what = said.includes("rejected]") ? `${remote} refused the push` : `Could not reach ${remote}`;
+    const unsent = said.includes("failed to push some refs") && `The push to ${remote} was stopped`;
+    const what = said.includes("rejected]")
+      ? `${remote} refused the push`
+      : unsent || `Could not reach ${remote}`;
     throw new RemoteFailure(`${what}: ${causeIn(said)}.`, said);
   } finally {
     // An ssh that outlives git would keep this process from ending.

@@ -11,7 +11,7 @@ import { unfinishedIn } from "../git/unfinished.ts";
 import { some } from "../scripture/phrases.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import { type Worktree, worktreesOf } from "../workspace/worktrees.ts";
-import type { GitStep } from "./git-step.ts";
+import { type GitStep, MERGE } from "./git-step.ts";
 
 export interface Advance {
   readonly branch: string;
@@ -51,9 +51,9 @@ async function withBothEdits(root: string, path: string, { from, to }: Advance):
 
 /**
  * Git moves a checkout past a file with uncommitted edits only if its index has the new version already. So the edits
- * are merged with that version first. They stay uncommitted, and are never put in a stash.
+ * are merged with that version first. They stay uncommitted, and are never put in a stash. Gives the way to undo that.
  */
-async function keepEdits(checkout: Worktree, advance: Advance): Promise<void> {
+async function keepEdits(checkout: Worktree, advance: Advance): Promise<(() => Promise<void>) | undefined> {
   const { root } = checkout;
   const ask = async (...args: string[]): Promise<string[]> => fields(await git(root, args));
   const [status, landing, stagedAgainstOld, stagedAgainstNew] = await Promise.all([
@@ -76,10 +76,16 @@ async function keepEdits(checkout: Worktree, advance: Advance): Promise<void> {
       `${advance.branch} is checked out in ${root}, with uncommitted edits to ${some(clashing, 8)} that conflict with yours. They are someone else's: leave them. Ask for them to be committed (nw-kb send ${checkout.name} "TEXT"), work on, and later: nw-kb land`,
     );
   }
-  if (both.length === 0) return;
+  if (both.length === 0) return undefined;
   const input = await git(root, ["--literal-pathspecs", "ls-tree", "-z", advance.to, "--", ...both]);
   await git(root, ["update-index", "-z", "--index-info"], { input });
+  const edited = new Map(both.map((path) => [path, readFileSync(join(root, path), "utf8")]));
   for (const [path, text] of merged) writeAtomically(join(root, path), text);
+  return async () => {
+    for (const [path, text] of edited)
+      if (readIfPresent(join(root, path)) === merged.get(path)) writeAtomically(join(root, path), text);
+    await git(root, ["--literal-pathspecs", "reset", "-q", "--", ...both]);
+  };
 }
 
 /** False if the branch has moved meanwhile, so that the landing must begin again. */
@@ -95,11 +101,12 @@ export async function advanceMain(repo: Repo, step: GitStep, advance: Advance): 
       `${branch} is in the middle of a ${stopped.command ?? "conflict"} in ${checkout.root}. Once that is over: nw-kb land`,
     );
   }
-  if (checkout) await keepEdits(checkout, advance);
+  const undo = checkout && (await keepEdits(checkout, advance));
   const complaint = await (checkout
-    ? step(checkout.root, "merge", "-q", "--ff-only", "--no-autostash", "--no-overwrite-ignore", to)
+    ? step(checkout.root, ...MERGE, "--ff-only", "--no-autostash", "--no-overwrite-ignore", to)
     : step(repo.root, "update-ref", "-m", "nw-kb land", ref, to, from));
-  if (complaint && !(await hasMoved()))
-    throw new Refusal(`${branch} could not be moved:\n${complaint}\nOnce that is mended: nw-kb land`);
-  return !complaint;
+  if (!complaint || (await hasMoved())) return !complaint;
+  await undo?.();
+  const where = checkout ? ` in ${checkout.root}` : "";
+  throw new Refusal(`${branch} could not be moved${where}:\n${complaint}\nOnce that is mended: nw-kb land`);
 }

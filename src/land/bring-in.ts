@@ -1,7 +1,8 @@
 // Brings the main branch into the agent's own, in the agent's worktree.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
-import { commitOf, git, mergeBase, requireCommit } from "../git/git.ts";
+import { commitOf, fields, git, mergeBase, requireCommit } from "../git/git.ts";
 import { lastSquashed } from "../git/landed.ts";
 import { uncommitted } from "../git/tree.ts";
 import { type Unfinished, unfinishedIn } from "../git/unfinished.ts";
@@ -13,7 +14,7 @@ import { typedNote, type TypedNote } from "../scripture/scripture.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { requireGit } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import type { GitStep } from "./git-step.ts";
+import { type GitStep, MERGE } from "./git-step.ts";
 
 /** The notes that `done`, `next` and `verify` write, often just after the commit. */
 const RECORDS = ["journal", "handoff", "chunk", "criterion"];
@@ -32,6 +33,14 @@ export async function requireCommitted(workspace: DiskWorkspace): Promise<string
       !path.startsWith(prefix) || !RECORDS.includes(scripture.typedAt(path.slice(prefix.length))?.type ?? ""),
   );
   if (others.length === 0) return loose;
+  // Git leaves a submodule behind when it brings main in, and to commit it so would undo main's update.
+  const { root } = requireGit(workspace.place).repo;
+  const submodules = others.filter((path) => existsSync(join(root, path, ".git")));
+  if (submodules.length > 0) {
+    throw new Refusal(
+      `The submodule ${some(submodules)} is not at the commit that this branch records. If you moved it, commit that, and otherwise run \`git submodule update\`. Then: nw-kb land`,
+    );
+  }
   throw new Refusal(
     `Not committed: ${some(others, 8)}. Commit that, stash it or have git ignore it, then: nw-kb land`,
   );
@@ -90,6 +99,15 @@ async function settleRuns(workspace: DiskWorkspace, path: string, isRebase: bool
 const conflictText = ({ command = "merge" }: Unfinished, paths: readonly string[]): string =>
   `The ${command} stopped at a conflict in ${some(paths, 8)}. Resolve it, keeping the work of both sides, \`git add\` it, then: nw-kb land\nTo go back instead: git ${command} --abort`;
 
+/** The files that had a conflict, and were staged with git's markers still in them. */
+async function stagedUnresolved(root: string): Promise<string[]> {
+  const entries = fields(await git(root, ["ls-files", "-z", "--resolve-undo"]));
+  const paths = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  const diff = ["--literal-pathspecs", "diff-index", "--cached", "-U0", "HEAD", "--"];
+  const patches = await Promise.all(paths.map((path) => git(root, [...diff, path])));
+  return paths.filter((_, at) => /^\+<{7} HEAD/m.test(patches[at] ?? ""));
+}
+
 /** Carries on a rebase or a merge that has stopped. `complaint` is what git said when it did. */
 export async function carryOn(workspace: DiskWorkspace, step: GitStep, complaint?: string): Promise<void> {
   const { repo } = requireGit(workspace.place);
@@ -99,7 +117,7 @@ export async function carryOn(workspace: DiskWorkspace, step: GitStep, complaint
       throw new Refusal(
         `${command ? `A git ${command} is under way` : `${some(conflicts)} has a conflict`}. Finish that, then: nw-kb land`,
       );
-    const left: string[] = [];
+    const left = await stagedUnresolved(repo.root);
     for (const path of conflicts)
       if (!(await settleRuns(workspace, path, command === "rebase"))) left.push(path);
     if (left.length > 0) throw new Refusal(conflictText(stopped, left));
@@ -146,7 +164,7 @@ export async function bringIn(
     const other = squashed
       ? await withParent(root, main, squashed, `Record what ${branch} has squashed`)
       : main;
-    const complaint = await step(root, "merge", "-q", "--ff", "-m", `Merge branch '${branch}'`, other);
+    const complaint = await step(root, ...MERGE, "--ff", "-m", `Merge branch '${branch}'`, other);
     return complaint ? carryOn(workspace, step, complaint) : undefined;
   }
   let complaint = await step(root, ...REBASE, main);

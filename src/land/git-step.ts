@@ -8,6 +8,9 @@ import { outsideHook } from "../git/git.ts";
 /** Runs a git command that changes a worktree. Gives what git said if it failed. */
 export type GitStep = (cwd: string, ...args: string[]) => Promise<string | undefined>;
 
+/** Whatever a branch's `mergeOptions` say, a merge must move it. */
+export const MERGE = ["merge", "-q", "--no-squash", "--commit"];
+
 /**
  * A step that is cut off halfway could drop a commit, or leave a checkout half updated. So each runs to its end even if
  * this process and its group are killed: it has a session of its own, writes to no pipe, and holds the lease.

@@ -177,6 +177,9 @@ export async function land(workspace: IndexedWorkspace, options: LandOptions): P
 
   return withLease(crew, { name: "merge", reason: `landing on ${branch}` }, options, async (presence) => {
     const step = gitSteps(presence);
+    // A clone of another branch knows the main one only as origin's.
+    if (!hasRemote(crew) && main.ref !== `refs/heads/${branch}`)
+      await step(repo.root, "branch", branch, main.ref);
     await carryOn(workspace, step);
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const landing = await attempt(workspace, crew, step, main, options);

@@ -20,7 +20,7 @@ export async function gitState(place: GitPlace, config: Config): Promise<GitStat
     findMainBranch(await crewPlaceOf(place).catch(() => place), config),
     unfinishedIn(repo),
   ]);
-  if (!main || main.name === branch) return { branch, stopped };
+  if (!main || main.ref === `refs/heads/${branch ?? ""}`) return { branch, stopped };
   const name = main.ref.replace(/^refs\/\w+\//, "");
   const counts = await git(repo.root, ["rev-list", "--left-right", "--count", `${main.ref}...HEAD`]);
   const [behind = 0, ahead = 0] = counts.split("\t").map(Number);

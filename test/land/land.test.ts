@@ -66,6 +66,8 @@ test.each(["rebase", "merge"])(
     expect(bob.try(["land"])).toMatchObject(ended(1, /conflict in src\/web\/page.js\. Resolve/));
     expect(bob.kb("digest")).toContain(`middle of a ${method}, with conflicts in ${PAGE}`);
     expect([tip(main), bob.json("board").leases]).toEqual([landed, []]);
+    bob.git("add", PAGE);
+    expect(bob.try(["land"])).toMatchObject(ended(1, /conflict in src\/web\/page.js\. Resolve/));
     bob.write({ [PAGE]: "ada();\nbob();\n" });
     bob.git("add", PAGE);
     bob.kb("land");
@@ -92,6 +94,34 @@ test("main's checkout keeps its uncommitted edits, and main need not be checked 
   main.git("switch", "-qc", "aside");
   ada.kb("lease", "run", "merge", "--", process.execPath, BIN, "land");
   expect([tip(main), main.read("notes.txt")]).toEqual([ada.git("rev-parse", "HEAD"), edited]);
+});
+
+test("main's checkout is as it was if git will not move it, and git's settings cannot keep it from moving", () => {
+  const { main, ada } = crew({ "notes.txt": LINES, ".gitignore": "*.env\n" });
+  main.write({ "notes.txt": LINES.replace("one", "ONE"), "a.env": "mine\n" });
+  commit(ada, { "notes.txt": LINES.replace("three", "3"), ".gitignore": "", "a.env": "ada's\n" });
+  expect(ada.try(["land"])).toMatchObject(ended(1, /could not be moved.*a\.env/s));
+  expect([main.read("notes.txt"), main.git("diff", "--cached")]).toEqual([LINES.replace("one", "ONE"), ""]);
+  main.remove("a.env");
+  main.git("config", "branch.main.mergeOptions", "--squash");
+  ada.kb("land");
+  expect(tip(main)).toBe(ada.git("rev-parse", "HEAD"));
+});
+
+test("an agent is not told to commit a submodule that main has moved on, and may lack a local main", () => {
+  const { main, ada } = crew();
+  const start = tip(main);
+  commit(ada, { [PAGE]: "ada();\n" });
+  ada.git("clone", "-q", main.root, "lib");
+  ada.commit();
+  ada.git("update-index", "--cacheinfo", `160000,${ada.git("rev-parse", "HEAD")},lib`);
+  ada.git("commit", "-qm", "Move lib on");
+  expect(ada.try(["land"])).toMatchObject(ended(1, /submodule lib .*git submodule update/));
+
+  ada.git("reset", "-q", "--hard", "HEAD~");
+  main.git("update-ref", "refs/remotes/origin/main", start);
+  main.git("branch", "-m", "aside");
+  expect(ada.kb("land")).toContain("Landed 2 commits on main");
 });
 
 test("land refuses uncommitted work and a skipped gate, commits the records of `done`, and follows its settings", () => {
