@@ -139,7 +139,7 @@ export function buildScripture(sources: Sources): Scripture {
   const typed = once(() => typedAmong(notes));
   const byType = once(() => groupBy(notes, (note): string => typeNamed(typeOf(note))));
   const byPath = once(() => keyBy(notes, ({ path }) => path));
-  const byId = once(() => keyBy(typed().toReversed(), ({ id }) => fold(id)));
+  const byId = once(() => groupBy(notes, ({ path }) => fold(idOf(path))));
   return {
     ...sources,
     tree: sources.tree,
@@ -148,7 +148,7 @@ export function buildScripture(sources: Sources): Scripture {
     ofType: remembered((type) => typedAmong(byType().get(type))),
     noteAt: (path) => byPath().get(path),
     typedAt: (path) => typedNote(config, byPath().get(path)),
-    withId: (id) => byId().get(fold(id)),
+    withId: remembered((id) => typedAmong(byId().get(fold(id))).at(0)),
     resolver: once(() => createResolver(sources.files)),
   };
 }

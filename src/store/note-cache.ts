@@ -101,7 +101,7 @@ export function openNoteCache(place: Place): SqliteNoteCache {
       if (!file.bytes) return noteOf(file, unreadable("its text is gone"));
       const facts = learnt.get(factsKey(file)) ?? factsOf(file.path, file.bytes);
       learnt.set(factsKey(file), facts);
-      return remember({ path: file.path, blob: file.blob }, noteOf(file, { ...facts }));
+      return remember({ path: file.path, blob: file.blob }, { path: file.path, ...facts });
     });
     saveFacts(database, learnt);
     return all;
