@@ -106,12 +106,17 @@ test("a question, an answer and a claim count, whichever worktree holds them", (
     ...chunk("chunk-freed"),
     ...chunk("chunk-held"),
     ...chunk("chunk-taken"),
+    ...chunk("chunk-stashed"),
     "vault/questions/ask-old.md": note(["type: question", "asked-by: ada", "blocks: chunk-freed"]),
   });
   const [ada, bob] = [repo.worktree("ada"), repo.worktree("bob")];
   repo.kb("review", "answer", "ask-old", "By mail");
   bob.kb("new", "question", "New", "blocks=chunk-held");
   bob.kb("next", "--claim", "chunk-taken");
+  bob.kb("next", "--claim", "chunk-stashed");
+  bob.git("stash", "-q", "--", "vault/chunks/chunk-stashed.md");
+  bob.kb("next", "--claim", "chunk-freed");
+  bob.kb("set", "chunk-freed", "status=todo", "owner=");
 
   const [status, digest] = [ada.json("status"), ada.kb("digest")];
   const asked = repo.json("review").needs.questions.map(({ note }) => note);
@@ -122,6 +127,19 @@ test("a question, an answer and a claim count, whichever worktree holds them", (
   expect(idsOf(ada.json("query", "status:blocked").results)).toEqual(["chunk-held"]);
   expect(digest).toContain("Answer: By mail");
   expect(digest).toContain("## Waiting for the architect\n- New (ask-new)\n\n");
+});
+
+test("a question and a claim count in another clone that shares the crew", () => {
+  const repo = project({ ...chunk("chunk-free"), ...chunk("chunk-taken") });
+  repo.git("clone", "-q", ".", "../ada");
+  const ada = folderAt(repo.path("../ada"), repo.home);
+  for (const clone of [repo, ada]) clone.git("config", "nw-kb.crew", "~/crew.db");
+  ada.kb("next", "--claim", "chunk-taken");
+  ada.kb("new", "question", "New");
+
+  for (const rows of [repo.json("status").ready, repo.json("query", "status:ready").results])
+    expect(idsOf(rows)).toEqual(["chunk-free"]);
+  expect(repo.kb("review")).toMatch(/Nothing that could be read needs you[^]*Another clone .* asks ask-new/);
 });
 
 test("an answer on a question that is still open is not told as the architect's word", () => {

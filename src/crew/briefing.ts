@@ -8,7 +8,7 @@ import { isSame, membersOf } from "./members.ts";
 import { offerFor } from "./chunks/offer.ts";
 import { heldLeases } from "./leases/queue.ts";
 import { existingCrew } from "./state.ts";
-import { crewView } from "./view.ts";
+import { viewAcrossLines } from "../workspace/lines/view.ts";
 
 /** What the digest tells of the crew. An agent that works alone hears nothing of it. */
 export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInputs["crew"]> {
@@ -25,7 +25,7 @@ export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInpu
     );
     const company =
       peers.length > 0 ? [`- Also here: ${some(peers.sort(compare), 12)}. See nw-kb crew.`] : [];
-    const view = await crewView(workspace, workspace.scripture({ typedOnly: true }));
+    const view = await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
     const { chunks, steps } = await offerFor(workspace, view);
     return { scripture: view.scripture, ready: chunks, steps, lines: [...company, ...leases] };
   } catch (error) {

@@ -10,12 +10,13 @@ import { openQuestions } from "../scripture/roadmap.ts";
 import { type BareScripture, compare, type TypedNote } from "../scripture/scripture.ts";
 import { messagesWhere } from "./mail/mail.ts";
 import { isWaitedOn } from "./mail/text.ts";
-import { isSame, type Member, membersOf, remoteMembers } from "./members.ts";
+import { isSame, membersOf, remoteMembers } from "./members.ts";
+import type { Member } from "../workspace/lines/clones.ts";
 import { heldLeases, type LeaseRow } from "./leases/queue.ts";
 import type { WatchOf } from "./remote/decide.ts";
 import { type Crew, existingCrew } from "./state.ts";
 import { filesTouchedBy } from "./touching.ts";
-import { crewView } from "./view.ts";
+import { viewAcrossLines } from "../workspace/lines/view.ts";
 import { unmergedBranches } from "../workspace/lines/branches.ts";
 
 export interface AgentRow {
@@ -121,7 +122,10 @@ export async function rosterOf(
   crewPlace: CrewPlace,
   watchOf: WatchOf,
 ): Promise<Roster> {
-  const { scripture } = await crewView(workspace, workspace.scripture({ typedOnly: true, noCode: true }));
+  const { scripture } = await viewAcrossLines(
+    workspace,
+    workspace.scripture({ typedOnly: true, noCode: true }),
+  );
   const crew = existingCrew(crewPlace);
   const unread = crew ? messagesWhere(crew, "state IN ('new', 'rung')") : [];
   const main = await findMainBranch(crewPlace, scripture.config);

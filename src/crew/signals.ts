@@ -3,15 +3,8 @@
 import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
+import type { SignInRecord } from "../workspace/lines/clones.ts";
 import { fold } from "../scripture/schema.ts";
-
-/** Where an agent was last seen. The file's time says when. */
-export interface SignInRecord {
-  readonly name: string;
-  readonly vault: string;
-  /** Its session ended. */
-  readonly left?: true;
-}
 
 const bellOf = (place: CrewPlace, agent: string): string => besideCrew(place, "bells", fold(agent));
 

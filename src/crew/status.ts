@@ -2,11 +2,11 @@ import { type Status, statusReport } from "../reports/status.ts";
 import { planIn } from "../workspace/lines/taken.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { claimedChunks } from "./chunks/claims.ts";
-import { crewView } from "./view.ts";
+import { viewAcrossLines } from "../workspace/lines/view.ts";
 
 /** The status, in which no chunk is ready that an agent has taken, here or, as of the last sync, on another machine. */
 export async function statusInCrew(workspace: DiskWorkspace): Promise<Status> {
-  const view = await crewView(workspace, workspace.scripture({ typedOnly: true }));
+  const view = await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
   const [{ ready }, drifts] = await Promise.all([planIn(view), workspace.drifts()]);
   const { place, scripture } = view;
   const claimed = place && ready.length > 0 ? await claimedChunks(place, scripture, ready) : undefined;

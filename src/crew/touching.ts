@@ -4,7 +4,7 @@ import { worktreeLine } from "../workspace/lines/lines.ts";
 import type { MainBranch } from "../workspace/lines/main-branch.ts";
 import { unlandedFiles } from "../workspace/lines/unlanded.ts";
 import { placeOf } from "../workspace/place.ts";
-import type { Member } from "./members.ts";
+import type { Member } from "../workspace/lines/clones.ts";
 
 /** What an agent has changed and not landed, the code first. Its own journal and handoff concern nobody else. */
 export async function filesTouchedBy(

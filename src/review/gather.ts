@@ -5,12 +5,16 @@ import type { Period, Review } from "../reports/review/model.ts";
 import type { CodeVerdict } from "../reports/review/outdated.ts";
 import { unreadPeriod } from "../reports/review/period.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
+import { someIds } from "../scripture/phrases.ts";
+import { openQuestions } from "../scripture/roadmap.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { readCrewLog } from "../workspace/crew-log.ts";
-import { isSameText } from "../workspace/lines/versions.ts";
+import { findCrewPlace } from "../workspace/crew-place.ts";
+import { otherLines } from "../workspace/lines/clones.ts";
+import { acrossLines, isSameText } from "../workspace/lines/versions.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import { readWatchLogs } from "../workspace/watch-log.ts";
-import { rootOf } from "../workspace/place.ts";
+import { type Place, rootOf } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { readAllWork } from "./all-work.ts";
 import { readMark } from "./mark.ts";
@@ -31,6 +35,17 @@ function unmended({ drifts, falseCitations }: CodeVerdict, here: Scripture, all:
       textAt(path).includes(here.text(path).split(LINE_END)[line - 1] ?? ""),
     ),
   };
+}
+
+/** The review reads only this repository, and must not say that nothing waits while another clone asks. */
+async function askedInOtherClones(place: Place, all: Scripture): Promise<string | undefined> {
+  const crewPlace = await findCrewPlace(place);
+  const clones = crewPlace ? otherLines(crewPlace).filter(({ tip }) => !tip) : [];
+  const questions = openQuestions(await acrossLines({ place, scripture: all }, clones, "question"));
+  const unseen = questions.filter(({ path }) => !all.noteAt(path));
+  return (
+    unseen[0] && `Another clone in the crew asks ${someIds(unseen)}. Run \`nw-kb review\` there to answer.`
+  );
 }
 
 /** The review of a period, by default of what is unread. `noteCache` reads the notes of other commits. */
@@ -56,6 +71,7 @@ export async function gatherReview(
   ]);
   const gaps = [
     ...afar.gaps,
+    await askedInOtherClones(place, present.scripture),
     !place.configured &&
       `This folder has no ${CONFIG_FILE}, so there is nothing to review. Run \`nw-kb init\`.`,
     place.configured &&

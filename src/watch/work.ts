@@ -1,7 +1,7 @@
-import { otherLines } from "../crew/members.ts";
+import { otherLines } from "../workspace/lines/clones.ts";
 import { chunkLine } from "../crew/chunks/offer-text.ts";
 import { offerFor } from "../crew/chunks/offer.ts";
-import { crewView } from "../crew/view.ts";
+import { viewAcrossLines } from "../workspace/lines/view.ts";
 import { isFinished } from "../scripture/properties.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
 import { branchLines } from "../workspace/lines/branches.ts";
@@ -36,7 +36,9 @@ export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Prom
   const [scripture, commit, offer] = await Promise.all([
     workspace.scripture({ typedOnly: true }).then((own) => withAnswers(own, place)),
     codeCommit(place),
-    crewView(workspace, workspace.scripture({ typedOnly: true })).then((view) => offerFor(workspace, view)),
+    viewAcrossLines(workspace, workspace.scripture({ typedOnly: true })).then((view) =>
+      offerFor(workspace, view),
+    ),
   ]);
   const inHand = chunksInHand(scripture, agent).filter((chunk) => blockersOf(scripture, chunk).length === 0);
   const unmet = arcsFor(scripture, agent).flatMap((arc) => criteriaOf(scripture, arc).filter(isUnmet));

@@ -17,7 +17,7 @@ import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
 import { isPresent, present } from "../presence.ts";
 import { type Crew, existingCrew, putRow } from "../state.ts";
-import { wasGivenBack } from "./given-back.ts";
+import { wasGivenBack } from "../../workspace/lines/given-back.ts";
 import { isRepair, type Stage, stageOf } from "../../workspace/lines/taken.ts";
 import { decide } from "../remote/decide.ts";
 import { readBlobs } from "../../git/git.ts";

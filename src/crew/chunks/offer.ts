@@ -22,9 +22,9 @@ import { acrossLines } from "../../workspace/lines/versions.ts";
 import type { CrewView } from "../../workspace/lines/view.ts";
 import { claimedChunks } from "./claims.ts";
 import { shareSteps, stepsAcrossLines } from "./steps.ts";
-import { otherLines } from "../members.ts";
+import { otherLines } from "../../workspace/lines/clones.ts";
 import { catchUp } from "../remote/decide.ts";
-import { crewView } from "../view.ts";
+import { viewAcrossLines } from "../../workspace/lines/view.ts";
 
 /** A piece of work: a chunk, or a fault to mend. */
 export interface ChunkRow {
@@ -149,7 +149,8 @@ async function chunksAcrossLines(
 
 /** The work that is ready, less what another agent has taken. A caller that has a view already passes it. */
 export async function offerFor(workspace: DiskWorkspace, given?: CrewView): Promise<Offer> {
-  const view = given ?? (await crewView(workspace, workspace.scripture({ typedOnly: true, noCode: true })));
+  const view =
+    given ?? (await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true, noCode: true })));
   const { place: crewPlace, scripture: own, branches } = view;
   const arcs = activeArcs(own);
   const offer = await chunksAcrossLines(view, workspace.agent);

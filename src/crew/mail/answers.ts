@@ -23,7 +23,7 @@ import {
 } from "../../workspace/lines/versions.ts";
 import { saveStamps, savedStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
-import { otherLines } from "../members.ts";
+import { otherLines } from "../../workspace/lines/clones.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
 import { refFolders } from "../../git/repo.ts";
 import { type LineOfWork, whereIs, worktreeLine } from "../../workspace/lines/lines.ts";

@@ -1,7 +1,8 @@
 // Tells an agent, once, who else has changed a file that it reads or edits.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { membersOf, otherLines } from "../../crew/members.ts";
+import { membersOf } from "../../crew/members.ts";
+import { otherLines } from "../../workspace/lines/clones.ts";
 import { commitOf } from "../../git/git.ts";
 import { refFolders } from "../../git/repo.ts";
 import { some } from "../../scripture/phrases.ts";

@@ -58,14 +58,16 @@ export async function vaultReport(
   const change = await workspace.pending();
   if (change.before) await prepare(change.before, pace);
   const drifts = (await git?.workspace.drifts()) ?? {};
+  await pace();
+  const plan = await git?.plan();
+  const withAllQuestions = plan?.scripture ?? scripture;
+  if (withAllQuestions !== scripture) await prepare(withAllQuestions, pace);
   // The status needs both, and each remembers its answer.
   for (const part of [ledgerShare, unconfirmedActs]) {
     await pace();
-    part(scripture);
+    part(withAllQuestions);
   }
   await pace();
-  const plan = await git?.plan();
-  await pace();
-  const status = statusReport(scripture, { now: workspace.now(), drifts }, plan?.ready);
+  const status = statusReport(withAllQuestions, { now: workspace.now(), drifts }, plan?.ready);
   return { scripture, plan, status, drifts, problems: await judge({ ...change, drifts }, { pace }) };
 }

@@ -25,8 +25,7 @@ import { workspaceDigest, digestSearches } from "../../workspace/digest.ts";
 import { noteRow } from "../../reports/note-context.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import type { Plan } from "../../scripture/query/states.ts";
-import { planAcrossLines, planIn } from "../../workspace/lines/taken.ts";
-import { viewAcrossLines } from "../../workspace/lines/view.ts";
+import { planAcrossLines } from "../../workspace/lines/plan.ts";
 import { readyChunks, repairs } from "../../scripture/roadmap.ts";
 import { some } from "../../scripture/phrases.ts";
 import { whoHeard } from "../../workspace/crew-log.ts";
@@ -37,7 +36,7 @@ import { matching, queryIn } from "./matching.ts";
 export interface VaultInGit {
   readonly workspace: DiskWorkspace;
   readonly reviews: Reviews;
-  readonly plan: () => Promise<Plan>;
+  readonly plan: () => Promise<Plan<Scripture>>;
   /** What an agent is told: in the worktree of its name, or else in this one. */
   readonly digest: (agent: string, budget: number) => Promise<string>;
 }
@@ -174,8 +173,8 @@ async function digestFor(
     () => Promise.resolve(workingNotes),
     here.parser,
   );
-  const view = await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
-  const [plan, { scripture }] = [await planIn(view), view];
+  const plan = await planAcrossLines(workspace, workspace.scripture({ typedOnly: true }));
+  const { scripture } = plan;
   const ready = [
     ...repairs(scripture),
     ...readyChunks(scripture, agent).filter((chunk) => plan.ready.includes(chunk)),

@@ -6,9 +6,9 @@ import type { BareScripture, TypedNote, TypedScripture } from "../scripture.ts";
 import type { ComputedState, HasState } from "./filters.ts";
 
 /** How the chunks stand, once other lines of work are taken into account. */
-export interface Plan {
+export interface Plan<Part extends BareScripture = BareScripture> {
   /** It has the questions and the answers of every line. */
-  readonly scripture: BareScripture;
+  readonly scripture: Part;
   readonly ready: readonly TypedNote[];
 }
 

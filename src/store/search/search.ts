@@ -132,7 +132,7 @@ async function loadStates(index: NoteIndex, states: readonly ComputedState[]): P
       : workspace.scripture({ typedOnly: true, noCode: true }).then(ignoringCode),
     asksFor("stale", "fresh") ? workspace.drifts() : {},
     asksFor("ready", "blocked")
-      ? (await import("../../workspace/lines/taken.ts")).planAcrossLines(
+      ? (await import("../../workspace/lines/plan.ts")).planAcrossLines(
           workspace,
           workspace.scripture({ typedOnly: true, noCode: true }),
         )

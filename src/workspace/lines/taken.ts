@@ -4,12 +4,11 @@ import { statusOf, valueOf, withStatus } from "../../scripture/properties.ts";
 import type { Plan } from "../../scripture/query/states.ts";
 import { isOpenTo, readyChunks } from "../../scripture/roadmap.ts";
 import { fold } from "../../scripture/schema.ts";
-import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
+import type { TypedNote } from "../../scripture/scripture.ts";
 import { readCopy } from "../remote/copy.ts";
-import type { DiskWorkspace } from "../workspace.ts";
 import { isFar, type LineOfWork, whereIs } from "./lines.ts";
 import { type Base, compareVersions, readVersions } from "./versions.ts";
-import { type CrewView, viewAcrossLines } from "./view.ts";
+import type { CrewView } from "./view.ts";
 
 export type Stage = "todo" | "doing" | "done";
 
@@ -66,8 +65,3 @@ export async function planIn({ place, scripture, lines }: CrewView): Promise<Pla
   );
   return { scripture, ready };
 }
-
-export const planAcrossLines = async (
-  workspace: DiskWorkspace,
-  reading: Promise<BareScripture>,
-): Promise<Plan> => planIn(await viewAcrossLines(workspace, reading));

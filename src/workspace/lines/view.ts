@@ -2,7 +2,8 @@ import type { BareScripture } from "../../scripture/scripture.ts";
 import { type CrewPlace, findCrewPlace } from "../crew-place.ts";
 import type { DiskWorkspace } from "../workspace.ts";
 import { branchLines } from "./branches.ts";
-import { type BranchLine, type LineOfWork, otherWorktrees, type WorktreeLine } from "./lines.ts";
+import { otherLines } from "./clones.ts";
+import type { BranchLine, LineOfWork } from "./lines.ts";
 import { acrossLines } from "./versions.ts";
 
 /** The vault as one member of a crew sees it. */
@@ -12,7 +13,7 @@ export interface CrewView<Part extends BareScripture = BareScripture> {
   /** This worktree's notes, with the questions and the answers of every line of work. */
   readonly scripture: Part;
   readonly branches: readonly BranchLine[];
-  /** The other worktrees, and then the branches. */
+  /** The other worktrees and clones, and then the branches. */
   readonly lines: readonly LineOfWork[];
 }
 
@@ -20,7 +21,6 @@ export interface CrewView<Part extends BareScripture = BareScripture> {
 export async function viewAcrossLines<Part extends BareScripture>(
   workspace: DiskWorkspace,
   reading: Promise<Part>,
-  worktreesBeside: (place: CrewPlace) => WorktreeLine[] = otherWorktrees,
 ): Promise<CrewView<Part>> {
   const finding = findCrewPlace(workspace.place);
   const [place, branches, own] = await Promise.all([
@@ -28,7 +28,7 @@ export async function viewAcrossLines<Part extends BareScripture>(
     finding.then((found) => (found ? branchLines(found, workspace.config) : [])),
     reading,
   ]);
-  const lines = [...(place ? worktreesBeside(place) : []), ...branches];
+  const lines = [...(place ? otherLines(place) : []), ...branches];
   const scripture = await acrossLines({ place: place ?? workspace.place, scripture: own }, lines, "question");
   return { place, scripture, branches, lines };
 }

@@ -6,11 +6,11 @@ import { commitsMadeIn } from "../../git/history.ts";
 import { isRebasing } from "../../git/repo.ts";
 import { conflictsIn } from "../../notes/source.ts";
 import type { Config } from "../../scripture/config/config.ts";
-import { readIfPresent } from "../../system/disk.ts";
-import { stageOf } from "../../workspace/lines/taken.ts";
-import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
-import { lastWriteFile } from "../../workspace/paths.ts";
-import type { Place } from "../../workspace/place.ts";
+import { readIfPresent, statOf } from "../../system/disk.ts";
+import { stageOf } from "./taken.ts";
+import { propertiesOnly, textIn } from "./versions.ts";
+import { lastWriteFile } from "../paths.ts";
+import type { Place } from "../place.ts";
 
 /** Whether a file is not as git wrote it, or was committed in this worktree after a time. */
 async function wasEdited({ vault }: Place, path: string, since: number): Promise<boolean> {
@@ -44,4 +44,11 @@ export async function wasGivenBack(
   if (isRebasing(repo) || existsSync(join(repo.gitDir, "index.lock"))) return false;
   // A stash may have been popped while git was asked.
   return (await wasEdited(place, path, claimed).catch(() => false)) && textIn(vault, path) === text;
+}
+
+/** Whether a worktree has claimed a chunk and not given it back, as far as its files tell without the crew's database. */
+export async function holdsClaim(place: Place, config: Config, path: string): Promise<boolean> {
+  const record = statOf(lastWriteFile(place, path));
+  // The record is empty until the claim has been written in the note.
+  return !!record?.size && !(await wasGivenBack(place, config, path, record.mtimeMs));
 }
