@@ -7,14 +7,18 @@ import { findRepo, type Repo } from "../git/repo.ts";
 /** What the commands of a line hand on to those after them. */
 interface ShellState {
   folder: string;
+  /** The folder before the last `cd`. */
+  back?: string;
+  /** A `git init` has run, so a folder that the line enters may be a repository that does not exist yet. */
+  isMaking?: boolean;
   /** An exported variable that turns git's hooks off. */
   override?: string;
 }
 
-const WRAPPERS = /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|flock|stdbuf)$/;
+const WRAPPERS = /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|flock|stdbuf|setsid|npx)$/;
 const SHELLS = /^(ba|z|da|k)?sh$/;
 const OVERRIDING_VARIABLE =
-  /^(GIT_CONFIG_(KEY_\d+|PARAMETERS)=.*core\.hookspath|(HUSKY|LEFTHOOK)=(0|false)$)/i;
+  /^(GIT_CONFIG_(KEY_\d+|PARAMETERS)=.*core\.hookspath|(HUSKY|LEFTHOOK)=(0|false)$|SKIP=(.*,)?nw-kb(,|$)|SKIP_SIMPLE_GIT_HOOKS=1$)/i;
 const HOOKS_PATH = /^(--config-env=)?core\.hookspath(=|$)/i;
 
 /** Git's options that take the next word as their value: its own, then those of `commit` and `merge`. */
@@ -24,7 +28,7 @@ const WITH_VALUE =
 
 /** A folder that only the shell can work out is taken to be the current one. */
 const enter = (folder: string, typed = "~"): string =>
-  /[$`]|^-$/.test(typed) ? folder : resolve(folder, typed.replace(/^~(?=\/|$)/, homedir));
+  /[$`]/.test(typed) ? folder : resolve(folder, typed.replace(/^~(?=\/|$)/, homedir));
 
 /** The option with which a commit or a merge skips its hooks. In a merge, `-n` means something else. */
 function skippingOption(verb: string, args: readonly string[]): string | undefined {
@@ -46,20 +50,17 @@ function setsHooksPath(args: readonly string[]): boolean {
   return at >= 0 && !isReading && args.slice(at + 1).some((word) => !word.startsWith("-"));
 }
 
-function skipInGit(
-  args: readonly string[],
-  { folder, override }: ShellState,
-  repo: Repo,
-): string | undefined {
+function skipInGit(args: readonly string[], state: ShellState, repo: Repo): string | undefined {
+  let { folder, override, back } = state;
   let at = 0;
   for (; args[at]?.startsWith("-"); at++) {
     const option = args[at] ?? "";
     const value = GLOBAL_WITH_VALUE.test(option) ? (args[++at] ?? "") : option;
-    if (option === "-C") folder = enter(folder, value);
+    if (option === "-C") [back, folder] = [folder, enter(folder, value)];
     else if (HOOKS_PATH.test(value)) override = "core.hooksPath";
   }
   // Another repository, such as a test's, has no gate of this project's.
-  if (findRepo(folder)?.commonDir !== repo.commonDir) return undefined;
+  if ((state.isMaking && back) || findRepo(folder)?.commonDir !== repo.commonDir) return undefined;
   const [verb = "", ...rest] = args.slice(at);
   if (verb === "config") return setsHooksPath(rest) ? "core.hooksPath" : undefined;
   return /^(commit|merge|pull)$/.test(verb) ? (skippingOption(verb, rest) ?? override) : undefined;
@@ -83,12 +84,20 @@ function skipInCommand(command: Command, state: ShellState, repo: Repo): string 
   const overrideIn = (some: readonly string[]): string | undefined =>
     some.find((word) => OVERRIDING_VARIABLE.test(word))?.replace(/^GIT_.*/s, "core.hooksPath") ??
     state.override;
-  if (name === "export") state.override = overrideIn(words);
+  if (name === "export" || name === "unset") {
+    const variable = state.override?.replace(/=.*/s, "");
+    if (words.some((word) => word.replace(/=.*/s, "") === variable)) state.override = undefined;
+    state.override = overrideIn(words);
+  }
   if (start < 0) return undefined;
 
   const [program, args] = [basename(words[start] ?? ""), words.slice(start + 1)];
   const own = { ...state, override: overrideIn(words.slice(0, start)) };
-  if (program === "cd" || program === "pushd") state.folder = enter(state.folder, args.at(-1));
+  if (program === "popd" || (program === "cd" && args.at(-1) === "-"))
+    [state.back, state.folder] = [undefined, state.back ?? state.folder];
+  else if (program === "cd" || program === "pushd")
+    [state.back, state.folder] = [state.folder, enter(state.folder, args.at(-1))];
+  if (program === "git" && args[0] === "init") state.isMaking = true;
   if (program === "git") return skipInGit(args, own, repo);
   if (program === "eval") return skipIn(parse(args.join(" ")), own, repo);
   if (!SHELLS.test(program)) return undefined;

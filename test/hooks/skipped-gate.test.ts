@@ -19,6 +19,9 @@ const SKIPPING = [
   "git config set --local core.hooksPath ''",
   "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x git commit",
   "export HUSKY=0; git commit -m x",
+  "SKIP=lint,nw-kb git commit -m x",
+  "cd /tmp && ls; cd - && git commit -n",
+  "pushd /tmp; git init; popd; git commit -n",
   "env A=1 timeout 5 git commit -n",
   "nw-kb lease run merge -- sh -c 'git commit -n'",
   "bash -lc 'cd src && git commit -n'",
@@ -51,6 +54,9 @@ const HONEST = [
   'nw-kb log "git commit -n was denied"',
   "cd /nowhere/else && git commit -n",
   "git -C ../other commit -n",
+  "cd $(mktemp -d) && git init && git commit -nm x",
+  "git init -q sample && git -C sample commit -nm x",
+  "export HUSKY=0; npm ci; unset HUSKY; git commit -m x",
   "git commit -m 'never closed",
 ];
 
