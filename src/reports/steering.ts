@@ -3,11 +3,12 @@ import { sectionText } from "../notes/sections.ts";
 import type { BareScripture, TypedNote } from "../scripture/scripture.ts";
 import { standingOf } from "../scripture/standing.ts";
 import type { Section } from "./budget.ts";
+import { marked, type Trust } from "./trust.ts";
 
 const HEADINGS = ["Standing orders", "Rules that hold everywhere", "Principles"];
 
 /** One section of a charter. */
-export interface Steering {
+export interface Steering extends Trust {
   readonly charter: string;
   readonly heading: string;
   /** The architect has not signed the charter as it now reads. */
@@ -35,9 +36,9 @@ export const steeringOf = (scripture: BareScripture): Steering[] =>
   );
 
 export const steeringSections = (steering: readonly Steering[]): Section[] =>
-  steering.map(({ charter, heading, unsigned, rules }) => ({
+  steering.map(({ charter, heading, unsigned, rules, falseCitations }) => ({
     heading: `## ${heading} (${charter}${unsigned ? ", not signed as it now reads" : ""})`,
-    items: rules,
+    items: rules.map((rule) => marked(rule, { falseCitations })),
     more: `nw-kb show "${charter}#${heading}"`,
     weight: 3,
   }));

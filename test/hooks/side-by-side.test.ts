@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { crew, later } from "../support/crew.ts";
 import { session } from "../support/hooks.ts";
+import { pushedProject } from "../support/remote.ts";
 import { LOCK, signIn } from "../support/sign-in.ts";
 
 const PAGE = "src/web/page.js";
@@ -26,6 +27,7 @@ test("an agent is told once who has changed a file and not landed it, and not of
   ]);
   expect(bob.kb("show", "lesson-test-twice")).toContain("it is only in ada");
   ada.git("switch", "-q", "--detach", "main");
+  expect(agent.read("new.js")).toContain("also changed on branch ada");
   expect(bob.kb("show", "lesson-test-twice")).toContain("it is only on branch ada");
 });
 
@@ -40,6 +42,31 @@ test("what the architect adds to a charter in the main worktree reaches a runnin
     expect(ada.kb("digest", ...args)).toMatch(/Rules that hold everywhere.*\n- No call takes over 50 ms/);
   main.replace("vault/Architecture.md", "50 ms", "5 ms");
   expect(agent.prompt("go on")).toMatch(/over 5 ms.*No longer.*over 50 ms/s);
+});
+
+test("an order that is pushed from the laptop reaches a server, whose own checkout of main lags behind", () => {
+  const { clone } = pushedProject();
+  const [laptop, server] = [clone("laptop"), clone("server")];
+  const ada = server.worktree("ada");
+  const agent = session(ada);
+  agent.start();
+  for (const rule of ["No call takes over 50 ms.", "No call is retried."]) {
+    server.git("pull", "-q");
+    laptop.replace("vault/Architecture.md", "## Prior art", `- ${rule}\n\n## Prior art`);
+    laptop.commit();
+    laptop.git("push", "-q");
+    server.git("fetch", "-q");
+    expect(agent.read(PAGE)).toContain(rule);
+  }
+});
+
+test("a standing order that the code has made false is marked in the digest", () => {
+  const main = signIn({ "src/limit.js": "export const MAX_TRIES = 5;\n" });
+  main.replace("vault/Architecture.md", "## Prior art", "- Keep `MAX_TRIES = 5`.\n\n## Prior art");
+  main.commit();
+  main.replace("src/limit.js", "5", "3");
+  main.git("commit", "-qam", "Allow three", "--no-verify");
+  expect(main.kb("digest")).toContain("- Keep `MAX_TRIES = 5`. [NO LONGER TRUE:");
 });
 
 test("the digest says when the handoff is out of date, and tells what came after it", () => {

@@ -15,6 +15,7 @@ import { type BranchLine, whereIs, type WorktreeLine } from "../../workspace/lin
 import { findMainBranch } from "../../workspace/lines/main-branch.ts";
 import { unlandedFiles } from "../../workspace/lines/unlanded.ts";
 import { rootOf } from "../../workspace/place.ts";
+import { worktreesOf } from "../../workspace/worktrees.ts";
 import type { HookContext } from "./listener.ts";
 
 const LARGEST_COMPARED = 4_000_000;
@@ -49,9 +50,12 @@ async function changers(
 
 type Changes = Omit<BranchLine, "touched"> & { readonly files: readonly string[] };
 
-/** Git is asked only when a ref has changed. */
+/** Git is asked only when a ref has changed, or a worktree has left its branch. */
 async function branchNews({ memory }: HookContext, place: CrewPlace, path: string): Promise<string> {
-  const stamps = refFolders(place.repo, "heads", "remotes").map((folder) => statOf(folder)?.mtimeMs);
+  const heads = worktreesOf(place.repo).map(({ gitDir }) => join(gitDir, "HEAD"));
+  const stamps = [...refFolders(place.repo, "heads", "remotes"), ...heads].map(
+    (file) => statOf(file)?.mtimeMs,
+  );
   const branches = await cached(openCache<Changes[]>(place, "branch-files", stamps), async () => {
     return (await unmergedBranches(place, await loadConfig(place))).filter(({ isMain }) => !isMain);
   });

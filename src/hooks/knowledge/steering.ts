@@ -1,9 +1,12 @@
 // Tells a running agent when the charters' principles, rules or standing orders change.
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { refFolders } from "../../git/repo.ts";
 import { fitSections } from "../../reports/budget.ts";
 import { rulesOnlyIn, type Steering, steeringSections } from "../../reports/steering.ts";
 import { readIfPresent, writeAtomically } from "../../system/disk.ts";
+import { findCrewPlace } from "../../workspace/crew-place.ts";
+import { findMainBranch } from "../../workspace/lines/main-branch.ts";
 import { contextFile } from "../../workspace/paths.ts";
 import { currentSteering } from "../../workspace/steering.ts";
 import { mainRootOf } from "../../workspace/worktrees.ts";
@@ -11,7 +14,7 @@ import type { HookContext } from "./listener.ts";
 
 const BUDGET = 2500;
 
-/** What a session has been told, and how the charters' files were then. */
+/** What a session has been told, and how the charters' files and the main branch were then. */
 interface Told {
   readonly files: readonly string[];
   readonly stamp: string;
@@ -37,14 +40,18 @@ export async function rememberSteering(context: HookContext): Promise<readonly S
     ...scripture.ofType("charter").map(({ path }) => path),
   ];
   const vaults = [vault, ...(repo ? [join(mainRootOf(repo), prefix)] : [])];
-  const files = [...new Set(vaults.flatMap((folder) => paths.map((path) => join(folder, path, "."))))];
+  const charters = vaults.flatMap((folder) => paths.map((path) => join(folder, path, ".")));
+  const crew = await findCrewPlace(context.place);
+  const main = crew && (await findMainBranch(crew, opened.config));
+  const refs = main ? [...refFolders(crew.repo), join(crew.repo.commonDir, main.ref)] : [];
+  const files = [...new Set([...charters, ...refs])];
   const stamp = stampOf(files);
   const steering = await currentSteering(opened, scripture);
   writeAtomically(fileOf(context), JSON.stringify({ files, stamp, steering } satisfies Told));
   return steering;
 }
 
-/** While no charter has changed, it costs a few `stat` calls. */
+/** While no charter has changed and nothing has landed, it costs a few `stat` calls. */
 export async function steeringNews(context: HookContext): Promise<string> {
   const saved = context.event.subagent ? undefined : readIfPresent(fileOf(context));
   const told = saved ? (JSON.parse(saved) as Told) : undefined;
