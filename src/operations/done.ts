@@ -23,6 +23,9 @@ function onlyChunkInHand(scripture: Scripture, agent: string): TypedNote | undef
   throw new Failure(`You have ${held} in hand. Say which is done: nw-kb done ${shellWord(chunk.id)} "TEXT"`);
 }
 
+export const findWork = (scripture: Scripture, name: string): TypedNote =>
+  findTyped(scripture, name, "chunk", "finding", "criterion");
+
 /** Marks a chunk as done, or a finding as fixed, and logs the text. With no name, it is the chunk in hand, if any. */
 export async function finishWork(
   workspace: Workspace,
@@ -42,10 +45,7 @@ export async function finishWork(
     throw new Refusal(
       "That step has been ended already, so nothing was written. To see the handoff: nw-kb handoff",
     );
-  const note =
-    name === undefined
-      ? onlyChunkInHand(scripture, workspace.agent)
-      : findTyped(scripture, name, "chunk", "finding", "criterion");
+  const note = name === undefined ? onlyChunkInHand(scripture, workspace.agent) : findWork(scripture, name);
   const status = note && ENDINGS[note.type];
   if (!note || !status) return { entry: await log(workspace, text) };
   if (statusOf(note) === "doing" && !isOpenTo(note, workspace.agent))

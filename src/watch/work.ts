@@ -50,7 +50,7 @@ export async function workOf(workspace: IndexedWorkspace, place: GitPlace): Prom
     ...unmet.slice(0, MOST_SHOWN).map((criterion) => `- ${criterion.state}: ${named(criterion)}`),
     unmet.length > MOST_SHOWN && `- and ${unmet.length - MOST_SHOWN} more: \`nw-kb status\``,
     held && `Chunk in hand: ${named(held)}`,
-    next && `Next chunk (\`nw-kb next --claim\`): ${chunkLine(next)}`,
+    next && `Next chunk (\`nw-kb next --claim\`): ${chunkLine(next, offer)}`,
     steps[0]?.text,
   ];
   return {

@@ -14,7 +14,7 @@ export function define(command: CliCommand): void {
     .usage("[options] [chunk] <text>")
     .argument(
       "<words...>",
-      "the chunk or finding (default: the one that you have claimed), then what was done; - reads standard input",
+      "the chunk or finding (default: the chunk that you have claimed), then what was done; - reads standard input",
     )
     .option("--claim", "take the next piece of work too")
     .option("--next <text>", "the handoff's next step (default: the next piece of work)")

@@ -11,6 +11,7 @@ import type { ArcStep } from "../../reports/arc-steps.ts";
 import type { Row } from "../../reports/rows.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { shellWord } from "../../scripture/phrases.ts";
+import { names } from "../../scripture/properties.ts";
 import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
@@ -69,12 +70,26 @@ export function hasClaimed(place: CrewPlace, id: string): boolean {
   return claim !== undefined && isOwn(place, claim);
 }
 
+/** Refuses to end work that another agent has claimed and is still at. */
+export function requireNotHeld(place: CrewPlace, config: Config, note: TypedNote): void {
+  const { id } = note;
+  const crew = names(note, "owner", place.agent) ? undefined : existingCrew(place);
+  const claim = crew && claimOn(crew, id);
+  if (!claim || isOwn(place, claim) || hasGone(crew, claim) || isLoose(crew, config, claim)) return;
+  throw new Refusal(
+    `${id} is claimed by ${claim.agent}${onMachine(crew, claim)}, so nothing was written. To agree on it: nw-kb send ${shellWord(claim.agent)} "TEXT"`,
+  );
+}
+
 /** Whether a claim keeps the chunk from this agent. */
 function stands(crew: Crew, config: Config, claim: Claim): boolean {
   // Only its own machine can tell that a claim has ended.
   if (claim.machine || isPresent(crew, claim.writer)) return true;
   if (!isVault(claim.vault)) return false;
-  if (stageIn(config, claim) !== "todo") return true;
+  const note = noteOf(config, claim);
+  if (note && stageOf(note) !== "todo") return true;
+  // No note says who has a fault, so it stays first in its own agent's list until it is mended.
+  if (note && isRepair(note)) return !isOwn(crew, claim);
   // The claim is void if its process died before it wrote the note. If git undid the edit, only its owner may claim again.
   return claim.writer === null && !isOwn(crew, claim);
 }

@@ -1,13 +1,14 @@
 // Ends a step of work in one go: the chunk's state, the journal, the handoff, and what comes next.
 import { explained } from "../../errors.ts";
-import { finishWork } from "../../operations/done.ts";
+import { findWork, finishWork } from "../../operations/done.ts";
 import { handOff } from "../../operations/handoff.ts";
 import { problemLine } from "../../reports/problems.ts";
 import { named } from "../../reports/rows.ts";
 import type { Problem } from "../../rules/rule.ts";
 import { chunksInHand } from "../../scripture/roadmap.ts";
-import { inGit } from "../../workspace/place.ts";
+import { findCrewPlace } from "../../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
+import { requireNotHeld } from "./claims.ts";
 import { claimNext, type NextResult, outcomeText } from "./next.ts";
 import { nextLine } from "./offer-text.ts";
 import { offerFor } from "./offer.ts";
@@ -41,10 +42,13 @@ export async function whatIsNext(workspace: DiskWorkspace, offer?: NextResult): 
 
 export async function done(workspace: DiskWorkspace, request: DoneRequest): Promise<DoneResult> {
   const { text, keep, claim } = request;
+  const place = await findCrewPlace(workspace.place);
+  if (place && request.chunk !== undefined)
+    requireNotHeld(place, workspace.config, findWork(await workspace.scripture(), request.chunk));
   const { finished, entry } = await finishWork(workspace, request.chunk, text);
   let unclaimed: string | undefined;
   // The step has ended, so its handoff is written even where nothing can be claimed, as in a sandbox or offline.
-  const claiming = claim && inGit(workspace.place) ? claimNext(workspace) : undefined;
+  const claiming = claim && place ? claimNext(workspace) : undefined;
   const claimed = await claiming?.catch((error: unknown) => void (unclaimed = explained(error)));
   const next: NextResult = claimed ?? (await offerFor(workspace));
   const handoff = await handOff(workspace, {

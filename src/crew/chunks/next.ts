@@ -16,9 +16,8 @@ import { textIn } from "../../workspace/lines/versions.ts";
 import { fetchAnswers } from "../listener.ts";
 import { unread, wakes } from "../mail/mail.ts";
 import { isWaitedOn } from "../mail/text.ts";
-import { chunkLine, offerText } from "./offer-text.ts";
+import { chunkLine, nextLine, offerText } from "./offer-text.ts";
 import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
-import { catchUpCommand } from "./steps.ts";
 import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
 import { type Crew, joinCrew, existingCrew } from "../state.ts";
@@ -33,7 +32,7 @@ export interface NextResult extends Offer {
   readonly started?: string;
   /** The step of an arc that is now this agent's. */
   readonly step?: string;
-  /** Nothing was claimed, because the ready chunks' notes are only on this branch so far. */
+  /** Nothing was claimed, because the first piece of work is only on this branch so far. */
   readonly needs?: string;
   /** The wait ended because someone wants this agent. */
   readonly mail?: true;
@@ -62,7 +61,7 @@ function whyNotReady({ waiting }: Offer, note: TypedNote): Refusal {
   const why = waiting.find(({ id }) => id === note.id)?.why;
   const state =
     statusOf(note) === "todo"
-      ? "is in an arc that is over"
+      ? "has been finished on the main branch, or is in an arc that is over"
       : `is ${statusOf(note)}${owner ? `, with ${owner}` : ""}`;
   return new Refusal(`${note.id} ${why ?? state}, so it was not claimed. For what is ready: nw-kb next`);
 }
@@ -106,9 +105,11 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
   }
   const offered = offer.chunks.filter(({ id }) => name === undefined || id === (wanted?.id ?? name));
   if (wanted && offered.length === 0) throw whyNotReady(offer, wanted);
-  const here = offered.filter(({ path }) => textIn(crew.vault, path) !== undefined);
+  const here = offered.filter(
+    ({ path, fault, needs }) => !(fault && needs) && textIn(crew.vault, path) !== undefined,
+  );
   // After a claim, `chunks` holds only what is this agent's: a caller starts on whatever it finds there.
-  if (here.length === 0) return { ...offer, chunks: [], claimed: false, needs: offered[0]?.needs };
+  if (here[0] !== offered[0]) return { ...offer, chunks: [], claimed: false, needs: offered[0]?.needs };
   const won = await claimAndWrite(crew, workspace.config, here, async ({ path, fault }) => {
     if (!fault) await set(workspace, path, assign({ status: "doing", owner: crew.agent }));
   });
@@ -122,6 +123,7 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
     chunks: [chunk],
     waiting: [],
     steps: [],
+    catchUp: chunk.needs && offer.catchUp,
     claimed: true,
     text,
     started: await startArcOf(workspace, chunk),
@@ -186,25 +188,23 @@ export async function releaseChunk(workspace: DiskWorkspace, name: string): Prom
   return id;
 }
 
-function claimText(chunk: ChunkRow, text = ""): string[] {
+function claimText(chunk: ChunkRow, outcome: NextResult): string[] {
+  const { text = "" } = outcome;
   const ending =
     chunk.fault === "regression"
       ? `To see how it fails, and again once it is mended: nw-kb verify ${shellWord(chunk.id)}`
       : `When it is finished: nw-kb done ${chunk.fault ? `${shellWord(chunk.id)} ` : ""}"TEXT"`;
   const body = text.length > LONGEST_TEXT ? `Read it: nw-kb show ${shellWord(chunk.id)}` : text;
-  return [`Claimed ${chunkLine(chunk)}`, body, ending];
+  return [`Claimed ${chunkLine(chunk, outcome)}`, body, ending];
 }
 
 export function outcomeText(outcome: NextResult): string {
   const [chunk] = outcome.chunks;
   const started = outcome.started && `Started ${outcome.started}.`;
-  if (outcome.claimed && chunk)
-    return [started, ...claimText(chunk, outcome.text)].filter(Boolean).join("\n");
+  if (outcome.claimed && chunk) return [started, ...claimText(chunk, outcome)].filter(Boolean).join("\n");
   if (started) return `${started}\n${offerText(outcome)}`;
   const step = outcome.steps.find((one) => stepClaim(one) === outcome.step);
   if (step) return `Claimed ${stepClaim(step)}.\n${step.text}`;
-  if (outcome.needs) {
-    return `Nothing was claimed: the ready chunks are not in this worktree yet. First: ${catchUpCommand(outcome.needs)}`;
-  }
+  if (outcome.needs) return `Nothing was claimed. ${nextLine(outcome)}`;
   return `${offerText(outcome)}${outcome.mail ? "\nThe wait ended because mail came: nw-kb inbox" : ""}`;
 }

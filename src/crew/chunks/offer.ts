@@ -1,6 +1,6 @@
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import type { CrewPlace } from "../../workspace/crew-place.ts";
-import { some } from "../../scripture/phrases.ts";
+import { shellWord, some } from "../../scripture/phrases.ts";
 import { isFinished, valueOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import {
@@ -21,7 +21,8 @@ import { isRepair, takenElsewhere } from "../../workspace/lines/taken.ts";
 import { acrossLines } from "../../workspace/lines/versions.ts";
 import type { CrewView } from "../../workspace/lines/view.ts";
 import { claimedChunks } from "./claims.ts";
-import { shareSteps, stepsAcrossLines } from "./steps.ts";
+import { catchUpCommand, shareSteps, stepsAcrossLines } from "./steps.ts";
+import { membersOf, remoteMembers } from "../members.ts";
 import { otherLines } from "../../workspace/lines/clones.ts";
 import { catchUp } from "../remote/decide.ts";
 import { viewAcrossLines } from "../../workspace/lines/view.ts";
@@ -55,11 +56,13 @@ export interface Offer {
   readonly waiting: readonly WaitingRow[];
   /** What else would make work: an arc to start, to cut into chunks, to prove, to audit or to close. */
   readonly steps: readonly ArcStep[];
+  /** The command that brings the main branch in, if some work `needs` it. */
+  readonly catchUp?: string;
   /** Why the crew's remote could not be asked. */
   readonly offline?: string;
 }
 
-const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): ChunkRow => ({
+const chunkRow = (scripture: BareScripture, chunk: TypedNote): ChunkRow => ({
   id: chunk.id,
   title: chunk.title,
   path: chunk.path,
@@ -73,7 +76,6 @@ const chunkRow = (scripture: BareScripture, chunk: TypedNote, needs?: string): C
   priority: valueOf(chunk, "priority"),
   model: valueOf(chunk, "model"),
   effort: valueOf(chunk, "effort"),
-  needs,
 });
 
 /** By the path of each chunk that is todo here and taken elsewhere, what has become of it. */
@@ -98,7 +100,7 @@ function waitingRow(scripture: BareScripture, chunk: TypedNote, taken: Taken, ag
 
 type Chunks = Omit<Offer, "steps">;
 
-function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: string): Chunks {
+function offerOf(scripture: BareScripture, agent: string, taken: Taken): Chunks {
   const faults = repairs(scripture);
   const isFree = (note: TypedNote): boolean =>
     isOpenTo(note, agent) && questionsBlocking(scripture, note).length === 0;
@@ -106,11 +108,26 @@ function offerOf(scripture: BareScripture, agent: string, taken: Taken, needs?: 
     [...faults.filter(isFree), ...readyChunks(scripture, agent)].filter(({ path }) => !taken.has(path)),
   );
   return {
-    chunks: [...ready].map((chunk) => chunkRow(scripture, chunk, needs)),
+    chunks: [...ready].map((chunk) => chunkRow(scripture, chunk)),
     waiting: [...faults, ...waitingChunks(scripture)]
       .filter((chunk) => !ready.has(chunk))
       .map((chunk) => waitingRow(scripture, chunk, taken, agent)),
   };
+}
+
+/** The chunks that others have landed half done. No claim says so, and their owners may have gone. */
+function startedByOthers(place: CrewPlace, scripture: BareScripture): WaitingRow[] {
+  return scripture
+    .ofType("chunk")
+    .filter((chunk) => withStatus("doing")(chunk) && !isOpenTo(chunk, place.agent))
+    .map((chunk) => {
+      const { id, title } = chunk;
+      const crew = [...membersOf(place), ...remoteMembers(place)];
+      const advice = crew.some(({ name, left }) => !left && isOpenTo(chunk, name))
+        ? ""
+        : `, who is not here; to free it: nw-kb set ${shellWord(id)} status=todo owner=`;
+      return { id, title, why: `is doing, with ${valueOf(chunk, "owner") ?? ""}${advice}`, onPeer: false };
+    });
 }
 
 /** Which of these notes another agent has claimed, started or finished, merged or not. */
@@ -133,18 +150,20 @@ async function chunksAcrossLines(
   agent: string,
 ): Promise<Chunks> {
   if (!place) return offerOf(own, agent, new Map());
-  const judge = async (scripture: BareScripture, needs?: string): Promise<Chunks> => {
-    const taken = await takenAmong(place, own, [...repairs(scripture), ...waitingChunks(scripture)], lines);
-    return offerOf(scripture, agent, taken, needs);
+  // This worktree's files do not change when a P0, or the work that a chunk waits for, lands.
+  const main = branches.findLast(({ isMain }) => isMain);
+  const scripture = main
+    ? await acrossLines({ place, scripture: own }, [main], "arc", "chunk", "finding", "criterion")
+    : own;
+  const taken = await takenAmong(place, own, [...repairs(scripture), ...waitingChunks(scripture)], lines);
+  const { chunks, waiting } = offerOf(scripture, agent, taken);
+  const here = new Set((scripture === own ? chunks : offerOf(own, agent, taken).chunks).map(({ id }) => id));
+  return {
+    chunks: chunks.map((chunk) => (here.has(chunk.id) ? chunk : { ...chunk, needs: main?.name })),
+    waiting: [...waiting, ...startedByOthers(place, scripture)],
+    catchUp:
+      main && chunks.some(({ id }) => !here.has(id)) ? await catchUpCommand(place, own, main) : undefined,
   };
-  const here = await judge(own);
-  // Otherwise an agent would wait for ever for work that has landed, because its own files do not change.
-  const landed = here.chunks.length === 0 && branches.findLast(({ isMain }) => isMain);
-  if (!landed) return here;
-  return judge(
-    await acrossLines({ place, scripture: own }, [landed], "arc", "chunk", "finding", "criterion"),
-    landed.name,
-  );
 }
 
 /** The work that is ready, less what another agent has taken. A caller that has a view already passes it. */

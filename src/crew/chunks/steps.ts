@@ -1,5 +1,7 @@
 // The steps that take arcs forward, given what other lines of work have done with them.
 import { join } from "node:path";
+import { git } from "../../git/git.ts";
+import { lastSquashed } from "../../git/landed.ts";
 import { checkedArcSteps } from "../../operations/arc-steps.ts";
 import { type ArcStep, arcSteps } from "../../reports/arc-steps.ts";
 import { valueOf, withStatus } from "../../scripture/properties.ts";
@@ -8,7 +10,7 @@ import { awaitedFromArchitect, questionsBlocking } from "../../scripture/roadmap
 import type { BareScripture, TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import { shellQuote } from "../../system/processes.ts";
 import type { CrewPlace } from "../../workspace/crew-place.ts";
-import type { LineOfWork } from "../../workspace/lines/lines.ts";
+import type { BranchLine, LineOfWork } from "../../workspace/lines/lines.ts";
 import { takenElsewhere } from "../../workspace/lines/taken.ts";
 import {
   acrossLines,
@@ -17,6 +19,7 @@ import {
   readVersions,
   withVersions,
 } from "../../workspace/lines/versions.ts";
+import { type Place, rootOf } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { isSame, membersOf } from "../members.ts";
 import { claimedChunks, hasClaimed, stepClaim } from "./claims.ts";
@@ -24,7 +27,19 @@ import { claimedChunks, hasClaimed, stepClaim } from "./claims.ts";
 /** The types of the notes on which an arc's next step depends. */
 const PLAN = ["arc", "chunk", "criterion", "audit", "finding", "decision", "question"];
 
-export const catchUpCommand = (branch: string): string => `git rebase --autostash ${branch}`;
+/** Brings the main branch in as `land` would: no merge is dropped, and no commit meets its own squash. */
+export async function catchUpCommand(
+  place: Place,
+  { config }: BareScripture,
+  main: BranchLine,
+): Promise<string> {
+  const [root, name] = [rootOf(place), shellWord(main.name)];
+  const parents = await git(root, ["log", "--format=%p", `${main.tip}..HEAD`, "--"]);
+  if (config.land.method === "merge" || parents.includes(" "))
+    return `git merge --autostash --no-edit ${name}`;
+  const squashed = parents && main.fork && (await lastSquashed(root, main.fork, "HEAD", main.tip));
+  return `git rebase --autostash ${squashed ? `--onto ${name} ${squashed.slice(0, 12)}` : name}`;
+}
 
 /** The architect acts in one worktree and need not commit, while the gate here reads only this one's notes. */
 async function afterArchitect(base: Base, worktrees: readonly LineOfWork[], step: ArcStep): Promise<ArcStep> {
@@ -50,17 +65,19 @@ export async function stepsAcrossLines(
   workspace: DiskWorkspace,
   own: TypedScripture,
   worktrees: readonly LineOfWork[],
-  main?: LineOfWork,
+  main?: BranchLine,
 ): Promise<{ steps: ArcStep[]; arcs: readonly TypedNote[] }> {
   const { place, agent } = workspace;
   const scripture = main ? await acrossLines({ place, scripture: own }, [main], ...PLAN) : own;
   const isBehind = main && scripture !== own;
   const found = isBehind ? arcSteps(scripture, agent) : await checkedArcSteps(workspace, own);
   const steps = await Promise.all(found.map((step) => afterArchitect({ place, scripture }, worktrees, step)));
-  const text = `${main?.name ?? ""} has work that this worktree lacks. First: ${catchUpCommand(main?.name ?? "")} && nw-kb next --claim`;
+  const text =
+    isBehind &&
+    `${main.name} has work that this worktree lacks. First: ${await catchUpCommand(place, own, main)} && nw-kb next --claim`;
   return {
     steps: steps.map((step) =>
-      isBehind && step.action !== "wait" ? { ...step, action: "catch up", text } : step,
+      text && step.action !== "wait" ? { ...step, action: "catch up", text } : step,
     ),
     arcs: scripture.ofType("arc"),
   };

@@ -36,11 +36,14 @@ export interface DigestInputs extends StatusInputs {
   readonly crew?: {
     /** The notes, with the questions and the answers of every line of work. */
     readonly scripture?: TypedScripture;
-    readonly ready?: readonly Row[];
+    readonly ready?: readonly Work[];
     readonly steps?: readonly ArcStep[];
     readonly lines: readonly string[];
   };
 }
+
+/** A chunk, or else `fault` says what it is. */
+type Work = Row & { readonly fault?: string };
 
 export interface Search {
   readonly heading: string;
@@ -100,12 +103,11 @@ function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs, budget
     const told = text.length > budget / 6 ? `Read it: nw-kb show ${shellWord(id)}` : text;
     return told && `\n${told}`.replace(/(\r?\n)+/g, "\n  ");
   };
-  const isRegression = ({ id }: Row): boolean => scripture.withId(id)?.type === "criterion";
-  const line = (chunk: Row): string =>
+  const line = (chunk: Work): string =>
     inHand.includes(chunk)
       ? `- in hand: ${named(chunk)}${textOf(chunk)}`
-      : `- ${isRegression(chunk) ? "regression: " : ""}${named(chunk)}`;
-  // Findings have a section of their own, just before this one.
+      : `- ${chunk.fault ? `${chunk.fault}: ` : ""}${named(chunk)}`;
+  // This worktree's findings have a section of their own, just before this one.
   const ready = crew?.ready?.filter(({ id }) => scripture.withId(id)?.type !== "finding");
   const all = [...inHand, ...(ready ?? readyChunks(scripture, agent))];
   return { ...list("Next chunks", all, "next", line), weight: 2 };

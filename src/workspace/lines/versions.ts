@@ -3,7 +3,9 @@ import { join, posix } from "node:path";
 import { readNamedFiles } from "../../git/filters.ts";
 import { mergeBase } from "../../git/git.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
-import { isMarkdown, NO_FACTS } from "../../notes/note.ts";
+import { type Heading, isMarkdown, NO_FACTS } from "../../notes/note.ts";
+import { once } from "../../notes/remember.ts";
+import { bodyOf, FENCED_CODE, withoutComments } from "../../notes/sections.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
@@ -29,10 +31,20 @@ export interface Base<Part extends BareScripture = BareScripture> {
 export const textIn = (vault: string, path: string): string | undefined =>
   statOf(join(vault, path))?.isFile() ? readIfPresent(join(vault, path)) : undefined;
 
-/** A note with its properties alone, which needs no Markdown parser. */
+/** The first H1, which is the title of a note whose properties give none. */
+function titleHeading(text: string): Heading[] {
+  const prose = withoutComments(bodyOf(text)).replace(new RegExp(FENCED_CODE, "gm"), "");
+  const [, marked, underlined] =
+    /^ {0,3}(?:#[ \t]+(.+?)(?:[ \t]+#+)?|(\S.*)\r?\n=+)[ \t]*$/m.exec(prose) ?? [];
+  const heading = marked ?? underlined;
+  return heading ? [{ heading, level: 1, line: 1 }] : [];
+}
+
+/** A note with its properties and its title alone, which needs no Markdown parser. */
 export function propertiesOnly(config: Config, path: string, text = ""): TypedNote | undefined {
   const { frontmatter, propertyLines, links, faults } = readProperties(text);
-  return typedNote(config, { ...NO_FACTS, path, frontmatter, propertyLines, links, faults });
+  const headings = frontmatter.title ? [] : titleHeading(text);
+  return typedNote(config, { ...NO_FACTS, path, frontmatter, propertyLines, links, faults, headings });
 }
 
 /** Git may check a file out with other line endings than it stores. */
@@ -71,12 +83,12 @@ export async function readVersions<Line extends LineOfWork>(
     ),
   );
   return (lines.length > 0 ? wanted : []).flatMap((path) => {
-    const own = textAt(base, path);
+    const own = once(() => textAt(base, path));
     return lines.flatMap((line) => {
       const text = line.place
         ? textIn(line.place.vault, path)
         : (line.texts?.get(base.place.prefix + path) ?? blobs.get(objectOf(line.tip, path))?.toString());
-      if (text === undefined || isSameText(text, own)) return [];
+      if (text === undefined || isSameText(text, own())) return [];
       return { line, path, text, note: propertiesOnly(base.scripture.config, path, text) };
     });
   });

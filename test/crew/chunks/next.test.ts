@@ -112,6 +112,32 @@ test("a chunk whose note is only on main is not given until the agent has it", (
   expect(ada.kb("next", "--claim")).toContain("Claimed chunk-a");
 });
 
+test("a P0 that has landed comes first for an agent that lags behind, and the way to it gets past a squash", () => {
+  const { main, ada } = crew(CHUNKS);
+  for (const text of ["one\n", "two\n"]) {
+    ada.write({ "count.txt": text });
+    ada.commit();
+  }
+  main.git("merge", "-q", "--squash", "ada");
+  main.commit();
+  main.kb("new", "finding", "Race", "severity=P0", "ledger=ledger-auth");
+  main.commit();
+  expect(ready(ada)).toEqual(["find-race", "chunk-a"]);
+  expect(ada.kb("digest")).toContain("P0 finding: Race");
+  const [, command] = /First: git (.*) &&/.exec(ada.kb("done", "Looked around.", "--claim"));
+  ada.git(...command.split(" "));
+  expect(ada.kb("next", "--claim")).toContain("Claimed find-race");
+});
+
+test("a chunk that landed half done, and a question with only a heading, are named", () => {
+  const { ada, bob } = crew({ [A]: chunk("status: doing", "owner: cy") });
+  expect(ada.kb("next")).toContain(
+    "with cy, who is not here; to free it: nw-kb set chunk-a status=todo owner=",
+  );
+  bob.write({ "vault/questions/ask-c.md": "---\ntype: question\n---\n```\n# code\n```\n# Which colour?\n" });
+  expect(ada.kb("status")).toContain("Which colour? (ask-c)");
+});
+
 test("next --wait does not sleep on an agent that was already calling", async () => {
   const { ada, bob } = crew();
   await begin(ada, ["send", "bob", "Are you there?", "--wait"], "Waiting");

@@ -111,6 +111,8 @@ test("a regression and a P1 come before every chunk, and each goes to one agent"
   expect(bob.kb("next", "--claim")).toMatch(/Claimed find-race .*P1 finding/);
   expect(ada.try(["next", "--claim", "find-race"])).toMatchObject(ended(1, /is claimed by bob/));
   expect(ada.try(["next", "--claim", "chunk-later"])).toMatchObject(ended(1, /waits for chunk-colour/));
+  expect(ada.try(["done", "find-race", "It is mine."])).toMatchObject(ended(1, /claimed by bob, so nothing/));
+  expect(ids(bob.json("next").chunks)).toEqual(["find-race", "chunk-colour"]);
   expect(bob.kb("done", "find-race", "It is one UPDATE now.")).toMatch(
     /find-race is fixed.*Next: chunk-colour/s,
   );
