@@ -51,7 +51,13 @@ function blockFile(path: string, pattern: RegExp, blockFor: (text: string) => st
       pattern.test(text)
         ? text.replace(pattern, (old) => old.replace(old.trim(), (block) => renewed(block, own(text).trim())))
         : text + withLineEndsOf(text, text && "\n") + own(text),
-    remove: (text) => text.replace(pattern, (block) => (isUnedited(block) ? "" : block)),
+    remove(text) {
+      const block = pattern.exec(text);
+      if (!block || !isUnedited(block[0])) return text;
+      const [before, after] = [text.slice(0, block.index), text.slice(block.index + block[0].length)];
+      // The lines on each side of it must not become one.
+      return before + (/[^\n]$/.test(before) && after ? (block[1] ?? "") : "") + after;
+    },
     withholds: (text) => isWithheld(pattern.exec(text)?.[0] ?? own(text), own(text)),
   };
 }

@@ -64,7 +64,10 @@ function append(text: string, parent: Node, key: string | undefined, value: unkn
   const added = member.replaceAll("\n", eol + outer + step);
   const last = parent.children?.at(-1);
   const at = last ? endOf(last) : parent.offset + 1;
-  return text.slice(0, at) + (last ? `,${added}` : added + eol + outer) + text.slice(at);
+  // A comment at the end of a line stays on that line.
+  const remark = /^[ \t]*\/\/.*/.exec(text.slice(at))?.[0] ?? "";
+  const closing = last || text.slice(at, endOf(parent)).includes("\n") ? "" : eol + outer;
+  return text.slice(0, at) + (last ? "," : "") + remark + added + closing + text.slice(at + remark.length);
 }
 
 /** Sets a key that is missing, or with -1 adds to a list, making the objects on the way. */
@@ -77,20 +80,33 @@ export function addAt(text: string, path: Path, value: unknown): string {
   throw new Failure(`"${above.join(".")}" is not ${name === undefined ? "a list" : "an object"}`);
 }
 
-/** Takes a member out, and with it each object or list that this leaves empty. */
+/** The text with spaces in place of its comments. */
+const withoutComments = (text: string): string =>
+  text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, (all, string) =>
+    string ? all : " ".repeat(all.length),
+  );
+
+/** Takes a member out, and with it each object or list that this leaves empty. Comments are the user's, and stay. */
 export function removeAt(text: string, path: Path): string {
   const value = findNodeAtLocation(treeOf(text), [...path]);
   const member = value?.parent?.type === "property" ? value.parent : value;
   const parent = member?.parent;
   if (!member || !parent?.children) return text;
-  if (parent.children.length === 1 && path.length > 1) return removeAt(text, path.slice(0, -1));
-  const before = text.slice(0, member.offset);
-  const after = text.slice(endOf(member));
-  const previous = parent.children[parent.children.indexOf(member) - 1];
-  if (!previous)
-    return before.trimEnd() + after.replace(parent.children.length > 1 ? /^\s*,/ : /^\s*,?\s*/, "");
-  // Comments between the two members are the user's.
-  const between = before.slice(endOf(previous)).replace(/^\s*,/, "");
-  if (between === before.slice(endOf(previous))) return before + after.replace(/^\s*,/, "");
-  return before.slice(0, endOf(previous)) + (between.trim() ? between : "") + after;
+  const [start, end, code] = [member.offset, endOf(member), withoutComments(text)];
+  const isEmptied = /^[\s,]*$/.test(
+    text.slice(parent.offset + 1, start) + text.slice(end, endOf(parent) - 1),
+  );
+  if (isEmptied && path.length > 1) return removeAt(text, path.slice(0, -1));
+  if (isEmptied) return text.slice(0, parent.offset + 1) + text.slice(endOf(parent) - 1);
+  // Its comma is the one before it, unless it comes first.
+  const comma =
+    member === parent.children[0] ? end + code.slice(end).search(/\S/) : code.lastIndexOf(",", start);
+  const part = (from: number, to = text.length): string =>
+    code[comma] === "," && comma >= from && comma < to
+      ? text.slice(from, comma) + text.slice(comma + 1, to)
+      : text.slice(from, to);
+  const [before, after] = [part(0, start), part(end)];
+  const followsComment = text.slice(code.slice(0, start).trimEnd().length, start).trim() !== "";
+  const needsLineEnd = followsComment && !/^[ \t]*\r?\n/.test(after);
+  return (needsLineEnd ? before : before.trimEnd()) + after;
 }

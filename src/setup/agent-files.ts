@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
 import type { Client } from "../clients/client.ts";
 import {
@@ -9,8 +9,16 @@ import {
   commentedFile,
   instructionsFile,
 } from "../clients/files.ts";
-import { Failure, messageOf } from "../errors.ts";
-import { bytesIfPresent, readIfPresent, readJson, realPath, writeAtomically } from "../system/disk.ts";
+import { Failure, messageOf, tryOr } from "../errors.ts";
+import {
+  bytesIfPresent,
+  readIfPresent,
+  readJson,
+  realPath,
+  statOf,
+  upwards,
+  writeAtomically,
+} from "../system/disk.ts";
 import { shipped } from "../system/package.ts";
 import { type Place, projectRoot } from "../workspace/place.ts";
 import { installRecordFile } from "../workspace/paths.ts";
@@ -52,6 +60,15 @@ export async function wiredClients(place: Place, named: readonly Client[] = []):
   return wired.length > 0 ? wired : [DEFAULT_CLIENT];
 }
 
+/** Where a write to a path would land. A link counts even if its target is yet to be made, unless links go in a circle. */
+function targetOf(path: string, hops = 20): string {
+  if (existsSync(path)) return realPath(path);
+  const folder = targetOf(dirname(path), hops);
+  const file = join(folder, basename(path));
+  const link = hops > 0 && tryOr(undefined, () => readlinkSync(file));
+  return link ? targetOf(resolve(folder, link), hops - 1) : file;
+}
+
 /** Obsidian rewrites its settings in its own style, and the rest is generated. */
 function formatterFile(vault: string, files: readonly AgentFile[]): AgentFile {
   const folder = `/${vault.replace(/[[\]*?\\]/g, "\\$&")}`;
@@ -74,7 +91,7 @@ export async function agentFiles(place: Place, clients: readonly Client[]): Prom
     ...(place.repo ? hookManagerFiles(root) : []),
   ];
   // Clients share some files, and CLAUDE.md is often a link to AGENTS.md.
-  const real = all.map(({ path }) => realPath(join(root, path)));
+  const real = all.map(({ path }) => targetOf(join(root, path)));
   return all.filter((_, at) => real.indexOf(real[at] ?? "") === at);
 }
 
@@ -92,7 +109,7 @@ export async function planAgentFiles(
   const edits: FileEdit[] = [];
   const remarks: string[] = [];
   for (const { path, withholds, [way]: change } of await agentFiles(place, clients)) {
-    const file = realPath(join(root, path));
+    const file = targetOf(join(root, path));
     const bytes = bytesIfPresent(file);
     if (way === "remove" && !MENTIONS_NW_KB.test(bytes?.toString() ?? "")) continue;
     if (!isWithin(root, file)) {
@@ -102,6 +119,9 @@ export async function planAgentFiles(
     const before = bytes && decode(path, bytes);
     const known = record.find((edit) => edit.file === file && edit.after === before);
     try {
+      const folder = [...upwards(dirname(file))].find((one) => existsSync(one)) ?? root;
+      if (!statOf(folder)?.isDirectory())
+        throw new Failure(`${relative(root, folder)} is a file, and must be a folder`);
       const changed = change(before ?? "");
       const after = known ? known.before : changed === (before ?? "") ? before : changed || undefined;
       if (after !== before) edits.push({ file, before, after });

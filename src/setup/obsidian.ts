@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { LINE_END, lineEndOf } from "../notes/source.ts";
@@ -68,6 +68,12 @@ function editList(
   }
   const edited = edit(list.items);
   if (isDeepStrictEqual(list.items, edited)) return;
+  if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    outcome.remarks.push(
+      `${file} is a link that other vaults may share, so it was left alone. Make the change in Obsidian.`,
+    );
+    return;
+  }
   outcome.changed.push(
     ...put(file, JSON.stringify(key ? { ...list.whole, [key]: edited } : edited, null, 2)),
   );

@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -86,6 +87,8 @@ export function writeAtomically(
   try {
     rmSync(temporary, { force: true });
     writeFileSync(temporary, content, { mode, flush, flag: "wx" });
+    // The umask has been applied to it. Some disks have no modes.
+    if (mode !== undefined && options.mode === undefined) tryOr(undefined, () => chmodSync(temporary, mode));
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });

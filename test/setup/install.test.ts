@@ -1,8 +1,9 @@
-import { chmodSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readlinkSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { settings as hookSettings } from "../../src/clients/claude/setup.ts";
+import { commentedFile, serversFile } from "../../src/clients/files.ts";
 import { barePath, session } from "../support/hooks.ts";
 import { ended, folderAt, plainFolder, project, repository } from "../support/project.ts";
 
@@ -67,6 +68,12 @@ describe("init", () => {
     const repo = repository({ [SETTINGS]: '{\n"hooks": {,}}' });
     expect(repo.try(["init"])).toMatchObject(ended(2, /settings\.json: line 2/));
     expect(repo.git("status", "--porcelain", "-uall")).toBe(`?? ${SETTINGS}`);
+  });
+
+  test("so does a file in the place of a client's folder", () => {
+    const repo = repository({ ".codex": "" });
+    expect(repo.try(["init", "--client", "codex"])).toMatchObject(ended(2, /\.codex is a file/));
+    expect(repo.has("AGENTS.md")).toBe(false);
   });
 
   test("it refuses a second vault, which the gate would not judge", () => {
@@ -162,6 +169,38 @@ describe("uninstall", () => {
     expect(JSON.parse(repo.read(SETTINGS))).toEqual({ hooks: { Stop: [OWN_HOOK] } });
     expect(repo.read("CLAUDE.md")).toBe("Before.\nAfter.\n");
     expect(repo.read(".claude/agents/nw-kb-reviewer.md")).toContain("You judge");
+  });
+
+  test.each([
+    '{\n  "mcpServers": {\n    // "old": {}\n  }\n}',
+    '{\r\n  "mcpServers": { // None yet.\r\n  }\r\n}',
+    '{\n  "mcpServers": {\n    "db": { "url": "http://db" } // Ours, for now.\n  }\n}',
+    '{\n  "mcpServers": {\n    "db": {} /* a, b */,\n  },\n}',
+  ])("in another clone too, it keeps the comments of %j", (text) => {
+    const { add, remove } = serversFile(".mcp.json");
+    expect(add(text)).not.toMatch(/^ *\} \/\//m);
+    expect(remove(add(text))).toBe(text);
+  });
+
+  test("it does not join the lines on each side of its block", () => {
+    const { add, remove } = commentedFile(".prettierignore", ["vault"]);
+    expect(remove(`${add("dist")}build\n`)).toBe("dist\nbuild\n");
+  });
+
+  test("links stay links, even those that lead nowhere yet, and files keep their modes", () => {
+    const repo = repository({
+      ".prettierignore": "dist\n",
+      "shared.json": "[]",
+      "vault/.obsidian/app.json": "{}",
+    });
+    const links = { "CLAUDE.md": "AGENTS.md", "vault/.obsidian/community-plugins.json": "../../shared.json" };
+    for (const [path, target] of Object.entries(links)) symlinkSync(target, repo.path(path));
+    chmodSync(repo.path(".prettierignore"), 0o666);
+    expect(repo.kb("init")).toContain("community-plugins.json is a link");
+    expect(repo.read("CLAUDE.md")).toContain("nw-kb handoff");
+    repo.kb("uninstall");
+    for (const [path, target] of Object.entries(links)) expect(readlinkSync(repo.path(path))).toBe(target);
+    expect(statSync(repo.path(".prettierignore")).mode & 0o777).toBe(0o666);
   });
 
   test("any settings come back as they were", () => {
