@@ -22,6 +22,8 @@ import { wasGivenBack } from "../../workspace/lines/given-back.ts";
 import { isRepair, type Stage, stageOf } from "../../workspace/lines/taken.ts";
 import { decide } from "../remote/decide.ts";
 import { readBlobs } from "../../git/git.ts";
+import { worktreeLine } from "../../workspace/lines/lines.ts";
+import { unlandedFiles } from "../../workspace/lines/unlanded.ts";
 import { findMainBranch } from "../../workspace/lines/main-branch.ts";
 import { isSilent } from "../../workspace/remote/copy.ts";
 
@@ -109,11 +111,19 @@ async function isKnownAsDone(crew: Crew, config: Config, claim: Claim): Promise<
   return false;
 }
 
+/** Until then, a stash or a rebase may hide from others that the work is done. */
+async function hasLanded(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
+  const main = await findMainBranch(crew, config);
+  const line = worktreeLine(placeOf(claim.vault));
+  return !main || (await unlandedFiles(line, [main.ref], [crew.prefix + claim.path])).length === 0;
+}
+
 async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
   const isOld = claim.at < Date.now() - GRACE;
   if (!isVault(claim.vault)) return isOld;
   if (claim.writer && !stands(crew, config, claim)) return true;
-  if (stageIn(config, claim) === "done") return crew.remote ? isKnownAsDone(crew, config, claim) : isOld;
+  if (stageIn(config, claim) === "done")
+    return crew.remote ? isKnownAsDone(crew, config, claim) : isOld && hasLanded(crew, config, claim);
   if (isStepClaim(claim.chunk)) return hasGone(crew, claim) || claim.at < Date.now() - STEP_TERM;
   const note = noteOf(config, claim);
   if (note && isRepair(note)) return hasGone(crew, claim);

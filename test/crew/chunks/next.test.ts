@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { begin, chunk, crew } from "../../support/crew.ts";
 import { ended } from "../../support/project.ts";
+import { skew } from "../../support/remote.ts";
 import { note } from "../../support/sign-in.ts";
 
 const A = "vault/chunks/chunk-a.md";
@@ -79,6 +80,16 @@ test("a chunk done on an unmerged branch is not offered, even when its worktree 
     chunks: [],
     waiting: [{ why: "is done on branch ada" }, { id: "chunk-b", onPeer: true }],
   });
+});
+
+test("a chunk that was done long ago, and has not landed, is not offered while a stash hides that", () => {
+  const { ada, bob } = crew(CHUNKS);
+  ada.kb("next", "--claim");
+  ada.kb("done", "Counted.");
+  skew(bob, 5);
+  expect(ready(bob)).toEqual([]);
+  ada.git("stash", "-q");
+  expect(ready(bob)).toEqual([]);
 });
 
 test("a chunk left half done by a removed worktree, or reopened, is offered again", () => {
