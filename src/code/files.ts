@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { git, GitFailure, readBlobs } from "../git/git.ts";
+import { git, readBlobs, OFFLINE, unlessFetching } from "../git/git.ts";
 import { languageOf } from "./languages.ts";
 import { LARGEST_SOURCE, readSource, type Source } from "./source.ts";
 import { keyBy } from "../notes/group.ts";
@@ -21,15 +21,6 @@ export interface SourceReader {
 }
 
 export type FindSource = (path: string, blob: string | undefined) => Source | undefined;
-
-/** Keeps a partial clone from fetching what it lacks. */
-export const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
-
-/** For a `catch`: git fails when it may not fetch. */
-export function unlessFetching(error: unknown): undefined {
-  if (error instanceof GitFailure && /promisor|lazy fetch|not allowed/.test(error.message)) return undefined;
-  throw error;
-}
 
 async function sizesOf(root: string, blobs: readonly string[]): Promise<Map<string, number>> {
   if (blobs.length === 0) return new Map();

@@ -1,10 +1,10 @@
-import { git } from "../git/git.ts";
+import { git, OFFLINE, unlessFetching } from "../git/git.ts";
 import { type Commit, type FileChange, pathsOf, readLog } from "../git/history.ts";
 import type { Repo } from "../git/repo.ts";
 import { derived } from "../notes/remember.ts";
 import { nameOf } from "../notes/resolve.ts";
 import { type Definition, definitionsIn, lostDefinitions } from "./definitions.ts";
-import { type FindSource, OFFLINE, type SourceReader, unlessFetching } from "./files.ts";
+import { type FindSource, type SourceReader } from "./files.ts";
 import { languageOf, notSourceGlob } from "./languages.ts";
 import { LARGEST_SOURCE, lineCount, type Source } from "./source.ts";
 

@@ -27,13 +27,29 @@ export const outsideHook = (): NodeJS.ProcessEnv => ({
   ...ownPath,
 });
 
+/** Keeps a partial clone from fetching what it lacks. */
+export const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+
+let offline: typeof OFFLINE | undefined;
+
+/** For a process that may not wait for the network. */
+export function keepGitOffline(): void {
+  offline = OFFLINE;
+}
+
+/** For a `catch`: git fails when it may not fetch. */
+export function unlessFetching(error: unknown): undefined {
+  if (error instanceof GitFailure && /promisor|lazy fetch|not allowed/.test(error.message)) return undefined;
+  throw error;
+}
+
 /** A user's settings that would change what `git log` prints. */
 const PLAIN_LOG = ["-c", "log.showSignature=false", "-c", "i18n.logOutputEncoding=UTF-8"];
 
 /** Git's plumbing needs standard input, bytes and a fast start, which simple-git does not offer. */
 export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const env = { ...outsideHook(), GIT_OPTIONAL_LOCKS: "0", ...options.env };
+    const env = { ...outsideHook(), GIT_OPTIONAL_LOCKS: "0", ...offline, ...options.env };
     const child = spawn("git", [...PLAIN_LOG, ...args], { cwd, env });
     const output: Buffer[] = [];
     let complaint = "";

@@ -4,6 +4,7 @@ import { clientNamed, CLIENTS, DEFAULT_CLIENT } from "../clients/all.ts";
 import { listen as crew } from "../crew/listener.ts";
 import type { Client, Listener } from "../clients/client.ts";
 import type { HookEvent } from "../clients/events.ts";
+import { keepGitOffline } from "../git/git.ts";
 import { findPlace, inGit, type Place, projectRoot } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { logHook } from "./hook-log.ts";
@@ -66,6 +67,7 @@ async function withGate(client: Client, event: HookEvent, { repo, configured }: 
  * for `doctor`, and the agent works on.
  */
 export async function answerHook(input: () => string, name?: string, vault?: string): Promise<string> {
+  keepGitOffline();
   try {
     const payload: unknown = JSON.parse(input());
     const guest = name ? undefined : CLIENTS.find((one) => one.runsDefaultHooks?.isCaller(payload));

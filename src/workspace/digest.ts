@@ -1,4 +1,4 @@
-import { fields, git } from "../git/git.ts";
+import { fields, git, unlessFetching } from "../git/git.ts";
 import { isAnswered } from "../scripture/roadmap.ts";
 import { shellQuote } from "../system/processes.ts";
 import { commitsMadeIn } from "../git/history.ts";
@@ -95,12 +95,12 @@ export async function workspaceDigest(
       ([all, status]) => status && history(place, all, handoffOf(all, agent), status),
     ),
     notes.then((all) => currentSteering(workspace, all)),
-    workspace.drifts(),
+    workspace.drifts().catch(unlessFetching),
     searching,
   ]);
   const inputs = {
     agent,
-    drifts,
+    drifts: drifts ?? {},
     now: workspace.now(),
     since: past?.since,
     changed: new Set(past?.changed),

@@ -1,3 +1,4 @@
+import { unlessFetching } from "../git/git.ts";
 import { readerOf } from "../operations/trial.ts";
 import { trustIn } from "../operations/trust.ts";
 import { rulesOnlyIn, type Steering, steeringOf } from "../reports/steering.ts";
@@ -53,8 +54,10 @@ async function latestSteering(workspace: DiskWorkspace, scripture: BareScripture
 export async function currentSteering(
   workspace: DiskWorkspace,
   scripture: BareScripture,
+  lastKnown?: readonly Steering[],
 ): Promise<Steering[]> {
-  const steering = await latestSteering(workspace, scripture);
+  const latest = await latestSteering(workspace, scripture).catch(unlessFetching);
+  const steering = latest ?? lastKnown ?? steeringOf(scripture);
   const pathOf = ({ charter }: Steering): string => scripture.withId(charter)?.path ?? "";
   const trust = await trustIn(workspace, scripture, steering.map(pathOf));
   return steering.map((part) => ({ ...part, ...trust(pathOf(part)) }));

@@ -60,6 +60,18 @@ test("an order that is pushed from the laptop reaches a server, whose own checko
   }
 });
 
+test("in a partial clone, a hook fetches nothing and still gives a digest", () => {
+  const { bare, clone } = pushedProject();
+  const [laptop, ada] = [clone("laptop"), clone("ada")];
+  laptop.kb("new", "question", "Which colour?");
+  laptop.commit();
+  laptop.git("push", "-q");
+  bare.git("config", "uploadpack.allowFilter", "true");
+  ada.git("fetch", "-q", "--filter=blob:none");
+  expect(session(ada).start()).toMatch(/Active arc.*partial clone lacks/s);
+  expect(ada.kb("digest")).toContain("Which colour?");
+});
+
 test("a standing order that the code has made false is marked in the digest", () => {
   const main = signIn({ "src/limit.js": "export const MAX_TRIES = 5;\n" });
   main.replace("vault/Architecture.md", "## Prior art", "- Keep `MAX_TRIES = 5`.\n\n## Prior art");

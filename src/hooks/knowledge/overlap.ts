@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { membersOf } from "../../crew/members.ts";
 import { otherLines } from "../../workspace/lines/clones.ts";
-import { commitOf } from "../../git/git.ts";
+import { commitOf, unlessFetching } from "../../git/git.ts";
 import { refFolders } from "../../git/repo.ts";
 import { some } from "../../scripture/phrases.ts";
 import { statOf } from "../../system/disk.ts";
@@ -90,6 +90,9 @@ async function worktreeNews({ memory }: HookContext, place: CrewPlace, path: str
 export async function overlapNews(context: HookContext, path: string): Promise<string> {
   const place = await findCrewPlace(context.place);
   if (!place) return "";
-  const news = [await worktreeNews(context, place, path), await branchNews(context, place, path)];
+  const news = [
+    await worktreeNews(context, place, path),
+    await branchNews(context, place, path).catch(unlessFetching),
+  ];
   return news.filter(Boolean).join("\n");
 }

@@ -30,7 +30,7 @@ const stampOf = (files: readonly string[]): string =>
     .join();
 
 /** Records the present steering as told, and gives it. */
-export async function rememberSteering(context: HookContext): Promise<readonly Steering[]> {
+export async function rememberSteering(context: HookContext, told?: Told): Promise<readonly Steering[]> {
   const { vault, repo, prefix } = context.place;
   const opened = await context.workspace();
   const scripture = await opened.scripture({ typedOnly: true, noCode: true });
@@ -46,7 +46,7 @@ export async function rememberSteering(context: HookContext): Promise<readonly S
   const refs = main ? [...refFolders(crew.repo), join(crew.repo.commonDir, main.ref)] : [];
   const files = [...new Set([...charters, ...refs])];
   const stamp = stampOf(files);
-  const steering = await currentSteering(opened, scripture);
+  const steering = await currentSteering(opened, scripture, told?.steering);
   writeAtomically(fileOf(context), JSON.stringify({ files, stamp, steering } satisfies Told));
   return steering;
 }
@@ -57,7 +57,7 @@ export async function steeringNews(context: HookContext): Promise<string> {
   const told = saved ? (JSON.parse(saved) as Told) : undefined;
   const stamp = told && stampOf(told.files);
   if (!told || stamp === told.stamp || !context.memory.claim(`steering ${stamp ?? ""}`)) return "";
-  const steering = await rememberSteering(context);
+  const steering = await rememberSteering(context, told);
   const sections = [
     ...steeringSections(rulesOnlyIn(steering, told.steering)),
     {

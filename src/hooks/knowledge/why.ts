@@ -1,5 +1,6 @@
 import type { FileUse } from "../../clients/events.ts";
 import { stampAt } from "../../crew/file-stamps.ts";
+import { unlessFetching } from "../../git/git.ts";
 import { trustIn } from "../../operations/trust.ts";
 import { ledgerBrief, whyText } from "../../reports/why.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
@@ -57,8 +58,8 @@ export async function explain(
     opened,
     scripture,
     untold.map((ledger) => ledger.path),
-  );
-  const ledgers = untold.map((ledger) => ledgerBrief(scripture, ledger, [path], trust(ledger.path)));
+  ).catch(unlessFetching);
+  const ledgers = untold.map((ledger) => ledgerBrief(scripture, ledger, [path], trust?.(ledger.path) ?? {}));
   const text = whyText(
     { ledgers, citing: [], unowned: [] },
     Math.min(room - notice.length - heading.length, BUDGET),

@@ -2,7 +2,7 @@
 // parents, so the ref keeps no past. Call these only under the exchange's lock.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitValue, readBlobs } from "../../git/git.ts";
+import { git, gitValue, OFFLINE, readBlobs } from "../../git/git.ts";
 import { fetchLoneCommit, RemoteFailure, remoteTip, swapRef } from "../../git/network.ts";
 import { namesIn, writeAtomically } from "../../system/disk.ts";
 import { besideCrew, type RemotePlace } from "../crew-place.ts";
@@ -39,9 +39,7 @@ export async function download(place: RemotePlace, deadline: number): Promise<Re
   const env = ownObjects(place);
   async function read(tip: string): Promise<string | undefined> {
     // A partial clone would go to the network for a missing object, and could ask for a password.
-    const found = await readBlobs(repo.root, [tip], { env: { ...env, GIT_ALLOW_PROTOCOL: "none" } }).catch(
-      () => undefined,
-    );
+    const found = await readBlobs(repo.root, [tip], { env: { ...env, ...OFFLINE } }).catch(() => undefined);
     return found?.get(tip)?.toString();
   }
   while (Date.now() < deadline) {
