@@ -3,7 +3,7 @@ import { unlessFetching } from "../git/git.ts";
 import { findCrewPlace } from "../workspace/crew-place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import type { DigestInputs } from "../reports/digest/digest.ts";
-import { brief, some } from "../scripture/phrases.ts";
+import { brief, shellWord, some } from "../scripture/phrases.ts";
 import { compare } from "../scripture/scripture.ts";
 import { isSame, membersOf } from "./members.ts";
 import { offerFor } from "./chunks/offer.ts";
@@ -24,7 +24,7 @@ export async function crewBriefing(workspace: DiskWorkspace): Promise<DigestInpu
     const crew = existingCrew(crewPlace);
     const leases = (crew ? heldLeases(crew) : []).map(({ name, holder, yours, reason }) =>
       yours
-        ? `- You hold the lease ${name} (${brief(reason, 80)}): nw-kb lease release ${name}`
+        ? `- You hold the lease ${name} (${brief(reason, 80)}): nw-kb lease release ${shellWord(name)}`
         : `- ${holder} holds the lease ${name}.`,
     );
     const company =

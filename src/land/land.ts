@@ -7,7 +7,7 @@ import { type Crew, joinCrew } from "../crew/state.ts";
 import { filesTouchedBy } from "../crew/touching.ts";
 import { Failure, Refusal } from "../errors.ts";
 import { judgeSince } from "../gate/gate.ts";
-import { git, requireCommit } from "../git/git.ts";
+import { fields, git, PATHS_ONLY, requireCommit } from "../git/git.ts";
 import { currentBranch } from "../git/history.ts";
 import { unfinishedIn } from "../git/unfinished.ts";
 import { type CriterionResult, verify, type VerifyOptions } from "../proofs/verify.ts";
@@ -15,7 +15,7 @@ import { becomes, earlier } from "../rules/judging/identity.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
 import { ledgersOwning } from "../scripture/ledgers.ts";
 import { shellWord, some } from "../scripture/phrases.ts";
-import { checksHash, codeHash } from "../scripture/proof.ts";
+import { checksHash, codeHash, isCoveredBy } from "../scripture/proof.ts";
 import { names, statusOf, valueOf, withStatus } from "../scripture/properties.ts";
 import { related } from "../scripture/relations.ts";
 import { stateOf } from "../scripture/criteria.ts";
@@ -51,9 +51,13 @@ export interface Landing {
 /** Someone who commits to the main branch by hand takes no lease. */
 const MOST_TRIES = 5;
 
-/** The criteria that are met on either side of a change, and whose code, command or proof it changes. */
-function criteriaAtStake(change: Change): TypedNote[] {
-  const { before, after } = change;
+/**
+ * The criteria that are met on either side of a change, and whose code, command or proof it changes. `paths` are the
+ * files that git says differ, since no hash sees a script that has only ceased to be executable.
+ */
+function criteriaAtStake(change: Change, paths: readonly string[]): TypedNote[] {
+  const { before, after, touched } = change;
+  const modes = paths.filter((path) => !touched.has(path));
   return after.ofType("criterion").filter((criterion) => {
     const run = valueOf(criterion, "run");
     const isGivenUp =
@@ -61,7 +65,11 @@ function criteriaAtStake(change: Change): TypedNote[] {
     if (!run || isGivenUp) return false;
     const old = earlier(change, criterion);
     const isMet = ["met", "stale"].includes(stateOf(after, criterion));
-    if (!before || !old || statusOf(old) !== "met" || valueOf(old, "run") !== run) return isMet;
+    if (!before || !old || statusOf(old) !== "met") return isMet;
+    // An arc that is under way may have a criterion reworded and open, but a closed one may not.
+    if (valueOf(old, "run") !== run)
+      return isMet || related(after, criterion, "arc").some(withStatus("done"));
+    if (modes.length > 0 && modes.some(isCoveredBy(after, criterion))) return true;
     const closes = related(after, criterion, "arc").some(
       (arc) => statusOf(arc) !== statusOf(earlier(change, arc) ?? arc),
     );
@@ -129,7 +137,8 @@ async function attempt(
   const { landing: first, change } = await judgeBranch(workspace, crew, branch, from);
   if (!change || !first.landed) return first;
 
-  const criteria = criteriaAtStake(change);
+  const paths = fields(await git(repo.root, ["diff", ...PATHS_ONLY, from, first.commit]));
+  const criteria = criteriaAtStake(change, paths);
   const renewOnly = criteria.filter((criterion) => isNewlyStale(change, criterion));
   const results =
     criteria.length > 0 ? await verify(workspace, criteria, { ...options, renewOnly, depth: "once" }) : [];

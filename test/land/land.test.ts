@@ -50,6 +50,24 @@ test("two branches that each pass, and fail together, do not both reach main, th
   expect(bob.try(["land"])).toMatchObject(ended(1, /its note still says failed/));
 });
 
+test("a closed arc's criterion is run again for a script that lost its mode, and for an amended command", () => {
+  const main = signIn({
+    "src/auth/go": "#!/bin/sh\nexit 1\n",
+    [EXIT]: note(["type: criterion", 'arc: "[[arc-login]]"', "run: src/auth/go", "covers: [src/auth/**]"]),
+  });
+  chmodSync(main.path("src/auth/go"), 0o755);
+  main.replace("src/auth/go", "exit 1", "exit 0");
+  closeHonestly(main);
+  const [ada, bob] = [main.worktree("ada"), main.worktree("bob")];
+  chmodSync(ada.path("src/auth/go"), 0o644);
+  bob.kb("new", "decision", "Ask for more", "--id", "dec-more");
+  bob.kb("set", "exit-lockout", "amended-by+=dec-more", "run=false", "status=open");
+  for (const agent of [ada, bob]) {
+    agent.commit();
+    expect(agent.try(["land"])).toMatchObject(ended(1, /exit-lockout.*Not landed/s));
+  }
+});
+
 test.each(["rebase", "merge"])(
   "a conflict in a %s is left to resolve, and the next land goes on",
   (method) => {

@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import { DEFAULT_HOLD, leaseName, release, steal } from "../../crew/leases/leases.ts";
 import { heldLeases, hold, leaseLine, leaseRow } from "../../crew/leases/queue.ts";
 import { joinCrew } from "../../crew/state.ts";
+import { shellWord } from "../../scripture/phrases.ts";
 import { type Answer, type Call, type CliCommand, durationOption } from "../command.ts";
 import { remark } from "../output.ts";
 import { share } from "../../crew/remote/decide.ts";
@@ -31,7 +32,7 @@ async function holdLease(call: Call<Options>, name: string): Promise<Answer> {
   const row = leaseRow(crew, await hold(crew, { name: leaseName(name), reason, time }, { timeout, onWait }));
   return {
     json: row,
-    text: `You hold ${row.name} (${row.term}). When done: nw-kb lease release ${row.name}`,
+    text: `You hold ${row.name} (${row.term}). When done: nw-kb lease release ${shellWord(row.name)}`,
   };
 }
 

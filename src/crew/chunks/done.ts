@@ -5,8 +5,9 @@ import { handOff } from "../../operations/handoff.ts";
 import { problemLine } from "../../reports/problems.ts";
 import { named } from "../../reports/rows.ts";
 import type { Problem } from "../../rules/rule.ts";
-import { chunksInHand } from "../../scripture/roadmap.ts";
+import { chunksInHand, questionsBlocking } from "../../scripture/roadmap.ts";
 import { findCrewPlace } from "../../workspace/crew-place.ts";
+import { viewAcrossLines } from "../../workspace/lines/view.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
 import { requireNotHeld } from "./claims.ts";
 import { claimNext, type NextResult, outcomeText } from "./next.ts";
@@ -33,11 +34,14 @@ export interface DoneResult {
   readonly unclaimed?: string;
 }
 
-/** The chunk in hand, or else the next thing to do. */
+/** The chunk in hand, unless it waits for an answer, or else the next thing to do. */
 export async function whatIsNext(workspace: DiskWorkspace, offer?: NextResult): Promise<string> {
-  const inHand = chunksInHand(await workspace.scripture({ typedOnly: true, noCode: true }), workspace.agent);
+  const view = await viewAcrossLines(workspace, workspace.scripture({ typedOnly: true, noCode: true }));
+  const inHand = chunksInHand(view.scripture, workspace.agent).filter(
+    (chunk) => questionsBlocking(view.scripture, chunk).length === 0,
+  );
   const [held] = offer?.claimed ? offer.chunks : inHand;
-  return held ? `Work on ${named(held)}.` : nextLine(offer ?? (await offerFor(workspace)));
+  return held ? `Work on ${named(held)}.` : nextLine(offer ?? (await offerFor(workspace, view)));
 }
 
 export async function done(workspace: DiskWorkspace, request: DoneRequest): Promise<DoneResult> {

@@ -4,7 +4,7 @@ import { recordCrewEvent } from "../../workspace/crew-log.ts";
 import { agentName } from "../../workspace/place.ts";
 import { findRepo } from "../../git/repo.ts";
 import { now } from "../../system/processes.ts";
-import { brief, count, printable, span } from "../../scripture/phrases.ts";
+import { brief, count, printable, shellWord, span } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
 import { post } from "../mail/mail.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
@@ -129,7 +129,8 @@ export async function steal(crew: Crew, request: LeaseRequest, isDead: (lease: L
   if (!request.reason.trim()) throw new Failure('Stealing is recorded, so it needs --reason "TEXT".');
   const { lease, old } = await decide(crew, () => {
     const old = leaseOf(crew, request.name);
-    if (!old) throw new Refusal(`Nobody holds ${request.name}. Take it: nw-kb lease hold ${request.name}`);
+    if (!old)
+      throw new Refusal(`Nobody holds ${request.name}. Take it: nw-kb lease hold ${shellWord(request.name)}`);
     if (isHeld(crew, old) && isAtWork(crew, old, isDead)) {
       throw new Refusal(
         `${heldText(crew, old)} It has neither expired nor gone. Ask for it: nw-kb send ${old.agent} "TEXT"`,

@@ -1,5 +1,5 @@
 import { Refusal } from "../../errors.ts";
-import { some } from "../../scripture/phrases.ts";
+import { shellWord, some } from "../../scripture/phrases.ts";
 import {
   grant,
   heldText,
@@ -48,7 +48,9 @@ function attempt(crew: Crew, request: LeaseRequest, presence: Presence): Grant |
     const isBusy = isPresent(crew, old.runner) && ("runner" in request || !old.until);
     if (isOwn(crew, old) && !isBusy) return { lease: grant(crew, request, old) };
     const gone = (!old.runner || old.machine) && !isAtWork(crew, old);
-    const advice = gone ? ` ${old.agent} has gone: nw-kb lease steal ${old.name} --reason "TEXT"` : "";
+    const advice = gone
+      ? ` ${old.agent} has gone: nw-kb lease steal ${shellWord(old.name)} --reason "TEXT"`
+      : "";
     return heldText(crew, old) + queue + advice;
   }
   if (queue) return `${request.name} is being handed on.${queue}`;

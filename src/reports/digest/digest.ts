@@ -2,11 +2,18 @@ import { bodyOf, withoutComments } from "../../notes/sections.ts";
 import { RELAYED_BY } from "../../scripture/authority.ts";
 import { handoffOf } from "../../scripture/journal.ts";
 import { bySeverity, isBlocking, isSerious, newestFirst } from "../../scripture/ledgers.ts";
-import { brief, count, shellWord, some } from "../../scripture/phrases.ts";
+import { brief, count, shellWord, some, someIds } from "../../scripture/phrases.ts";
 import { names, statusOf, timeIn, valueOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { related } from "../../scripture/relations.ts";
 import { hasComeBack, standingOf, unconfirmedActs } from "../../scripture/standing.ts";
-import { arcsFor, chunksInHand, isAnswered, openQuestions, readyChunks } from "../../scripture/roadmap.ts";
+import {
+  arcsFor,
+  chunksInHand,
+  isAnswered,
+  openQuestions,
+  questionsBlocking,
+  readyChunks,
+} from "../../scripture/roadmap.ts";
 import type { TypedNote, TypedScripture } from "../../scripture/scripture.ts";
 import type { ArcStep } from "../arc-steps.ts";
 import { fitSections, type Section } from "../budget.ts";
@@ -103,9 +110,14 @@ function chunks(scripture: TypedScripture, { agent, crew }: DigestInputs, budget
     const told = text.length > budget / 6 ? `Read it: nw-kb show ${shellWord(id)}` : text;
     return told && `\n${told}`.replace(/(\r?\n)+/g, "\n  ");
   };
+  const waitOf = ({ path }: Row): string => {
+    const chunk = scripture.typedAt(path);
+    const asked = chunk ? questionsBlocking(scripture, chunk) : [];
+    return asked.length > 0 ? `, which waits for the answer to ${someIds(asked)}` : "";
+  };
   const line = (chunk: Work): string =>
     inHand.includes(chunk)
-      ? `- in hand: ${named(chunk)}${textOf(chunk)}`
+      ? `- in hand: ${named(chunk)}${waitOf(chunk)}${textOf(chunk)}`
       : `- ${chunk.fault ? `${chunk.fault}: ` : ""}${named(chunk)}`;
   // This worktree's findings have a section of their own, just before this one.
   const ready = crew?.ready?.filter(({ id }) => scripture.withId(id)?.type !== "finding");

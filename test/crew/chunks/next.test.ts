@@ -92,6 +92,15 @@ test("a chunk that was done long ago, and has not landed, is not offered while a
   expect(ready(bob)).toEqual([]);
 });
 
+test("an agent is not told to work on a chunk in hand that waits for an answer", () => {
+  const { ada } = crew({ ...CHUNKS, "vault/chunks/chunk-c.md": chunk() });
+  ada.kb("next", "--claim");
+  ada.kb("new", "question", "How many?", "blocks=chunk-a");
+  ada.commit();
+  expect(ada.kb("land")).toContain("Next: chunk-c");
+  expect(ada.kb("digest")).toContain("(chunk-a), which waits for the answer to ask-how-many");
+});
+
 test("a chunk left half done by a removed worktree, or reopened, is offered again", () => {
   const { main, ada, bob } = crew({ ...CHUNKS, "vault/chunks/chunk-old.md": chunk("status: done") });
   ada.kb("next", "--claim");
