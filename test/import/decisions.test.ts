@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { readDocument } from "../../src/import/document.ts";
 import { decision } from "../../src/import/shapes/decision.ts";
 import { handoff } from "../../src/import/shapes/handoff.ts";
+import { roadmap } from "../../src/import/shapes/roadmap.ts";
 import { withSupersession } from "../../src/import/shapes/supersession.ts";
 import { satteriParser } from "../../src/store/satteri.ts";
 
@@ -29,6 +30,11 @@ test.each([
   ["## Status\n\nAccepted\n\nSuperseded by: N/A", "accepted"],
   ["## Status\n\nAccepted\n\nSuperseded by ADR-9", "superseded"],
   ["## Status: Accepted", "accepted"],
+  ["Status: Accepted (superseded by ADR-9)", "superseded"],
+  ["## Status\n\nAccepted\n\nSuperseded by: TBD", "accepted"],
+  ["| Status | Accepted |\n|--|--|\n| Superseded by | N/A |", "accepted"],
+  ["| Status | Accepted |\n|--|--|\n\n## Labels\n\n- Status: open or closed", "accepted"],
+  ["## Options\n\n### Kafka\n\nStatus: rejected\n\n## Status\n\nAccepted", "accepted"],
   ["## Status\n\nNicht akzeptiert\n\nDatum: 2026-02-03", "rejected", "2026-02-03"],
   ["Statut : Acceptée", "accepted"],
   ["## Estado\n\nRechazada", "rejected"],
@@ -53,6 +59,11 @@ test.each([
 
 test.each([
   "Status: Frozen",
+  "Status: Decided against",
+  "Status: Replaced ADR-2",
+  "Status: Proposed, Accepted, Rejected",
+  "## Status\n\nAccepted\n\nDeprecated on 2026-02-03",
+  "## Decision\n\nOne.\n\n## Options\n\n### Kafka\n\nStatus: rejected",
   "Status: Proposed | Accepted | Rejected",
   "## Status\n\n- [ ] Proposed\n- [ ] Accepted",
   "## Tila\n\nHyväksytty\n\n## Decision\n\nOne.",
@@ -68,6 +79,31 @@ test("a record in another language is known by its sections, and names the one t
     record(text("Akzeptiert"), "docs/2-b.md"),
   ];
   expect(withSupersession(drafts, [])[1].relations.supersedes).toEqual(["docs/1-a.md"]);
+});
+
+test("a successor that is not among the records is a doubt", () => {
+  const remarks = (successor) =>
+    withSupersession(
+      [record(`# Queue\n\n- Status: Accepted\n- Superseded by:${successor}\n- Owner: Kim\n`)],
+      [],
+    )[0].remarks;
+  expect([remarks(" ADR-9"), remarks("")]).toEqual([[expect.stringContaining("ADR-9")], []]);
+});
+
+test.each([
+  ["\n\nStatus: ✅ Done (2026-02-03)", "done", 0],
+  [" (not cancelled)", "planned", 0],
+  ["\n\nStatus: To be completed in spring", "planned", 1],
+  ["\n\nStatus: Done except for the docs", "done", 1],
+  ["\n\nStatus: Released", "planned", 1],
+  [" (Active Directory)", "active", 1],
+  ["\n\n## Progress\n\n| 1. Sign-in | 2/2 | Complete |", "planned", 1],
+  ["\n\nSuccess criteria:\n\n- ✅ It is quick", "done", 1],
+])("a phase with %j is %s, with %i doubts", (text, status, doubts) => {
+  const [, arc] = roadmap(
+    readDocument("ROADMAP.md", `# Roadmap\n\n## Phase 1: Sign-in${text}\n`, satteriParser),
+  );
+  expect([arc.properties.status, arc.remarks.length]).toEqual([status, doubts]);
 });
 
 test.each([

@@ -27,11 +27,15 @@ function decisionOf(
   document: Document,
   span: Span,
   title: string,
-): Pick<NoteDraft, "type" | "properties" | "remarks" | "why"> {
+): Pick<NoteDraft, "type" | "properties" | "remarks" | "why" | "isGuess"> {
   const field = (names: string) => fieldOf(document, span, names);
   const stated = field(anyOf("status"));
   const isSettled = field(`rfc pr|start date|feature name|${anyOf("decision")}`) !== undefined;
-  const known = stated ? statedStatus(stated) : isSettled ? "accepted" : undefined;
+  // That a merged RFC is accepted is no guess.
+  const { status = "proposed", isClear } = stated
+    ? statedStatus(stated)
+    : { status: isSettled ? "accepted" : undefined, isClear: field("rfc pr|start date") !== undefined };
+  const doubt = stated ? `has the status "${brief(stated, 40)}", which was not understood` : "has no status";
   const dated = field(anyOf("date"));
   const day = [dated, stated, stemOf(document.source), title].flatMap(
     (text) => WRITTEN_DAY.exec(text ?? "")?.[0] ?? [],
@@ -41,20 +45,15 @@ function decisionOf(
   return {
     type: "decision",
     why: "it has the name or the sections of a decision record",
+    isGuess: !isClear,
     properties: {
       title: title.replace(TITLE_NUMBER, "") || title,
-      status: known ?? "proposed",
+      status,
       date: "date" in read ? read.date : undefined,
       "decided-by": deciders && brief(plain(deciders)),
     },
     remarks: [
-      ...(stated && !known
-        ? [`has the status "${brief(stated, 40)}", which was not understood: proposed`]
-        : []),
-      // That a merged RFC is accepted is no guess.
-      ...(stated || field("rfc pr|start date") !== undefined
-        ? []
-        : [`has no status: ${known ?? "proposed"}`]),
+      ...(isClear ? [] : [`${doubt}: ${status}`]),
       ...("cause" in read && (day ?? dated)
         ? [`has the date "${brief(day ?? dated ?? "", 40)}", but ${read.cause}: set date=YYYY-MM-DD`]
         : []),

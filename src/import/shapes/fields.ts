@@ -1,12 +1,17 @@
 // The fields of a decision record, such as its status and its date, wherever people put them.
 import { textsOf } from "../../notes/note.ts";
 import type { Span } from "../../notes/source.ts";
-import { type Document, plain, sectionsIn } from "../document.ts";
+import { type Document, holds, plain, sectionsIn } from "../document.ts";
 import { anyOf } from "./decision-words.ts";
 
 const TOP = 2500;
-const TABLE = /^ *\|.*\n *\|[ :|-]+$(?:\n *\|.*)*/gm;
-const FIELD_NAME = new RegExp(`^(?:${anyOf("status", "date", "deciders")}|authors?|owners?|title|id)$`, "iu");
+/** A field may be a section of a section of the title, and no deeper. */
+const DEEPEST = 3;
+const TABLE = /^ *\|.*\n *\|[ :|-]+$(?:\n *\|.*)*/.source;
+const FIELD_NAME = new RegExp(
+  `^(?:${anyOf("status", "date", "deciders", "supersedes", "supersededBy")}|authors?|owners?|title|id)$`,
+  "iu",
+);
 
 const cellsOf = (row: string): string[] =>
   row
@@ -27,29 +32,56 @@ function inTable(table: string, name: RegExp): string | undefined {
   return column >= 0 && isOwn ? rows.at(-1)?.[column] : undefined;
 }
 
-/** A property, a `Name: value` line or a table near the top, or a section. `names` is a regular expression. */
+/**
+ * A property, a `Name: value` line or a table near the top, or a section. `names` is a regular expression.
+ * The one under the fewest headings counts, since one that lies deeper tells of an option or some other thing.
+ */
 export function fieldOf(document: Document, span: Span, names: string): string | undefined {
   const name = new RegExp(`^\\P{L}*(?:${names})(?: *[(（][^()]*[)）])?[^\\p{L}\\p{N}]*$`, "iu");
   const key = span === document.body && Object.keys(document.facts.frontmatter).find((one) => name.test(one));
   const stated = key ? textsOf(document.facts.frontmatter[key]).join(", ") : "";
   if (stated) return stated;
-  const top = document.prose.slice(span.start, Math.min(span.end, span.start + TOP)).normalize();
-  const label = `(?:^[ \\t>#*_+|-]*|[|·] *[*_]*)(?:${names})[*_ \\t]*[:：|](?:[*_]+(?= ))?[ \\t]*(.*)`;
-  const line = new RegExp(label, "imu").exec(top.replace(TABLE, ""))?.[1];
-  // Other fields may follow on the same line.
-  const value = line?.replace(/[|·][^|·]*[:：].*|\| *$/, "").trim();
-  const cell = () => (top.match(TABLE) ?? []).flatMap((table) => inTable(table, name) || [])[0];
-  const section = sectionsIn(document, span).find(({ title }) => name.test(title.normalize()));
-  return value || cell() || (section && document.prose.slice(section.below, section.end).trim());
+  const top = document.prose.slice(span.start, Math.min(span.end, span.start + TOP));
+  const label = new RegExp(
+    `(?:^[ \\t>#*_+|-]*|[|·] *[*_]*)(?:${names})[*_ \\t]*[:：|](?:[*_]+(?= ))?[ \\t]*(.*)`,
+    "iu",
+  );
+  const sections = sectionsIn(document, span);
+  // Text lies half a step below its heading.
+  const depthAt = (offset: number): number =>
+    sections.reduce((sum, one) => sum + Number(holds(one, offset)), 0) +
+    (sections.some(({ start }) => start === offset) ? 0 : 0.5);
+  const inTop = [...top.matchAll(new RegExp(`${TABLE}|^.+`, "gm"))].map(({ 0: text, index }) => ({
+    at: span.start + index,
+    value: text.includes("\n")
+      ? inTable(text.normalize(), name)
+      : // Other fields may follow on the same line.
+        label
+          .exec(text.normalize())?.[1]
+          ?.replace(/[|·][^|·]*[:：].*|\| *$/, "")
+          .trim(),
+  }));
+  const headed = sections
+    .filter(({ title }) => name.test(title.normalize()))
+    .map(({ start, below, end }) => ({ at: start, value: document.prose.slice(below, end).trim() }));
+  return [...inTop.filter(({ value }) => value), ...headed]
+    .map(({ at, value }) => ({ depth: depthAt(at), value }))
+    .filter(({ depth }) => depth <= (span === document.body ? DEEPEST : DEEPEST - 1))
+    .sort((a, b) => Number(!a.value) - Number(!b.value) || a.depth - b.depth)[0]?.value;
 }
 
+/** After a status, a date or a number only says when or where. Other words may turn it round: "Decided against". */
+export const mayChangeStatus = (rest: string): boolean => /[\p{L}?]/u.test(rest) && !/\d/.test(rest);
+
+/** What a template leaves after "Superseded by", and a successor that replaces only a part. */
+export const NO_SUCCESSOR =
+  /\b(?:in part|partly|partially)\b|^\P{L}*(?:n\/a|no|none|not|nothing|tbd)\b|^[\s:|*_—–-]*$/iu;
+
+/** "Replaced ADR-2" tells what became of another record. */
 const STATUSES = (["superseded", "rejected", "proposed", "accepted"] as const).map(
-  (status) => [status, new RegExp(`^(?:${anyOf(status)})`, "iu")] as const,
+  (status) => [status, new RegExp(`^(?:${anyOf(status)})(?! +(?:adr|rfc)\\b)\\p{L}*(.*)`, "iu")] as const,
 );
-const SUPERSEDED = new RegExp(
-  `^(?:${anyOf("supersededBy")})(?!.*\\b(?:in part|partly|partially)\\b|\\P{L}*(?:n/a|none|nothing)\\b|[\\s:—–-]*$)`,
-  "iu",
-);
+const SUPERSEDED_BY = new RegExp(`^(?:${anyOf("supersededBy")})(.*)`, "iu");
 const TICKED = /(?:\[x\]|\(x\)|[☑☒✅✔✓●◉])/iu;
 const UNTICKED = /\[ \]|\( \)|[☐⬜○◯]/u;
 const BEFORE_BOX = new RegExp(`(?=${TICKED.source}|${UNTICKED.source})`, "iu");
@@ -58,8 +90,17 @@ const wordsOf = (text: string): string => plain(text.replace(TICKED, "")).replac
 const statusOf = (text: string): string[] =>
   STATUSES.flatMap(([status, words]) => (words.test(wordsOf(text)) ? status : [])).slice(0, 1);
 
+/** Whether a clause that opens with a status says just that. */
+function isClear(clause: string): boolean {
+  const successor = SUPERSEDED_BY.exec(wordsOf(clause))?.[1];
+  if (successor !== undefined) return !NO_SUCCESSOR.test(successor);
+  return STATUSES.some(([, words]) => !mayChangeStatus(words.exec(wordsOf(clause))?.[1] ?? "?"));
+}
+
+const LATEST_FIRST = ["superseded", "rejected", "accepted", "proposed"];
+
 /** The status that a field states. A template's list of them all, with none chosen, states none. */
-export function statedStatus(field: string): string | undefined {
+export function statedStatus(field: string): { status?: string; isClear: boolean } {
   const text = field.normalize().replace(/~~.*?~~/g, "");
   const isListed = /^\s*[-*+] /.test(text) && !/\d/.test(text);
   const options = (isListed ? text : (text.trim().split("\n")[0] ?? ""))
@@ -69,14 +110,18 @@ export function statedStatus(field: string): string | undefined {
   if (UNTICKED.test(text) || new Set(options.flatMap(statusOf)).size > 1) {
     const ticked = text.split(BEFORE_BOX).filter((option) => TICKED.test(option));
     const chosen = ticked.length > 0 ? ticked : options.filter((option) => /\*\*|__|`/.test(option));
-    return chosen.length === 1 ? chosen.flatMap(statusOf)[0] : undefined;
+    const status = chosen.length === 1 ? chosen.flatMap(statusOf)[0] : undefined;
+    return { status, isClear: status !== undefined };
   }
   // A status section often keeps its history: "Accepted", and later "Superseded by".
   const lines = text.replace(/^.*(?:→|->) *(?=\p{L})/gmu, (all, at: number) =>
     statusOf(text.slice(at + all.length)).length > 0 ? "" : all,
   );
-  const sentences = lines.split(/\n|[.;,] +/);
-  return sentences.some((one) => SUPERSEDED.test(wordsOf(one)))
-    ? "superseded"
-    : sentences.flatMap(statusOf)[0];
+  const clauses = lines.split(/\n|[.;,] +(?:(?:but|then|later|now) +)*| [(—–-]|->/);
+  if (clauses.some((one) => SUPERSEDED_BY.test(wordsOf(one)) && isClear(one)))
+    return { status: "superseded", isClear: true };
+  const clear = new Set(clauses.filter(isClear).flatMap(statusOf));
+  if (clear.size > 2 && !/\d/.test(text)) return { isClear: false };
+  const status = LATEST_FIRST.find((one) => clear.has(one)) ?? clauses.flatMap(statusOf)[0];
+  return { status, isClear: clear.size === 1 };
 }

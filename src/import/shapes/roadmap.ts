@@ -1,4 +1,5 @@
 import { slugOf } from "../../operations/destination.ts";
+import { brief } from "../../scripture/phrases.ts";
 import {
   type Document,
   holds,
@@ -20,6 +21,7 @@ import {
 } from "../draft.ts";
 import { criteriaFor, passedOver } from "./arc.ts";
 import { criteriaIn, isCriteriaHeading, type RoadmapCriterion } from "./criteria.ts";
+import { mayChangeStatus } from "./fields.ts";
 
 const ROADMAP = /road-?map|milestones|phases|\bplan\b/i;
 /** `7.2 `, and any emoji or punctuation, before a heading's words. */
@@ -47,10 +49,27 @@ const MARKER = new RegExp(
 const STATUS_LINE = /^[ \t>*_-]*status[*_]*[.:][*_ \t]*(.*)/im;
 const SHOUTED = /\s(?:COMPLETED?|DONE)$/;
 
-const stateIn = (text: string): State | undefined =>
-  (Object.keys(STATES) as State[]).find((state) =>
-    new RegExp(`(?<!\\p{L})(?:${STATES[state]})(?!\\p{L})`, "iu").test(text),
+/** The states that a text opens with, such as `✅ 100% complete`. */
+const OPENING_STATES = new RegExp(`^(?:(?:100 ?%|[^\\p{L}\\d])*?${STATE})+`, "iu");
+/** A tick, a strike, or a word that stands alone as a label or in a cell, and says that work has begun or ended. */
+const SIGN_OF_WORK = new RegExp(
+  `✅|\\[x\\]|~~|(?:^|[|(*:—–]) *(?:\\d+ ?% )?(?:${STATES.done}|${STATES.active}|released|landed|implemented) *(?:[|)*:]|$)`,
+  "iu",
+);
+
+/** What a marker or a status line says. `unclear` holds its words, if they may mean something else. */
+function stateIn(text: string): Pick<Phase, "stated" | "unclear"> {
+  const opening = OPENING_STATES.exec(text)?.[0] ?? "";
+  const stated = (Object.keys(STATES) as State[]).find((state) =>
+    new RegExp(`(?<!\\p{L})(?:${STATES[state]})(?!\\p{L})`, "iu").test(
+      opening.replace(/\bnot .*/i, "planned"),
+    ),
   );
+  const isUnclear = stated
+    ? mayChangeStatus(text.slice(opening.length).split(/[.,;(—–]/)[0] ?? "")
+    : /\p{L}/u.test(text);
+  return { stated, unclear: isUnclear ? text : undefined };
+}
 
 interface Phase {
   readonly section: DocumentSection;
@@ -59,11 +78,14 @@ interface Phase {
   readonly number?: string;
   readonly subject: string;
   readonly stated?: State;
+  readonly unclear?: string;
   readonly items: readonly RoadmapCriterion[];
   readonly inner: readonly Phase[];
 }
 
-function readHeading(section: DocumentSection): Pick<Phase, "title" | "number" | "subject" | "stated"> {
+function readHeading(
+  section: DocumentSection,
+): Pick<Phase, "title" | "number" | "subject" | "stated" | "unclear"> {
   const words = plain(section.title);
   const title = plain(words.replace(MARKER, " ").replace(SHOUTED, "").replace(NUMBERING, "")).replace(
     /[\s:—–-]+$/,
@@ -71,14 +93,14 @@ function readHeading(section: DocumentSection): Pick<Phase, "title" | "number" |
   );
   const [, number, short, subject] = PHASE.exec(title) ?? [];
   const markers = [...(words.match(MARKER) ?? []), ...(SHOUTED.exec(words) ?? [])];
-  return { title, number: number ?? short, subject: subject || title, stated: stateIn(markers.join(" ")) };
+  return { title, number: number ?? short, subject: subject || title, ...stateIn(markers.join(" ")) };
 }
 
 /** A phase's `Status:` line, before its first subheading. Only the line's first words count. */
-function statusLine(document: Document, section: DocumentSection): State | undefined {
+function statusLine(document: Document, section: DocumentSection): Pick<Phase, "stated" | "unclear"> {
   const opening = document.prose.slice(section.below, sectionsIn(document, section)[0]?.start ?? section.end);
   const line = STATUS_LINE.exec(opening)?.[1] ?? "";
-  return /\b[1-9]?\d ?%/.test(line) ? "active" : stateIn(line.split(/[.,;(—–]/)[0] ?? "");
+  return /\b[1-9]?\d ?%/.test(line) ? { stated: "active" } : stateIn(plain(line));
 }
 
 /** Some roadmaps tick a phase off in a list of them all: `- [x] **Phase 1: Title** - …`. */
@@ -103,15 +125,10 @@ function phasesIn(document: Document, sections: readonly DocumentSection[], name
       ({ start }) => !inner.some((phase) => holds(phase.section, start)),
     );
     if (items.length === 0 && (inner.length > 0 || !isNumbered)) return below;
-    return [
-      {
-        ...heading,
-        section,
-        items,
-        inner,
-        stated: heading.stated ?? statusLine(document, section) ?? overviewOf(document, heading.title),
-      },
-    ];
+    const { stated = overviewOf(document, heading.title), unclear } = heading.stated
+      ? heading
+      : statusLine(document, section);
+    return [{ ...heading, section, items, inner, stated, unclear }];
   });
 }
 
@@ -144,10 +161,28 @@ const whyUnstated = (criteria: readonly NoteDraft[]): string =>
     ? "it states no status, and has no exit criteria"
     : `${criteria.filter((one) => statusIn(one) === "met").length} of its ${criteria.length} exit criteria are ticked`;
 
-function doubtsAbout({ stated }: Phase, status: State): string[] {
+function doubtsAbout(
+  document: Document,
+  { section, subject, stated, unclear }: Phase,
+  status: State,
+): string[] {
+  if (unclear) return [`has the status "${brief(unclear, 40)}", which was not understood: ${status}`];
   if (stated === "done" && status !== "done") return ["is marked done, but has open criteria: active"];
   if (stated === "planned" && status !== "planned") return [`is marked planned, but has ticks: ${status}`];
-  return !stated && status === "active" ? ["is active only because some of it is ticked"] : [];
+  if (stated) return [];
+  if (status === "active") return ["is active only because some of it is ticked"];
+  // Plans often use ✅ as a bullet, for what they hope to reach.
+  const own = document.prose.slice(section.start, section.end);
+  if (status === "done")
+    return own.includes("[ ]") || !/\[x\]/i.test(own)
+      ? ["is done only because its exit criteria are ticked"]
+      : [];
+  const sign = linesOf(document, document.body).find(
+    ({ start, text }) => (holds(section, start) || text.includes(subject)) && SIGN_OF_WORK.test(text),
+  );
+  return sign
+    ? [`states no status, but line ${document.lineAt(sign.start)} says "${brief(sign.text, 60)}": planned`]
+    : [];
 }
 
 function arcFrom(
@@ -160,6 +195,7 @@ function arcFrom(
   const status = statusOf(document, phase);
   const { criteria, links } = criteriaFor(document, { ...phase, origin }, items, originOf);
   const inner = phase.inner.map((one) => arcFrom(document, one, originOf));
+  const remarks = doubtsAbout(document, phase, status);
   const arc: NoteDraft = {
     document,
     origin,
@@ -172,8 +208,8 @@ function arcFrom(
       ...goalHeading(document, section),
     ]),
     why: phase.stated ? `it is marked ${phase.stated}` : whyUnstated(criteria),
-    isGuess: !phase.stated && status === "active",
-    remarks: doubtsAbout(phase, status),
+    isGuess: remarks.length > 0 || (!phase.stated && status === "planned" && items.length === 0),
+    remarks,
   };
   return {
     link: linkInPlace(document, section, origin),

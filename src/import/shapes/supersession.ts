@@ -1,8 +1,10 @@
 import { groupBy, reachable } from "../../notes/group.ts";
 import { folderOf } from "../../notes/resolve.ts";
+import { brief } from "../../scripture/phrases.ts";
 import { stemOf } from "../document.ts";
-import { isSpan, isWhole, type NoteDraft } from "../draft.ts";
+import { isSpan, isWhole, type NoteDraft, statusIn, withRemarks } from "../draft.ts";
 import { anyOf } from "./decision-words.ts";
+import { NO_SUCCESSOR } from "./fields.ts";
 
 const SELF = "(?:this(?: (?:rfc|adr|record|decision|proposal))?|it)";
 /** As a field, a status, or a sentence about the record itself. "Partly superseded" matches none of these. */
@@ -23,6 +25,16 @@ const seriesOf = (origin: string): string =>
   origin.includes("#") ? origin.replace(/#.*/, "#") : folderOf(origin);
 const numberOf = (name: string): number => Number(/^\W*(?:[a-z]{1,8}[-_ #]*)?(\d+)/i.exec(name)?.[1]);
 
+/** What follows each such claim of a record. */
+function claimsOf(draft: NoteDraft, pattern: RegExp): string[] {
+  const { document, parts } = draft;
+  const head = isWhole(draft) ? document.text.slice(0, document.body.start) : "";
+  const text = parts.map((part) => (isSpan(part) ? document.prose.slice(part.start, part.end) : "")).join("");
+  return [...(head + text).matchAll(pattern)].flatMap(([, rest = ""]) =>
+    NO_SUCCESSOR.test(rest) ? [] : rest,
+  );
+}
+
 /** Gives each decision the ones that it supersedes, whichever of the two says so. `earlier` were imported before. */
 export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly string[]): NoteDraft[] {
   const decisions = drafts.filter(({ type }) => type === "decision");
@@ -31,14 +43,9 @@ export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly
   const byNumber = groupBy(origins, (origin) => `${seriesOf(origin)}${numberOf(nameOf(origin))}`);
 
   function named(draft: NoteDraft, pattern: RegExp): string[] {
-    const { origin, document, parts } = draft;
-    const head = isWhole(draft) ? document.text.slice(0, document.body.start) : "";
-    const text = parts
-      .map((part) => (isSpan(part) ? document.prose.slice(part.start, part.end) : ""))
-      .join("");
-    return [...(head + text).matchAll(pattern)]
-      .filter(([, rest = ""]) => !/\b(?:in part|partly|partially)\b/i.test(rest))
-      .flatMap(([, rest = ""]) => [...rest.matchAll(MENTION)])
+    const { origin } = draft;
+    return claimsOf(draft, pattern)
+      .flatMap((rest) => [...rest.matchAll(MENTION)])
       .flatMap(([, wiki, label, target, number]) => {
         const name = stemOf(wiki ?? target ?? number ?? "").toLowerCase();
         const sameName = byName.get(name) ?? [];
@@ -63,8 +70,19 @@ export function withSupersession(drafts: readonly NoteDraft[], earlier: readonly
   }
   return drafts.map((draft) => {
     if (draft.type !== "decision") return draft;
-    const status = replaced.has(draft.origin) ? "superseded" : draft.properties?.status;
+    const status = replaced.has(draft.origin) ? "superseded" : statusIn(draft);
+    // An empty field is followed by the next field.
+    const successor = claimsOf(draft, SUPERSEDED_BY).find(
+      (rest) => !/^[^[]*[:|]|^#/.test(rest.replace(/https?:|\|\s*$/g, "")),
+    );
+    const doubts =
+      successor && status !== "superseded"
+        ? [`says that "${brief(successor, 40)}" supersedes it, which is no record here: ${status}`]
+        : [];
     const supersedes = [...(edges.get(draft.origin) ?? [])];
-    return { ...draft, properties: { ...draft.properties, status }, relations: { supersedes } };
+    return withRemarks(
+      { ...draft, properties: { ...draft.properties, status }, relations: { supersedes } },
+      ...doubts,
+    );
   });
 }
