@@ -1,12 +1,14 @@
 import { setProperties } from "../notes/edit-properties.ts";
-import { type Note, originOf, sourceOf } from "../notes/note.ts";
+import { idOf, type Note, originOf, sourceOf } from "../notes/note.ts";
 import { lineEndOf } from "../notes/source.ts";
 import { judge } from "../rules/judging/judge.ts";
 import { type Change, isError, type Problem } from "../rules/rule.ts";
+import { some } from "../scripture/phrases.ts";
 import { statusOf } from "../scripture/properties.ts";
+import { related } from "../scripture/relations.ts";
 import { type Scripture, withNotes } from "../scripture/scripture.ts";
 import { type LinkContext, mentionFinder } from "./destinations.ts";
-import { arcOf, type NoteDraft, statusIn } from "./draft.ts";
+import { arcOf, type NoteDraft, statusIn, withProperties } from "./draft.ts";
 import { homesOf, movedOrigin } from "./homes.ts";
 import { movesOf } from "./moves.ts";
 import { type FollowUp, type Relink, relinker } from "./relink.ts";
@@ -34,19 +36,22 @@ export interface ImportContext extends Pick<LinkContext, "isLinkable" | "isPlain
   readonly provisional?: ReadonlySet<string>;
 }
 
-/** The gate takes an arc as done only if it has been active, or if its source is already history. */
-function activeUnlessClosable(
+/** The gate lets no arc go back to planned, and takes one as done only if it has been active, or if its source is already history. */
+function withStatusAllowed(
   { before }: Change,
   draft: NoteDraft,
   path: string,
   followUps: FollowUp[],
 ): NoteDraft {
-  if (draft.type !== "arc" || statusIn(draft) !== "done" || !before) return draft;
-  const committed = before.typedAt(path);
+  if (draft.type !== "arc" || !before) return draft;
+  const [committed, active] = [before.typedAt(path), withProperties(draft, { status: "active" })];
+  if (statusIn(draft) === "planned" && committed && /^(?:active|done)$/.test(statusOf(committed)))
+    return active;
+  if (statusIn(draft) !== "done") return draft;
   if (committed ? statusOf(committed) !== "planned" : before.tree?.blob(sourceOf(draft.origin))) return draft;
   const why = committed ? "it has not been active" : "its source is not committed";
   followUps.push({ remark: `is active, not done, as ${why}: commit it, then set status=done` });
-  return { ...draft, properties: { ...draft.properties, status: "active" } };
+  return active;
 }
 
 function actionFor(
@@ -54,10 +59,11 @@ function actionFor(
   rendering: RenderContext,
   draft: NoteDraft,
   followUps: FollowUp[],
+  reopened: Set<string>,
 ): Omit<ImportAction, "draft" | "followUps"> {
   const { scripture, homes } = rendering;
   const path = homes.get(draft.origin) ?? "";
-  const rendered = (): string => noteFrom(rendering, activeUnlessClosable(change, draft, path, followUps));
+  const rendered = (): string => noteFrom(rendering, withStatusAllowed(change, draft, path, followUps));
   const fresh = (): string => stamped(rendered(), draft);
   const kept = (remark: string) => {
     followUps.push({ remark });
@@ -66,7 +72,8 @@ function actionFor(
   const note = scripture.noteAt(path);
   if (!note) {
     const arc = scripture.typedAt(homes.get(arcOf(draft) ?? "") ?? "");
-    if (arc && statusOf(arc) === "done" && /^(?:open|todo|doing)$/.test(statusIn(draft))) {
+    const isTakenIn = draft.type === "chunk" && reopened.has(arc?.path ?? "");
+    if (arc && statusOf(arc) === "done" && !isTakenIn && /^(?:open|todo|doing)$/.test(statusIn(draft))) {
       return kept(`is new and open, but ${arc.id} is done: set it active, and import again`);
     }
     return { path, action: "created", text: fresh() };
@@ -78,11 +85,28 @@ function actionFor(
   }
   const growth = stamp && growthOf(draft, stamp);
   if (growth?.length === 0) return { path, action: "unchanged" };
+  const typed = scripture.typedAt(path);
+  if (typed?.type === "question" && statusOf(typed) === "answered") {
+    // The answer was given to these words, and released only the tasks that they name.
+    const named = scripture
+      .ofType("question")
+      .flatMap((question) => related(scripture, question, "blocks").map((task) => task.path));
+    const held = (draft.relations?.blocks ?? [])
+      .flatMap((origin) => homes.get(origin) ?? [])
+      .filter((task) => !named.includes(task));
+    if (held.length === 0) return { path, action: "unchanged" };
+    return kept(
+      `is answered, so it cannot hold back ${some(held.map(idOf))}: to do that, ask a new question`,
+    );
+  }
   if (draft.type === "handoff") {
     const isOlder = compareHandoffs(draft.document.source, sourceOf(originOf(note) ?? "")) < 0;
     if (!stamp || isOlder || isEdited(old, stamp)) return { path, action: "unchanged" };
   }
-  if (stamp && !isEdited(old, stamp)) return { path, action: "updated", old, text: fresh() };
+  if (stamp && !isEdited(old, stamp)) {
+    if (/^(?:planned|active)$/.test(statusIn(draft))) reopened.add(path);
+    return { path, action: "updated", old, text: fresh() };
+  }
   if (stamp?.body && note.faults.length === 0) {
     const latest = rendered();
     const text = withEditsKept(old, latest, stamp);
@@ -154,13 +178,12 @@ export async function actionsFor(
     relink: (document, text, written) => relink(document, text, written, homes.get(origin) ?? "", followUps),
   });
 
+  // An arc comes before its chunks, so a new one can join an arc that this import opens again.
+  const reopened = new Set<string>();
   const actions = drafts.map((draft): ImportAction => {
     const followUps: FollowUp[] = [];
-    return {
-      draft,
-      followUps,
-      ...actionFor(context, renderingOf(exactly, draft, followUps), draft, followUps),
-    };
+    const action = actionFor(context, renderingOf(exactly, draft, followUps), draft, followUps, reopened);
+    return { draft, followUps, ...action };
   });
   const problems = await problemsAfter(context, actions);
   const allowed = actions.map((planned): ImportAction => {

@@ -4,6 +4,7 @@ import { reachable } from "../notes/group.ts";
 import { originOf, sourceOf } from "../notes/note.ts";
 import { readerOf } from "../operations/trial.ts";
 import { globMatcher } from "../scripture/globs.ts";
+import { compare } from "../scripture/scripture.ts";
 import { readNote } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Choices, parseChoice } from "./choices.ts";
@@ -12,6 +13,9 @@ import { editsIn, MEMORY_FILE, type Plan, readPlan } from "./plan.ts";
 import { type ImportInput, propose } from "./propose.ts";
 import { provisionalNotes, withoutNotes } from "./provisional.ts";
 import { ageOf, loadSources } from "./sources.ts";
+import { backlogOf } from "./tools/backlog.ts";
+import { CHANGE_FOLDER } from "./tools/openspec.ts";
+import { FEATURE_FOLDER } from "./tools/spec-kit.ts";
 
 export interface ImportOptions {
   readonly dryRun?: boolean;
@@ -38,6 +42,24 @@ function withPartners(
         .filter(exists),
     ),
   ];
+}
+
+const toolFolderOf = (source: string): string | undefined =>
+  backlogOf(source) ?? (CHANGE_FOLDER.exec(source) ?? FEATURE_FOLDER.exec(source))?.[0];
+
+/** Another tool's task takes its arc and its dependencies from the files beside it, so those imported before are read too. */
+function withNeighbours(
+  sources: readonly string[],
+  imported: readonly string[],
+  exists: (path: string) => boolean,
+): string[] {
+  const [named, folders] = [new Set(sources), new Set(sources.flatMap((one) => toolFolderOf(one) ?? []))];
+  const isNeighbour = (source: string): boolean => {
+    const folder = toolFolderOf(source);
+    return folder !== undefined && folders.has(folder) && !named.has(source) && exists(source);
+  };
+  const neighbours = [...new Set(imported)].filter(isNeighbour);
+  return neighbours.length > 0 ? [...sources, ...neighbours].sort(compare) : [...sources];
 }
 
 const withoutKeys = (record: Readonly<Record<string, string>>, others: object = {}): Record<string, string> =>
@@ -67,7 +89,12 @@ export async function prepareImport(
   const found = findSources(place, change.after.tree, paths);
   if (found.sources.length + found.skipped.length === 0)
     throw new Failure(`${paths.join(", ")} holds no documents.`);
-  const sources = withPartners(found.sources, remembered, (path) => isPlainFile(place, path));
+  const exists = (path: string): boolean => isPlainFile(place, path);
+  const sources = withPartners(
+    withNeighbours(found.sources, memory.imported.map(sourceOf), exists),
+    remembered,
+    exists,
+  );
   const loaded = loadSources(
     place,
     change.after,

@@ -1,12 +1,15 @@
 // Until an import is committed, another may take back its notes, as long as nobody has edited them.
 import { readFileSync } from "node:fs";
-import { type Note, originOf, sourceOf } from "../notes/note.ts";
+import { idOf, type Note, originOf, sourceOf } from "../notes/note.ts";
 import { nameOf } from "../notes/resolve.ts";
 import type { Change } from "../rules/rule.ts";
+import { statusOf } from "../scripture/properties.ts";
 import { buildScripture, type Scripture } from "../scripture/scripture.ts";
 import { shipped } from "../system/package.ts";
 import { CHARTERS } from "./charters.ts";
+import type { NoteDraft } from "./draft.ts";
 import { isEdited, stampIn } from "./stamp.ts";
+import { HELD } from "./tools/tasks.ts";
 
 /** A note to take back. `blank` is the outline whose place it took. */
 export interface Provisional {
@@ -39,6 +42,22 @@ export function provisionalNotes(
   const own = all.filter(({ origin }) => named.has(sourceOf(origin)) || named.has(origin));
   const hasLedgers = own.some(({ type }) => type === "ledger");
   return [...new Set([...own, ...all.filter(({ origin }) => hasLedgers && origin.endsWith("/"))])];
+}
+
+/** Open questions about tasks that their tool holds back no longer, unless someone has edited or mentioned them. */
+export function lapsedQuestions(scripture: Scripture, drafts: readonly NoteDraft[]): Provisional[] {
+  return scripture.ofType("question").flatMap((question): Provisional[] => {
+    const { note, path } = question;
+    const [origin, stamp] = [originOf(note), stampIn(note)];
+    if (!origin?.endsWith(HELD) || !stamp || statusOf(question) !== "open") return [];
+    const own = drafts.filter(({ document }) => document.source === sourceOf(origin));
+    if (own.length === 0 || own.some((draft) => draft.origin === origin)) return [];
+    const old = scripture.text(path);
+    const isMentioned = scripture.notes.some(
+      (other) => other.path !== path && scripture.text(other.path).includes(idOf(path)),
+    );
+    return isMentioned || isEdited(old, stamp) ? [] : [{ path, origin, old }];
+  });
 }
 
 /** The vault as it would be with these notes taken back. */

@@ -27,7 +27,7 @@ export interface ImportResult {
   readonly notes: readonly Imported[];
   readonly attachments: readonly { readonly source: string; readonly path: string }[];
   readonly skipped: readonly Skipped[];
-  /** The paths of uncommitted notes that an earlier import made, and this one takes back. */
+  /** The paths of notes that an earlier import made, and this one takes back. */
   readonly removed: readonly string[];
   /** Characters of each split instruction file: all of it, and only its opening with a line for each note. */
   readonly context: readonly { readonly source: string; readonly before: number; readonly after: number }[];

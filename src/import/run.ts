@@ -20,7 +20,7 @@ import {
 import { MEMORY_FILE, memoryText } from "./plan.ts";
 import { planText } from "./plan-text.ts";
 import type { Proposal } from "./propose.ts";
-import { type Provisional, withoutNotes } from "./provisional.ts";
+import { lapsedQuestions, type Provisional, withoutNotes } from "./provisional.ts";
 import { type ImportResult, resultOf } from "./report.ts";
 import { noteOf } from "./sources.ts";
 
@@ -100,7 +100,10 @@ export async function importDocuments(
     !byOrigin.has(origin) ||
     byOrigin.get(origin)?.type !== type ||
     (blank !== undefined && byOrigin.get(origin)?.outline !== path);
-  const removed = provisional.filter(isOutdated);
+  const lapsed = lapsedQuestions(change.after, drafts).filter(
+    ({ path }) => !provisional.some((one) => one.path === path),
+  );
+  const removed = [...provisional.filter(isOutdated), ...lapsed];
   const after = withoutNotes(change.after, removed, read);
   const { actions, problems } = await actionsFor(
     {

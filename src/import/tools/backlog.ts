@@ -22,11 +22,14 @@ const FILE = /^((?:.*\/)?)(tasks|completed|drafts|milestones)\/[a-z]+-[\d.]+ - [
 const locationOf = ({ source }: Document) => {
   const [, above = "", kind] = FILE.exec(source) ?? [];
   return {
-    root: above.replace(/(?<=^|\/)archive\/$/, ""),
     isArchived: /(?:^|\/)archive\/$/.test(above),
     kind,
   };
 };
+
+/** The folder of the backlog that a task or a milestone belongs to. */
+export const backlogOf = (source: string): string | undefined =>
+  FILE.exec(source)?.[1]?.replace(/(?<=^|\/)archive\/$/, "");
 
 const valuesIn = ({ facts }: Document, key: string): string[] => textsOf(propertyOf(facts, key));
 const idOf = (document: Document): string =>
@@ -59,10 +62,18 @@ function stateOf(document: Document, statuses: readonly string[]): Pick<Task, "s
   const { kind, isArchived } = locationOf(document);
   const stated = valuesIn(document, "status")[0] ?? "";
   const word = stated.toLowerCase();
-  if (kind === "completed" || word === statuses.at(-1) || word === "done") return { status: "done" };
-  if (isArchived || /won['’]?t|cancel|reject/.test(word)) return { status: "dropped" };
+  if (/won['’]?t|cancel|reject/.test(word)) return { status: "dropped" };
+  if (kind === "completed" || word === "done") return { status: "done" };
+  const isHeld = /block|hold|wait/.test(word);
+  // A board may have a column such as "Icebox" after "Done".
+  if (word === statuses.at(-1) && !isHeld)
+    return {
+      status: "done",
+      remarks: statuses.includes("done") ? [`has the status "${stated}", the board's last: done`] : [],
+    };
+  if (isArchived) return { status: "dropped" };
   if (/progress|doing|review|testing/.test(word)) return { status: "doing" };
-  if (/block|hold|wait/.test(word)) return { status: "todo", hold: `its status is ${stated}` };
+  if (isHeld) return { status: "todo", hold: `its status is ${stated}` };
   const isKnown = word === statuses[0] || /^(?:to ?do|backlog|ready|)$/.test(word);
   return {
     status: "todo",
@@ -138,7 +149,7 @@ export function backlog(input: ToolInput): ToolOutput {
   const own = input.documents.filter(({ source, text }) => FILE.test(source) && frontmatterSpan(text));
   const byRoot = groupBy(
     own.map((document) => readable(document, input)),
-    (document) => locationOf(document).root,
+    ({ source }) => backlogOf(source) ?? "",
   );
   return { drafts: [...byRoot].flatMap(([root, documents]) => backlogAt(root, documents, input)) };
 }

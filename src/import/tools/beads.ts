@@ -40,7 +40,7 @@ const BLOCKING = /^(?:blocks|conditional-blocks|waits-for)$/;
 const isWork = ({ ephemeral, issue_type, status }: Issue): boolean =>
   !ephemeral && status !== "tombstone" && !NOT_WORK.test(issue_type ?? "");
 const isEpic = (issue: Issue): boolean => issue.issue_type === "epic" && isWork(issue);
-const isClosed = ({ status }: Issue): boolean => status === "closed" || status === "tombstone";
+const isClosed = ({ status }: Issue): boolean => /^(?:closed|done|tombstone)$/.test(status ?? "");
 const statusOf = (issue: Issue): Task["status"] =>
   isClosed(issue) ? "done" : /^(?:in_progress|hooked)$/.test(issue.status ?? "") ? "doing" : "todo";
 

@@ -14,7 +14,7 @@ import {
 } from "./checklist.ts";
 import { draftsOfTasks, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
-const FOLDER = /^(?:.*\/)?openspec\/changes\/(?:archive\/)?[^/]+\//;
+export const CHANGE_FOLDER = /^(?:.*\/)?openspec\/changes\/(?:archive\/)?[^/]+\//;
 const TASK_ID = /^\d+(?:\.\w+)*(?=[.:]?\s)/;
 
 function changeAt(folder: string, documents: readonly Document[], { wasImported }: ToolInput): NoteDraft[] {
@@ -52,4 +52,4 @@ function changeAt(folder: string, documents: readonly Document[], { wasImported 
   ];
 }
 
-export const openSpec = (input: ToolInput): ToolOutput => eachFolder(input, FOLDER, changeAt);
+export const openSpec = (input: ToolInput): ToolOutput => eachFolder(input, CHANGE_FOLDER, changeAt);

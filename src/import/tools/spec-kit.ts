@@ -13,7 +13,7 @@ import {
 } from "./checklist.ts";
 import { draftsOfTasks, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
-const FOLDER = /^(?:.*\/)?specs\/\d+-[^/]+\//;
+export const FEATURE_FOLDER = /^(?:.*\/)?specs\/\d+-[^/]+\//;
 const TASK_ID = /^T-?\d+[\w.-]*?(?=\.?(?:[\s:]|$))/;
 /** `[P]` marks a task that can run beside its neighbours, and `[US1]` its user story. */
 const MARKS = /^(?:\[\w+\] *)+/;
@@ -79,4 +79,4 @@ function featureAt(folder: string, documents: readonly Document[]): NoteDraft[] 
   ];
 }
 
-export const specKit = (input: ToolInput): ToolOutput => eachFolder(input, FOLDER, featureAt);
+export const specKit = (input: ToolInput): ToolOutput => eachFolder(input, FEATURE_FOLDER, featureAt);

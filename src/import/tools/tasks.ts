@@ -100,12 +100,15 @@ const chunkOf = (task: Task): NoteDraft => ({
   remarks: task.remarks,
 });
 
+/** Ends the origin of the question that blocks the tasks on hold. */
+export const HELD = "#held";
+
 /** A chunk has no state for "on hold". One question blocks all such chunks, so that `next` does not offer them. */
 function questionAbout(tool: string, document: Document, held: readonly Task[]): NoteDraft {
   const title = `Should the tasks that ${tool} held back be started?`;
   return {
     document,
-    origin: `${document.source}#held`,
+    origin: document.source + HELD,
     type: "question",
     name: slugOf(`${tool} tasks on hold`),
     properties: { title, status: "open" },

@@ -61,6 +61,54 @@ test("a task that is finished and filed away keeps its chunk", () => {
   expect(ready(repo)).toEqual(["Tune the loop", "Add a handoff button"]);
 });
 
+const FAN = "backlog/tasks/task-2 - Drive-the-fan.md";
+
+test.each([
+  ["backlog", "backlog/tasks/task-3 - Tune-the-loop.md"],
+  ["spec-kit", "specs/001-bake-evenly/tasks.md"],
+])("one file of %s, imported alone, keeps its arc and what it waits for", (tool, file) => {
+  const repo = imported(tool);
+  repo.kb("import", file);
+  expect(repo.git("status", "--short")).toBe("");
+});
+
+test("a task that its tool releases is offered, and an answer releases no task that is held later", () => {
+  const repo = imported("backlog");
+  const moved = (file, from, to) => {
+    repo.replace(file, from, to);
+    return repo.try(["import", "backlog"]).stdout;
+  };
+  moved(FAN, "To Do", "Blocked");
+  repo.commit();
+  moved(FAN, "Blocked", "To Do");
+  repo.commit();
+  expect(ready(repo)).toContain("Drive the fan");
+
+  moved(FAN, "To Do", "Blocked");
+  repo.kb("review", "answer", "ask-backlog-md-tasks-on-hold", "Start it.");
+  expect(moved("backlog/tasks/task-4 - Add-a-handoff-button.md", "To Do", "Blocked")).toContain(
+    "cannot hold back chunk-task-4",
+  );
+});
+
+test("a new task reopens a backlog that was finished, and the last column need not mean done", () => {
+  const task = (id, status) => ({
+    [`backlog/tasks/task-${id} - T.md`]: `---\nid: task-${id}\ntitle: T${id}\nstatus: ${status}\n---\n`,
+  });
+  const repo = repository({
+    "vault/nw-kb.yaml": "version: 1\n",
+    "backlog/config.yml": "statuses: [To Do, Done, Cancelled]\n",
+    ...task(1, "Cancelled"),
+  });
+  repo.commit();
+  repo.kb("import", "backlog");
+  repo.commit();
+  expect(repo.read("vault/chunks/chunk-task-1-t1.md")).toContain("status: dropped");
+  repo.write(task(2, "To Do"));
+  repo.kb("import", "backlog");
+  expect(ready(repo)).toEqual(["T2"]);
+});
+
 test("a change that is archived closes its arc", () => {
   const repo = imported("openspec");
   repo.git("mv", "openspec/changes/bake-evenly", "openspec/changes/archive/2026-02-01-bake-evenly");
