@@ -3,6 +3,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../errors.ts";
+import type { UnmergedBranch } from "../../git/branches.ts";
+import { readNamedFiles } from "../../git/filters.ts";
 import { mergeBase } from "../../git/git.ts";
 import { currentBranch } from "../../git/history.ts";
 import { fetchBranches } from "../../git/network.ts";
@@ -12,6 +14,7 @@ import { readIfPresent, statOf, writeAtomically } from "../../system/disk.ts";
 import { loadConfig } from "../config.ts";
 import { readCrewLog } from "../crew-log.ts";
 import { besideCrew, type RemotePlace } from "../crew-place.ts";
+import { unmergedBranches } from "../lines/branches.ts";
 import { otherWorktrees, worktreeLine, type WorktreeLine } from "../lines/lines.ts";
 import { findMainBranch } from "../lines/main-branch.ts";
 import { unlandedFiles } from "../lines/unlanded.ts";
@@ -24,35 +27,63 @@ import { exchange, ownMachine, type Proposal, requireRemote, withOwn } from "./e
 
 const WEEK = 7 * 86_400_000;
 const MOST_EVENTS = 200;
-/** In characters, for each worktree. Notes beyond this are seen once their branch is pushed. */
+/** In characters, for each worktree or branch. Notes beyond this are seen once their branch is pushed. */
 const ROOM_FOR_DRAFTS = 800_000;
 
-/** The questions and decisions that a worktree has not landed: those that wait for the architect first, then the latest. */
-async function draftsIn(line: WorktreeLine, config: Config, main: string): Promise<Machine["drafts"]> {
-  const root = rootOf(line.place);
+interface Draft {
+  readonly path: string;
+  readonly text: string;
+  readonly at: number;
+}
+
+/** Of some unlanded notes, the questions and decisions: those that wait for the architect first, then the latest. */
+function sharedAmong(config: Config, drafts: readonly Draft[]): Draft[] {
   let room = ROOM_FOR_DRAFTS;
-  const notes = (await unlandedFiles(line, [main], [line.place.prefix || "."]))
-    .filter((path) => NOTE_PATH.test(path))
-    .flatMap((path) => {
-      const text = textIn(root, path) ?? "";
-      const note = propertiesOnly(config, path, text);
-      if (!note || !SHARED_TYPES.includes(note.type) || text.length > ROOM_FOR_DRAFTS) return [];
-      const waits = Number(withStatus("open", "proposed")(note));
-      return { path, text, waits, at: statOf(join(root, path))?.mtimeMs ?? 0 };
+  return drafts
+    .flatMap((draft) => {
+      const note = propertiesOnly(config, draft.path, draft.text);
+      if (!note || !SHARED_TYPES.includes(note.type) || draft.text.length > ROOM_FOR_DRAFTS) return [];
+      return { ...draft, waits: Number(withStatus("open", "proposed")(note)) };
     })
     .sort((a, b) => b.waits - a.waits || b.at - a.at)
     .filter(({ text }) => (room -= text.length) >= 0);
-  const base = notes[0] && (await mergeBase(root, "HEAD", main));
-  const at = Math.max(...notes.map((note) => note.at));
-  return base ? [{ name: line.name, branch: await currentBranch(root), base, at, notes }] : [];
 }
 
 async function draftsOf(place: RemotePlace): Promise<Machine["drafts"]> {
   const config = await loadConfig(place);
   const main = (await findMainBranch(place, config))?.ref ?? "HEAD";
+  const isNote = (path: string): boolean => path.startsWith(place.prefix) && NOTE_PATH.test(path);
+  async function entryOf(name: string, branch: string | undefined, tip: string, drafts: Draft[]) {
+    const notes = sharedAmong(config, drafts);
+    const base = notes[0] && (await mergeBase(place.repo.root, tip, main));
+    return base ? [{ name, branch, base, at: Math.max(...notes.map((note) => note.at)), notes }] : [];
+  }
+  async function inWorktree(line: WorktreeLine) {
+    const root = rootOf(line.place);
+    const drafts = (await unlandedFiles(line, [main], [place.prefix || "."])).filter(isNote).map((path) => ({
+      path,
+      text: textIn(root, path) ?? "",
+      at: statOf(join(root, path))?.mtimeMs ?? 0,
+    }));
+    return entryOf(line.name, await currentBranch(root), line.tip ?? "HEAD", drafts);
+  }
+  async function onBranch({ name, tip, time: at, files }: UnmergedBranch) {
+    const paths = files.filter(isNote);
+    const blobs = await readNamedFiles(
+      place.repo,
+      paths.map((path) => `${tip}:${path}`),
+    );
+    const drafts = paths.map((path) => ({ path, text: blobs.get(`${tip}:${path}`)?.toString() ?? "", at }));
+    return entryOf(name, name, tip, drafts);
+  }
   const lines = [worktreeLine(place), ...otherWorktrees(place)].sort((a, b) => (a.name < b.name ? -1 : 1));
+  // A branch has no worktree while it is being rebased, or once its agent has turned to another.
+  const branches = (await unmergedBranches(place, config)).filter(
+    (one) => one.name === one.branch && !one.isMain,
+  );
+  const found = [...lines.map(inWorktree), ...branches.map(onBranch)];
   // A worktree may be removed at any moment.
-  return (await Promise.all(lines.map((line) => draftsIn(line, config, main).catch(() => [])))).flat();
+  return (await Promise.all(found.map((drafts) => drafts.catch(() => [])))).flat();
 }
 
 async function eventsOf(place: RemotePlace): Promise<Machine["events"]> {

@@ -209,3 +209,17 @@ test("a long question travels too, and so does one outside its folder", () => {
   const asked = laptop.json("review").needs.questions.map(({ note }) => note.id);
   expect(asked.sort()).toEqual(["ask-long", "ask-moved"]);
 });
+
+test("a question on a branch that the server has left still reaches the laptop, and its answer comes back", () => {
+  const { clone } = pushedProject();
+  const [ada, laptop] = [clone("ada"), clone("laptop")];
+  ada.git("switch", "-qc", "work");
+  ada.kb("new", "question", "Which colour?", "--id", "ask-colour");
+  ada.commit();
+  ada.git("switch", "-q", "main");
+  ada.kb("sync");
+  expect(laptop.kb("review")).toContain("Which colour?");
+  laptop.kb("review", "answer", "ask-colour", "Red");
+  ada.git("switch", "-q", "work");
+  expect(ada.kb("inbox")).toContain("Red");
+});
