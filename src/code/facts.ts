@@ -14,7 +14,7 @@ import { type Removal, removalsIn } from "./removals.ts";
 import { type Source, wordPattern } from "./source.ts";
 
 /** All that the facts about a change's code are made from. */
-export interface CodeInputs extends Pick<CodeNow, "answers"> {
+export interface CodeInputs extends Pick<CodeNow, "answers" | "ownNames"> {
   readonly diff: TreeDiff;
   readonly reader: SourceReader;
   /** What commits took from the code: all before the change, or those that it spans. */
@@ -37,7 +37,7 @@ function identifiesFile(text: string, { name, at, major }: Definition): boolean 
 }
 
 /** What the code says of a change. Each answer is worked out when it is first asked for. */
-export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }: CodeInputs): CodeFacts {
+export function codeFactsOf({ diff, reader, past, ignored, citedWords, ...rest }: CodeInputs): CodeFacts {
   const { from, to: tree, touched } = diff;
   const changes = [...touched].map((path): FileChange => ({
     path,
@@ -53,7 +53,7 @@ export function codeFactsOf({ diff, reader, past, ignored, answers, citedWords }
     if (removals.length === 0) return [];
     if (citedWords && !mayBeCited(scripture, notes, removals, tree, citedWords)) return [];
     const { findFalseCitations } = await import("./false-citations.ts");
-    const found = await findFalseCitations(scripture, notes, { tree, removals, touched, reader, answers });
+    const found = await findFalseCitations(scripture, notes, { tree, removals, touched, reader, ...rest });
     const untracked = found.filter(({ text, cause }) => !tree.blob(cause) && /[./]/.test(text));
     const stillThere = untracked.length > 0 ? await ignored?.(untracked.map(({ cause }) => cause)) : [];
     return found.filter((one) => !(untracked.includes(one) && stillThere?.includes(one.cause)));

@@ -17,6 +17,8 @@ export interface CodeNow {
   /** The files that a change at hand touches. What it took from one is most often in another. */
   readonly touched: ReadonlySet<string>;
   readonly reader: SourceReader;
+  /** The names that this repository has on a forge, in lower case. A link to any other says nothing of this code. */
+  readonly ownNames?: () => Promise<readonly string[]>;
   readonly answers?: { read(): Answers | undefined; write(answers: Answers): void };
 }
 
@@ -49,7 +51,7 @@ export async function findFalseCitations(
   const { tree, reader, removals, touched } = code;
   if (removals.length === 0) return [];
   const removed = indexRemovals(code);
-  const suspicions = notes.flatMap((note) => {
+  const all = notes.flatMap((note) => {
     const own = citationsOf(scripture, note).flatMap((citation) =>
       suspicionsOf(citation, scripture.prefix + note.path, removed).map((suspicion) => ({
         note,
@@ -59,6 +61,10 @@ export async function findFalseCitations(
     );
     return own.length > 0 && describesThePresent(scripture, note) ? own : [];
   });
+  const names = all.some(({ citation }) => citation.repository) ? await code.ownNames?.() : [];
+  const suspicions = all.filter(
+    ({ citation: { repository } }) => !repository || names?.includes(repository.toLowerCase()),
+  );
   const questions = suspicions.flatMap((suspicion) => suspicion.questions);
   const earlier = (questions.length > 0 && code.answers?.read()) || NO_ANSWERS;
   const answers = await searchCode(reader, tree, questions, touched, earlier);

@@ -112,14 +112,16 @@ function spanCitations(source: string, line: number): Citation[] {
 }
 
 const LINK_TARGET = /\]\(<?([^\s()<>]+)/g;
-const ON_A_FORGE = /^https:\/\/[^/]+\/[^/]+\/[^/]+\/(?:-\/)?(?:blob|tree)\/(?:main|master|HEAD)\/([^/]+\/.+)/;
+const ON_A_FORGE =
+  /^https:\/\/[^/]+\/[^/]+\/([^/]+)\/(?:-\/)?(?:blob|tree)\/(?:main|master|HEAD)\/([^/]+\/.+)/;
 
 function linkCitations(source: string, line: number): Citation[] {
   return matchesIn(source.replace(SPANS, ""), LINK_TARGET).flatMap(({ 1: url = "" }) => {
-    const onForge = ON_A_FORGE.exec(url)?.[1];
-    const text = onForge ?? url;
+    const [, repository, text = url] = ON_A_FORGE.exec(url) ?? [];
     const claim = /^\w+:\/|\.(?:md|html|png|jpe?g|gif|svg)(?:#|$)/i.test(text) ? undefined : pathClaim(text);
-    return claim ? { line, text, ...claim, form: onForge ? "url" : "link" } : [];
+    return claim
+      ? { line, text, ...claim, ...(repository ? { form: "url", repository } : { form: "link" }) }
+      : [];
   });
 }
 

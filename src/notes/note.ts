@@ -48,6 +48,8 @@ export interface Citation {
   readonly value?: string;
   /** Where it stands, unless that is a code span: a code block, a link, a link to a forge, or a ledger's `code`. */
   readonly form?: "block" | "link" | "url" | "property";
+  /** The name of the repository that a link to a forge leads to. */
+  readonly repository?: string;
 }
 
 /** Why a file, or a part of it, could not be read. */

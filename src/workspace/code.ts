@@ -5,12 +5,14 @@ import { codeFactsOf } from "../code/facts.ts";
 import { fromRepository, openSourceReader } from "../code/files.ts";
 import { commitsIn, pastRemovals, type PastRemovals, type RemovalsByCommit } from "../code/past.ts";
 import type { Answers } from "../code/search.ts";
-import { ignoredByGit } from "../git/git.ts";
+import { gitValue, ignoredByGit } from "../git/git.ts";
+import type { Repo } from "../git/repo.ts";
 import type { TreeDiff } from "../git/tree.ts";
 import { once } from "../notes/remember.ts";
 import type { CodeFacts } from "../scripture/citations.ts";
 import { cached, openCache } from "./cache.ts";
 import type { GitPlace } from "./place.ts";
+import { mainRootOf } from "./worktrees.ts";
 import { type FileChange, headHistory } from "../git/history.ts";
 import type { TypedScripture } from "../scripture/scripture.ts";
 import { type CodeEdit, symbolsOwnedIn, WHOLE_FILE } from "../scripture/staleness.ts";
@@ -26,6 +28,17 @@ export const spanning = (place: GitPlace, range: readonly string[]): PastReaders
   change: once(async () => readPast(place, await commitsIn(place.repo, range), true)),
 });
 
+/** The last part of each remote's address, and the name of the main worktree's folder. */
+async function repositoryNames(repo: Repo): Promise<string[]> {
+  const remotes = await gitValue(repo.root, ["config", "--get-regexp", String.raw`^remote\..*\.url$`]);
+  return [mainRootOf(repo), ...(remotes?.split("\n") ?? [])].map((address) =>
+    address
+      .replace(/(?:\/?\.git)?\/*$/, "")
+      .replace(/.*[/:\\]/, "")
+      .toLowerCase(),
+  );
+}
+
 /** What the code says of a diff in a repository. Leave `past` out only if the notes are those of its end. */
 export function openCode(place: GitPlace, diff: TreeDiff, past?: PastReaders): CodeFacts {
   const { root } = place.repo;
@@ -33,6 +46,7 @@ export function openCode(place: GitPlace, diff: TreeDiff, past?: PastReaders): C
     diff,
     reader: openSourceReader(fromRepository(root)),
     answers: openCache<Answers>(place, "code-search", null),
+    ownNames: once(() => repositoryNames(place.repo)),
     citedWords: past ? undefined : openCache<CitedWords>(place, "cited-words", null),
     past: async (scope) => (await past?.[scope]?.())?.removals ?? [],
     ignored: async (paths) =>

@@ -132,3 +132,12 @@ test("any repository's documents are checked from its history, which a shallow c
   shallow.git("fetch", "-q", "--unshallow");
   expect(shallow.json("check", "--vault", "docs").problems).toHaveLength(2);
 });
+
+test("a link to code that has moved to another repository is not a false citation", () => {
+  const link = (name) => `- [It](https://example.com/kim/${name}/blob/main/src/oven.c) heats.\n`;
+  const repo = project({ "src/oven.c": OVEN, "vault/Guide.md": link("Bakery") + link("oven") });
+  repo.git("remote", "add", "origin", "git@example.com:ada/bakery.git");
+  repo.git("rm", "src/oven.c");
+  const { problems } = JSON.parse(repo.try(["check", "--json"]).stdout);
+  expect(problems.map(({ rule, line }) => [rule, line])).toEqual([["citation-broken", 1]]);
+});

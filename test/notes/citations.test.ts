@@ -27,7 +27,10 @@ test.each([
   ["```c\n#define MAX_TRAYS 4 // at most\n```", { name: "MAX_TRAYS", value: "4", form: "block" }],
   ["- a\n  ```go\n  func (o *Oven) Heat() {\n  \tlog(1)\n  }\n  ```", { name: "Heat", form: "block" }],
   ["[it](../src/oven.c#L12)", { path: "../src/oven.c", codeLine: 12, form: "link" }],
-  ["[it](https://example.com/kim/oven/blob/main/src/oven.c)", { path: "src/oven.c", form: "url" }],
+  [
+    "[it](https://example.com/kim/oven/blob/main/src/oven.c)",
+    { path: "src/oven.c", form: "url", repository: "oven" },
+  ],
 ])("%s cites code", (text, claim) => {
   expect(claims(text)).toEqual([claim]);
 });
