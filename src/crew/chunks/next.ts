@@ -105,9 +105,7 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
   }
   const offered = offer.chunks.filter(({ id }) => name === undefined || id === (wanted?.id ?? name));
   if (wanted && offered.length === 0) throw whyNotReady(offer, wanted);
-  const here = offered.filter(
-    ({ path, fault, needs }) => !(fault && needs) && textIn(crew.vault, path) !== undefined,
-  );
+  const here = offered.filter(({ outdated }) => !outdated);
   // After a claim, `chunks` holds only what is this agent's: a caller starts on whatever it finds there.
   if (here[0] !== offered[0]) return { ...offer, chunks: [], claimed: false, needs: offered[0]?.needs };
   const won = await claimAndWrite(crew, workspace.config, here, async ({ path, fault }) => {

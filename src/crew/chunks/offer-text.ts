@@ -44,7 +44,7 @@ export function nextLine(offer: Offer): string {
   const { chunks, waiting, steps, catchUp } = offer;
   const [first] = chunks;
   if (catchUp && (!first || first.needs))
-    return `The next work is not in this worktree yet. First: ${catchUp} && nw-kb next --claim`;
+    return `The next work needs what has landed. First: ${catchUp} && nw-kb next --claim`;
   const step = steps.find(({ action }) => action !== "wait");
   if (first && (first.fault || !step || step.action === "plan"))
     return `${chunkLine(first, offer)}: nw-kb next --claim`;

@@ -40,6 +40,8 @@ export interface ChunkRow {
   readonly effort?: string;
   /** The main branch, when it holds what the chunk needs and this worktree does not yet. */
   readonly needs?: string;
+  /** Its own note is missing or older in this worktree, so it cannot be claimed yet. */
+  readonly outdated?: true;
 }
 
 export interface WaitingRow {
@@ -158,11 +160,14 @@ async function chunksAcrossLines(
   const taken = await takenAmong(place, own, [...repairs(scripture), ...waitingChunks(scripture)], lines);
   const { chunks, waiting } = offerOf(scripture, agent, taken);
   const here = new Set((scripture === own ? chunks : offerOf(own, agent, taken).chunks).map(({ id }) => id));
+  const rows = chunks.map((chunk): ChunkRow => {
+    const outdated = scripture.noteAt(chunk.path) !== own.noteAt(chunk.path) || undefined;
+    return outdated || !here.has(chunk.id) ? { ...chunk, needs: main?.name, outdated } : chunk;
+  });
   return {
-    chunks: chunks.map((chunk) => (here.has(chunk.id) ? chunk : { ...chunk, needs: main?.name })),
+    chunks: rows,
     waiting: [...waiting, ...startedByOthers(place, scripture)],
-    catchUp:
-      main && chunks.some(({ id }) => !here.has(id)) ? await catchUpCommand(place, own, main) : undefined,
+    catchUp: main && rows.some(({ needs }) => needs) ? await catchUpCommand(place, own, main) : undefined,
   };
 }
 

@@ -122,14 +122,18 @@ test("next --wait ends when a peer's work lands on main, though this worktree ha
   expect([ready(ada), bob.json("crew").agents[1].chunks]).toEqual([[], ["chunk-b"]]);
 });
 
-test("a chunk whose note is only on main is not given until the agent has it", () => {
+test("a chunk whose note is only on main, or newer there, is not given until the agent has it", () => {
   const { main, ada } = crew();
   main.write(CHUNKS);
   main.commit();
   const { code, stdout } = ada.try(["next", "--claim", "--wait", "--json"]);
   expect([code, JSON.parse(stdout)]).toMatchObject([1, { chunks: [], claimed: false, needs: "main" }]);
   ada.git("rebase", "-q", "main");
-  expect(ada.kb("next", "--claim")).toContain("Claimed chunk-a");
+  main.kb("set", "chunk-a", "title=Count failures");
+  main.commit();
+  expect(ada.try(["next", "--claim"])).toMatchObject(ended(1, /First: git rebase --autostash main/));
+  ada.git("rebase", "-q", "main");
+  expect(ada.kb("next", "--claim")).toContain("Claimed chunk-a  Count failures");
 });
 
 test("a P0 that has landed comes first for an agent that lags behind, and the way to it gets past a squash", () => {
