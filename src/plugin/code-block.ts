@@ -3,7 +3,7 @@ import { idOf } from "../notes/note.ts";
 import { noteRow } from "../reports/note-context.ts";
 import { count } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
-import { emptyState, noteLine, withCode } from "../ui/blocks.ts";
+import { emptyState, noteLine } from "../ui/blocks.ts";
 import { el, firstOf } from "../ui/dom.ts";
 import type { Host } from "./host.ts";
 import { drawUnread, redraw } from "./redraw.ts";
@@ -51,7 +51,12 @@ async function drawList(
       "div",
       "nw-card nw-item",
       firstOf(notes, FIRST_ROWS, (note) => noteLine(noteRow(scripture, note), open)),
-      el("p", "nw-origin nw-footnote", withCode(`${count(notes.length, "note")} with \`${source}\``)),
+      el(
+        "p",
+        "nw-origin nw-footnote",
+        `${count(notes.length, "note")} with `,
+        el("code", "nw-command", source),
+      ),
       hints.map((hint) => el("p", "nw-origin nw-footnote", hint)),
     ),
   );
@@ -75,6 +80,6 @@ export function noteList(
   }
   // It rejects only when it is cancelled.
   const update = (): void => void drawList(host, source.trim(), block, pathIn).catch(() => undefined);
-  host.live.watch(life, update);
+  host.live.watch(life, update, block);
   update();
 }

@@ -78,6 +78,23 @@ export const arcsText = (arcs: readonly ArcRow[], budget?: number): string =>
     budget,
   );
 
+export interface Phase {
+  readonly name: string;
+  /** "1 of 3 done", without the arcs that were dropped. */
+  readonly tally: string;
+  readonly arcs: readonly ArcRow[];
+}
+
+export function phasesOf(arcs: readonly ArcRow[]): Phase[] {
+  const noPhase = arcs.some(({ phase }) => phase !== undefined) ? "No phase" : "Arcs";
+  const nameOf = (arc?: ArcRow): string => arc?.phase?.replace(/^(?=\d)/, "Phase ") ?? noPhase;
+  return [...groupBy(arcs, (arc) => nameOf(arc).toLowerCase()).values()].map((own) => {
+    const done = own.filter(({ status }) => status === "done").length;
+    const wanted = own.filter(({ status }) => status !== "dropped").length;
+    return { name: nameOf(own[0]), tally: `${done} of ${wanted} done`, arcs: own };
+  });
+}
+
 function roadmap(arcs: readonly ArcRow[], tight: boolean): Section[] {
   const more = "nw-kb status";
   if (arcs.length === 0) return [{ items: ['No arcs yet. Plan one: nw-kb new arc "TITLE"'], more }];
@@ -88,13 +105,11 @@ function roadmap(arcs: readonly ArcRow[], tight: boolean): Section[] {
     const items = [...lines(arcs.filter(isLive)), ...lines(arcs.filter((arc) => !isLive(arc)))];
     return [{ heading: "## Arcs", items, more, weight: 8 }];
   }
-  const phases = groupBy(arcs, ({ phase }) => phase);
-  return [...phases].map(([phase, own]) => {
-    const name = phase?.replace(/^(?=\d)/, "Phase ") ?? (phases.size > 1 ? "No phase" : "Arcs");
-    const done = own.filter(({ status }) => status === "done").length;
-    const wanted = own.filter(({ status }) => status !== "dropped").length;
-    return { heading: `## ${name}: ${done} of ${wanted} done`, items: lines(own), more };
-  });
+  return phasesOf(arcs).map(({ name, tally, arcs: own }) => ({
+    heading: `## ${name}: ${tally}`,
+    items: lines(own),
+    more,
+  }));
 }
 
 /** The roadmap by phase. Where that would pass the budget, the arcs that are under way come first. */

@@ -1,11 +1,12 @@
 import type { Nodes, Parent } from "mdast";
 import { excessIn } from "../notes/limits.ts";
-import { WIKILINK, wikilinkAt } from "../notes/link-syntax.ts";
+import { destinationAt, WIKILINK, wikilinkAt } from "../notes/link-syntax.ts";
+import { isMarkdown } from "../notes/note.ts";
 import { remarkParser } from "../notes/remark.ts";
 import { type Child, el } from "./dom.ts";
 
 /** Draws a link to a note, from its target and the text that the writer gave it, if any. */
-export type DrawLink = (target: string, label?: string) => Child;
+export type DrawLink = (target: string, label?: Child) => Child;
 
 const AROUND_WIKILINKS = new RegExp(`(${WIKILINK.source})`);
 
@@ -35,7 +36,8 @@ function withWikilinks(text: string, drawLink: DrawLink): Child[] {
  * fetched, and a link leads only to the web or to a note.
  */
 export function markdown(text: string, drawLink: DrawLink): HTMLElement {
-  const source = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
+  const asWritten = ({ position }: Nodes): Child =>
+    el("span", "nw-source", text.slice(position?.start.offset, position?.end.offset));
   const inside = (node: Nodes): Child[] => ((node as Partial<Parent>).children ?? []).map(draw);
   function draw(node: Nodes): Child {
     switch (node.type) {
@@ -49,17 +51,21 @@ export function markdown(text: string, drawLink: DrawLink): HTMLElement {
         return el(node.ordered ? "ol" : "ul", { start: node.start ?? undefined }, inside(node));
       case "listItem":
         return el("li", { "data-done": node.checked?.toString() }, inside(node));
-      case "link":
+      case "link": {
         if (/^https?:\/\//i.test(node.url)) {
           return el("a", { href: node.url, target: "_blank", rel: "noopener noreferrer" }, inside(node));
         }
-        return /^[a-z][\w+.-]*:/i.test(node.url) ? source(node) : inside(node);
+        const file = destinationAt(node.url, node.url, 0, false)?.link.link.replace(/#.*/, "");
+        return file && isMarkdown(file) ? drawLink(file, inside(node)) : asWritten(node);
+      }
       case "image":
         return el("span", "nw-muted", `[image: ${node.alt || node.url}]`);
       case "html":
-        return node.value;
+        return el("span", "nw-source", node.value);
       default:
-        return node.type in TAGS ? el(TAGS[node.type as keyof typeof TAGS], "", inside(node)) : source(node);
+        return node.type in TAGS
+          ? el(TAGS[node.type as keyof typeof TAGS], "", inside(node))
+          : asWritten(node);
     }
   }
   const runaway = Object.values(excessIn(text)).some((spans) => spans.length > 0);

@@ -4,6 +4,9 @@ import { focusOn, showRestWhere } from "./dom.ts";
 export const FOCUSABLE = "button, summary, [tabindex='0']";
 const KEEPS_FOCUS = `${FOCUSABLE}, input, [data-place]`;
 
+/** Marks a field that holds what a new drawing could not restore: half a date, or an input method's unfinished word. */
+export const TYPING = "data-typing";
+
 const all = (parent: Element, selector: string): HTMLElement[] =>
   Array.from(parent.querySelectorAll<HTMLElement>(selector));
 

@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
+import { chunk } from "../support/crew.ts";
 import { plainFolder, repository } from "../support/project.ts";
 import { ARC, DECISION, LEDGER, LOCK, note, signIn } from "../support/sign-in.ts";
 import { eventually, inObsidian } from "./vault.ts";
@@ -8,6 +9,12 @@ import { eventually, inObsidian } from "./vault.ts";
 const HOSTILE = `</script><script>alert(1)</script><img src=x onerror=alert(2)> [go](javascript:alert(3))`;
 
 describeInBrowser("the plugin's views", (newPage) => {
+  async function withClock(options) {
+    const page = await newPage(options);
+    await page.clock.install();
+    return page;
+  }
+
   test("the roadmap follows proofs, code and commits", async () => {
     const repo = signIn({
       "vault/chunks/chunk-form.md": note(["type: chunk", "title: The form", 'arc: "[[arc-login]]"']),
@@ -248,11 +255,114 @@ describeInBrowser("the plugin's views", (newPage) => {
     ada.kb("review", "answer", "ask-j2", "No");
     await app.fill("Answer to About a?", "Merged");
     await page.keyboard.press("Enter");
-    await app.says(".nw-outcome:has(input)").toContain("Your answer was not sent");
+    await app.says(".nw-outcome:has(input)").toContain("What you typed was not sent");
     expect(await page.locator(".nw-outcome input").inputValue()).toBe("Half of it");
     await app.says(".nw-outcome:has-text('About a?')").toContain('Answered "Merged" in questions/ask-a.md');
     const event = { hook_event_name: "UserPromptSubmit", session_id: "s", cwd: ada.root, prompt: "Go on" };
     expect(ada.try(["hook"], { input: JSON.stringify(event) }).stdout).toContain("Merged");
+  });
+
+  test("the roadmap and a live list say what status does, as other worktrees claim, ask and are answered", async () => {
+    const repo = signIn({
+      "vault/arcs/arc-gone.md": note(["type: arc", "status: dropped"]),
+      "vault/Ready.md": "```nw-kb\nstatus:ready\n```\n",
+      ...Object.fromEntries(["free", "taken"].map((name) => [`vault/chunks/${name}.md`, chunk()])),
+    });
+    const ada = repo.worktree("ada");
+    const app = await inObsidian(withClock, repo);
+    await app.openNote("Ready.md");
+    await app.says(".block").toContain("2 notes");
+    ada.kb("next", "--claim", "taken");
+    ada.git("stash", "-q");
+    ada.kb("new", "question", "Which?", "options=This,That");
+    await app.page.clock.fastForward(30_000);
+    await app.says(".block").toMatch(/^free\s+todo\s+1 note/);
+
+    await app.command("dashboard");
+    await app
+      .says(".nw-kb-dashboard")
+      .toMatch(/1 open question[^]*Arcs\s+0 of 1 done[^]*Ready chunks\s+1\s+free/);
+    await app.press("Review");
+    await app.press("This");
+    await app.says(".nw-outcome").toContain("Answered");
+    await app.command("dashboard");
+    await app.says(".nw-kb-dashboard").not.toContain("open question");
+  });
+
+  test("half a date, an input method's word and words beside a chosen answer outlive a new drawing", async () => {
+    const folder = plainFolder({
+      "nw-kb.yaml": "",
+      "ask-a.md": note(["type: question", "title: Which?", "options: [This, That]"]),
+    });
+    const app = await inObsidian(newPage, folder, { vault: "", node: false, locale: "en-US" });
+    const { page } = app;
+    async function anAgentWrites(name) {
+      folder.write({ [name]: note(["type: question"]) });
+      await app.sync();
+      await page.waitForFunction(
+        (id) => window.host.app.workspace.getLeavesOfType("nw-kb-review")[0].view.shown.includes(id),
+        name,
+      );
+    }
+    await app.command("review");
+    await page.getByLabel("From").pressSequentially("111");
+    await anAgentWrites("ask-b.md");
+    await page.keyboard.type("32020\n");
+    await app.says(".nw-head").toMatch(/Fri 13 Nov[^]*2 things need you/);
+
+    const inputMethod = await page.context().newCDPSession(page);
+    await page.getByLabel("Answer to Which?").focus();
+    await inputMethod.send("Input.imeSetComposition", { text: "はん", selectionStart: 2, selectionEnd: 2 });
+    await anAgentWrites("ask-c.md");
+    await inputMethod.send("Input.insertText", { text: "半" });
+    await app.says("h1").toBe("3 things need you");
+    expect(await page.locator(":focus").inputValue()).toBe("半");
+
+    await app.press("This");
+    await app.says(".nw-outcome:has(input)").toContain("What you typed was not sent");
+    expect(await page.locator(".nw-outcome input").inputValue()).toBe("半");
+  });
+
+  test("a question is shown with all of its words and links, and nothing sticks out of a narrow pane", async () => {
+    const agent = "backend-payments-reconciliation-service-of-the-shop-1";
+    const body = `See [the plan](The%20plan.md) and [the code](../src/lock.js).
+
+| Option | Cost | Time | Owner | Notes |
+|-|-|-|-|-|
+| Keep | 1,200,000 | 3 weeks | platform | A migration |
+
+## Keep the table
+
+## Drop the table
+`;
+    const folder = plainFolder({
+      "nw-kb.yaml": "",
+      "The plan.md": note(["type: arc"]),
+      "ask-a.md": note(["type: question", "title: Which?", "blocks: The plan"], body),
+    });
+    for (const args of [
+      ["log", "Asked"],
+      ["handoff", "--now", "Waiting"],
+    ])
+      folder.try(args, { env: { NW_AGENT: agent } });
+    const app = await inObsidian(newPage, folder, {
+      vault: "",
+      node: false,
+      viewport: { width: 300, height: 800 },
+    });
+    const tooNarrow = () =>
+      app.page.$$eval(".nw-root :is(.nw-card, .nw-item, .nw-form, button, td)", (all) =>
+        all
+          .filter((it) => it.scrollWidth > it.clientWidth || (it.matches("td") && it.clientHeight > 60))
+          .map((it) => it.innerText),
+      );
+    await app.command("review");
+    await app.says(".nw-excerpt").toMatch(/\(..\/src\/lock.js\)[^]*Keep the table\s+Drop the table/);
+    await app.page.locator(".nw-excerpt").getByRole("link", { name: "the plan" }).click();
+    await app.says(".nw-reader h3").toBe("The plan");
+    await app.command("digest");
+    await app.says(".nw-dialog").toContain(agent);
+    expect(await tooNarrow()).toEqual([]);
   });
 
   test("the review works in a window of its own", async () => {
@@ -402,11 +512,7 @@ describeInBrowser("the plugin's views", (newPage) => {
 
   test("nothing is left after unloading", async () => {
     const repo = signIn();
-    const app = await inObsidian(async (options) => {
-      const page = await newPage(options);
-      await page.clock.install();
-      return page;
-    }, repo);
+    const app = await inObsidian(withClock, repo);
     for (const id of ["dashboard", "note", "problems", "review"]) await app.command(id);
     await app.says(".nw-review").toContain("Journal");
     await app.command("journal");

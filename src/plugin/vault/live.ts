@@ -24,6 +24,8 @@ export interface VaultState extends VaultReport {
 /** In milliseconds: how long a burst of changes may settle, and how often git is looked at. */
 const SETTLE = 150;
 const GIT_INTERVAL = 3000;
+/** Nothing announces what happens in another worktree, so a view that is in sight looks this often. */
+const LOOK_AGAIN = 30_000;
 
 const NO_REPOSITORY = "This vault is in no git repository: run `git init`, then `nw-kb init`.";
 
@@ -34,7 +36,7 @@ export class LiveVault {
   private readonly running = new AbortController();
   readonly pace = pacer(this.running.signal);
   private readonly notes: VaultNotes;
-  private readonly watchers = new Set<() => void>();
+  private readonly watchers = new Map<() => void, HTMLElement | undefined>();
   private settings?: { readonly text: string; readonly config: Config };
   repository?: Repository;
   private withoutGit?: string;
@@ -63,9 +65,9 @@ export class LiveVault {
     window.clearTimeout(this.timer);
   }
 
-  /** Calls back after each reading, for as long as the component is loaded. */
-  watch(owner: Component, changed: () => void): void {
-    this.watchers.add(changed);
+  /** Calls back after each reading, for as long as the component is loaded. `view` is where it draws. */
+  watch(owner: Component, changed: () => void, view?: HTMLElement): void {
+    this.watchers.set(changed, view);
     owner.register(() => this.watchers.delete(changed));
   }
 
@@ -121,6 +123,8 @@ export class LiveVault {
       if (!this.isReading && gitStamp !== this.gitStamp) this.refresh();
     };
     owner.registerInterval(window.setInterval(() => void checkGit(), GIT_INTERVAL));
+    const isInSight = (): boolean => [...this.watchers.values()].some((view) => view?.isShown());
+    owner.registerInterval(window.setInterval(() => isInSight() && this.refresh(), LOOK_AGAIN));
     this.refresh();
   }
 
@@ -178,7 +182,7 @@ export class LiveVault {
     this.isReading = true;
     this.isBehind = false;
     this.vaultState = await this.readState().catch(messageOf);
-    for (const changed of this.watchers) await this.pace().then(changed, () => undefined);
+    for (const changed of this.watchers.keys()) await this.pace().then(changed, () => undefined);
     this.isReading = false;
     // A change may have come during the reading, which TypeScript cannot see.
     if (this.isBehind as boolean) this.refresh();

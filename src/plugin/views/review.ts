@@ -13,9 +13,6 @@ import { drawUnread } from "../redraw.ts";
 import type { VaultState } from "../vault/live.ts";
 import { LiveView } from "./view.ts";
 
-/** Nothing announces an uncommitted note in another worktree, so the open review looks this often. */
-const LOOK_AGAIN = 30_000;
-
 /** A review without the parts that change every minute, so that those alone cause no redraw. */
 const withoutClock = ({ period, agents, ...rest }: Review): object => ({
   ...rest,
@@ -47,7 +44,6 @@ export class ReviewView extends LiveView {
   }
 
   override onOpen(): Promise<void> {
-    this.registerInterval(window.setInterval(() => this.update(), LOOK_AGAIN));
     this.register(() => {
       this.isClosed = true;
       this.screen.dispose();
@@ -117,6 +113,8 @@ export class ReviewView extends LiveView {
     try {
       showWarnings(await carryOut(await reviews.holding(act.note), act));
       this.reports.push(report);
+      // Obsidian sees no write in another worktree, and the roadmap counts its questions too.
+      this.host.live.refresh();
     } finally {
       // After a refusal too, so that a note that has changed is shown as it is now.
       await this.reload();

@@ -39,7 +39,7 @@ export abstract class LiveView extends ItemView {
   override onOpen(): Promise<void> {
     this.contentEl.addClass("nw-view");
     this.contentEl.tabIndex = -1;
-    this.host.live.watch(this, () => this.update());
+    this.host.live.watch(this, () => this.update(), this.contentEl);
     this.registerEvent(this.app.workspace.on("active-leaf-change", () => this.catchUp()));
     this.registerDomEvent(this.contentEl, "keydown", (event) => {
       // Obsidian takes an unclaimed Escape as the way out of a sidebar, and would switch to another tab.

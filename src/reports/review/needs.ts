@@ -13,14 +13,14 @@ import { withWorkHeldUp } from "./held-up.ts";
 
 const LONGEST_TEXT = 20_000;
 
-/** What a note says, without its title, comments and the headings that nothing stands under. */
+/** What a note says, without its title, comments and those of its type's sections that were left empty. */
 export function readableText(scripture: Scripture, path: string): string {
+  const note = scripture.typedAt(path);
+  const isUnfilled = (heading: string): boolean => note?.schema.sections.includes(heading.trim()) ?? false;
   const text = withoutComments(bodyOf(scripture.text(path)))
     .replaceAll("\r\n", "\n")
-    .replace(/^\s*# (.*)/, (line, heading: string) =>
-      heading.trim() === scripture.typedAt(path)?.title ? "" : line,
-    )
-    .replace(/^## .*\s*(?=^## |(?![^]))/gm, "")
+    .replace(/^\s*# (.*)/, (line, heading: string) => (heading.trim() === note?.title ? "" : line))
+    .replace(/^## (.*)\s*(?=^## |(?![^]))/gm, (lines, heading: string) => (isUnfilled(heading) ? "" : lines))
     .trim();
   return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 }

@@ -67,7 +67,7 @@ function needs({
       item(
         `! Question${askedBy ? ` from ${askedBy}` : ""}: ${named(note)}`,
         gist(texts[note.id]),
-        options.length > 0 && `options: ${options.join(" | ")}`,
+        options.length > 0 && `options: ${options.map((option) => brief(option, 600)).join(" | ")}`,
         ...ids("blocks", blocks),
       ),
     ),

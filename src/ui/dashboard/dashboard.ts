@@ -34,7 +34,7 @@ function headline({ arcs }: Status): [string, string] {
   const progress = `${done} of ${count(kept.length, "arc")} done.`;
   if (arcs.length === 0) return ["No roadmap yet", ""];
   if (active.length === 0)
-    return [done === kept.length ? "The roadmap is done" : "No arc is active", progress];
+    return [done > 0 && done === kept.length ? "The roadmap is done" : "No arc is active", progress];
   const left = `${criteria.length - settled} of ${count(criteria.length, "exit criterion", "exit criteria")} still to prove.`;
   return [`${count(active.length, "arc")} in progress`, `${criteria.length > 0 ? left : ""} ${progress}`];
 }
@@ -67,7 +67,7 @@ function banners({ status, problems, others, withoutGit }: Dashboard, actions: D
       ),
     others > 0 &&
       detail([
-        `Unmerged work and questions from ${count(others, "other worktree")} show in `,
+        `Unmerged work from ${count(others, "other worktree")} shows in `,
         link("the evening review", () => actions.show("review"), "nw-link nw-accent"),
         ".",
       ]),

@@ -1,11 +1,10 @@
-import { groupBy } from "../../notes/group.ts";
 import { byState, stateTally } from "../../reports/review/wording.ts";
 import type { ArcRow, CriterionRow } from "../../reports/status.ts";
 import { count, some } from "../../scripture/phrases.ts";
 import { card, criterionBlock, detail, meta, type Open } from "../blocks.ts";
 import { type Child, el, firstOf, fold, type Folds, link } from "../dom.ts";
 import { pill, stateBar, statePill, strengthPill, typeMark } from "../look.ts";
-import { failureLines } from "../../reports/status-text.ts";
+import { failureLines, type Phase, phasesOf } from "../../reports/status-text.ts";
 
 interface RoadmapContext {
   readonly open: Open;
@@ -50,11 +49,10 @@ function arcFold(arc: ArcRow, { open, folds, shown, titles }: RoadmapContext): H
   return fold(folds, arc.path, summary, content, shown.includes(arc));
 }
 
-function phaseCard(name: string, arcs: readonly ArcRow[], context: RoadmapContext): HTMLElement {
+function phaseCard({ name, tally, arcs }: Phase, context: RoadmapContext): HTMLElement {
   const over = arcs.filter(isOver);
   const draw = (list: readonly ArcRow[]): Child => firstOf(list, 6, (arc) => arcFold(arc, context));
-  const done = `${arcs.filter(({ status }) => status === "done").length} of ${arcs.length} done`;
-  const title = el("span", "nw-spread", el("span", "", name), el("span", "nw-origin", done));
+  const title = el("span", "nw-spread", el("span", "", name), el("span", "nw-origin", tally));
   if (over.length <= 2) return card(title, draw(arcs));
   // After months of work most arcs are over, and must not push the others out of sight.
   const summary = el("span", "nw-muted", count(over.length, "finished arc"));
@@ -62,19 +60,8 @@ function phaseCard(name: string, arcs: readonly ArcRow[], context: RoadmapContex
   return card(title, finished, draw(arcs.filter((arc) => !isOver(arc))));
 }
 
-const phaseName = (phase?: string): string =>
-  phase === undefined ? "No phase" : /^\d/.test(phase) ? `Phase ${phase}` : phase;
-
 export function roadmap(arcs: readonly ArcRow[], open: Open, folds: Folds): Child {
   const shown = arcs.filter(({ status }) => status === "active").slice(0, 3);
   const context = { open, folds, shown, titles: new Map(arcs.map(({ id, title }) => [id, title])) };
-  const phases = [...groupBy(arcs, ({ phase }) => phaseName(phase).toLowerCase()).values()];
-  return phases.map((inPhase) => {
-    const phase = inPhase[0]?.phase;
-    return phaseCard(
-      phases.length === 1 && phase === undefined ? "Arcs" : phaseName(phase),
-      inPhase,
-      context,
-    );
-  });
+  return phasesOf(arcs).map((phase) => phaseCard(phase, context));
 }

@@ -73,7 +73,7 @@ export function plot(view: PlotView, read: ReadNode): Plot {
     };
     const label = isFollowed ? `Stop following ${agent}` : `Follow ${agent}`;
     const attributes = { class: "nw-chip nw-lane-name", "aria-label": label, "data-place": `lane ${agent}` };
-    const made = button([agent, isFollowed && " ✕"], follow, attributes);
+    const made = button(el("span", "", el("bdi", "", agent, isFollowed && " ✕")), follow, attributes);
     made.style.top = `${top + 5}px`;
     return made;
   }

@@ -2,6 +2,7 @@
 import { commandFor } from "../../reports/review/acts.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import { button, type Child, el, fill } from "../dom.ts";
+import { TYPING } from "../place.ts";
 import { copyable, perform } from "./controls.ts";
 import type { ReviewContext } from "./parts.ts";
 
@@ -63,9 +64,10 @@ export class AnswerDrafts {
     return this.all.filter(({ question, typed }) => typed !== "" && !this.open.includes(question));
   }
 
-  discard(note: NoteRef): void {
+  /** What was typed stays if it is more than the answer that was given. */
+  sent(note: NoteRef, answer: string): void {
     const draft = this.of(note);
-    if (draft) draft.typed = "";
+    if (draft?.typed.trim() === answer) draft.typed = "";
   }
 }
 
@@ -74,6 +76,8 @@ export function draftInput(draft: AnswerDraft, placeholder: string): HTMLInputEl
   const input = el("input", { type: "text", "aria-label": label, "data-place": draft.place, placeholder });
   input.value = draft.typed;
   input.addEventListener("input", () => (draft.typed = input.value));
+  input.addEventListener("compositionstart", () => input.toggleAttribute(TYPING, true));
+  input.addEventListener("compositionend", () => input.toggleAttribute(TYPING, false));
   return input;
 }
 

@@ -17,7 +17,7 @@ const orphanRow = (context: ReviewContext, draft: AnswerDraft): HTMLElement =>
     context,
     draft.question.note.title,
     () => (draft.typed = ""),
-    detail("This question is no longer open. Your answer was not sent."),
+    detail("This question is no longer open. What you typed was not sent."),
     el("span", "nw-answer", draftInput(draft, "")),
   );
 

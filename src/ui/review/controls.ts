@@ -63,7 +63,7 @@ export function controlGroup(
 export const perform = (context: ReviewContext, act: ReviewAct): Promise<void> =>
   attempt(context, { key: act.note.path, note: act.note }, async () => {
     const report = await context.actions.act?.(act);
-    if (act.verb === "answer") context.memory.drafts.discard(act.note);
+    if (act.verb === "answer") context.memory.drafts.sent(act.note, act.value);
     return report;
   });
 

@@ -12,6 +12,7 @@ import {
 import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
+import { TYPING } from "../place.ts";
 import { attempt, controlGroup, copyable } from "./controls.ts";
 import type { ReviewContext } from "./parts.ts";
 
@@ -21,18 +22,19 @@ function dayRange(period: Period, show: (period: Period) => void): HTMLElement {
     el("input", { type: "date", "aria-label": name, value: dayOf(new Date(time)), max: dayOf(new Date()) });
   const days = [day("From", period.from), day("To", period.to - 1)];
   const range = el("span", "nw-row nw-muted", days[0], "to", days[1]);
-  let isTyping = false;
+  const isTyping = (): boolean => range.hasAttribute(TYPING);
+  const setTyping = (now: boolean): boolean => range.toggleAttribute(TYPING, now);
   function apply(): void {
-    isTyping = false;
+    setTyping(false);
     const times = days.map(({ value }) => timeOf(value));
     if (times.every((time) => time > 0) && days.some(({ value, defaultValue }) => value !== defaultValue))
       show(periodOf(Math.min(...times), midnight(Math.max(...times), 1), Date.now()));
   }
-  range.addEventListener("keydown", ({ key }) => (key === "Enter" ? apply() : (isTyping = true)));
-  range.addEventListener("pointerdown", () => (isTyping = false));
-  range.addEventListener("change", () => isTyping || apply());
+  range.addEventListener("keydown", ({ key }) => (key === "Enter" ? apply() : setTyping(true)));
+  range.addEventListener("pointerdown", () => setTyping(false));
+  range.addEventListener("change", () => isTyping() || apply());
   range.addEventListener("focusout", ({ relatedTarget }) => {
-    if (isTyping && relatedTarget && !range.contains(relatedTarget as Node | null)) apply();
+    if (isTyping() && relatedTarget && !range.contains(relatedTarget as Node | null)) apply();
   });
   return range;
 }

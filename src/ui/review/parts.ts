@@ -10,7 +10,7 @@ import type { AnswerDrafts } from "./answers.ts";
 export const titleLink = ({ read }: ReviewContext, note: NoteRef, label = note.title): HTMLElement =>
   link(label, () => read(note));
 
-export const noteLink = (context: ReviewContext, note: NoteRef, label = note.title): HTMLElement =>
+export const noteLink = (context: ReviewContext, note: NoteRef, label: Child = note.title): HTMLElement =>
   link([typeMark(note.type, note.status), label], () => context.read(note), "nw-link nw-note");
 
 /** "Blocks A B", or nothing if there are no notes. */

@@ -5,7 +5,7 @@ import { isQuiet } from "../../reports/review/wording.ts";
 import { section } from "../blocks.ts";
 import { el, fill } from "../dom.ts";
 import { journalGraph, newGraphView } from "../graph/graph.ts";
-import { keepingPlace } from "../place.ts";
+import { keepingPlace, TYPING } from "../place.ts";
 import { agentsSection } from "./agents.ts";
 import { AnswerDrafts } from "./answers.ts";
 import { closedSection, flagsSection } from "./closed-and-flags.ts";
@@ -26,6 +26,8 @@ export class ReviewScreen {
   private readonly graphView = newGraphView();
   private context?: ReviewContext;
   private disposeGraph?: () => void;
+  /** The timer of a drawing that waits for the typing to end. */
+  private putOff?: number;
 
   constructor(private readonly container: HTMLElement) {
     this.reader = new Reader(container);
@@ -46,8 +48,12 @@ export class ReviewScreen {
   }
 
   readonly redraw = (): void => {
-    const { context } = this;
-    if (context) keepingPlace(this.container, () => this.draw(context));
+    const { container, context } = this;
+    window.clearTimeout(this.putOff);
+    if (!context) return;
+    if (container.querySelector(`[${TYPING}]:focus-within`))
+      this.putOff = window.setTimeout(this.redraw, 200);
+    else keepingPlace(container, () => this.draw(context));
   };
 
   /** Call it when the container goes away. */
