@@ -6,6 +6,7 @@ import { count } from "../scripture/phrases.ts";
 import { type Falsehood, MOST_VERSIONS, NO_SEARCH, type RemovalIndex, type Suspicion } from "./suspicion.ts";
 import { isTestOrExample, languageOf } from "./languages.ts";
 import type { Removal } from "./removals.ts";
+import type { CodeQuestion } from "./search.ts";
 import { lineCount } from "./source.ts";
 
 /** Where a file is today, after any number of moves. */
@@ -50,6 +51,23 @@ function isMeant(written: string, gone: string): boolean {
   return /\/./.test(written) || (!!language && !language.data && !written.endsWith("/"));
 }
 
+/**
+ * A note may mean a path that the product reads, writes or serves when it runs, and not the one that is gone.
+ * That is likely for data, and for a folder written as `wal/` or `/api/v1/`, if the code still names it.
+ */
+function usesWhenRunning(
+  written: string,
+  gone: string,
+  hasMoved: boolean,
+  removed: RemovalIndex,
+): CodeQuestion[] {
+  const files = pathsUnder(removed.gonePaths, gone);
+  if (!hasMoved && files.every((file) => languageOf(file)?.data ?? !languageOf(file)))
+    return [{ verb: "mentions", name: nameOf(gone), inTests: false }];
+  const isFolder = !files.includes(gone);
+  return isFolder && /^\/|^[^/]+\/$/.test(written) ? [{ verb: "quotes", name: gone, inTests: false }] : [];
+}
+
 /** A link that leads nowhere is for `link-broken`, and a ledger's `code` for `code-missing`. */
 export function suspectPath(citation: Citation, from: string, removed: RemovalIndex): Suspicion | undefined {
   const { path, text, form } = citation;
@@ -70,10 +88,7 @@ export function suspectPath(citation: Citation, from: string, removed: RemovalIn
       instead: { text: text.replace(path, () => rewritten(path, gone, now, from)), certain: true },
     }),
   };
-  // Data that the code still names may be what the product reads or writes when it runs.
-  const isData =
-    !now && pathsUnder(gonePaths, gone).every((file) => languageOf(file)?.data ?? !languageOf(file));
-  const questions = isData ? [{ verb: "mentions", name: nameOf(gone), inTests: false } as const] : [];
+  const questions = usesWhenRunning(path, gone, now !== undefined, removed);
   return {
     questions,
     remains: (answerTo) => !questions.some(answerTo),

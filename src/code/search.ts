@@ -1,4 +1,5 @@
 import { groupBy } from "../notes/group.ts";
+import { escapeRegExp } from "../notes/source.ts";
 import type { CodeTree } from "../scripture/scripture.ts";
 import type { FileVersion, SourceReader } from "./files.ts";
 import { isTestOrExample, languageOf } from "./languages.ts";
@@ -7,8 +8,11 @@ import { literalOf } from "./values.ts";
 
 /** A question of today's code, which one file can answer with yes. */
 export interface CodeQuestion {
-  /** mentions: outside comments and messages. sets: to a literal. allows: to `value`, or to what only running tells. */
-  readonly verb: "mentions" | "defines" | "sets" | "allows";
+  /**
+   * mentions: outside comments and messages. quotes: as a string, or as the start of a path in one.
+   * sets: to a literal. allows: to `value`, or to what only running tells.
+   */
+  readonly verb: "mentions" | "quotes" | "defines" | "sets" | "allows";
   readonly name: string;
   readonly value?: string;
   /** For "mentions": the type that it belongs to, which the file must mention too. */
@@ -43,6 +47,10 @@ export function answers(source: Source, question: CodeQuestion): boolean {
   if (!inTests && isTestOrExample(source.path))
     return verb === "mentions" && source.definitions().some((one) => one.name === name && one.major);
   if (verb === "mentions") return wordPattern([name]).test(source.bareCode());
+  if (verb === "quotes")
+    return (
+      !source.language.data && new RegExp(`["'\`]/?${escapeRegExp(name)}["'\`/]`).test(source.bareCode())
+    );
   return source.definitions().some((definition) => {
     if (definition.name !== name) return false;
     if (verb === "defines" || definition.value === undefined) return verb === "defines";

@@ -95,14 +95,17 @@ function claimsOf(span: string): Claim[] {
   return path && /(?:\.\w+|\/)$/.test(path.path ?? "") ? [...inWords, path] : inWords;
 }
 
+/** The label of a link to the web names something there, and a plain word names the page that it leads to. */
+const isOnlyALabel = (text: string, after: string): boolean =>
+  /^\]\(<?https?:/.test(after) || (/^[A-Z][a-z]+$/.test(text) && /^\]\([^#)]+\.md>?\)/.test(after));
+
 function spanCitations(source: string, line: number): Citation[] {
   return matchesIn(source, SPANS).flatMap(({ 0: span, index }) => {
     const text = span.replace(/^`+|`+$/g, "").trim();
     const before = source.slice(Math.max(0, index - 40), index);
     const after = source.slice(index + span.length, index + span.length + 80);
     if (text.length > LONGEST_SPAN || GONE_BEFORE.test(before) || GONE_AFTER.test(after)) return [];
-    // The label of a link to the web names something there.
-    if (before.endsWith("[") && /^\]\(<?https?:/.test(after)) return [];
+    if (before.endsWith("[") && isOnlyALabel(text, after)) return [];
     return claimsOf(text).map(({ value: own, ...claim }) => {
       const [, quoted, plain] = (claim.name && !text.endsWith(")") && VALUE_AFTER.exec(after)) || [];
       const value = SUPPOSING.test(before) ? undefined : (own ?? quoted ?? plain);

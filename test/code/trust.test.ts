@@ -141,3 +141,21 @@ test("a link to code that has moved to another repository is not a false citatio
   const { problems } = JSON.parse(repo.try(["check", "--json"]).stdout);
   expect(problems.map(({ rule, line }) => [rule, line])).toEqual([["citation-broken", 1]]);
 });
+
+test("a folder that the product writes or serves is not taken for a source folder that had its name", () => {
+  const repo = project({
+    "wal/log.c": OVEN,
+    "consoles/page.c": "int page;\n",
+    "old/tray.c": "int tray;\n",
+    "main.c": 'const char *folder = "wal", *route = "/consoles/*";\nint old;\n',
+    "vault/Guide.md": "Back up `wal/`.\nOpen `/consoles/`.\nRead `old/`.\nRead `wal/log.c`.\n",
+  });
+  repo.git("mv", "wal", "wlog");
+  repo.git("mv", "old", "new");
+  repo.git("rm", "-r", "consoles");
+  repo.kb("check", "--fix");
+  expect(repo.read("vault/Guide.md")).toBe(
+    "Back up `wal/`.\nOpen `/consoles/`.\nRead `new/`.\nRead `wlog/log.c`.\n",
+  );
+  expect(repo.json("check").problems).toEqual([]);
+});

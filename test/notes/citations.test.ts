@@ -42,6 +42,7 @@ test.each([
   "```sh\nMAX_TRAYS=4\n```",
   "It was formerly called `heat_up`, and `cool_down()` was removed.",
   "[`Vec::new`](https://example.com/std/vec)",
+  "[`Plugin`](../Plugins.md)",
 ])("%s cites nothing", (text) => {
   expect(citationsIn(text)).toEqual([]);
 });
