@@ -1,4 +1,4 @@
-import { findAnchor, findGithubAnchor, githubAnchors } from "../notes/anchors.ts";
+import { findAnchor, findGithubAnchor, githubAnchors, HEADING_ID } from "../notes/anchors.ts";
 import { groupBy } from "../notes/group.ts";
 import { type Facts, type Heading, type Link, sourceOf } from "../notes/note.ts";
 import { once } from "../notes/remember.ts";
@@ -51,7 +51,7 @@ function headingAt(note: Facts, subpath: string): Heading | undefined {
   return note.headings.find(({ line, heading }) =>
     lines
       ? line === lines.first
-      : /\{:? *(#[^\s}]+) *\}$/.exec(heading)?.[1] === subpath || lettersOf(heading) === lettersOf(subpath),
+      : HEADING_ID.exec(heading)?.[1] === subpath.slice(1) || lettersOf(heading) === lettersOf(subpath),
   );
 }
 

@@ -9,6 +9,9 @@ export interface Lines {
   readonly last: number;
 }
 
+/** An id at the end of a heading, as site generators take it: `{#id}`, `{: #id }` or `{#id .class}`. */
+export const HEADING_ID = /\{:? *#([^\s{}]+)(?: [^{}\n]*)?\}[ \t#]*$/m;
+
 /** A heading without the marks that Obsidian ignores, some of which would end a link. */
 export const linkable = (heading: string): string =>
   heading.replace(/[!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\\s]+/g, " ").trim();

@@ -1,4 +1,5 @@
 import type { Definition, Image, Link, Nodes, Parents, Root } from "mdast";
+import { HEADING_ID } from "./anchors.ts";
 import { excessIn } from "./limits.ts";
 import { destinationAt, isLocal, type LinkSpan } from "./link-syntax.ts";
 import { conflictsIn, mask, MASK, type Span } from "./source.ts";
@@ -27,7 +28,6 @@ const DESTINATION = /(\]\(\s*)(<(?:\\.|[^<>\\])*>|(?:\\.|[^\s\\])*?)(?:\s+["'(][
 const DEFINITION = /(\]:\s*)(<(?:\\.|[^<>\\])*>|\S+)/;
 const TASK = /^\s*(?:[-*+]|\d+[.)])\s+\[(.)\](?=\s|$)/u;
 const HTML_ANCHOR = /\s(?:id|name)=["']?([^\s"'>]+)/g;
-const HEADING_ID = /\{ ?#([\w-]+) ?\}$/;
 const BLOCK_ID = /\^(?<=(?:^|\s|\]\])\^)([a-z\d-]+)$/i;
 
 function destinationOf(node: Link | Image | Definition, markdown: string): LinkSpan | undefined {

@@ -50,6 +50,7 @@ test.each([
   ["Latin-1", "Caf\uFFFD\n"],
   ["an HTML anchor", '<a id="here"></a>\n'],
   ["a heading's id", "# Title {#here}\n"],
+  ["a heading's id as MkDocs takes it", "# Title {: #here }\r\n\r\nText\r\n"],
   ["a citation", "[[1]](https://example.com)\n"],
   ["a reference link", "See [the rota].\n\n[the rota]: Rota.md\n"],
   ["runaway nesting", `${">".repeat(200)} deep\n`],

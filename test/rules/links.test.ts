@@ -7,7 +7,8 @@ import { linkBroken } from "../../src/rules/link-broken.ts";
 import { inMemory } from "../support/memory.ts";
 
 const FILES = {
-  "Log.md": '# A: B\n## My `heading`\ntext ^Id\n\n<a name="old"></a>\n\n## Named {#own}',
+  "Log.md":
+    '# A: B\n## My `heading`\ntext ^Id\n\n<a name="old"></a>\n\n## Named {#own}\n## Set {: #lint.set .wide }',
   "Artificial.md": "---\naliases: [AI, Both]\n---\n",
   "Natural.md": "---\nalias: x\nAliases: Both\n---\n",
   "Broken.md": "---\nowner: [@kim]\n---\n",
@@ -30,7 +31,7 @@ const said = (text) =>
 test.each([
   "[[log#a b#my heading]] ![[Log#^id]] [[#Own]] [[Broken]]\n# Own",
   "![[a.pdf#page=3]] ![[x.base#View]] [x](pic.png)",
-  "[x](../Log.md#my-heading) [x](../Log.md#old) [x](../Log.md#own) [x](Log.md#A%20B) [x](#top)",
+  "[x](../Log.md#my-heading) [x](../Log.md#old) [x](../Log.md#own) [x](../Log.md#lint.set) [x](Log.md#A%20B) [x](#top)",
   "[x](../img) [x](../../src/) [x](../../src/a.ts#L10) [x](/src/a.ts?plain=1) [x](../../../issues/1)",
   "[[{{title}}]] [[<% tp.date %>]] [[1]](https://example.com)",
 ])("%j is sound", (text) => expect(said(text)).toEqual([]));

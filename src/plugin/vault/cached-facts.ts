@@ -1,4 +1,5 @@
 import type { CachedMetadata, CacheItem, ReferenceCache } from "obsidian";
+import { HEADING_ID } from "../../notes/anchors.ts";
 import { citationFacts } from "../../notes/citations.ts";
 import { readProperties } from "../../notes/frontmatter.ts";
 import { excessIn, LIMITS } from "../../notes/limits.ts";
@@ -11,8 +12,9 @@ import { informalCriteria } from "../../notes/informal-criteria.ts";
 const UNCACHED = [
   // Text that is not UTF-8.
   /[\0\uFFFD]/,
-  // An anchor in HTML, or a heading's own `{#id}`.
-  /<\w[^<>]*\s(?:id|name)=|\{ ?#[\w-]+ ?\}/,
+  // An anchor in HTML.
+  /<\w[^<>]*\s(?:id|name)=/,
+  HEADING_ID,
   // `[[1]](https://…)`, which is no wikilink outside Obsidian.
   /\]\]\(/,
   // The definition of a reference link that is no URL.
