@@ -9,7 +9,7 @@ import { print, say, showProgress, wasHeard } from "./output.ts";
 import type { WriteResult } from "../operations/trial.ts";
 import { problemLine } from "../reports/problems.ts";
 import { realPath } from "../system/disk.ts";
-import { readDuration } from "../scripture/dates.ts";
+import { DAY, readDuration } from "../scripture/dates.ts";
 
 export interface CommandModule {
   readonly define: (command: CliCommand) => void;
@@ -136,7 +136,7 @@ export function noteName(place: Place, typed: string): string {
   return path ? `/${path}${typed.slice(file.length)}` : typed;
 }
 
-const YEAR = 365 * 86_400_000;
+const YEAR = 365 * DAY;
 
 function duration(text: string): number {
   const milliseconds = readDuration(text.trim());

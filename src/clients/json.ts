@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { Failure, messageOf } from "../errors.ts";
+import { lineFinder } from "../notes/source.ts";
 import { readIfPresent } from "../system/disk.ts";
 
 // Edits to a JSON file that leave every other byte alone, so that taking out what was put in restores it.
@@ -8,12 +9,11 @@ import { readIfPresent } from "../system/disk.ts";
 type Path = readonly (string | number)[];
 
 const endOf = ({ offset, length }: Node): number => offset + length;
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
 
 function treeOf(text: string): Node {
   const errors: ParseError[] = [];
   const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
-  if (errors[0]) throw new Failure(`line ${lineAt(text, errors[0].offset)} is not valid JSON`);
+  if (errors[0]) throw new Failure(`line ${lineFinder(text)(errors[0].offset)} is not valid JSON`);
   if (tree?.type !== "object") throw new Failure("it holds no JSON object");
   return tree;
 }

@@ -1,3 +1,4 @@
+import { DAY } from "../scripture/dates.ts";
 import { now } from "../system/processes.ts";
 import { count, some } from "../scripture/phrases.ts";
 import { table } from "./columns.ts";
@@ -10,7 +11,7 @@ export interface Panel {
 }
 
 const UNITS = [
-  [86_400_000, "d"],
+  [DAY, "d"],
   [3_600_000, "h"],
   [60_000, "m"],
   [1000, "s"],

@@ -1,3 +1,4 @@
+import { sumOf } from "../notes/group.ts";
 import { brief, printable } from "../scripture/phrases.ts";
 
 const WIDE =
@@ -7,8 +8,7 @@ const cellsOf = (character: string): number =>
   /[\p{M}\p{Cf}]/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
 
 /** In a terminal's cells. */
-export const widthOf = (text: string): number =>
-  Array.from(text, cellsOf).reduce((sum, cells) => sum + cells, 0);
+export const widthOf = (text: string): number => sumOf(Array.from(text), cellsOf);
 
 export function cut(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
@@ -34,7 +34,7 @@ export function table(
   const cells = rows.map((row) => row.map((text) => brief(printable(text), LONGEST_CELL)));
   const natural = (cells[0] ?? []).map((_, at) => Math.max(...cells.map((row) => widthOf(row[at] ?? ""))));
   const total = (most: number): number =>
-    natural.reduce((sum, wanted) => sum + (wanted && Math.min(wanted, most) + GAP.length), -GAP.length);
+    sumOf(natural, (wanted) => wanted && Math.min(wanted, most) + GAP.length) - GAP.length;
   for (const at of spare) if (total(LEGIBLE) > width) natural[at] = 0;
   let most = LONGEST_CELL * 2;
   while (most > 2 && total(most) > width) most--;

@@ -42,7 +42,8 @@ export const listen: Listener = async ({ event, place, room, workspace }) => {
     return ringMail(crewPlace, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };
   // Mail gets through even while the vault cannot be read.
-  return fetchAnswers(crewPlace, workspace).then(mail, async (error: unknown) => {
-    return (await mail()) || Promise.reject(error as Error);
-  });
+  return fetchAnswers(crewPlace, workspace).then(
+    mail,
+    async (error: unknown) => (await mail()) || Promise.reject(error as Error),
+  );
 };

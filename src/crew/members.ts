@@ -24,6 +24,8 @@ export const remoteMembers = (crewPlace: CrewPlace) =>
     members.map((member) => ({ ...member, machine, host })),
   );
 
+export const allMembers = (crewPlace: CrewPlace) => [...membersOf(crewPlace), ...remoteMembers(crewPlace)];
+
 /** Gives a test of whether an agent's mail belongs on this machine. Of two with one name, the one seen last gets it. */
 export function residents(crewPlace: CrewPlace): (name: string) => boolean {
   const [here, far] = [membersOf(crewPlace), remoteMembers(crewPlace)];

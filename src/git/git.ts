@@ -122,6 +122,10 @@ export async function requireCommit(cwd: string, revision: string): Promise<stri
 export const mergeBase = (cwd: string, one: string, other: string): Promise<string | undefined> =>
   gitValue(cwd, ["merge-base", one, other]);
 
+/** Whether a commit, given by its whole id, is in the history of another. */
+export const isAncestor = async (cwd: string, commit: string, of: string): Promise<boolean> =>
+  (await mergeBase(cwd, commit, of)) === commit;
+
 /** Where HEAD's own work starts: its merge base with a revision. */
 export async function forkPoint(cwd: string, revision: string): Promise<string> {
   const base = await mergeBase(cwd, await requireCommit(cwd, revision), await requireCommit(cwd, "HEAD"));

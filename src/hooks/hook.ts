@@ -11,6 +11,7 @@ import { logHook } from "./hook-log.ts";
 import { listen as knowledge } from "./knowledge/listener.ts";
 import { watchStateFile } from "../workspace/paths.ts";
 import { once } from "../notes/remember.ts";
+import { joinWithin } from "./room.ts";
 
 /** Loads nothing while the watch is off. */
 const watch: Listener = async ({ client, event, place }) =>
@@ -33,17 +34,15 @@ async function placeFor({ cwd, project }: HookEvent, vault?: string): Promise<Pl
 async function gather(client: Client, event: HookEvent, place: Place): Promise<string> {
   const workspace = once(async () => (await import("../store/workspace.ts")).openIndexedWorkspace(place));
   const cap = (event.kind === "after-tool" && client.capAfterTool) || client.cap;
-  let said = "";
-  for (const listener of LISTENERS) {
+  const parts = LISTENERS.map((listener) => async (room: number) => {
     try {
-      const gap = said && "\n\n";
-      const room = cap - said.length - gap.length;
-      const text = await listener({ client, event, place, workspace, room });
-      if (text) said += gap + text;
+      return await listener({ client, event, place, workspace, room });
     } catch (error) {
       logHook(place, event.name, { error });
+      return undefined;
     }
-  }
+  });
+  const said = await joinWithin(cap, parts);
   return said.length > cap ? said.slice(0, Math.max(0, said.lastIndexOf("\n", cap))) : said;
 }
 

@@ -132,6 +132,15 @@ function withNewSource(
   return { ...planned, action, old, text: setProperties(planned.text ?? old, { source }) };
 }
 
+/** The files that these actions copy into the vault: by each one's source, its new path. */
+export const copiesOf = (actions: readonly ImportAction[]): Map<string, string> =>
+  new Map(
+    actions.flatMap(({ followUps }) => followUps.flatMap((one) => ("to" in one ? [[one.copy, one.to]] : []))),
+  );
+
+export const isWritten = ({ action }: Pick<ImportAction, "action">): boolean =>
+  action === "created" || action === "updated";
+
 /** What `check` would say of the notes that these actions write. */
 async function problemsAfter(
   { change, read }: ImportContext,
@@ -140,9 +149,13 @@ async function problemsAfter(
   const { after } = change;
   const texts = new Map(actions.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
   if (texts.size === 0) return [];
-  const copies = actions.flatMap(({ followUps }) => followUps.flatMap((one) => ("to" in one ? one.to : [])));
+
   const notes = [...texts].map(([path, text]) => read(path, text));
-  const written = withNotes({ ...after, files: [...after.files, ...copies] }, notes, texts);
+  const written = withNotes(
+    { ...after, files: [...after.files, ...copiesOf(actions).values()] },
+    notes,
+    texts,
+  );
   const touched = new Set([...change.touched, ...[...texts.keys()].map((path) => after.prefix + path)]);
   return (await judge({ ...change, after: written, touched })).filter(({ path }) => texts.has(path));
 }

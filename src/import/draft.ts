@@ -2,7 +2,7 @@ import { textsOf } from "../notes/note.ts";
 import { sectionRange } from "../notes/sections.ts";
 import type { Span } from "../notes/source.ts";
 import { slugOf } from "../operations/destination.ts";
-import { type Document, holds, type DocumentSection, stemOf } from "./document.ts";
+import { type Document, type DocumentSection, holds, stemOf } from "./document.ts";
 
 /** A link to another draft, after the text `lead`. If that draft becomes no note, `original` stands here instead. */
 export interface DraftLink {
@@ -114,6 +114,16 @@ export function originMaker({ source }: Document): (...words: string[]) => strin
     const key = words.map((one) => slugOf(one) || "part").join("/");
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return `${source}#${key}${seen.get(key) === 1 ? "" : `~${String(seen.get(key))}`}`;
+  };
+}
+
+/** Gives a function that adds `~` to a key until it differs from each key that it has given before. */
+export function uniqueKeyMaker(): (key: string) => string {
+  const taken = new Set<string>();
+  return (key) => {
+    while (taken.has(key)) key += "~";
+    taken.add(key);
+    return key;
   };
 }
 

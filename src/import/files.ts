@@ -4,11 +4,11 @@ import { Failure, messageOf, Refusal } from "../errors.ts";
 import { LIMITS } from "../notes/limits.ts";
 import { isDocument, isHidden, isImportable } from "../notes/note.ts";
 import { maskAdded } from "../notes/secrets.ts";
-import { readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
+import { isFile, readIfPresent, realPath, writeAtomically } from "../system/disk.ts";
 import { leadsOut, type Place, rootOf, slashed } from "../workspace/place.ts";
 import { insideVault, withVaultLock } from "../workspace/vault-files.ts";
 import { matchSorted } from "../scripture/globs.ts";
-import { compare, type CodeTree } from "../scripture/scripture.ts";
+import { type CodeTree, compare } from "../scripture/scripture.ts";
 import { type Plan, readPlan } from "./plan.ts";
 import { PLAN_OPENING } from "./plan-text.ts";
 import type { Provisional } from "./provisional.ts";
@@ -102,7 +102,7 @@ export function readSource(place: Place, source: string): { text: string } | { r
 /** Whether this is a file of its own, and no link to one elsewhere that copying would bring into the vault. */
 export function isPlainFile(place: Place, path: string): boolean {
   const file = join(rootOf(place), path);
-  return realPath(file) === file && (statSync(file, { throwIfNoEntry: false })?.isFile() ?? false);
+  return realPath(file) === file && isFile(file);
 }
 
 /** New files of the vault, from a text or as a copy of a source. They are not synced to disk, since the sources remain. */

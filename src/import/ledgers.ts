@@ -1,7 +1,7 @@
 // Proposes ledgers: for the documents that describe a part of the code, and then for the folders that are left.
 import { Failure } from "../errors.ts";
 import { citationsIn } from "../notes/citations.ts";
-import { groupBy } from "../notes/group.ts";
+import { groupBy, sumOf } from "../notes/group.ts";
 import { textsOf } from "../notes/note.ts";
 import { folderOf, nameOf } from "../notes/resolve.ts";
 import { sectionRange } from "../notes/sections.ts";
@@ -99,14 +99,14 @@ function claimsOf(draft: NoteDraft, paths: readonly string[]): Claim[] {
       ? files.map((file) => ({ file, weight: 1 / files.length, isNamed, isEarly, opens }))
       : [];
   });
-  const sum = (some: typeof cited): number => some.reduce((all, { weight }) => all + weight, 0);
-  const total = sum(cited);
+  const total = sumOf(cited, ({ weight }) => weight);
   const isReference = sectionRange(draft.document.facts, "Purpose") !== undefined;
   return [...groupBy(cited, ({ file }) => file)].map(([file, times]) => {
     const [isNamed, isEarly] = [times.some((one) => one.isNamed), times.some((one) => one.isEarly)];
-    const share = sum(times) / total;
+    const weight = sumOf(times, (one) => one.weight);
+    const share = weight / total;
     const strength =
-      share * Math.sqrt(sum(times)) * (isNamed ? 4 : 1) * (isEarly ? 2 : 1) * (isReference ? 2 : 1);
+      share * Math.sqrt(weight) * (isNamed ? 4 : 1) * (isEarly ? 2 : 1) * (isReference ? 2 : 1);
     return {
       draft,
       file,
@@ -139,10 +139,7 @@ export function ledgersByCitation(
   const first = award(claims);
   const describes = (draft: NoteDraft): boolean => {
     const own = first.get(draft) ?? [];
-    return (
-      own.some(({ isSubject }) => isSubject) &&
-      own.reduce((sum, { share }) => sum + share, 0) >= LEAST_OWN_SHARE
-    );
+    return own.some(({ isSubject }) => isSubject) && sumOf(own, ({ share }) => share) >= LEAST_OWN_SHARE;
   };
   const ledgers = new Set([...wanted, ...candidates.filter(describes)]);
   const awarded = award(claims.filter(({ draft }) => ledgers.has(draft)));

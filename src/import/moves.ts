@@ -1,4 +1,4 @@
-import { groupBy } from "../notes/group.ts";
+import { groupBy, sumOf } from "../notes/group.ts";
 import { originOf, propertyOf, sourceOf, textsOf } from "../notes/note.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { type NoteDraft, propertyIn } from "./draft.ts";
@@ -26,7 +26,7 @@ export function movesOf(
   const unknown = gone.length > 0 ? drafts.filter(({ document }) => !imported.has(document.source)) : [];
   const giving = groupBy(unknown, givenHash);
   const byAlias = groupBy(unknown, (draft) => propertyIn(draft, "aliases"));
-  const lengthOf = (some: typeof pieces): number => some.reduce((sum, { length }) => sum + length, 0);
+  const lengthOf = (some: typeof pieces): number => sumOf(some, ({ length }) => length);
 
   const moves = new Map<string, string>();
   const taken = new Set<string>();

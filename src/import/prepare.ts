@@ -8,7 +8,7 @@ import { compare } from "../scripture/scripture.ts";
 import { readNote } from "../workspace/vault-files.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
 import { type Choices, parseChoice } from "./choices.ts";
-import { findSources, sourcePath, isPlainFile, readSource } from "./files.ts";
+import { findSources, isPlainFile, readSource, sourcePath } from "./files.ts";
 import { editsIn, MEMORY_FILE, type Plan, readPlan } from "./plan.ts";
 import { type ImportInput, propose } from "./propose.ts";
 import { provisionalNotes, withoutNotes } from "./provisional.ts";

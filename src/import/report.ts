@@ -1,4 +1,4 @@
-import { groupBy } from "../notes/group.ts";
+import { groupBy, sumOf } from "../notes/group.ts";
 import { idOf, originOf, sourceOf } from "../notes/note.ts";
 import { problemLine, type ShowPath } from "../reports/problems.ts";
 import type { Problem } from "../rules/rule.ts";
@@ -6,7 +6,7 @@ import { count, some } from "../scripture/phrases.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { isSpan, isWhole, mergedInto } from "./draft.ts";
 import type { Skipped } from "./files.ts";
-import type { ImportAction } from "./actions.ts";
+import { copiesOf, type ImportAction, isWritten } from "./actions.ts";
 import type { Proposal } from "./propose.ts";
 import type { Provisional } from "./provisional.ts";
 import { isInstructions, memoryFolderOf } from "./shapes/instructions.ts";
@@ -47,9 +47,9 @@ function contextSavings(actions: readonly ImportAction[]): ImportResult["context
       .filter(({ origin }) => origin === source)
       .flatMap(({ parts }) => parts.filter(isSpan));
     const listed = own.filter(({ draft }) => draft.origin !== source);
-    const before = wholes.reduce((sum, { document }) => sum + document.text.length, 0);
+    const before = sumOf(wholes, ({ document }) => document.text.length);
     const after =
-      opening.reduce((sum, { start, end }) => sum + end - start, 0) +
+      sumOf(opening, ({ start, end }) => end - start) +
       listed.map(({ path }) => `- [[${idOf(path)}]]`).join("").length;
     return listed.length > 0 && after < before ? { source, before, after } : [];
   });
@@ -102,9 +102,7 @@ export function resultOf(
       { id: idOf(path), path, type: scripture.typedAt(path)?.type, source, action: "unchanged", remarks },
     ];
   });
-  const copies = new Map(
-    actions.flatMap(({ followUps }) => followUps.flatMap((one) => ("to" in one ? [[one.copy, one.to]] : []))),
-  );
+  const copies = copiesOf(actions);
   return {
     notes: [...notes, ...orphans],
     attachments: [...copies]
@@ -131,7 +129,7 @@ export const countByType = (notes: readonly { readonly type?: string }[]): strin
     .join(", ");
 
 function sourceLines(notes: readonly Imported[], name: string, show: ShowPath): string[] {
-  const written = notes.filter(({ action }) => action === "created" || action === "updated");
+  const written = notes.filter(isWritten);
   const [only] = notes;
   const listed = notes.filter(
     (note) => note.remarks.length > 0 || (notes.length > 1 && written.includes(note)),

@@ -4,17 +4,17 @@ import { originOf } from "../notes/note.ts";
 import type { Scripture } from "../scripture/scripture.ts";
 import { requireSettings } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { actionsFor, type ImportAction } from "./actions.ts";
+import { actionsFor, type ImportAction, isWritten } from "./actions.ts";
 import type { Choices } from "./choices.ts";
-import { prepareImport, type ImportOptions } from "./prepare.ts";
+import { type ImportOptions, prepareImport } from "./prepare.ts";
 import { type NoteDraft, withRemarks } from "./draft.ts";
 import {
   addFiles,
-  sourcePath,
   isLinkable,
   isPlainFile,
   readPlanFile,
   removeNotes,
+  sourcePath,
   writePlanFile,
 } from "./files.ts";
 import { MEMORY_FILE, memoryText } from "./plan.ts";
@@ -136,9 +136,7 @@ export async function importDocuments(
       memoryText(withMergesOf(choices, proposal), [...deleted, ...origins]),
     );
   const earlier = after.notes.flatMap((note) => originOf(note) ?? []);
-  const made = actions
-    .filter(({ action }) => action === "created" || action === "updated")
-    .map(({ draft }) => draft.origin);
+  const made = actions.filter(isWritten).map(({ draft }) => draft.origin);
   if (made.length + removed.length === 0 && !file && !options.exclude?.length && !after.exists(MEMORY_FILE))
     return result;
   await remember(earlier);

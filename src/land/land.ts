@@ -60,19 +60,16 @@ function criteriaAtStake(change: Change, paths: readonly string[]): TypedNote[] 
   const modes = paths.filter((path) => !touched.has(path));
   return after.ofType("criterion").filter((criterion) => {
     const run = valueOf(criterion, "run");
-    const isGivenUp =
-      stateOf(after, criterion) === "waived" || related(after, criterion, "arc").some(withStatus("dropped"));
+    const arcs = related(after, criterion, "arc");
+    const isGivenUp = stateOf(after, criterion) === "waived" || arcs.some(withStatus("dropped"));
     if (!run || isGivenUp) return false;
     const old = earlier(change, criterion);
     const isMet = ["met", "stale"].includes(stateOf(after, criterion));
     if (!before || !old || statusOf(old) !== "met") return isMet;
     // An arc that is under way may have a criterion reworded and open, but a closed one may not.
-    if (valueOf(old, "run") !== run)
-      return isMet || related(after, criterion, "arc").some(withStatus("done"));
+    if (valueOf(old, "run") !== run) return isMet || arcs.some(withStatus("done"));
     if (modes.length > 0 && modes.some(isCoveredBy(after, criterion))) return true;
-    const closes = related(after, criterion, "arc").some(
-      (arc) => statusOf(arc) !== statusOf(earlier(change, arc) ?? arc),
-    );
+    const closes = arcs.some((arc) => statusOf(arc) !== statusOf(earlier(change, arc) ?? arc));
     const isChanged = [codeHash, checksHash].some((hash) => hash(before, old) !== hash(after, criterion));
     return closes || isChanged || valueOf(old, "proof") !== valueOf(criterion, "proof");
   });

@@ -1,6 +1,6 @@
 // The last step of a landing in a crew that has a remote: the push to the remote's main branch. Nothing is forced.
 import { Refusal } from "../errors.ts";
-import { commitOf, mergeBase } from "../git/git.ts";
+import { commitOf, isAncestor } from "../git/git.ts";
 import { currentBranch } from "../git/history.ts";
 import { fetchBranches, pushBranch, RemoteFailure } from "../git/network.ts";
 import type { RemotePlace } from "../workspace/crew-place.ts";
@@ -25,7 +25,7 @@ async function pushAside(place: RemotePlace, { branch, to }: Advance): Promise<s
   const name = own && own !== branch ? own : agent === branch ? `${agent}-work` : agent;
   const old = await commitOf(repo.root, `refs/remotes/${remote}/${name}`);
   // After a rebase, only force could move the branch that was pushed before.
-  const pushed = !old || (await mergeBase(repo.root, old, to)) === old ? name : `${name}-${to.slice(0, 8)}`;
+  const pushed = !old || (await isAncestor(repo.root, old, to)) ? name : `${name}-${to.slice(0, 8)}`;
   await pushBranch(repo.root, remote, pushed, to);
   return pushed;
 }
@@ -33,7 +33,7 @@ async function pushAside(place: RemotePlace, { branch, to }: Advance): Promise<s
 /** The clone's own main branch follows if it can. The work has landed either way. */
 async function follow({ repo }: RemotePlace, step: GitStep, { branch, to }: Advance): Promise<void> {
   const from = await commitOf(repo.root, `refs/heads/${branch}`);
-  if (!from || from === to || (await mergeBase(repo.root, from, to)) !== from) return;
+  if (!from || from === to || !(await isAncestor(repo.root, from, to))) return;
   await advanceMain(repo, step, { branch, from, to }).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
@@ -53,7 +53,7 @@ export async function pushMain(
     if (!(error instanceof RemoteFailure)) throw error;
     const now = (await remoteMain(place, branch)) ?? from;
     // The push may have arrived, and only the answer been lost.
-    if ((await mergeBase(repo.root, now, to)) !== to) {
+    if (!(await isAncestor(repo.root, to, now))) {
       if (now !== from) return false;
       if (!error.said.includes("[remote rejected]")) throw error;
       return { pushed: await pushAside(place, advance), cause: error.message };

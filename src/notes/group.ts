@@ -24,6 +24,9 @@ export const sortBy = <T>(items: readonly T[], rankOf: (item: T) => number | str
     .sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank)))
     .map(({ item }) => item);
 
+export const sumOf = <T>(items: readonly T[], amountOf: (item: T) => number): number =>
+  items.reduce((sum, item) => sum + amountOf(item), 0);
+
 /** These items and all that `next` leads to from them, each once, the nearest first. A cycle does no harm. */
 export function reachable<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
   const reached = new Set(starts);

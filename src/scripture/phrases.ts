@@ -3,6 +3,8 @@ import { maskSecrets } from "../notes/secrets.ts";
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** On one line, and cut at a word if it is longer than the limit. Secrets go first, since half of one cannot be found. */
 export function brief(text: string, limit = 200): string {
   const whole = text.replace(/\s+/g, " ").trim();

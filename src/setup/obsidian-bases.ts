@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { ownName } from "../operations/assignments.ts";
+import { capitalised } from "../scripture/phrases.ts";
 import { defaultValue, fold, type Schema } from "../scripture/schema.ts";
 
 // Tables that Obsidian draws by itself, so the vault is good to browse with the plugin off. They use the
@@ -7,7 +8,7 @@ import { defaultValue, fold, type Schema } from "../scripture/schema.ts";
 
 /** A property under any of its names, in lower case or with a capital. A note without it gives "". */
 const propertyNamed = (...names: string[]): string =>
-  [...new Set(names.flatMap((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]))]
+  [...new Set(names.flatMap((name) => [name, capitalised(name)]))]
     .map((name) => `note[${JSON.stringify(name)}]`)
     .reduceRight((otherwise, read) => `if(${read}, ${read}, ${otherwise})`, '""');
 

@@ -39,6 +39,8 @@ const MAY_BE_MISSING = { throwIfNoEntry: false };
 export const statOf = (path: string): Stats | undefined =>
   tryOr(undefined, () => statSync(path, MAY_BE_MISSING));
 
+export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
+
 /** An absolute path with its symbolic links followed, as far as it exists. */
 export const realPath = (path: string): string =>
   existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));

@@ -14,6 +14,8 @@ export const sleep = (milliseconds: number): Promise<void> =>
 /** The present. NW_KB_NOW sets it, for tests and for the example project. */
 export const now = (): Date => new Date(process.env.NW_KB_NOW || Date.now());
 
+export const processStart = (): number => Date.now() - Math.ceil(process.uptime() * 1000);
+
 /** Tries until there is a result or the time is up: eagerly at first, then every `interval` milliseconds. */
 export async function poll<Result>(
   attempt: () => Result | undefined | Promise<Result | undefined>,

@@ -1,4 +1,5 @@
 // The pieces that the dashboard, the review and the plugin's dialogs share.
+import { capitalised } from "../scripture/phrases.ts";
 import { type Child, el, link } from "./dom.ts";
 import { type Hue, statePill, typeMark } from "./look.ts";
 import type { NoteRow } from "../reports/note-context.ts";
@@ -7,6 +8,21 @@ import { lagText } from "../scripture/staleness.ts";
 
 export const section = (title: string, aside: Child, ...children: Child[]): HTMLElement =>
   el("section", "nw-section", el("header", "", el("h2", "", title), el("span", "nw-muted", aside)), children);
+
+/** The top of a page: the project and the page's name with its controls, then a headline and a summary. */
+export const pageHeader = (
+  { project, name, title, summary }: Record<"project" | "name" | "title" | "summary", string>,
+  controls: Child,
+  ...more: Child[]
+): HTMLElement =>
+  el(
+    "header",
+    "nw-head",
+    el("div", "nw-spread", el("p", "nw-muted", el("strong", "", project), ` · ${name}`), controls),
+    el("h1", "", title),
+    el("p", "nw-summary", summary),
+    more,
+  );
 
 export const empty = (...children: Child[]): HTMLElement => el("p", "nw-empty", children);
 
@@ -68,5 +84,4 @@ export const heading = (title: Child, amount?: number): HTMLElement =>
     amount !== undefined && el("span", "", String(amount)),
   );
 
-export const capital = (name: string): string =>
-  name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+export const capital = (name: string): string => capitalised(name.replaceAll("-", " "));

@@ -9,9 +9,9 @@ import { siblingsOf } from "../workspace/worktrees.ts";
 import { span } from "../scripture/phrases.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./observe.ts";
-import { ownClient } from "./hear.ts";
+import { isSamePane, ownClient } from "./hear.ts";
 import { closePane } from "./launch.ts";
-import { withCountsReset, log, newWatch, transition, type Watch, withRun } from "./machine/state.ts";
+import { log, newWatch, transition, type Watch, withCountsReset, withRun } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
 import { decide, decideOrBegin, isPaused, loadWatch, pauseFile } from "./saved.ts";
 import { readSettings } from "./settings.ts";
@@ -113,12 +113,8 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   ensureWatchdog(place);
   const { pid, pane } = watch.run;
   const own = ownClient(watch);
-  if (
-    pid
-      ? pid === own.pid
-      : watch.launch && pane && pane.id === own.pane?.id && pane.server === own.pane.server
-  )
-    return;
+  const isCalledByAgent = pid ? pid === own.pid : watch.launch && pane && isSamePane(pane, own.pane);
+  if (isCalledByAgent) return;
   if (pid ?? pane) tell(`${agent} has ${span(grace)} to hand off.`);
   await waitWhile(() => loadWatch(repo, agent)?.stopping, stopping.deadline + SLACK);
   const left = loadWatch(repo, agent);

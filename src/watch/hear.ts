@@ -22,11 +22,14 @@ export function ownClient(watch: Watch): { pid?: number; pane?: Pane } {
   };
 }
 
+export const isSamePane = (one: Pane, other?: Pane): boolean =>
+  one.id === other?.id && one.server === other.server;
+
 /** A second client in the agent's worktree, or one that the agent ran, is not the agent. */
 export function isStranger(watch: Watch): boolean {
   const { run, launch } = watch;
   const { pid, pane } = ownClient(watch);
-  if (launch && run.pane && (pane?.id !== run.pane.id || pane.server !== run.pane.server)) return true;
+  if (launch && run.pane && !isSamePane(run.pane, pane)) return true;
   return pid !== undefined && run.pid !== undefined && pid !== run.pid && hasLivedSince(run.pid, run.heard);
 }
 

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { sumOf } from "../notes/group.ts";
 import { isAlive } from "../system/processes.ts";
 
 export interface Process {
@@ -59,7 +60,7 @@ export function usageBetween(
   const spent = ({ pid, time }: Process): number =>
     Math.max(0, time - (before.find((old) => old.pid === pid)?.time ?? 0));
   return {
-    cpu: Math.round((after.reduce((sum, one) => sum + spent(one), 0) * 100_000) / milliseconds),
-    memory: after.reduce((sum, { memory }) => sum + memory, 0),
+    cpu: Math.round((sumOf(after, spent) * 100_000) / milliseconds),
+    memory: sumOf(after, ({ memory }) => memory),
   };
 }

@@ -1,9 +1,9 @@
 import { catchUp } from "../crew/remote/decide.ts";
 import { messageOf } from "../errors.ts";
 import type { GitPlace } from "../workspace/place.ts";
-import { sleep } from "../system/processes.ts";
+import { poll, sleep } from "../system/processes.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
-import { openIndexedWorkspace, type IndexedWorkspace } from "../store/workspace.ts";
+import { type IndexedWorkspace, openIndexedWorkspace } from "../store/workspace.ts";
 import { alert, post, transition, type Watch, waterlineOf } from "./machine/state.ts";
 import { awakeSwitch, needsMachine } from "./awake.ts";
 import { sendOutbox } from "./notify.ts";
@@ -112,7 +112,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
 
   const isCurrent = (): boolean => watchdogPid(repo, agent) === process.pid;
   // The parent writes the id only once this process exists.
-  for (let tries = 0; tries < 100 && !isCurrent(); tries++) await sleep(50);
+  await poll(() => isCurrent() || undefined, 5000, 50);
   for (let watch; (watch = loadWatch(repo, agent)) && isCurrent();) {
     beat(repo, agent);
     syncAside(watch);

@@ -20,7 +20,7 @@ import { chunkLine, nextLine, offerText } from "./offer-text.ts";
 import { type ChunkRow, type Offer, offerFor } from "./offer.ts";
 import { setClaiming } from "./start-arc.ts";
 import { poll } from "../../system/processes.ts";
-import { type Crew, joinCrew, existingCrew } from "../state.ts";
+import { type Crew, existingCrew, joinCrew } from "../state.ts";
 import { catchUp, share } from "../remote/decide.ts";
 
 export interface NextResult extends Offer {
@@ -136,7 +136,7 @@ export async function awaitNext(
   workspace: DiskWorkspace,
   look: (workspace: DiskWorkspace) => Promise<NextResult>,
   timeout: number,
-  onWait: (offer: Offer) => void,
+  onWait: () => void,
 ): Promise<NextResult> {
   const crewPlace = await findCrewPlace(workspace.place);
   async function mail(): Promise<{ id: number; isCall: boolean }[]> {
@@ -150,7 +150,7 @@ export async function awaitNext(
   const before = (await mail()).at(-1)?.id ?? 0;
   let last = await look(workspace);
   if (isReady(last)) return last;
-  onWait(last);
+  onWait();
   const known = new Set(last.steps.map(({ arc, action }) => `${arc} ${action}`));
   const hasNewStep = ({ steps }: Offer): boolean =>
     steps.some(({ arc, action }) => action !== "wait" && !known.has(`${arc} ${action}`));

@@ -22,7 +22,7 @@ import { acrossLines } from "../../workspace/lines/versions.ts";
 import type { CrewView } from "../../workspace/lines/view.ts";
 import { claimedChunks } from "./claims.ts";
 import { catchUpCommand, shareSteps, stepsAcrossLines } from "./steps.ts";
-import { membersOf, remoteMembers } from "../members.ts";
+import { allMembers } from "../members.ts";
 import { otherLines } from "../../workspace/lines/clones.ts";
 import { catchUp } from "../remote/decide.ts";
 import { viewAcrossLines } from "../../workspace/lines/view.ts";
@@ -124,8 +124,7 @@ function startedByOthers(place: CrewPlace, scripture: BareScripture): WaitingRow
     .filter((chunk) => withStatus("doing")(chunk) && !isOpenTo(chunk, place.agent))
     .map((chunk) => {
       const { id, title } = chunk;
-      const crew = [...membersOf(place), ...remoteMembers(place)];
-      const advice = crew.some(({ name, left }) => !left && isOpenTo(chunk, name))
+      const advice = allMembers(place).some(({ name, left }) => !left && isOpenTo(chunk, name))
         ? ""
         : `, who is not here; to free it: nw-kb set ${shellWord(id)} status=todo owner=`;
       return { id, title, why: `is doing, with ${valueOf(chunk, "owner") ?? ""}${advice}`, onPeer: false };

@@ -8,9 +8,9 @@ import {
   isOwn,
   type Lease,
   leaseOf,
+  type LeaseRequest,
   recordTaking,
   termOf,
-  type LeaseRequest,
 } from "./leases.ts";
 import { RemoteFailure } from "../../git/network.ts";
 import { decide, share, WHILE_WAITING } from "../remote/decide.ts";

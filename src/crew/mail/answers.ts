@@ -1,6 +1,7 @@
 // The architect answers in a note, with any editor, in whichever worktree holds it. This turns that into mail.
 import { join } from "node:path";
 import { once } from "../../notes/remember.ts";
+import { processStart } from "../../system/processes.ts";
 import { besideCrew, type CrewPlace, crewPlaceOf } from "../../workspace/crew-place.ts";
 import { inGit, type Place } from "../../workspace/place.ts";
 import type { DiskWorkspace } from "../../workspace/workspace.ts";
@@ -21,7 +22,7 @@ import {
   readVersions,
   withVersions,
 } from "../../workspace/lines/versions.ts";
-import { saveStamps, savedStamps } from "../file-stamps.ts";
+import { savedStamps, saveStamps } from "../file-stamps.ts";
 import { messagesWhere, post } from "./mail.ts";
 import { otherLines } from "../../workspace/lines/clones.ts";
 import { type Crew, existingCrew, openCrew } from "../state.ts";
@@ -188,7 +189,7 @@ export async function collectAnswers(
   shared?: () => Promise<DiskWorkspace>,
 ): Promise<void> {
   // A hook's listeners share a workspace, which may have read the notes at any time since the process began.
-  if (shared) return collect(crewPlace, await shared(), Date.now() - Math.ceil(process.uptime() * 1000));
+  if (shared) return collect(crewPlace, await shared(), processStart());
   const at = Date.now();
   const workspace = await openIndexedWorkspace(crewPlace);
   const index = await workspace.index();

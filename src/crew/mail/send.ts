@@ -4,7 +4,7 @@ import { recordCrewEvent } from "../../workspace/crew-log.ts";
 import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { broadcast, type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
-import { isSame, membersOf, remoteMembers, residents } from "../members.ts";
+import { allMembers, isSame, residents } from "../members.ts";
 import { poll } from "../../system/processes.ts";
 import { isPresent, present } from "../presence.ts";
 import type { Crew } from "../state.ts";
@@ -29,15 +29,14 @@ export interface Sent {
   readonly kept?: string;
 }
 
-const agentNames = (crew: Crew): string[] => [
-  ...new Set([...membersOf(crew), ...remoteMembers(crew)].map(({ name }) => name)),
-];
+const agentNames = (crew: Crew): string[] => [...new Set(allMembers(crew).map(({ name }) => name))];
 
 /** An agent's name as it may be typed: `kim`, `@kim`, or as its folder is called, such as `My Shop`. */
 export function recipientOf(crew: Crew, typed: string): string {
   if (isSame(typed, EVERYONE)) return EVERYONE;
-  if (agentNames(crew).some((name) => isSame(name, agentName(typed)))) return agentName(typed);
-  if (/^@?[^\s,]{1,80}$/.test(typed.trim()) && /[\p{L}\p{N}]/u.test(typed)) return agentName(typed);
+  const isKnown = agentNames(crew).some((name) => isSame(name, agentName(typed)));
+  const isOneWord = /^@?[^\s,]{1,80}$/.test(typed.trim()) && /[\p{L}\p{N}]/u.test(typed);
+  if (isKnown || isOneWord) return agentName(typed);
   throw new Failure(`Expected one agent's name or @all, then the text; found "${brief(typed, 40)}".`);
 }
 
@@ -58,9 +57,7 @@ export async function send(crew: Crew, letter: OutgoingMessage, caller?: string)
   if (recipient === EVERYONE)
     return { id, to: names.filter((name) => !isSame(name, crew.agent)), masked, kept };
   const known = names.find((name) => isSame(name, recipient));
-  const namesakes = [...membersOf(crew), ...remoteMembers(crew)].filter(
-    ({ name, seen }) => seen && isSame(name, recipient),
-  );
+  const namesakes = allMembers(crew).filter(({ name, seen }) => seen && isSame(name, recipient));
   const warning = !known
     ? `No agent named ${recipient} has been seen, so it waits until one comes. These agents are here: ${some(names, 12)}.`
     : namesakes.length > 1 && crew.remote

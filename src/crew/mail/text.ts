@@ -1,6 +1,6 @@
 import { now } from "../../system/processes.ts";
 import { span } from "../../scripture/phrases.ts";
-import { isToEveryone, type Message } from "./mail.ts";
+import { EVERYONE, isToEveryone, type Message } from "./mail.ts";
 import { isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
 
@@ -34,7 +34,7 @@ export function messageText(crew: Crew, message: Message): string {
 const messageJson = (crew: Crew, message: Message) => ({
   id: message.id,
   from: message.sender,
-  to: isToEveryone(message) ? "@all" : crew.agent,
+  to: isToEveryone(message) ? EVERYONE : crew.agent,
   kind: message.kind,
   sent: new Date(message.at).toISOString(),
   waiting: isWaitedOn(crew, message),

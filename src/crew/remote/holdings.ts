@@ -1,6 +1,7 @@
 // Leases, their queues and claims, between the database and the remote's document. A machine speaks for its own rows,
 // unless the remote shows that another machine has the thing. Rows of other machines are copies.
 import { fingerprint } from "../../scripture/confirmation.ts";
+import { DAY } from "../../scripture/dates.ts";
 import { now } from "../../system/processes.ts";
 import type { RemoteCopy } from "../../workspace/remote/copy.ts";
 import type { CrewDocument } from "../../workspace/remote/document.ts";
@@ -16,7 +17,7 @@ type Waiter = Holder & { lease: string; presence: string };
 const TABLES = { leases: "name", waiters: "presence", claims: "chunk" } as const;
 
 /** An expired hold stays on the remote this long, so that its holder can be told who took it over. */
-const KEPT_AFTER_EXPIRY = 86_400_000;
+const KEPT_AFTER_EXPIRY = DAY;
 
 const ownRows = <Kind>(crew: Crew, table: string): Kind[] =>
   crew.database.all<Kind>(`SELECT * FROM ${table} WHERE machine IS NULL ORDER BY rowid`);

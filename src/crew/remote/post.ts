@@ -1,6 +1,7 @@
 // Mail between the database and the remote's document. A message is marked as sent only once the remote has it, and
 // leaves the remote only once a database has it. If it comes twice for that, its `uid` tells.
 import { createHash } from "node:crypto";
+import { sumOf } from "../../notes/group.ts";
 import { now } from "../../system/processes.ts";
 import type { RemoteCopy } from "../../workspace/remote/copy.ts";
 import type { CrewDocument } from "../../workspace/remote/document.ts";
@@ -67,7 +68,7 @@ export function withOutgoing(crew: Crew, { document, machine, joined }: RemoteCo
   const [all, sent] = [[...mail], [] as number[]];
   for (const message of waiting) {
     const { at, kind, sender, recipient, text } = message;
-    const size = all.reduce((sum, one) => sum + (one.recipient === recipient ? one.text.length : 0), 0);
+    const size = sumOf(all, (one) => (one.recipient === recipient ? one.text.length : 0));
     if (size > MOST_ON_THE_WAY || kind === "answer") continue;
     const id = message.uid ?? uidOf(message);
     crew.database.run("UPDATE messages SET uid = ? WHERE id = ?", id, message.id);

@@ -1,6 +1,7 @@
 import type { HookCall, Listener } from "../../clients/client.ts";
 import { isUserPrompt } from "../../clients/events.ts";
 import type { IndexedWorkspace } from "../../store/workspace.ts";
+import { joinWithin } from "../room.ts";
 import { hasGainedMark } from "./compaction.ts";
 import { type ContextMemory, memoryOf } from "./memory.ts";
 import { steeringNews } from "./steering.ts";
@@ -12,14 +13,11 @@ export interface HookContext extends HookCall<IndexedWorkspace> {
 }
 
 /** Puts a change of the charters' rules before whatever else there is to say. */
-async function withSteering(
+const withSteering = (
   context: HookContext,
   rest: (context: HookContext) => Promise<string | undefined>,
-): Promise<string> {
-  const news = await steeringNews(context);
-  const room = context.room - (news ? news.length + 2 : 0);
-  return [news, room >= LEAST_ROOM && (await rest({ ...context, room }))].filter(Boolean).join("\n\n");
-}
+): Promise<string> =>
+  joinWithin(context.room, [() => steeringNews(context), (room) => rest({ ...context, room })], LEAST_ROOM);
 
 async function answer(context: HookContext): Promise<string | undefined> {
   const { client, event, memory, room } = context;

@@ -1,20 +1,11 @@
 // Finds the files that a line of shell reads or writes, for a client whose agents have no other way to read.
-import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { FileUse } from "../../clients/events.ts";
 import { patchedFiles } from "../../clients/payload.ts";
+import { isFile } from "../../system/disk.ts";
 
 const MOST_FILES = 20;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    // Most words are no file's name, and some are too long to be one.
-    return false;
-  }
-}
 
 /** `readers` matches the programs whose arguments count. A word counts only if such a file exists. */
 export function filesInShell(line: string, cwd: string, readers: RegExp): FileUse[] {

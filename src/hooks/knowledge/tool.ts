@@ -3,6 +3,7 @@ import type { EventOf, FileUse } from "../../clients/events.ts";
 import { realPath } from "../../system/disk.ts";
 import { leadsOut, projectRoot, slashed } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
+import { joinWithin } from "../room.ts";
 import type { HookContext } from "./listener.ts";
 import { overlapNews } from "./overlap.ts";
 import { forgetOwners, mayHaveNews } from "./owners.ts";
@@ -67,15 +68,10 @@ export async function afterTool(
 ): Promise<string | undefined> {
   const { event, memory } = context;
   const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
-  let said = "";
-  for (const file of await filesUsedBy(call)) {
-    for (const about of [aboutOverlap, aboutFile]) {
-      const gap = said && "\n\n";
-      const room = context.room - said.length - gap.length;
-      const text = room >= LEAST_ROOM && (await about({ ...context, room }, file));
-      if (text) said += gap + text;
-    }
-  }
+  const parts = (await filesUsedBy(call)).flatMap((file) =>
+    [aboutOverlap, aboutFile].map((about) => (room: number) => about({ ...context, room }, file)),
+  );
+  const said = await joinWithin(context.room, parts, LEAST_ROOM);
   // A subagent has a task of its own. The reminder waits for a call that brings nothing else.
   if (said || stretch === 0 || event.subagent || !memory.claim(`reminder ${stretch}`)) return said;
   const unmet = await (await import("./briefings.ts")).reminder(context);

@@ -9,6 +9,7 @@ import { brief } from "../../scripture/phrases.ts";
 import { valueOf, valuesOf } from "../../scripture/properties.ts";
 import { isOpenTo } from "../../scripture/roadmap.ts";
 import { ignoringCode, type TypedNote } from "../../scripture/scripture.ts";
+import { processStart } from "../../system/processes.ts";
 import type { HookContext } from "./listener.ts";
 import { ledgerKey, ownerKey, rememberOwners } from "./owners.ts";
 
@@ -28,7 +29,7 @@ export async function explain(
 ): Promise<string> {
   const { path } = use;
   // Another listener may have read the notes at any time since the process began.
-  const began = Date.now() - Math.ceil(process.uptime() * 1000);
+  const began = processStart();
   const opened = await workspace();
   const [scripture, index] = await Promise.all([
     opened.scripture({ typedOnly: true, noCode: true }).then(ignoringCode),

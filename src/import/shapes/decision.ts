@@ -2,9 +2,9 @@ import { propertyOf, statedTitle, textsOf } from "../../notes/note.ts";
 import type { Span } from "../../notes/source.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { readDate } from "../../scripture/dates.ts";
-import { brief } from "../../scripture/phrases.ts";
+import { brief, capitalised } from "../../scripture/phrases.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
-import { type NoteDraft, splitInto, wholeOf } from "../draft.ts";
+import { type NoteDraft, splitInto, uniqueKeyMaker, wholeOf } from "../draft.ts";
 import { anyOf } from "./decision-words.ts";
 import { fieldOf, statedStatus } from "./fields.ts";
 import { WRITTEN_DAY } from "./journal.ts";
@@ -91,9 +91,7 @@ function titleOf({ facts, sections: [first], source, text, body }: Document): st
   const name = stemOf(source)
     .replace(/^(?:\d{4}-\d\d-\d\d|\d+)[-_]/, "")
     .replace(/[-_]+/g, " ");
-  return (
-    textsOf(propertyOf(facts, "title"))[0] ?? plain(heading || name.charAt(0).toUpperCase() + name.slice(1))
-  );
+  return textsOf(propertyOf(facts, "title"))[0] ?? plain(heading || capitalised(name));
 }
 
 /** One file with many records, each under a heading such as `## ADR-007: Title`. */
@@ -102,13 +100,11 @@ export function decisionLog(document: Document, isChosen = false): NoteDraft[] |
   const stem = stemOf(document.source);
   if (!isChosen && (!/decision|adr/i.test(stem) || NUMBERED.test(stem))) return undefined;
   if (records.length === 0 || (records.length === 1 && records[0] === document.sections[0])) return undefined;
-  const taken = new Set<string>();
+  const unique = uniqueKeyMaker();
   return splitInto(document, records, { shape: "decisions", why: "it has numbered decisions" }, (section) => {
     const title = plain(section.title);
     const number = slugOf(LOG_ENTRY.exec(section.title)?.[1] ?? "");
-    let origin = `${document.source}#${number}`;
-    while (taken.has(origin)) origin += "~";
-    taken.add(origin);
+    const origin = `${document.source}#${unique(number)}`;
     const name = slugOf(title.replace(/^\W*dec(?:ision)?[-_ ]*/i, ""));
     return { origin, name, ...decisionOf(document, section, title) };
   });

@@ -49,7 +49,7 @@ export function fieldOf(document: Document, span: Span, names: string): string |
   const sections = sectionsIn(document, span);
   // Text lies half a step below its heading.
   const depthAt = (offset: number): number =>
-    sections.reduce((sum, one) => sum + Number(holds(one, offset)), 0) +
+    sections.filter((one) => holds(one, offset)).length +
     (sections.some(({ start }) => start === offset) ? 0 : 0.5);
   const inTop = [...top.matchAll(new RegExp(`${TABLE}|^.+`, "gm"))].map(({ 0: text, index }) => ({
     at: span.start + index,

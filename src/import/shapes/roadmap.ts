@@ -2,11 +2,11 @@ import { slugOf } from "../../operations/destination.ts";
 import { brief } from "../../scripture/phrases.ts";
 import {
   type Document,
+  type DocumentSection,
   holds,
   linesOf,
   outermost,
   plain,
-  type DocumentSection,
   sectionsIn,
   stemOf,
 } from "../document.ts";

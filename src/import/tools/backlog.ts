@@ -21,10 +21,7 @@ import {
 const FILE = /^((?:.*\/)?)(tasks|completed|drafts|milestones)\/[a-z]+-[\d.]+ - [^/]*\.md$/i;
 const locationOf = ({ source }: Document) => {
   const [, above = "", kind] = FILE.exec(source) ?? [];
-  return {
-    isArchived: /(?:^|\/)archive\/$/.test(above),
-    kind,
-  };
+  return { isArchived: /(?:^|\/)archive\/$/.test(above), kind };
 };
 
 /** The folder of the backlog that a task or a milestone belongs to. */

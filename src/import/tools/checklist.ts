@@ -5,7 +5,7 @@ import type { Span } from "../../notes/source.ts";
 import { slugOf } from "../../operations/destination.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { type Document, holds, linesOf, plain } from "../document.ts";
-import { type NoteDraft, wholeOf } from "../draft.ts";
+import { type NoteDraft, uniqueKeyMaker, wholeOf } from "../draft.ts";
 import { wholeArc } from "../shapes/arc.ts";
 import { isOpen, statusOfGroup, type Task, type ToolInput, type ToolOutput } from "./tasks.ts";
 
@@ -58,12 +58,10 @@ export function checklistOf(
   items: readonly ChecklistItem[],
   { prefix, arc, runsBeside, refine }: ChecklistOptions,
 ): { tasks: Task[]; list: NoteDraft } {
-  const seen = new Set<string>();
+  const unique = uniqueKeyMaker();
   const steps: Task[][] = [];
   items.forEach((item, at) => {
-    let key = item.id ?? slugOf(brief(item.words, 40));
-    while (seen.has(key)) key += "~";
-    seen.add(key);
+    const key = unique(item.id ?? slugOf(brief(item.words, 40)));
     const previous = items[at - 1];
     if (!previous || !runsBeside?.(item, previous)) steps.push([]);
     // A step that was done out of turn must not let a later one pass an open step before it.

@@ -1,6 +1,7 @@
 // OpenSpec: a folder for each change, `openspec/changes/NAME/`, with `proposal.md` and `tasks.md`.
 import { nameOf } from "../../notes/resolve.ts";
 import { slugOf } from "../../operations/destination.ts";
+import { capitalised } from "../../scripture/phrases.ts";
 import type { Document } from "../document.ts";
 import { type NoteDraft, withProperties } from "../draft.ts";
 import {
@@ -32,7 +33,7 @@ function changeAt(folder: string, documents: readonly Document[], { wasImported 
       ? itemsOf(list, TASK_ID)
       : [];
   const status = isArchived ? "done" : statusOfItems(items);
-  const title = change.charAt(0).toUpperCase() + change.slice(1).replaceAll("-", " ");
+  const title = capitalised(change.replaceAll("-", " "));
   const [whole, ...criteria] = arcOfFolder(home, { title, status, alias: change });
   const why = isArchived ? "OpenSpec has archived it" : undefined;
   const arc = { ...whole, name: slugOf(change), why };

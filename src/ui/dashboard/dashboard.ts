@@ -2,7 +2,16 @@ import type { Row } from "../../reports/rows.ts";
 import type { Status } from "../../reports/status.ts";
 import { isUnmet } from "../../scripture/criteria.ts";
 import { count } from "../../scripture/phrases.ts";
-import { commandBlock, detail, emptyState, heading, noteLine, type Open, withCode } from "../blocks.ts";
+import {
+  commandBlock,
+  detail,
+  emptyState,
+  heading,
+  noteLine,
+  type Open,
+  pageHeader,
+  withCode,
+} from "../blocks.ts";
 import { button, type Child, el, firstOf, type Folds, link } from "../dom.ts";
 import { statePill, typeMark } from "../look.ts";
 import { roadmap } from "./roadmap.ts";
@@ -141,13 +150,7 @@ export function dashboard(shown: Dashboard, actions: DashboardActions, folds: Fo
   return el(
     "div",
     "nw-page",
-    el(
-      "header",
-      "nw-head",
-      el("div", "nw-spread", el("p", "nw-muted", el("strong", "", shown.project), " · Roadmap"), tools),
-      el("h1", "", title),
-      el("p", "nw-summary", summary),
-    ),
+    pageHeader({ project: shown.project, name: "Roadmap", title, summary }, tools),
     el("div", "nw-banners", banners(shown, actions)),
     el(
       "div",

@@ -10,7 +10,7 @@ import {
   summary,
 } from "../../reports/review/wording.ts";
 import { dayOf, timeOf } from "../../scripture/dates.ts";
-import { withCode } from "../blocks.ts";
+import { pageHeader, withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
 import { TYPING } from "../place.ts";
 import { attempt, controlGroup, copyable } from "./controls.ts";
@@ -68,18 +68,10 @@ function periodControls(context: ReviewContext): Child {
 
 export function header(context: ReviewContext): HTMLElement {
   const { review } = context;
-  const when = `${periodName(review.period)}${review.period.unread ? ", since you last read" : ""}`;
-  return el(
-    "header",
-    "nw-head",
-    el(
-      "div",
-      "nw-spread",
-      el("p", "nw-muted", el("strong", "", review.project), ` · ${when}`),
-      periodControls(context),
-    ),
-    el("h1", "", headline(review)),
-    el("p", "nw-summary", summary(review)),
+  const name = `${periodName(review.period)}${review.period.unread ? ", since you last read" : ""}`;
+  return pageHeader(
+    { project: review.project, name, title: headline(review), summary: summary(review) },
+    periodControls(context),
     review.gaps.map((gap) => el("p", "nw-gap", withCode(gap))),
     !context.actions.markRead &&
       review.period.open &&

@@ -48,6 +48,9 @@ function arcRow(context: ReviewContext, { note, criteria, met, lost }: ArcProgre
   );
 }
 
+const noteItem = (context: ReviewContext, note: NoteRef, content: Child): HTMLElement =>
+  el("div", "nw-item", el("h3", "", noteLink(context, note)), content);
+
 function auditRow(context: ReviewContext, { ledger, rounds }: AuditTrail): HTMLElement {
   const round = (audit: AuditRound): Child => {
     const hue = audit.modelChanged ? "orange" : audit.verdict === "clean" ? "green" : "red";
@@ -57,12 +60,7 @@ function auditRow(context: ReviewContext, { ledger, rounds }: AuditTrail): HTMLE
       link(roundName(audit), () => context.read(audit.note), `nw-pill nw-${hue}`),
     );
   };
-  return el(
-    "div",
-    "nw-item",
-    el("h3", "", noteLink(context, ledger)),
-    el("ol", "nw-rounds", rounds.map(round)),
-  );
+  return noteItem(context, ledger, el("ol", "nw-rounds", rounds.map(round)));
 }
 
 const noteRow = (context: ReviewContext, note: NoteRef, aside: string): HTMLElement =>
@@ -88,10 +86,9 @@ export function progressSection(context: ReviewContext): Child {
     [
       listCard("Exit criteria by arc", arcsUnderWay(context.review), 8, (arc) => arcRow(context, arc)),
       listCard("Notes that the code has left behind", outdated, 6, ({ note, details }) =>
-        el(
-          "div",
-          "nw-item",
-          el("h3", "", noteLink(context, note)),
+        noteItem(
+          context,
+          note,
           details.map((line) => detail(withCode(line))),
         ),
       ),

@@ -11,7 +11,7 @@ import { AnswerDrafts } from "./answers.ts";
 import { closedSection, flagsSection } from "./closed-and-flags.ts";
 import { header, tiles } from "./header.ts";
 import { needsSection } from "./needs.ts";
-import type { ReviewActions, ReviewMemory, ReviewContext } from "./parts.ts";
+import { type ReviewActions, type ReviewContext, type ReviewMemory, textOf } from "./parts.ts";
 import { progressSection } from "./progress.ts";
 import { Reader } from "./reader.ts";
 
@@ -40,10 +40,18 @@ export class ReviewScreen {
       .flatMap(({ relations }) => relations.flatMap(({ notes }) => notes))
       .filter(({ id }) => Object.hasOwn(review.details, id));
     const notes = keyBy([...related, ...notesIn(review).values()], ({ id }) => id.toLowerCase());
-    this.context = { review, actions, notes, memory, redraw, read: (subject) => this.reader.read(subject) };
+    const context: ReviewContext = {
+      review,
+      actions,
+      notes,
+      memory,
+      redraw,
+      read: (subject) => this.reader.read(subject),
+    };
+    this.context = context;
     const { questions, unconfirmed } = review.needs;
     const asked = [...questions, ...unconfirmed].filter(({ note }) => note.type === "question");
-    memory.drafts.follow(asked.map(({ note }) => ({ note, text: review.texts[note.id] ?? "" })));
+    memory.drafts.follow(asked.map(({ note }) => ({ note, text: textOf(context, note) })));
     redraw();
   }
 

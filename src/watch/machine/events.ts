@@ -7,6 +7,7 @@ import {
   isCompacting,
   log,
   type Pane,
+  pendingCompaction,
   say,
   type Transition,
   transition,
@@ -40,7 +41,7 @@ const turn = (watch: Watch, busy: boolean, at: number): Watch => withRun(watch, 
 
 /** The model has answered, which ends every kind of trouble except a full context. */
 function answered(given: Watch): Transition {
-  const compaction = isCompacting(given.run) ? given.run.compaction : undefined;
+  const compaction = pendingCompaction(given.run);
   const watch = withRun(given, { answered: true, error: undefined, dialog: undefined, compaction });
   return watch.trouble && !watch.trouble.ailment.startsWith("compaction")
     ? transition({ ...watch, trouble: undefined }, log("recovery", "It answers again."))
@@ -97,7 +98,7 @@ function stopped(watch: Watch, heard: EnrichedEvent, awaiting: boolean): Transit
 }
 
 function prompted(watch: Watch, event: EventOf<"prompt">, now: number): Transition {
-  const compaction = isCompacting(watch.run) ? watch.run.compaction : undefined;
+  const compaction = pendingCompaction(watch.run);
   const next = withRun(turn(watch, true, now), { error: undefined, dialog: undefined, compaction });
   if (!isUserPrompt(event)) return transition(next);
   return transition(withRun(withCountsReset(next), { user: { at: now, tools: 0 }, reminded: false }));

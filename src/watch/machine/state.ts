@@ -210,6 +210,10 @@ export const prodsFor = ({ prods }: Watch, progress = prods?.progress ?? ""): No
 export const isCompacting = ({ compaction }: ClientRun): boolean =>
   compaction !== undefined && compaction.phase !== "done";
 
+/** The compaction that is under way, if any. */
+export const pendingCompaction = (run: ClientRun): ClientRun["compaction"] =>
+  isCompacting(run) ? run.compaction : undefined;
+
 export const waterlineOf = ({ run, limits }: Watch): number =>
   Math.round((windowOf(run) * limits.waterline) / 100);
 
