@@ -22,7 +22,7 @@ export async function fetchAnswers(crewPlace: CrewPlace, open?: HookCall["worksp
 export async function wantsWaking(place: Place): Promise<boolean> {
   const crewPlace = await crewPlaceOf(place);
   await fetchAnswers(crewPlace);
-  return isRinging(crewPlace) && (await import("./mail/ringing.ts")).hasWakingMail(crewPlace);
+  return isRinging(crewPlace) && (await import("./mail/for-hooks.ts")).hasWakingMail(crewPlace);
 }
 
 export const listen: Listener = async ({ event, place, room, workspace }) => {
@@ -37,7 +37,7 @@ export const listen: Listener = async ({ event, place, room, workspace }) => {
   const isStart = event.kind === "start";
   const mail = async (): Promise<string | undefined> => {
     if (!isRinging(crewPlace) && !(isStart && existsSync(crewPlace.crew))) return undefined;
-    const { hasWakingMail, ringMail } = await import("./mail/ringing.ts");
+    const { hasWakingMail, ringMail } = await import("./mail/for-hooks.ts");
     if (event.kind === "stop" && !hasWakingMail(crewPlace)) return undefined;
     return ringMail(crewPlace, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };

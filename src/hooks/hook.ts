@@ -16,7 +16,7 @@ import { joinWithin } from "./room.ts";
 /** Loads nothing while the watch is off. */
 const watch: Listener = async ({ client, event, place }) =>
   inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
-    ? (await import("../watch/hear.ts")).hear(place, client, event)
+    ? (await import("../watch/listener.ts")).hear(place, client, event)
     : undefined;
 
 /** When `doctor` fires a hook, no agent has started: the crew and the watch must not take it for one. */

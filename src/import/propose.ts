@@ -6,7 +6,7 @@ import { withChoices, withClosedArcs, without } from "./apply-choices.ts";
 import { choiceFinder, type ChoiceOf, type Choices } from "./choices.ts";
 import { isWhole, type NoteDraft, withRemarks } from "./draft.ts";
 import type { Skipped } from "./files.ts";
-import { folderLedgers, withChartersAndLedgers } from "./knowledge.ts";
+import { folderLedgers, withChartersAndLedgers } from "./charters-and-ledgers.ts";
 import { mergesAmong, withMerges } from "./merges.ts";
 import { draftsOfDocuments } from "./shapes/all.ts";
 import {

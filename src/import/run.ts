@@ -21,7 +21,7 @@ import { MEMORY_FILE, memoryText } from "./plan.ts";
 import { planText } from "./plan-text.ts";
 import type { Proposal } from "./propose.ts";
 import { lapsedQuestions, type Provisional, withoutNotes } from "./provisional.ts";
-import { type ImportResult, resultOf } from "./report.ts";
+import { type ImportResult, resultOf } from "./result.ts";
 import { noteOf } from "./sources.ts";
 
 /** A document that is already in the vault, and would only be copied, is left as it is. */

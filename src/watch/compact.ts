@@ -6,9 +6,9 @@ import { timeOf } from "../scripture/dates.ts";
 import { handoffOf, handoffParts } from "../scripture/journal.ts";
 import { valueOf } from "../scripture/properties.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { codeCommit } from "./observe.ts";
-import { isStranger, ownClient } from "./hear.ts";
+import { codeCommit } from "./code-commit.ts";
 import { transition, withRun } from "./machine/state.ts";
+import { isStranger, ownClient } from "./own-client.ts";
 import { decide, isPaused, loadWatch } from "./saved.ts";
 import { ensureWatchdog } from "./watchdog-process.ts";
 

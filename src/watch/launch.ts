@@ -10,7 +10,7 @@ import { type Pane, transition, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
 import { clientOf, decide } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
-import { processTree } from "./usage.ts";
+import { processTree } from "./process-tree.ts";
 
 /** These describe the caller's terminal, or its place in the crew. */
 const CALLERS_OWN = /^(TERM(_PROGRAM.*)?|TMUX_PANE|PWD|OLDPWD|SHLVL|_|NW_AGENT|NW_KB_VAULT)$/;

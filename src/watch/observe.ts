@@ -3,9 +3,7 @@ import type { Observation } from "./machine/diagnose.ts";
 import type { Watch } from "./machine/state.ts";
 import { type PaneView, viewPane } from "./tmux.ts";
 import { driverOf } from "./saved.ts";
-import { hasLivedSince, processTree } from "./usage.ts";
-import { commitOf, gitValue } from "../git/git.ts";
-import type { GitPlace } from "../workspace/place.ts";
+import { hasLivedSince, processTree } from "./process-tree.ts";
 
 const hosts = new Map<string, boolean>();
 
@@ -39,11 +37,4 @@ export function see(watch: Watch): Observation {
     screen,
     tail: driver?.tailOf(watch.run.transcript),
   };
-}
-
-/** The last commit that changed something outside the vault. In a vault at the root: something that is no note. */
-export async function codeCommit({ repo, prefix }: GitPlace, from = "HEAD"): Promise<string | undefined> {
-  const commit = await commitOf(repo.root, from);
-  const notes = prefix ? `:(exclude,literal)${prefix}` : ":(exclude,glob)**/*.md";
-  return commit && gitValue(repo.root, ["rev-list", "-1", commit, "--", ".", notes]);
 }

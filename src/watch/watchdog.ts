@@ -12,7 +12,7 @@ import { readSettings, type Settings } from "./settings.ts";
 import { statusLine, watchStatus } from "./status.ts";
 import { tick } from "./tick.ts";
 import { viewPane } from "./tmux.ts";
-import { type Process, processTree, usageBetween } from "./usage.ts";
+import { type Process, processTree, usageBetween } from "./process-tree.ts";
 import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
 import { watchOf } from "./roster.ts";
 

@@ -12,7 +12,7 @@ import { criteriaOf, isUnmet } from "../scripture/criteria.ts";
 import { arcsFor, blockersOf, chunksInHand, openQuestions } from "../scripture/roadmap.ts";
 import type { BareScripture } from "../scripture/scripture.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { codeCommit } from "./observe.ts";
+import { codeCommit } from "./code-commit.ts";
 import type { Work } from "./machine/state.ts";
 
 const MOST_SHOWN = 8;

@@ -10,7 +10,7 @@ export function define(command: CliCommand): void {
       const { currentRoster, toggleWatch } = await import("../../watch/roster.ts");
       const workspace = await call.workspace();
       if (!call.options.json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb") {
-        const { showSwitchboard } = await import("../switchboard.ts");
+        const { showSwitchboard } = await import("../live-board.ts");
         await showSwitchboard({
           look: () => currentRoster(workspace),
           toggle: toggleWatch,

@@ -10,7 +10,7 @@ import { membersOf } from "../members.ts";
 import { isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
 import { holdingsOf, receiveHoldings, rehearse } from "./holdings.ts";
-import { receiveMail, withOutgoing } from "./post.ts";
+import { receiveMail, withOutgoing } from "./mail.ts";
 
 /** A waiter is passed over on other machines unless its own keeps pushing. */
 const BEAT_OF_A_QUEUE = 10_000;

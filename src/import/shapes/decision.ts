@@ -5,8 +5,9 @@ import { readDate } from "../../scripture/dates.ts";
 import { brief, capitalised } from "../../scripture/phrases.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
 import { type NoteDraft, splitInto, uniqueKeyMaker, wholeOf } from "../draft.ts";
+import { statedStatus } from "./decision-status.ts";
 import { anyOf } from "./decision-words.ts";
-import { fieldOf, statedStatus } from "./fields.ts";
+import { fieldOf } from "./fields.ts";
 import { WRITTEN_DAY } from "./journal.ts";
 
 /** `adr/`, `rfcs/`, `architecture-decisions/`. */

@@ -21,7 +21,7 @@ import {
 } from "../draft.ts";
 import { criteriaFor, passedOver } from "./arc.ts";
 import { criteriaIn, isCriteriaHeading, type RoadmapCriterion } from "./criteria.ts";
-import { mayChangeStatus } from "./fields.ts";
+import { mayChangeStatus } from "./decision-status.ts";
 
 const ROADMAP = /road-?map|milestones|phases|\bplan\b/i;
 /** `7.2 `, and any emoji or punctuation, before a heading's words. */

@@ -3,8 +3,8 @@ import { folderOf } from "../../notes/resolve.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { stemOf } from "../document.ts";
 import { isSpan, isWhole, type NoteDraft, statusIn, withRemarks } from "../draft.ts";
+import { NO_SUCCESSOR } from "./decision-status.ts";
 import { anyOf } from "./decision-words.ts";
-import { NO_SUCCESSOR } from "./fields.ts";
 
 const SELF = "(?:this(?: (?:rfc|adr|record|decision|proposal))?|it)";
 /** As a field, a status, or a sentence about the record itself. "Partly superseded" matches none of these. */

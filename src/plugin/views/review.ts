@@ -5,7 +5,7 @@ import type { WriteResult } from "../../operations/trial.ts";
 import type { Workspace } from "../../operations/workspace.ts";
 import { actReport, type ReviewAct } from "../../reports/review/acts.ts";
 import type { Period, Review } from "../../reports/review/model.ts";
-import type { ActReport } from "../../ui/review/parts.ts";
+import type { ActReport } from "../../ui/review/context.ts";
 import { ReviewScreen } from "../../ui/review/review.ts";
 import type { ViewName } from "../host.ts";
 import { showWarnings } from "../notices.ts";

@@ -1,11 +1,12 @@
 import type { AgentDay, Commit, Entry } from "../../reports/review/model.ts";
 import { agentTally, moment, shortCommit } from "../../reports/review/wording.ts";
 import { count } from "../../scripture/phrases.ts";
-import { section, card, meta } from "../blocks.ts";
+import { card, meta, section } from "../blocks.ts";
 import { type Child, el, firstOf, fold } from "../dom.ts";
 import { pill } from "../look.ts";
 import { watchCurves } from "./charts.ts";
-import { prose, relatedLinks, type ReviewContext, textOf } from "./parts.ts";
+import type { ReviewContext } from "./context.ts";
+import { prose, relatedLinks, textOf } from "./parts.ts";
 
 export const timed = ({ review }: ReviewContext, time: number, ...children: Child[]): HTMLElement =>
   el("div", "nw-timed", el("time", "", moment(time, review.period)), el("div", "", children));

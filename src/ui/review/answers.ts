@@ -3,8 +3,8 @@ import { commandFor } from "../../reports/review/acts.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import { button, type Child, el, fill } from "../dom.ts";
 import { TYPING } from "../place.ts";
+import type { ReviewContext } from "./context.ts";
 import { copyable, perform } from "./controls.ts";
-import type { ReviewContext } from "./parts.ts";
 
 interface Asked {
   readonly note: NoteRef;

@@ -1,7 +1,8 @@
 import { type Child, el, namedButton } from "../dom.ts";
 import { card, detail, failure, withCode } from "../blocks.ts";
 import { type AnswerDraft, draftInput } from "./answers.ts";
-import { noteLink, type Attempt, type ReviewContext } from "./parts.ts";
+import type { Attempt, ReviewContext } from "./context.ts";
+import { noteLink } from "./parts.ts";
 
 function row(context: ReviewContext, title: Child, dismiss: () => void, ...children: Child[]): HTMLElement {
   const close = (): void => {

@@ -4,7 +4,7 @@ import { commandFor, type ReviewAct } from "../../reports/review/acts.ts";
 import type { NoteRef } from "../../reports/review/model.ts";
 import { failure } from "../blocks.ts";
 import { button, type Child, el, fill, namedButton, windowOf } from "../dom.ts";
-import type { Attempt, ReviewContext } from "./parts.ts";
+import type { Attempt, ReviewContext } from "./context.ts";
 
 /** A command with a button that copies it. Without a clipboard, as over plain HTTP, the button selects it. */
 export function copyable(label: string, command: string): HTMLElement {

@@ -13,8 +13,8 @@ import { dayOf, timeOf } from "../../scripture/dates.ts";
 import { pageHeader, withCode } from "../blocks.ts";
 import { button, type Child, el } from "../dom.ts";
 import { TYPING } from "../place.ts";
+import type { ReviewContext } from "./context.ts";
 import { attempt, controlGroup, copyable } from "./controls.ts";
-import type { ReviewContext } from "./parts.ts";
 
 /** Two dates. One that is picked counts at once; one that is typed, on Enter or on leaving them. */
 function dayRange(period: Period, show: (period: Period) => void): HTMLElement {

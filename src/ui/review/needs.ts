@@ -14,17 +14,10 @@ import { capital, detail, meta, section } from "../blocks.ts";
 import { type Child, el, firstOf } from "../dom.ts";
 import { pill, statePill, typeMark } from "../look.ts";
 import { ownAnswer } from "./answers.ts";
+import type { ReviewContext } from "./context.ts";
 import { actControl, copyable, noteControls, verdictControls } from "./controls.ts";
 import { attemptsCard } from "./attempts.ts";
-import {
-  command,
-  prose,
-  relatedLinks,
-  type ReviewContext,
-  textOf,
-  titleLink,
-  unmergedPill,
-} from "./parts.ts";
+import { command, prose, relatedLinks, textOf, titleLink, unmergedPill } from "./parts.ts";
 
 function item(context: ReviewContext, need: Need, facts: Child, ...children: Child[]): HTMLElement {
   const { note, holdsUp = [] } = need;

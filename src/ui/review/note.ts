@@ -9,6 +9,7 @@ import { callout, capital, detail, meta, staleCallout, withCode } from "../block
 import { type Child, el, firstOf, link } from "../dom.ts";
 import { statePill, strengthPill, typeMark } from "../look.ts";
 import { entryRow, timed } from "./agents.ts";
+import type { ReviewContext } from "./context.ts";
 import {
   command,
   detailsOf,
@@ -16,7 +17,6 @@ import {
   noteLink,
   prose,
   relatedLinks,
-  type ReviewContext,
   textOf,
   unmergedPill,
 } from "./parts.ts";

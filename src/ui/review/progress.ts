@@ -11,8 +11,9 @@ import { card, criterionBlock, detail, meta, section, withCode } from "../blocks
 import { type Child, el, firstOf, fold, link } from "../dom.ts";
 import { hueOf, pill, stateBar, strengthPill } from "../look.ts";
 import { growthChart } from "./charts.ts";
+import type { ReviewContext } from "./context.ts";
 import { verdictControls } from "./controls.ts";
-import { detailsOf, noteLink, prose, type ReviewContext, textOf, titleLink } from "./parts.ts";
+import { detailsOf, noteLink, prose, textOf, titleLink } from "./parts.ts";
 
 function arcRow(context: ReviewContext, { note, criteria, met, lost }: ArcProgress): HTMLElement {
   const among = (lines: readonly CriterionLine[], { title }: CriterionLine): boolean =>

@@ -4,8 +4,8 @@ import { entryKey } from "../../reports/review/wording.ts";
 import { button, el, fill, focusOn, namedButton } from "../dom.ts";
 import { typeMark } from "../look.ts";
 import { bookmark, focusedIn, scrollerOf } from "../place.ts";
+import type { ReviewContext, Subject } from "./context.ts";
 import { entriesBody, noteBody } from "./note.ts";
-import type { ReviewContext, Subject } from "./parts.ts";
 
 /** The note that holds a subject. */
 const noteOf = (subject: Subject): NoteRef => ("id" in subject ? subject : subject[0].journal);

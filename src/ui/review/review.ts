@@ -8,10 +8,12 @@ import { journalGraph, newGraphView } from "../graph/graph.ts";
 import { keepingPlace, TYPING } from "../place.ts";
 import { agentsSection } from "./agents.ts";
 import { AnswerDrafts } from "./answers.ts";
-import { closedSection, flagsSection } from "./closed-and-flags.ts";
+import { closedSection } from "./closed.ts";
+import type { ReviewActions, ReviewContext, ReviewMemory } from "./context.ts";
+import { flagsSection } from "./flags.ts";
 import { header, tiles } from "./header.ts";
 import { needsSection } from "./needs.ts";
-import { type ReviewActions, type ReviewContext, type ReviewMemory, textOf } from "./parts.ts";
+import { textOf } from "./parts.ts";
 import { progressSection } from "./progress.ts";
 import { Reader } from "./reader.ts";
 

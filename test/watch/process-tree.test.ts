@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { processTree, usageBetween } from "../../src/watch/usage.ts";
+import { processTree, usageBetween } from "../../src/watch/process-tree.ts";
 
 test.each([
   ["Linux", "23:59:50", "1-00:00:10", "00:00:10"],

@@ -3,39 +3,15 @@ import type { HookEvent } from "../clients/events.ts";
 import type { GitPlace } from "../workspace/place.ts";
 import { type EnrichedEvent, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
-import type { Pane, Watch } from "./machine/state.ts";
+import type { Watch } from "./machine/state.ts";
+import { isStranger, ownClient } from "./own-client.ts";
 import { clientOf, decide, driverOf, isPaused, loadWatch } from "./saved.ts";
-import { hasLivedSince } from "./usage.ts";
-
-/** The client that this process runs under, as its environment tells. */
-export function ownClient(watch: Watch): { pid?: number; pane?: Pane } {
-  const driver = driverOf(watch);
-  if (!driver || (driver.sharesProcess && !watch.launch)) return {};
-  const { TMUX = "", TMUX_PANE = "" } = process.env;
-  const [, socket, server] = /^(.+),(\d+),-?\d+$/.exec(TMUX) ?? [];
-  return {
-    pid: driver.ownPid?.(),
-    pane:
-      socket && /^%\d+$/.test(TMUX_PANE)
-        ? { socket, server: Number(server), id: TMUX_PANE, at: Date.now() }
-        : undefined,
-  };
-}
-
-export const isSamePane = (one: Pane, other?: Pane): boolean =>
-  one.id === other?.id && one.server === other.server;
-
-/** A second client in the agent's worktree, or one that the agent ran, is not the agent. */
-export function isStranger(watch: Watch): boolean {
-  const { run, launch } = watch;
-  const { pid, pane } = ownClient(watch);
-  if (launch && run.pane && !isSamePane(run.pane, pane)) return true;
-  return pid !== undefined && run.pid !== undefined && pid !== run.pid && hasLivedSince(run.pid, run.heard);
-}
+import { hasLivedSince } from "./process-tree.ts";
 
 async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<EnrichedEvent>> {
   const kind = event.subagent ? "other" : event.kind;
-  if (kind === "after-compaction") return { commit: await (await import("./observe.ts")).codeCommit(place) };
+  if (kind === "after-compaction")
+    return { commit: await (await import("./code-commit.ts")).codeCommit(place) };
   if (kind !== "after-tool" && kind !== "stop") return {};
   const driver = driverOf(watch);
   const tokens = driver?.contextTokens(event.transcript, watch.run.compacted);
