@@ -5,7 +5,7 @@ import { agentVariable } from "../clients/all.ts";
 import { Failure } from "../errors.ts";
 import { findPlace, leadsOut, type Place, projectRoot, slashed } from "../workspace/place.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
-import { print, say, showProgress, wasHeard } from "./output.ts";
+import { isOutputOpen, print, say, showProgress } from "./output.ts";
 import type { WriteResult } from "../operations/trial.ts";
 import { problemLine } from "../reports/problems.ts";
 import { realPath } from "../system/disk.ts";
@@ -65,7 +65,7 @@ export class CliCommand extends Command {
       if (!result) return;
       if (options.json) print(`${JSON.stringify(result.json)}\n`);
       else say(typeof result.text === "string" ? result.text : result.text());
-      if (wasHeard()) result.printed?.();
+      if (isOutputOpen()) result.printed?.();
       process.exitCode = result.exit ?? 0;
     });
   }

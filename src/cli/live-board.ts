@@ -39,7 +39,7 @@ function frame(roster: Roster, chosen: number, notice: string): string {
 }
 
 /** Takes over the terminal until the operator quits. */
-export async function showSwitchboard({ look, toggle }: BoardControls): Promise<void> {
+export async function showLiveBoard({ look, toggle }: BoardControls): Promise<void> {
   let roster = await look();
   // By name, so that an agent that joins cannot move the choice to another.
   let name = roster.agents[0]?.name;
@@ -75,7 +75,7 @@ export async function showSwitchboard({ look, toggle }: BoardControls): Promise<
   for (;;) {
     const start = Date.now();
     await refresh();
-    // A large vault is looked at less often, so that the board takes little from the agents.
+    // A large vault is looked at less often, so that the board leaves the processor to the agents.
     await sleep(Math.min(Math.max(REFRESH, 5 * (Date.now() - start)), 5 * REFRESH));
   }
 }

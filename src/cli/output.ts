@@ -6,9 +6,9 @@ import { printable } from "../scripture/phrases.ts";
 let isCutOff = false;
 
 /** False once the reader of standard output has gone, as `head` does. */
-export const wasHeard = (): boolean => !isCutOff;
+export const isOutputOpen = (): boolean => !isCutOff;
 
-/** Writes to a descriptor directly: `process.stdout` loads Node's streams, which a hook cannot afford. */
+/** Writes to a descriptor directly: `process.stdout` loads Node's streams, which is too slow for a hook. */
 function write(descriptor: 1 | 2, text: string): void {
   const bytes = Buffer.from(maskSecrets(text));
   for (let done = 0; done < bytes.length;) {
@@ -70,7 +70,7 @@ export function fail(error: unknown, json: boolean): void {
   );
 }
 
-/** A passing line on a terminal. Each replaces the last, and an empty one wipes it. */
+/** A line of progress on a terminal. Each replaces the last, and an empty one clears it. */
 export function showLine(text: string): void {
   if (!isTerminal(2)) return;
   // eslint-disable-next-line no-control-regex -- a child's colours

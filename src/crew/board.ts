@@ -17,7 +17,7 @@ const UNITS = [
   [1000, "s"],
 ] as const;
 
-/** As short as a column wants it: "4m". */
+/** A length of time that fits a narrow column: "4m". */
 function shortSpan(milliseconds: number): string {
   const [size, unit] = UNITS.find(([least]) => milliseconds >= least * 1.5) ?? UNITS[3];
   return `${Math.max(0, Math.round(milliseconds / size))}${unit}`;
@@ -44,8 +44,8 @@ export function agentsPanel(agents: readonly AgentRow[], width: number): Panel {
   return { heading, rows: lines };
 }
 
-function panel(name: string, rows: readonly string[][], width: number, spare: number[]): Panel {
-  return { heading: name, rows: rows.length > 0 ? table(rows, width, spare) : ["none"] };
+function panel(name: string, rows: readonly string[][], width: number, optional: number[]): Panel {
+  return { heading: name, rows: rows.length > 0 ? table(rows, width, optional) : ["none"] };
 }
 
 /** The agents first, then what needs the operator most. */

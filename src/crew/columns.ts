@@ -24,18 +24,18 @@ const GAP = "  ";
 
 /**
  * Rows of anyone's text as aligned lines that fit a width. The widest columns shrink first; when all are narrow,
- * those named in `spare` go, in that order.
+ * those named in `optional` are left out, in that order.
  */
 export function table(
   rows: readonly (readonly string[])[],
   width: number,
-  spare: readonly number[] = [],
+  optional: readonly number[] = [],
 ): string[] {
   const cells = rows.map((row) => row.map((text) => brief(printable(text), LONGEST_CELL)));
   const natural = (cells[0] ?? []).map((_, at) => Math.max(...cells.map((row) => widthOf(row[at] ?? ""))));
   const total = (most: number): number =>
     sumOf(natural, (wanted) => wanted && Math.min(wanted, most) + GAP.length) - GAP.length;
-  for (const at of spare) if (total(LEGIBLE) > width) natural[at] = 0;
+  for (const at of optional) if (total(LEGIBLE) > width) natural[at] = 0;
   let most = LONGEST_CELL * 2;
   while (most > 2 && total(most) > width) most--;
   return cells.map((row) =>

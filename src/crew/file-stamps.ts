@@ -1,4 +1,4 @@
-// Lets a hook learn from a few `stat` calls that none of the notes which it cares about has changed.
+// Lets a hook learn from a few `stat` calls that none of the notes which it needs has changed.
 import { existsSync } from "node:fs";
 import { openCache } from "../workspace/cache.ts";
 import type { Place } from "../workspace/place.ts";

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { type CrewPlace, crewPlaceOf, findCrewPlace } from "../workspace/crew-place.ts";
 import type { HookCall, Listener } from "../clients/client.ts";
 import type { Place } from "../workspace/place.ts";
-import { isRinging, signIn } from "./signals.ts";
+import { hasMailFlag, signIn } from "./signals.ts";
 import { isUnchanged, savedStamps } from "./file-stamps.ts";
 
 /** The events whose answer surely reaches the agent. */
-const RINGS = ["start", "prompt", "after-tool", "stop"];
+const TAKES_MAIL = ["start", "prompt", "after-tool", "stop"];
 
 /** At the start of a session, the digest needs the rest of the room. */
 const ROOM_AT_START = 3500;
@@ -22,7 +22,7 @@ export async function fetchAnswers(crewPlace: CrewPlace, open?: HookCall["worksp
 export async function wantsWaking(place: Place): Promise<boolean> {
   const crewPlace = await crewPlaceOf(place);
   await fetchAnswers(crewPlace);
-  return isRinging(crewPlace) && (await import("./mail/for-hooks.ts")).hasWakingMail(crewPlace);
+  return hasMailFlag(crewPlace) && (await import("./mail/for-hooks.ts")).hasWakingMail(crewPlace);
 }
 
 export const listen: Listener = async ({ event, place, room, workspace }) => {
@@ -30,16 +30,20 @@ export const listen: Listener = async ({ event, place, room, workspace }) => {
   if (!crewPlace) return undefined;
   const isLeaving = event.kind === "end" && event.cause !== "replaced";
   signIn(crewPlace, isLeaving || undefined);
-  // A subagent would take the mail away with it, and so might a tool call that the user cut off.
-  if (!RINGS.includes(event.kind) || event.subagent || (event.kind === "after-tool" && event.interrupted))
+  // Mail that is given to a subagent never reaches the agent, and mail after an interrupted tool call may not.
+  if (
+    !TAKES_MAIL.includes(event.kind) ||
+    event.subagent ||
+    (event.kind === "after-tool" && event.interrupted)
+  )
     return undefined;
 
   const isStart = event.kind === "start";
   const mail = async (): Promise<string | undefined> => {
-    if (!isRinging(crewPlace) && !(isStart && existsSync(crewPlace.crew))) return undefined;
-    const { hasWakingMail, ringMail } = await import("./mail/for-hooks.ts");
+    if (!hasMailFlag(crewPlace) && !(isStart && existsSync(crewPlace.crew))) return undefined;
+    const { hasWakingMail, mailForHook } = await import("./mail/for-hooks.ts");
     if (event.kind === "stop" && !hasWakingMail(crewPlace)) return undefined;
-    return ringMail(crewPlace, Math.min(room, isStart ? ROOM_AT_START : ROOM));
+    return mailForHook(crewPlace, Math.min(room, isStart ? ROOM_AT_START : ROOM));
   };
   // Mail gets through even while the vault cannot be read.
   return fetchAnswers(crewPlace, workspace).then(

@@ -27,11 +27,11 @@ export const remoteMembers = (crewPlace: CrewPlace) =>
 export const allMembers = (crewPlace: CrewPlace) => [...membersOf(crewPlace), ...remoteMembers(crewPlace)];
 
 /** Gives a test of whether an agent's mail belongs on this machine. Of two with one name, the one seen last gets it. */
-export function residents(crewPlace: CrewPlace): (name: string) => boolean {
-  const [here, far] = [membersOf(crewPlace), remoteMembers(crewPlace)];
+export function localAgentMatcher(crewPlace: CrewPlace): (name: string) => boolean {
+  const [here, remote] = [membersOf(crewPlace), remoteMembers(crewPlace)];
   return (name) => {
     const own = here.find((member) => isSame(member.name, name));
-    return !!own && !far.some((other) => isSame(other.name, name) && (other.seen ?? 0) > (own.seen ?? 0));
+    return !!own && !remote.some((other) => isSame(other.name, name) && (other.seen ?? 0) > (own.seen ?? 0));
   };
 }
 

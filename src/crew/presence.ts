@@ -1,5 +1,5 @@
-// A presence shows that a process still lives: a named pipe that it holds open. The system closes it at any
-// death, so unlike a process id it is not fooled by zombies, reboots or sandboxes, and a child can inherit it.
+// A presence shows that a process still lives: a named pipe that it holds open. The system closes it however
+// the process ends. So unlike a process id, it stays right with zombies, reboots and sandboxes, and a child can inherit it.
 import { closeSync, constants, mkdirSync, openSync, rmSync, utimesSync } from "node:fs";
 import { Failure } from "../errors.ts";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
@@ -13,7 +13,7 @@ export interface Presence {
   readonly end: () => void;
 }
 
-const BEAT = 2000;
+const HEARTBEAT = 2000;
 const LONGEST_SILENCE = 30_000;
 
 const pipeOf = (place: CrewPlace, id = ""): string => besideCrew(place, "alive", id);
@@ -21,7 +21,7 @@ const pipeOf = (place: CrewPlace, id = ""): string => besideCrew(place, "alive",
 export const processOf = (id: string): number => Number.parseInt(id);
 
 /** A presence on another machine is known only from what that machine last pushed. */
-export const farPresence = (id: string, machine: string): string => `${id}@${machine}`;
+export const remotePresence = (id: string, machine: string): string => `${id}@${machine}`;
 
 /** Whether the process, or any child that it handed the descriptor to, is still there. */
 export function isPresent(place: CrewPlace, presence: string | null): boolean {
@@ -41,7 +41,7 @@ export function isAwake(place: CrewPlace, presence: string): boolean {
   return silence < LONGEST_SILENCE;
 }
 
-export function appear(place: CrewPlace): Presence {
+export function openPresence(place: CrewPlace): Presence {
   mkdirSync(pipeOf(place), { recursive: true });
   for (const id of namesIn(pipeOf(place))) {
     if (!isAwake(place, id) && !isPresent(place, id)) rmSync(pipeOf(place, id), { force: true });
@@ -52,7 +52,7 @@ export function appear(place: CrewPlace): Presence {
   const descriptor = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const beat = setInterval(() => {
     if (statOf(pipe)) utimesSync(pipe, new Date(), new Date());
-  }, BEAT).unref();
+  }, HEARTBEAT).unref();
   return {
     id,
     descriptor,
@@ -65,11 +65,11 @@ export function appear(place: CrewPlace): Presence {
 }
 
 /** Runs `work` with a presence that ends with it. */
-export async function present<Result>(
+export async function withPresence<Result>(
   place: CrewPlace,
   work: (presence: Presence) => Promise<Result>,
 ): Promise<Result> {
-  const presence = appear(place);
+  const presence = openPresence(place);
   try {
     return await work(presence);
   } finally {

@@ -1,21 +1,22 @@
-// What every hook does for the crew, with neither SQLite nor git: leave a sign of life, and listen for the bell.
-// An agent's bell is a file that exists while it has new mail.
+// What every hook does for the crew, with neither SQLite nor git: record that the agent is there, and check for mail.
+// An agent's mail flag is a file that exists while it has new mail.
 import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { besideCrew, type CrewPlace } from "../workspace/crew-place.ts";
 import { readIfPresent, writeAtomically } from "../system/disk.ts";
 import type { SignInRecord } from "../workspace/lines/clones.ts";
 import { fold } from "../scripture/schema.ts";
 
-const bellOf = (place: CrewPlace, agent: string): string => besideCrew(place, "bells", fold(agent));
+const mailFlagOf = (place: CrewPlace, agent: string): string => besideCrew(place, "bells", fold(agent));
 
-export const isRinging = (place: CrewPlace): boolean => existsSync(bellOf(place, place.agent));
+export const hasMailFlag = (place: CrewPlace): boolean => existsSync(mailFlagOf(place, place.agent));
 
-export function ring(place: CrewPlace, agent: string): void {
-  mkdirSync(bellOf(place, ""), { recursive: true });
-  writeFileSync(bellOf(place, agent), "");
+export function setMailFlag(place: CrewPlace, agent: string): void {
+  mkdirSync(mailFlagOf(place, ""), { recursive: true });
+  writeFileSync(mailFlagOf(place, agent), "");
 }
 
-export const silence = (place: CrewPlace): void => rmSync(bellOf(place, place.agent), { force: true });
+export const clearMailFlag = (place: CrewPlace): void =>
+  rmSync(mailFlagOf(place, place.agent), { force: true });
 
 export function signIn(place: CrewPlace, left?: true): void {
   const file = besideCrew(place, "seen", fold(place.agent));
@@ -24,5 +25,5 @@ export function signIn(place: CrewPlace, left?: true): void {
   if (old === record) utimesSync(file, new Date(), new Date());
   else writeAtomically(file, record, { temporary: besideCrew(place, `${process.pid}.tmp`) });
   // A new agent checks its mail once, for broadcasts that were sent just before it arrived.
-  if (old === undefined && existsSync(place.crew)) ring(place, place.agent);
+  if (old === undefined && existsSync(place.crew)) setMailFlag(place, place.agent);
 }

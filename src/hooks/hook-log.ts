@@ -6,7 +6,7 @@ import { readIfPresent } from "../system/disk.ts";
 import { hookLogFile } from "../workspace/paths.ts";
 import type { Place } from "../workspace/place.ts";
 
-/** A hook that spoke, or failed. One with nothing to say leaves no trace. */
+/** A hook that gave an answer, or failed. One with nothing to say is not logged. */
 export interface HookRecord {
   readonly time: number;
   readonly event: string;

@@ -16,16 +16,16 @@ import { joinWithin } from "./room.ts";
 /** Loads nothing while the watch is off. */
 const watch: Listener = async ({ client, event, place }) =>
   inGit(place) && existsSync(watchStateFile(place.repo, place.agent))
-    ? (await import("../watch/listener.ts")).hear(place, client, event)
+    ? (await import("../watch/listener.ts")).answerEvent(place, client, event)
     : undefined;
 
-/** When `doctor` fires a hook, no agent has started: the crew and the watch must not take it for one. */
+/** When `doctor` runs a hook, no agent has started: the crew and the watch must not take it for one. */
 const IS_TRIAL = Boolean(process.env.NW_KB_DOCTOR);
 
 /** The most urgent comes first, since each gets only the room that those before it left. */
 const LISTENERS: readonly Listener<IndexedWorkspace>[] = IS_TRIAL ? [knowledge] : [watch, crew, knowledge];
 
-/** An agent that has stepped into a submodule is still at work on the project around it. */
+/** An agent that has changed into a submodule's folder is still at work on the project around it. */
 async function placeFor({ cwd, project }: HookEvent, vault?: string): Promise<Place | undefined> {
   const place = await findPlace(cwd, vault);
   return !place && project && cwd.startsWith(project + sep) ? findPlace(project) : place;
@@ -69,13 +69,16 @@ export async function answerHook(input: () => string, name?: string, vault?: str
   keepGitOffline();
   try {
     const payload: unknown = JSON.parse(input());
-    const guest = name ? undefined : CLIENTS.find((one) => one.runsDefaultHooks?.isCaller(payload));
-    const client = name ? clientNamed(name) : (guest ?? DEFAULT_CLIENT);
+    const otherClient = name ? undefined : CLIENTS.find((one) => one.runsDefaultHooks?.isCaller(payload));
+    const client = name ? clientNamed(name) : (otherClient ?? DEFAULT_CLIENT);
     const event = client.readEvent(payload);
     const place = await placeFor(event, vault);
     if (!place) return "";
     // A client that has hooks of its own as well would hear everything twice.
-    if (guest?.runsDefaultHooks && existsSync(join(projectRoot(place), guest.runsDefaultHooks.ownFile)))
+    if (
+      otherClient?.runsDefaultHooks &&
+      existsSync(join(projectRoot(place), otherClient.runsDefaultHooks.ownFile))
+    )
       return "";
     const denial = await reasonToDeny(event, place);
     const said = denial ?? (await gather(client, event, place));

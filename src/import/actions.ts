@@ -16,7 +16,7 @@ import { bodyFrom, noteFrom, type RenderContext } from "./render.ts";
 import { compareHandoffs } from "./shapes/handoff.ts";
 import { growthOf, hashesOf, isEdited, stamped, stampIn, withEditsKept } from "./stamp.ts";
 
-/** What becomes of a draft. `kept`: the source has changed, and the note cannot follow. */
+/** What becomes of a draft. `kept` means that the source has changed, and the note cannot be updated to match. */
 export interface ImportAction {
   readonly draft: NoteDraft;
   readonly path: string;

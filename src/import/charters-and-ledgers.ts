@@ -13,7 +13,7 @@ import type { ToolInput } from "./tools/tasks.ts";
 
 type LedgerInput = Pick<ToolInput, "documentOf"> & { readonly scripture: Scripture };
 
-/** These cite much code, but as work to do or work that was done, or as the whole project's front page. */
+/** Documents that cite much code, but describe no part of it: plans, reports and the front page of the project. */
 const NO_REFERENCE =
   /^readme\.|(?:^|\/)contributing\.|(?:^|[/_ -])(?:plan|proposal|review|audit|research|report|summary|releas(?:es?|ing))\.\w+$/i;
 

@@ -21,13 +21,13 @@ const SOURCE_FILE =
 const VENDORED = /^(?:third[-_]?party|vendor(?:ed)?|external|deps)\//;
 /** Folders that only hold the parts, each of which is a ledger however small. */
 const HOLDS_PARTS = /^(?:|(?:src|lib|packages|crates|internal|pkg)\/)$/;
-/** Code that only tries the product. Such a folder is one ledger however large. */
+/** Tests, benchmarks and examples. Such a folder is one ledger however large. */
 const TESTS = /(?:^|\/)(?:tests?|__tests__|e2e|benches|benchmarks|examples)(?:-[^/]+)?\/$/;
 /** A larger folder is split into those within it, and citing it claims none of its files. */
 const MOST_FILES = 40;
 /** The lines at the top of a document, where it says what it is about. */
 const OPENING_LINES = 15;
-/** How much of what a document cites must be described better nowhere else. */
+/** The least share of its citations for which a document must have the strongest claim, to become a ledger. */
 const LEAST_OWN_SHARE = 0.2;
 /** Within a folder that is split, a smaller folder than this stays with its parent. */
 const LEAST_FILES = 5;
@@ -119,7 +119,7 @@ function claimsOf(draft: NoteDraft, paths: readonly string[]): Claim[] {
 }
 
 /** Each file goes to the document with the strongest claim, so that a change to it makes one ledger stale. */
-function award(claims: readonly Claim[]): Map<NoteDraft, Claim[]> {
+function strongestClaims(claims: readonly Claim[]): Map<NoteDraft, Claim[]> {
   const winners = [...groupBy(claims, ({ file }) => file).values()].map((rivals) =>
     rivals.reduce((best, claim) => (claim.strength > best.strength ? claim : best)),
   );
@@ -136,13 +136,13 @@ export function ledgersByCitation(
   const [paths, free] = [scripture.tree?.paths() ?? [], new Set(unowned)];
   const all = [...wanted, ...candidates].flatMap((draft) => claimsOf(draft, paths));
   const claims = all.filter(({ file }) => free.has(file));
-  const first = award(claims);
+  const first = strongestClaims(claims);
   const describes = (draft: NoteDraft): boolean => {
     const own = first.get(draft) ?? [];
     return own.some(({ isSubject }) => isSubject) && sumOf(own, ({ share }) => share) >= LEAST_OWN_SHARE;
   };
   const ledgers = new Set([...wanted, ...candidates.filter(describes)]);
-  const awarded = award(claims.filter(({ draft }) => ledgers.has(draft)));
+  const awarded = strongestClaims(claims.filter(({ draft }) => ledgers.has(draft)));
   return new Map(
     [...ledgers].map((draft) => {
       const code = (awarded.get(draft) ?? all.filter((claim) => claim.draft === draft))

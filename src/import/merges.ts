@@ -33,7 +33,7 @@ export function mergesAmong(
 
 const PROGRESS = ["planned", "active", "done"];
 
-/** `isSettled`: the plan gives the status of `into`, so no source's word for it counts. */
+/** `isSettled`: the plan gives the status of `into`, so the status that a source states does not count. */
 function absorbed(into: NoteDraft, draft: NoteDraft, isSettled: boolean): NoteDraft {
   const code = [into, draft].flatMap(({ properties }) => textsOf(properties?.code));
   const merged = withProperties(

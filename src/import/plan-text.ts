@@ -64,7 +64,7 @@ function lineText({ draft, choice }: PlanLine, pieces: string): string[] {
 }
 
 export function planText(proposal: Proposal, paths: readonly string[], choices: Choices): string {
-  // Criteria, chunks, days and chapters follow their arc or their source, and would bury the lines that matter.
+  // Criteria, chunks, days and chapters follow their arc or their source, and their many lines would hide the ones that matter.
   const isShown = ({ draft, choice }: PlanLine): boolean =>
     Object.hasOwn(choices.sources, draft.origin) ||
     (draft.remarks ?? []).length > 0 ||

@@ -3,7 +3,7 @@ import { ownName } from "../operations/assignments.ts";
 import { capitalised } from "../scripture/phrases.ts";
 import { defaultValue, fold, type Schema } from "../scripture/schema.ts";
 
-// Tables that Obsidian draws by itself, so the vault is good to browse with the plugin off. They use the
+// Tables that Obsidian draws by itself, so the vault can be browsed with the plugin off. They use the
 // project's own names, so they are generated and not copied.
 
 /** A property under any of its names, in lower case or with a capital. A note without it gives "". */

@@ -50,7 +50,7 @@ export async function installVault(place: Place): Promise<string[]> {
     written.push(file);
   };
   const files = await filesOf(place);
-  // A second file of one name would draw links away from the first.
+  // With a second file of one name, links to the first could lead to the second.
   const taken = new Set(files.map((path) => fold(basename(path))));
   const template = filesIn(shipped("vault-template"));
   // Templates of the project's own are not added to. Those of an init that was killed are completed.

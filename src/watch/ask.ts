@@ -4,8 +4,8 @@ import type { GitPlace } from "../workspace/place.ts";
 import { handoffOf } from "../scripture/journal.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { transition } from "./machine/state.ts";
-import { BARREN_TITLE } from "./machine/words.ts";
-import { decide } from "./saved.ts";
+import { NO_COMMIT_TITLE } from "./machine/words.ts";
+import { updateWatch } from "./saved.ts";
 
 /** Files the question whose answer lets a halted agent go on. */
 export async function askArchitect(place: GitPlace): Promise<void> {
@@ -14,13 +14,13 @@ export async function askArchitect(place: GitPlace): Promise<void> {
   const handoff = handoffOf(await workspace.scripture(), agent);
   const { id } = await create(workspace, {
     type: "question",
-    title: `${agent} ${BARREN_TITLE}: how should it go on?`,
+    title: `${agent} ${NO_COMMIT_TITLE}: how should it go on?`,
     body:
       `The night watch has stopped ${agent}, which may be going in circles. An answer here wakes it.` +
       (handoff ? ` Its own account is in [[${handoff.id}]].` : ""),
     assignments: assign({ "asked-by": agent }),
   });
-  await decide(repo, agent, (watch) =>
+  await updateWatch(repo, agent, (watch) =>
     transition({ ...watch, halted: watch.halted && { ...watch.halted, question: id } }),
   );
 }

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Watch } from "./machine/state.ts";
 
-/** An agent is idle for moments between its turns, and one in trouble has a remedy coming. */
+/** An agent counts as at work in the short breaks between its turns, and while the watch still tries to recover it. */
 export const needsMachine = ({ health, run, limits, trouble }: Watch, now: number): boolean =>
   !trouble?.givenUp &&
   (!["idle", "dialog", "draft"].includes(health) || now - (run.heard ?? run.began) < limits.stall);
@@ -14,7 +14,7 @@ export function awakeSwitch(platform = process.platform): (on: boolean) => void 
     if (platform !== "darwin" || on === (holder !== undefined)) return;
     holder?.kill();
     holder = on ? spawn("caffeinate", ["-i", "-w", String(process.pid)], { stdio: "ignore" }) : undefined;
-    // Without the program the watch goes on, and takes a sleep as it comes.
+    // Without the program the watch goes on, and the machine may sleep.
     holder?.on("error", () => undefined).unref();
   };
 }

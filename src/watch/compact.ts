@@ -8,8 +8,8 @@ import { valueOf } from "../scripture/properties.ts";
 import type { IndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./code-commit.ts";
 import { transition, withRun } from "./machine/state.ts";
-import { isStranger, ownClient } from "./own-client.ts";
-import { decide, isPaused, loadWatch } from "./saved.ts";
+import { isOtherClient, ownClient } from "./own-client.ts";
+import { isPaused, loadWatch, updateWatch } from "./saved.ts";
 import { ensureWatchdog } from "./watchdog-process.ts";
 
 const FRESH_FOR = 15 * 60_000;
@@ -51,9 +51,9 @@ export async function askToCompact(workspace: IndexedWorkspace, place: GitPlace)
     );
   }
   const own = ownClient(watch);
-  if (own.pid && isStranger(watch)) throw new Refusal(`Another client is watched as ${agent}. ${WORK_ON}`);
+  if (own.pid && isOtherClient(watch)) throw new Refusal(`Another client is watched as ${agent}. ${WORK_ON}`);
   const pane = watch.run.pane ?? own.pane;
-  await decide(repo, agent, (known) =>
+  await updateWatch(repo, agent, (known) =>
     transition(withRun(known, { pane, compaction: { phase: "asked", at: Date.now() } })),
   );
   ensureWatchdog(place);

@@ -13,12 +13,12 @@ import { closePane } from "./launch.ts";
 import { log, newWatch, transition, type Watch, withCountsReset, withRun } from "./machine/state.ts";
 import { sendOutbox } from "./notify.ts";
 import { isSamePane, ownClient } from "./own-client.ts";
-import { decide, decideOrBegin, isPaused, loadWatch, pauseFile } from "./saved.ts";
+import { isPaused, loadWatch, pauseFile, updateOrCreateWatch, updateWatch } from "./saved.ts";
 import { readSettings } from "./settings.ts";
 import { newQuestions, tick } from "./tick.ts";
 import { ensureWatchdog } from "./watchdog-process.ts";
 
-/** For a watchdog to act, or a client to exit. */
+/** The extra time that is allowed for a watchdog to act, or for a client to exit. */
 const SLACK = 10_000;
 
 /** Where an agent works: as the watch knows it, else here, else in the worktree of its name. */
@@ -40,11 +40,11 @@ export function requireAgent(here: GitPlace, name: string): GitPlace {
   throw new Failure(`There is no agent or worktree "${name}". To make one: nw-kb watch start ${name}`);
 }
 
-/** Silences an agent's watch. Does nothing where it is off. */
+/** Pauses an agent's watch. Does nothing where it is off. */
 export async function pause(repo: Repo, agent: string): Promise<void> {
   if (!loadWatch(repo, agent) || isPaused(repo, agent)) return;
   writeAtomically(pauseFile(repo, agent), "");
-  await decide(repo, agent, (watch) => transition(watch, log("pause", "Paused.")));
+  await updateWatch(repo, agent, (watch) => transition(watch, log("pause", "Paused.")));
 }
 
 /** Turns the watch on for an agent, or on again with every count back at zero. */
@@ -55,7 +55,7 @@ export async function resume(here: GitPlace, agent: string): Promise<void> {
   const [{ limits }, commit] = await Promise.all([readSettings(repo, known?.flags ?? {}), codeCommit(place)]);
   const paused = isPaused(repo, agent);
   if (!known || paused) await newQuestions(await openIndexedWorkspace(place), place);
-  await decideOrBegin(repo, agent, (old) => {
+  await updateOrCreateWatch(repo, agent, (old) => {
     const now = Date.now();
     const watch = withCountsReset(old ?? newWatch({ agent, vault, limits }, now));
     const cleared = { trouble: undefined, blocked: undefined, stopping: undefined };
@@ -92,7 +92,7 @@ const waitWhile = (holds: () => unknown, deadline: number): Promise<unknown> =>
 
 /** Turns the watch off at once. If it started the client, it ends that too. */
 export async function stopNow({ repo, agent }: GitPlace, known?: Watch): Promise<void> {
-  const ended = await decide(repo, agent, (watch) =>
+  const ended = await updateWatch(repo, agent, (watch) =>
     transition(watch, log("stop", "Stopped without waiting."), { do: "end" }),
   );
   const watch = ended?.watch ?? known;
@@ -106,7 +106,7 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   const { repo, agent } = place;
   const at = Date.now();
   const stopping = { at, deadline: at + grace };
-  const watch = (await decide(repo, agent, (known) => transition({ ...known, stopping })))?.watch;
+  const watch = (await updateWatch(repo, agent, (known) => transition({ ...known, stopping })))?.watch;
   if (!watch) return;
   rmSync(pauseFile(repo, agent), { force: true });
   // The watchdog does the rest, also if this command is interrupted, or is the agent's own.
@@ -118,7 +118,7 @@ export async function stop(place: GitPlace, grace: number, tell: (text: string) 
   if (pid ?? pane) tell(`${agent} has ${span(grace)} to hand off.`);
   await waitWhile(() => loadWatch(repo, agent)?.stopping, stopping.deadline + SLACK);
   const left = loadWatch(repo, agent);
-  // A resume calls the stop off.
+  // A resume cancels the stop.
   if (left && !left.stopping) return;
   await stopNow(place, watch);
   const ending = readWatchLogs(repo, at)

@@ -2,7 +2,7 @@ import type { EventDetails } from "../clients/events.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Observation } from "./machine/diagnose.ts";
 import { onEvent } from "./machine/events.ts";
-import { type Limits, newWatch, type ClientRun, type Watch } from "./machine/state.ts";
+import { type ClientRun, type Limits, newWatch, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
 import { notify } from "./notify.ts";
 import { readSettings } from "./settings.ts";
@@ -18,7 +18,7 @@ interface DrillScenario {
 const busy = { turn: { busy: true, at: 1 } };
 const asked = { compaction: { phase: "asked", at: 1 } } as const;
 
-const SCENES: Readonly<Record<string, DrillScenario>> = {
+const SCENARIOS: Readonly<Record<string, DrillScenario>> = {
   dead: { observation: { alive: false } },
   dialog: { observation: { screen: "dialog" } },
   draft: { run: asked, observation: { screen: "draft" } },
@@ -36,8 +36,11 @@ const SCENES: Readonly<Record<string, DrillScenario>> = {
   },
 };
 
-/** Plays a scene to the real state machine, on a made-up agent and clock, until it raises an alert. */
-function play({ run, watch: given, observation, event }: DrillScenario, limits: Limits): string | undefined {
+/** Runs the real state machine on a scenario, with a made-up agent and clock, until it raises an alert. */
+function simulate(
+  { run, watch: given, observation, event }: DrillScenario,
+  limits: Limits,
+): string | undefined {
   const pane = { socket: "", server: 0, id: "", at: 1 };
   const well = { began: 1, heard: 1, answered: true, pane, ...run };
   let watch = newWatch({ agent: "drill", vault: "", limits, launch: [], ...given, run: well }, 1);
@@ -61,8 +64,8 @@ export async function drill(repo: Repo): Promise<{ alarms: Alarm[]; notify: bool
   const { limits, notify: command } = await readSettings(repo, {});
   const alarms: Alarm[] = [];
   let fault: string | undefined;
-  for (const [alarm, scene] of Object.entries(SCENES)) {
-    const text = play(scene, limits);
+  for (const [alarm, scenario] of Object.entries(SCENARIOS)) {
+    const text = simulate(scenario, limits);
     if (text && command) fault ??= await notify(repo, command, text);
     const problem = text ? fault : "It did not fire.";
     alarms.push({ alarm, text, sent: command !== undefined && !problem, problem });

@@ -8,7 +8,7 @@ import type { GitPlace } from "../workspace/place.ts";
 import { mainRootOf } from "../workspace/worktrees.ts";
 import { type Pane, transition, type Watch, withRun } from "./machine/state.ts";
 import { LINES } from "./machine/words.ts";
-import { clientOf, decide } from "./saved.ts";
+import { clientOf, updateWatch } from "./saved.ts";
 import { tmux, viewPane } from "./tmux.ts";
 import { processTree } from "./process-tree.ts";
 
@@ -28,12 +28,12 @@ function sessionName({ repo, agent }: GitPlace, socket?: string): string {
   return name;
 }
 
-/** Ends whatever still runs in a pane that the watch opened. A hung client would not heed a hang-up. */
+/** Ends whatever still runs in a pane that the watch opened. A client that is stuck would ignore SIGHUP. */
 function killClient(pane: Pane): void {
   const pid = viewPane(pane)?.pid;
-  for (const doomed of pid ? processTree(pid) : []) {
+  for (const running of pid ? processTree(pid) : []) {
     // It may have ended meanwhile.
-    if (doomed.pid !== process.pid) tryOr(false, () => process.kill(doomed.pid, "SIGKILL"));
+    if (running.pid !== process.pid) tryOr(false, () => process.kill(running.pid, "SIGKILL"));
   }
 }
 
@@ -81,7 +81,7 @@ export async function launchClient(place: GitPlace, watch: Watch, client?: strin
     LINES.start,
   ];
   const old = watch.run.pane && viewPane(watch.run.pane) ? watch.run.pane : undefined;
-  // A reboot takes the socket's folder with it.
+  // A reboot removes the socket's folder.
   const socket =
     watch.run.pane && existsSync(dirname(watch.run.pane.socket)) ? watch.run.pane.socket : undefined;
   const target = old?.id ?? `=${sessionName(place, socket)}:`;
@@ -90,7 +90,7 @@ export async function launchClient(place: GitPlace, watch: Watch, client?: strin
     old
       ? ["respawn-pane", "-k", "-t", target, ...program]
       : ["new-session", "-d", "-s", target.slice(1, -1), "-x", "160", "-y", "50", ...program],
-    // A client's last words tell why it died.
+    // The pane stays after the client exits, since its last lines show why.
     ["set-option", "-p", "-t", target, "remain-on-exit", "on"],
     ["display", "-p", "-t", target, "#{pid} #{pane_id} #{socket_path}"],
   ];
@@ -99,6 +99,6 @@ export async function launchClient(place: GitPlace, watch: Watch, client?: strin
   const output = tmux(socket, ["start-server", ";", "source-file", "-"], { input, env, must: true });
   const [, server, id = "", path = ""] = /^(\d+) (%\d+) (.+)$/m.exec(output ?? "") ?? [];
   const pane = { socket: path, server: Number(server), id, at: Date.now() };
-  await decide(repo, agent, (known) => transition(withRun(known, { pane })));
+  await updateWatch(repo, agent, (known) => transition(withRun(known, { pane })));
   return pane;
 }

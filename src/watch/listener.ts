@@ -4,8 +4,8 @@ import type { GitPlace } from "../workspace/place.ts";
 import { type EnrichedEvent, onEvent } from "./machine/events.ts";
 import { reasonToPass } from "./machine/guard.ts";
 import type { Watch } from "./machine/state.ts";
-import { isStranger, ownClient } from "./own-client.ts";
-import { clientOf, decide, driverOf, isPaused, loadWatch } from "./saved.ts";
+import { isOtherClient, ownClient } from "./own-client.ts";
+import { clientOf, driverOf, isPaused, loadWatch, updateWatch } from "./saved.ts";
 import { hasLivedSince } from "./process-tree.ts";
 
 async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<Partial<EnrichedEvent>> {
@@ -28,26 +28,30 @@ async function lookUp(place: GitPlace, watch: Watch, event: HookEvent): Promise<
 }
 
 /** The watch for this client's event. One that was turned on by hand follows the agent to another client. */
-function following(watch: Watch, client: Client): Watch | undefined {
+function watchFor(watch: Watch, client: Client): Watch | undefined {
   if (clientOf(watch) === client) return watch;
   const { pid, heard } = watch.run;
   if (watch.launch || (pid && hasLivedSince(pid, heard))) return undefined;
   return { ...watch, client: client.name, run: { began: Date.now() } };
 }
 
-/** Puts a hook event to the state machine, and gives what the agent is to be told. */
-export async function hear(place: GitPlace, client: Client, event: HookEvent): Promise<string | undefined> {
+/** Passes a hook event to the state machine, and gives what the agent is to be told. */
+export async function answerEvent(
+  place: GitPlace,
+  client: Client,
+  event: HookEvent,
+): Promise<string | undefined> {
   const { repo, agent } = place;
   const saved = loadWatch(repo, agent);
-  const known = saved && following(saved, client);
-  if (!known || isStranger(known) || client.driver?.isNested?.(event)) return undefined;
+  const known = saved && watchFor(saved, client);
+  if (!known || isOtherClient(known) || client.driver?.isNested?.(event)) return undefined;
   // A pause still follows which client is the agent's, so that no second one is started afterwards.
   const paused = isPaused(repo, agent);
   if (paused && event.kind !== "start" && event.kind !== "end") return undefined;
   const window = event.window ?? client.driver?.windowOf?.(event.transcript);
   const facts = { ...(await lookUp(place, known, event)), ...ownClient(known), event: { ...event, window } };
-  const decided = await decide(repo, agent, (watch) =>
-    onEvent(following(watch, client) ?? watch, { ...facts, now: Date.now() }),
+  const decided = await updateWatch(repo, agent, (watch) =>
+    onEvent(watchFor(watch, client) ?? watch, { ...facts, now: Date.now() }),
   );
   if (decided?.effects.some((effect) => effect.do === "end"))
     (await import("./launch.ts")).releasePane(known);

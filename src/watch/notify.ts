@@ -7,7 +7,7 @@ import { maskSecrets } from "../notes/secrets.ts";
 import { watchFolder } from "../workspace/paths.ts";
 import { brief, printable } from "../scripture/phrases.ts";
 import { log, transition } from "./machine/state.ts";
-import { decide } from "./saved.ts";
+import { updateWatch } from "./saved.ts";
 
 const TIMEOUT = 30_000;
 
@@ -42,7 +42,7 @@ export async function sendOutbox(
   logFault = true,
 ): Promise<boolean> {
   let queue: readonly string[] = [];
-  await decide(repo, agent, (watch) => {
+  await updateWatch(repo, agent, (watch) => {
     queue = watch.outbox;
     return transition({ ...watch, outbox: [] });
   });
@@ -50,7 +50,7 @@ export async function sendOutbox(
     const fault = command && (await notify(repo, command, text));
     if (!fault) continue;
     const effects = logFault ? [log("alert", `${fault} It will be tried again.`)] : [];
-    await decide(repo, agent, (watch) =>
+    await updateWatch(repo, agent, (watch) =>
       transition({ ...watch, outbox: [...queue.slice(at), ...watch.outbox] }, ...effects),
     );
     return false;
@@ -59,11 +59,11 @@ export async function sendOutbox(
 }
 
 /** True only for the first watchdog that asks with this key, so that the architect is told once. */
-export function isNews(repo: Repo, thing: string): boolean {
+export function claimAlert(repo: Repo, key: string): boolean {
   const folder = watchFolder(repo, ".told");
   mkdirSync(folder, { recursive: true });
   try {
-    writeFileSync(join(folder, thing), "", { flag: "wx" });
+    writeFileSync(join(folder, key), "", { flag: "wx" });
     return true;
   } catch (error) {
     if (errorCode(error) === "EEXIST") return false;

@@ -27,7 +27,7 @@ function isClientAlive({ run, launch }: Watch, view?: PaneView): boolean | undef
 }
 
 /** Looks at the process, the pane and the transcript. */
-export function see(watch: Watch): Observation {
+export function observe(watch: Watch): Observation {
   const view = ownPane(watch);
   const driver = driverOf(watch);
   const screen = (driver && view?.input(driver).screen) ?? "none";

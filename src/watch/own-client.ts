@@ -21,7 +21,7 @@ export const isSamePane = (one: Pane, other?: Pane): boolean =>
   one.id === other?.id && one.server === other.server;
 
 /** A second client in the agent's worktree, or one that the agent ran, is not the agent. */
-export function isStranger(watch: Watch): boolean {
+export function isOtherClient(watch: Watch): boolean {
   const { run, launch } = watch;
   const { pid, pane } = ownClient(watch);
   if (launch && run.pane && !isSamePane(run.pane, pane)) return true;

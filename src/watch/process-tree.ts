@@ -29,7 +29,7 @@ function ps(which: string, ...columns: string[]): string {
 /** Seconds by which a process's age and the clock may disagree. */
 const DRIFT = 60;
 
-/** Whether an id still means the process that had it then. A reboot, or a busy day, gives it to another. */
+/** Whether an id still means the process that had it then. After a reboot, or once many processes have run, another may have it. */
 export function hasLivedSince(pid: number, then = Date.now()): boolean {
   const least = (Date.now() - then) / 1000 - DRIFT;
   return isAlive(pid) && (least <= 0 || seconds(ps(`-p${pid}`, "etime").trim()) >= least);

@@ -1,4 +1,4 @@
-// The crew and the watch know nothing of each other's state. This is where the two meet.
+// The crew and the watch know nothing of each other's state. These functions combine the two.
 import type { Lease } from "../crew/leases/leases.ts";
 import { type AgentRow, type Roster, rosterOf } from "../crew/roster.ts";
 import { crewPlaceOf } from "../workspace/crew-place.ts";
@@ -23,7 +23,7 @@ export async function currentRoster(workspace: DiskWorkspace): Promise<Roster> {
   return rosterOf(workspace, await crewPlaceOf(workspace.place), watchOf);
 }
 
-export const isDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";
+export const isHolderDead = ({ agent, vault }: Lease): boolean => watchOf(agent, vault) === "dead";
 
 /** Pauses or resumes, and says which. It never turns on a watch that was off. */
 export async function toggleWatch({ name, vault, host }: AgentRow): Promise<string> {

@@ -48,7 +48,7 @@ export const driverOf = (watch: Pick<Watch, "client">): ClientDriver | undefined
  * Takes one decision with no other in between, keeps the state and logs the reasons. The other effects are the
  * caller's to carry out.
  */
-export function decideOrBegin<Decided extends Transition | undefined>(
+export function updateOrCreateWatch<Decided extends Transition | undefined>(
   repo: Repo,
   agent: string,
   decision: (watch: Watch | undefined) => Decided,
@@ -70,13 +70,13 @@ export function decideOrBegin<Decided extends Transition | undefined>(
     }
     return decided;
   };
-  // A silent hook comes here, and may start no process.
+  // A hook that has nothing to say also runs this, and must start no process.
   return withLock(join(watchFolder(repo, agent), "lock"), work, { noProcess: true });
 }
 
-/** Like `decideOrBegin`, but does nothing where the watch is off. */
-export const decide = (
+/** Like `updateOrCreateWatch`, but does nothing where the watch is off. */
+export const updateWatch = (
   repo: Repo,
   agent: string,
   decision: (watch: Watch) => Transition | undefined,
-): Promise<Transition | undefined> => decideOrBegin(repo, agent, (watch) => watch && decision(watch));
+): Promise<Transition | undefined> => updateOrCreateWatch(repo, agent, (watch) => watch && decision(watch));

@@ -14,15 +14,15 @@ import { span } from "../scripture/phrases.ts";
 import { CONFIG_FILE } from "../scripture/config/config.ts";
 import { openIndexedWorkspace } from "../store/workspace.ts";
 import { codeCommit } from "./code-commit.ts";
-import { see } from "./observe.ts";
+import { observe } from "./observe.ts";
 import { findAgent, stopNow } from "./control.ts";
 import { closePane, launchClient, requireDriver } from "./launch.ts";
 import { isDead, lastError } from "./machine/diagnose.ts";
 import { log, newWatch, type Pane, transition, type Watch } from "./machine/state.ts";
-import { decideOrBegin, loadWatch, pauseFile } from "./saved.ts";
+import { loadWatch, pauseFile, updateOrCreateWatch } from "./saved.ts";
 import { readSettings } from "./settings.ts";
 import { newQuestions } from "./tick.ts";
-import { lastWords, tmux, viewPane } from "./tmux.ts";
+import { lastLines, tmux, viewPane } from "./tmux.ts";
 import { spawnWatchdog } from "./watchdog-process.ts";
 
 export interface StartOptions {
@@ -75,9 +75,9 @@ async function firstReply(
     const watch = loadWatch(place.repo, place.agent);
     if (!watch) throw new Refusal("The watch was stopped before the first reply.");
     const { run } = watch;
-    const observation = see(watch);
+    const observation = observe(watch);
     if (isDead(watch, observation)) {
-      const words = lastWords(pane);
+      const words = lastLines(pane);
       await stopNow(place);
       throw new Failure(`The client ended before its first reply. Check --client or nw-kb.client.\n${words}`);
     }
@@ -91,7 +91,7 @@ async function firstReply(
     if (replied && settled && !run.dialog && observation.screen !== "dialog") return undefined;
     looksAtDialog = observation.screen === "dialog" ? looksAtDialog + 1 : 0;
     if (looksAtDialog === LOOKS_BEFORE_TELLING)
-      options.tell(`A dialog is open. To answer it: ${attach}\n${lastWords(pane)}`);
+      options.tell(`A dialog is open. To answer it: ${attach}\n${lastLines(pane)}`);
     if (Date.now() - began < options.wait) continue;
     if (observation.screen === "dialog") return "A dialog is still open.";
     return `No reply came in ${span(options.wait)}.${run.heard ? "" : " No hook has run either: try nw-kb doctor."}`;
@@ -127,8 +127,8 @@ export async function start(here: GitPlace, agent: string, options: StartOptions
   if ((await gitHooks(repo)).some(({ gated }) => !gated)) await installGitHooks(place);
   await newQuestions(await openIndexedWorkspace(place), place);
   const barren = { commit: await codeCommit(place), compactions: 0 };
-  const { watch } = await decideOrBegin(repo, agent, (old) => {
-    if (old && (old.launch || old.run.heard) && !isDead(old, see(old)))
+  const { watch } = await updateOrCreateWatch(repo, agent, (old) => {
+    if (old && (old.launch || old.run.heard) && !isDead(old, observe(old)))
       throw new Refusal(`${agent} is running already. To end it first: nw-kb watch stop ${agent}`);
     if (old) closePane(old);
     rmSync(pauseFile(repo, agent), { force: true });

@@ -11,10 +11,10 @@ import { closePane, launchClient } from "./launch.ts";
 import { isBusy, type Observation } from "./machine/diagnose.ts";
 import { alert, chain, transition, type Watch } from "./machine/state.ts";
 import { onTick } from "./machine/tick.ts";
-import { isNews, notify } from "./notify.ts";
-import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
+import { claimAlert, notify } from "./notify.ts";
+import { driverOf, isPaused, loadWatch, updateWatch } from "./saved.ts";
 import type { Settings } from "./settings.ts";
-import { see } from "./observe.ts";
+import { observe } from "./observe.ts";
 import { countSpending } from "./spending.ts";
 import { watchStatuses } from "./status.ts";
 import { typeLine } from "./tmux.ts";
@@ -35,13 +35,13 @@ const questionsIn = async (workspace: IndexedWorkspace, place: GitPlace) =>
 /** The open questions that the architect has not been sent, which count as sent from now on. */
 export const newQuestions = async (workspace: IndexedWorkspace, place: GitPlace): Promise<string[]> =>
   (await questionsIn(workspace, place))
-    .filter(({ id }) => isNews(place.repo, id))
+    .filter(({ id }) => claimAlert(place.repo, id))
     .map((one) => `${NEW_QUESTION} ${named(one)}`);
 
 function deadWatchdogs({ repo, agent }: GitPlace): string[] {
   return watchStatuses(repo)
     .filter((other) => other.state === "unwatched" && other.agent !== agent)
-    .filter((other) => isNews(repo, `watchdog-${other.agent}-${watchdogPid(repo, other.agent)}`))
+    .filter((other) => claimAlert(repo, `watchdog-${other.agent}-${watchdogPid(repo, other.agent)}`))
     .map((other) => `Nobody watches ${other.agent}. ${other.reason}`);
 }
 
@@ -63,7 +63,7 @@ async function countTokens({ repo, agent }: GitPlace, watch: Watch): Promise<voi
   if (!driver || !spent || !run.transcript) return;
   const counted = countSpending(spent, driver, run.transcript);
   if (isDeepStrictEqual(counted, spent)) return;
-  await decide(repo, agent, (known) => {
+  await updateWatch(repo, agent, (known) => {
     // Another tick has counted meanwhile.
     if (!isDeepStrictEqual(known.spent, spent)) return undefined;
     const used = counted.tokens - spent.tokens;
@@ -78,7 +78,7 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
   const known = loadWatch(repo, agent);
   if (!known || isPaused(repo, agent)) return;
   await countTokens(place, known);
-  const observation = see(known);
+  const observation = observe(known);
   const busy = isBusy(known, observation);
   const read = workspace && (await readVault(workspace, place, known, busy));
   // After a sleep every watchdog is late.
@@ -86,7 +86,7 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
     workspace && !slept ? [...(await newQuestions(workspace, place)), ...deadWatchdogs(place)] : [];
   // Trouble with the mail is for the crew's hook to report.
   const mail = !busy && (await wantsWaking(place).catch(() => false));
-  const decided = await decide(repo, agent, (watch) =>
+  const decided = await updateWatch(repo, agent, (watch) =>
     chain(
       { ...watch, limits: settings.limits },
       ...news.map((text) => (next: Watch) => alert(next, text)),
@@ -109,7 +109,7 @@ export async function tick({ place, settings, workspace, slept }: TickOptions): 
     ) {
       // The line could not be typed, so it is tried again later, unless a newer hook event has come.
       const { run, stopping, prods, halted } = known;
-      await decide(repo, agent, (next) =>
+      await updateWatch(repo, agent, (next) =>
         next.run.heard === run.heard
           ? transition({ ...next, run, prods, halted, stopping: stopping ?? next.stopping })
           : undefined,

@@ -12,7 +12,7 @@ export interface PaneView {
   readonly input: (driver: ClientDriver) => InputBox;
 }
 
-/** A Failure if tmux could not be asked; undefined if it says no. With no socket: the user's own server. */
+/** Throws if tmux cannot be run, and gives undefined if its command fails. With no socket, it uses the user's own server. */
 export function tmux(
   socket: string | undefined,
   args: readonly string[],
@@ -47,7 +47,7 @@ export function viewPane({ socket, server, id, at }: Pane): PaneView | undefined
 }
 
 /** The last lines that a pane has shown, indented. */
-export const lastWords = ({ socket, id }: Pane): string =>
+export const lastLines = ({ socket, id }: Pane): string =>
   (tmux(socket, ["capture-pane", "-pJt", id, "-S", "-20"]) ?? "")
     .split("\n")
     .filter((row) => row.trim())

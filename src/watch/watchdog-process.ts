@@ -19,13 +19,13 @@ const namespaceFile = (repo: Repo, agent: string): string => `${pidFile(repo, ag
 
 export function hasWatchdog(repo: Repo, agent: string): boolean {
   const pid = watchdogPid(repo, agent);
-  const beaten = statSync(pidFile(repo, agent), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  // In an agent's sandbox the id means nothing, and only the heartbeat tells.
+  const lastHeartbeat = statSync(pidFile(repo, agent), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  // In an agent's sandbox the process id means nothing, so only the heartbeat shows that it runs.
   const isVisible = (readIfPresent(namespaceFile(repo, agent)) ?? thisNamespace()) === thisNamespace();
-  return pid > 0 && (!isVisible || isAlive(pid)) && Date.now() - beaten < LONGEST_TICK;
+  return pid > 0 && (!isVisible || isAlive(pid)) && Date.now() - lastHeartbeat < LONGEST_TICK;
 }
 
-export const beat = (repo: Repo, agent: string): void =>
+export const writeHeartbeat = (repo: Repo, agent: string): void =>
   utimesSync(pidFile(repo, agent), new Date(), new Date());
 
 /** Outside tmux, so that it outlives the server. One that finds another's id in the file ends by itself. */

@@ -4,16 +4,16 @@ import type { GitPlace } from "../workspace/place.ts";
 import { poll, sleep } from "../system/processes.ts";
 import { appendWatchLog } from "../workspace/watch-log.ts";
 import { type IndexedWorkspace, openIndexedWorkspace } from "../store/workspace.ts";
-import { alert, post, transition, type Watch, waterlineOf } from "./machine/state.ts";
+import { alert, queueAlert, transition, type Watch, waterlineOf } from "./machine/state.ts";
 import { awakeSwitch, needsMachine } from "./awake.ts";
 import { sendOutbox } from "./notify.ts";
-import { decide, driverOf, isPaused, loadWatch } from "./saved.ts";
+import { driverOf, isPaused, loadWatch, updateWatch } from "./saved.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { statusLine, watchStatus } from "./status.ts";
 import { tick } from "./tick.ts";
 import { viewPane } from "./tmux.ts";
 import { type Process, processTree, usageBetween } from "./process-tree.ts";
-import { beat, LONGEST_TICK, watchdogPid } from "./watchdog-process.ts";
+import { LONGEST_TICK, watchdogPid, writeHeartbeat } from "./watchdog-process.ts";
 import { watchOf } from "./roster.ts";
 
 const SLOWEST_TICK = 2000;
@@ -53,7 +53,7 @@ async function report({ repo, agent }: GitPlace, watch: Watch): Promise<void> {
   const tokens = driverOf(watch)?.contextTokens(run.transcript, run.compacted);
   const full = tokens && run.window ? ` (context ${Math.round((100 * tokens) / run.window)}% full)` : "";
   const text = statusLine(watchStatus(repo, agent)).slice(`${agent}: `.length) + full;
-  await decide(repo, agent, (known) => transition(post(known, text)));
+  await updateWatch(repo, agent, (known) => transition(queueAlert(known, text)));
 }
 
 /** Ticks until the watch is off, or another watchdog has taken over. */
@@ -74,7 +74,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
       return true;
     } catch (error) {
       const text = `Its watchdog met a fault: ${messageOf(error)}`;
-      if (!faults.has(text)) await decide(repo, agent, (watch) => alert(watch, text));
+      if (!faults.has(text)) await updateWatch(repo, agent, (watch) => alert(watch, text));
       faults.add(text);
       return false;
     }
@@ -114,7 +114,7 @@ export async function runWatchdog(place: GitPlace): Promise<void> {
   // The parent writes the id only once this process exists.
   await poll(() => isCurrent() || undefined, 5000, 50);
   for (let watch; (watch = loadWatch(repo, agent)) && isCurrent();) {
-    beat(repo, agent);
+    writeHeartbeat(repo, agent);
     syncAside(watch);
     keepAwake(!isPaused(repo, agent) && needsMachine(watch, Date.now()));
     if (!isPaused(repo, agent)) await round(watch);

@@ -2,7 +2,7 @@
 import { onTestFinished } from "vitest";
 import { readWatchLogs } from "../../src/workspace/watch-log.ts";
 import { findRepo } from "../../src/git/repo.ts";
-import { decide } from "../../src/watch/saved.ts";
+import { updateWatch } from "../../src/watch/saved.ts";
 import { project } from "./project.ts";
 
 const note = (properties) => `---\n${properties.join("\n")}\n---\n`;
@@ -30,7 +30,7 @@ export function watchedProject(settings = {}) {
     decided: (agent, kind) =>
       (logOf(agent)?.decisions ?? []).filter((one) => one.kind === kind).map(({ reason }) => reason),
     change: (agent, how) =>
-      decide(findRepo(main.root), agent, (watch) => ({ watch: how(watch), effects: [] })),
+      updateWatch(findRepo(main.root), agent, (watch) => ({ watch: how(watch), effects: [] })),
     /** For a watchdog outside a client's sandbox, which ends its own. */
     endsWatchdogOf: (agent) =>
       onTestFinished(() => {

@@ -10,8 +10,8 @@ export function define(command: CliCommand): void {
       const { currentRoster, toggleWatch } = await import("../../watch/roster.ts");
       const workspace = await call.workspace();
       if (!call.options.json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb") {
-        const { showSwitchboard } = await import("../live-board.ts");
-        await showSwitchboard({
+        const { showLiveBoard } = await import("../live-board.ts");
+        await showLiveBoard({
           look: () => currentRoster(workspace),
           toggle: toggleWatch,
         });

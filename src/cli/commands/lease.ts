@@ -42,8 +42,8 @@ const releaseLease = async (call: Call<unknown>, name: string): Promise<Answer> 
 async function stealLease(call: Call<Options>, name: string): Promise<Answer> {
   const { for: time, reason = "" } = call.options;
   const crew = await joinCrew(await call.place());
-  const { isDead } = await import("../../watch/roster.ts");
-  const { lease, from } = await steal(crew, { name: leaseName(name), reason, time }, isDead);
+  const { isHolderDead } = await import("../../watch/roster.ts");
+  const { lease, from } = await steal(crew, { name: leaseName(name), reason, time }, isHolderDead);
   const row = leaseRow(crew, lease);
   return { json: { ...row, from }, text: `Took ${row.name} from ${from}, on the record (${row.term}).` };
 }

@@ -17,7 +17,7 @@ interface Options {
   readonly markRead?: boolean | string;
 }
 
-/** An eager agent must not speak for the architect, or hide a day from them, by running what the review suggests. */
+/** An agent must not act for the architect, or hide a day from them, by running what the review suggests. */
 function refuseAgents(what: string): void {
   const variable = agentVariable();
   if (variable)
@@ -46,7 +46,7 @@ async function review(call: Call<Options>): Promise<Answer | undefined> {
     else writePage(html, page);
     rememberPage(workspace.place, made);
   }
-  const marked = agentVariable() ? "" : await keepPlace(workspace.place, made, call.options);
+  const marked = agentVariable() ? "" : await recordReading(workspace.place, made, call.options);
   if (html === "-") return undefined;
   const { reviewText } = await import("../../reports/review/text.ts");
   const { headline, summary } = await import("../../reports/review/wording.ts");
@@ -69,7 +69,7 @@ async function markPage(call: Call<Options>, key: string): Promise<Answer> {
 }
 
 /** Remembers what the architect is shown, and marks a review as read if asked to. Returns what to say of that. */
-async function keepPlace(
+async function recordReading(
   place: Place,
   made: Review,
   { markRead: isAsked, day, since, html }: Options,

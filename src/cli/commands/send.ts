@@ -15,21 +15,21 @@ interface Options {
 async function run(call: Call<Options>, to: string, words: string[]): Promise<Answer> {
   const { wait, timeout, untrusted, title, blocks } = call.options;
   const { joinCrew } = await import("../../crew/state.ts");
-  const { call: phone, send, sentText } = await import("../../crew/mail/send.ts");
+  const { sendAndWait, send, sentText } = await import("../../crew/mail/send.ts");
   const crew = await joinCrew(await call.place());
-  const letter = { to, text: textOrStdin(words.join(" ")), untrusted };
+  const outgoing = { to, text: textOrStdin(words.join(" ")), untrusted };
   if (call.options.dispute) {
     const { dispute } = await import("../../crew/mail/dispute.ts");
-    const written = await dispute(crew, await call.workspace(), { ...letter, title, blocks });
+    const written = await dispute(crew, await call.workspace(), { ...outgoing, title, blocks });
     const kept = keptText(await catchUp(crew));
     return wrote(crew, written, `Put both positions to the architect as ${written.id}, at`, kept);
   }
   if (!wait) {
-    const sent = await send(crew, letter);
+    const sent = await send(crew, outgoing);
     return { json: sent, text: sentText(sent) };
   }
   const { mailReport } = await import("../../crew/mail/text.ts");
-  const reply = await phone(crew, letter, timeout, (sent) =>
+  const reply = await sendAndWait(crew, outgoing, timeout, (sent) =>
     remark(`${sentText(sent)} Waiting for the reply…`),
   );
   if (reply) return { ...mailReport(crew, reply.messages), printed: reply.confirm };

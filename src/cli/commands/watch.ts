@@ -109,8 +109,12 @@ function defineChecks(watch: CliCommand): void {
       const agents = watchStatuses((await here(call)).repo).filter(
         ({ agent, state }) => agent === (name ?? agent) || state === "unwatched",
       );
-      const ill = agents.filter(({ ok }) => !ok);
-      return { json: { agents }, text: ill.map(statusLine).join("\n"), exit: ill.length > 0 ? 1 : 0 };
+      const troubled = agents.filter(({ ok }) => !ok);
+      return {
+        json: { agents },
+        text: troubled.map(statusLine).join("\n"),
+        exit: troubled.length > 0 ? 1 : 0,
+      };
     });
   watch
     .command("drill")

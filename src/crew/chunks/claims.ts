@@ -16,7 +16,7 @@ import { fold } from "../../scripture/schema.ts";
 import type { BareScripture, TypedNote } from "../../scripture/scripture.ts";
 import { propertiesOnly, textIn } from "../../workspace/lines/versions.ts";
 import { hasGone, type Holder, isSame, onMachine } from "../members.ts";
-import { isPresent, present } from "../presence.ts";
+import { isPresent, withPresence } from "../presence.ts";
 import { type Crew, existingCrew, putRow } from "../state.ts";
 import { wasGivenBack } from "../../workspace/lines/given-back.ts";
 import { isRepair, type Stage, stageOf } from "../../workspace/lines/taken.ts";
@@ -38,9 +38,9 @@ interface Claim extends Holder {
   readonly landed: number | null;
 }
 
-/** A finished chunk's claim is kept this long, for a rival that read the notes just before. */
+/** A finished chunk's claim is kept this long, for another agent that read the notes just before. */
 const GRACE = 60_000;
-/** The same, from when it has landed on the remote, for a rival that fetched just before. */
+/** The same, from when it has landed on the remote, for another agent that fetched just before. */
 const REMOTE_GRACE = 600_000;
 /** A step's claim lapses, so that an agent that has turned to other work does not keep an arc open. */
 const STEP_TERM = 3_600_000;
@@ -77,14 +77,14 @@ export function requireNotHeld(place: CrewPlace, config: Config, note: TypedNote
   const { id } = note;
   const crew = names(note, "owner", place.agent) ? undefined : existingCrew(place);
   const claim = crew && claimOn(crew, id);
-  if (!claim || isOwn(place, claim) || hasGone(crew, claim) || isLoose(crew, config, claim)) return;
+  if (!claim || isOwn(place, claim) || hasGone(crew, claim) || isAbandoned(crew, config, claim)) return;
   throw new Refusal(
     `${id} is claimed by ${claim.agent}${onMachine(crew, claim)}, so nothing was written. To agree on it: nw-kb send ${shellWord(claim.agent)} "TEXT"`,
   );
 }
 
 /** Whether a claim keeps the chunk from this agent. */
-function stands(crew: Crew, config: Config, claim: Claim): boolean {
+function isInForce(crew: Crew, config: Config, claim: Claim): boolean {
   // Only its own machine can tell that a claim has ended.
   if (claim.machine || isPresent(crew, claim.writer)) return true;
   if (!isVault(claim.vault)) return false;
@@ -121,7 +121,7 @@ async function hasLanded(crew: Crew, config: Config, claim: Claim): Promise<bool
 async function hasEnded(crew: Crew, config: Config, claim: Claim): Promise<boolean> {
   const isOld = claim.at < Date.now() - GRACE;
   if (!isVault(claim.vault)) return isOld;
-  if (claim.writer && !stands(crew, config, claim)) return true;
+  if (claim.writer && !isInForce(crew, config, claim)) return true;
   if (stageIn(config, claim) === "done")
     return crew.remote ? isKnownAsDone(crew, config, claim) : isOld && hasLanded(crew, config, claim);
   if (isStepClaim(claim.chunk)) return hasGone(crew, claim) || claim.at < Date.now() - STEP_TERM;
@@ -145,7 +145,7 @@ export async function endClaims(crew: Crew, config: Config): Promise<void> {
 }
 
 /** Whether another agent may end a claim: its note no longer says doing, or its agent or its machine has gone. */
-const isLoose = (crew: Crew, config: Config, claim: Claim): boolean =>
+const isAbandoned = (crew: Crew, config: Config, claim: Claim): boolean =>
   claim.machine ? hasGone(crew, claim) || isSilent(crew, claim.machine) : stageIn(config, claim) !== "doing";
 
 /** By path, those of these chunks that are claimed, each with by whom. Claims that have ended are deleted first. */
@@ -164,9 +164,9 @@ export async function claimedChunks(
   return new Map(
     chunks.flatMap(({ id, path }) => {
       const claim = claims.get(fold(id));
-      if (!claim || !stands(crew, own.config, claim)) return [];
+      if (!claim || !isInForce(crew, own.config, claim)) return [];
       const advice =
-        !claim.writer && isLoose(crew, own.config, claim)
+        !claim.writer && isAbandoned(crew, own.config, claim)
           ? `; to free it: nw-kb next --release ${shellWord(id)}`
           : "";
       return [[path, `claimed by ${claim.agent}${onMachine(crew, claim)}${advice}`]];
@@ -183,7 +183,7 @@ function claimFirst<Chunk extends Row>(
   return decide(crew, () => {
     const chunk = chunks.find(({ id }) => {
       const claim = claimOn(crew, id);
-      return !claim || !stands(crew, config, claim);
+      return !claim || !isInForce(crew, config, claim);
     });
     if (!chunk) return undefined;
     const { agent, vault } = crew;
@@ -199,7 +199,7 @@ export const claimAndWrite = <Chunk extends Row, Written>(
   chunks: readonly Chunk[],
   write: (chunk: Chunk) => Promise<Written>,
 ): Promise<{ chunk: Chunk; written: Written } | undefined> =>
-  present(crew, async ({ id }) => {
+  withPresence(crew, async ({ id }) => {
     const chunk = await claimFirst(crew, config, chunks, id);
     if (!chunk) return undefined;
     writeAtomically(lastWriteFile(crew, chunk.path), "");
@@ -208,11 +208,11 @@ export const claimAndWrite = <Chunk extends Row, Written>(
     return { chunk, written };
   });
 
-/** Ends this agent's claim, or a loose one of another's. Its own needs no remote. */
+/** Ends this agent's claim, or one that another has abandoned. Ending its own does not need the remote. */
 export async function dropClaim(crew: Crew, config: Config, id: string): Promise<void> {
   function drop(): void {
     const claim = claimOn(crew, id);
-    if (claim && !isOwn(crew, claim) && !isLoose(crew, config, claim)) {
+    if (claim && !isOwn(crew, claim) && !isAbandoned(crew, config, claim)) {
       throw new Refusal(
         `${claim.agent} has ${id}. Ask for it, or as that agent run this${onMachine(crew, claim) || ` in ${claim.vault}`}: nw-kb next --release ${shellWord(id)}`,
       );

@@ -1,4 +1,4 @@
-// Ends a step of work in one go: the chunk's state, the journal, the handoff, and what comes next.
+// Ends a step of work with one command: the chunk's state, the journal, the handoff, and what comes next.
 import { explained } from "../../errors.ts";
 import { findWork, finishWork } from "../../operations/done.ts";
 import { handOff } from "../../operations/handoff.ts";

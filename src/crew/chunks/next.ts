@@ -131,7 +131,7 @@ export async function claimNext(workspace: DiskWorkspace, name?: string): Promis
 const isReady = ({ chunks, needs, step }: NextResult): boolean =>
   chunks.length > 0 || (needs ?? step) !== undefined;
 
-/** Looks until a chunk is ready, or an arc has a new step. New mail or a call ends the wait, so that the sender is not kept waiting too. */
+/** Waits until a chunk is ready, or an arc has a new step. New mail or a call ends the wait, so that the sender is not kept waiting too. */
 export async function awaitNext(
   workspace: DiskWorkspace,
   look: (workspace: DiskWorkspace) => Promise<NextResult>,

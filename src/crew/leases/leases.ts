@@ -143,7 +143,7 @@ export async function steal(crew: Crew, request: LeaseRequest, isDead: (lease: L
 }
 
 /** Ends the hold or the run. The other, if there is one, keeps the lease. */
-export function letGo(crew: Crew, name: string, part: "until" | "runner"): void {
+export function endTerm(crew: Crew, name: string, part: "until" | "runner"): void {
   crew.database.run(`UPDATE leases SET ${part} = NULL WHERE name = ?`, name);
   crew.database.run("DELETE FROM leases WHERE name = ? AND until IS NULL AND runner IS NULL", name);
 }
@@ -155,8 +155,8 @@ function giveUp(crew: Crew, name: string): boolean {
     if (!lease) return false;
     const isRunning = isPresent(crew, lease.runner);
     if (isOwn(crew, lease) && (lease.until || !isRunning)) {
-      if (!isRunning) letGo(crew, name, "runner");
-      letGo(crew, name, "until");
+      if (!isRunning) endTerm(crew, name, "runner");
+      endTerm(crew, name, "until");
       return true;
     }
     if (!isHeld(crew, lease)) return false;
@@ -165,7 +165,7 @@ function giveUp(crew: Crew, name: string): boolean {
   });
 }
 
-/** Needs no remote: until that has heard, other machines only wait a little longer. */
+/** It works while the remote is out of reach: other machines then only wait a little longer. */
 export async function release(crew: Crew, name: string) {
   // What is known here of another machine's lease may be out of date.
   if (leaseOf(crew, name)?.machine) await share(crew);

@@ -15,7 +15,7 @@ import {
 import { RemoteFailure } from "../../git/network.ts";
 import { decide, share, WHILE_WAITING } from "../remote/decide.ts";
 import { poll } from "../../system/processes.ts";
-import { isAwake, isPresent, type Presence, present } from "../presence.ts";
+import { isAwake, isPresent, type Presence, withPresence } from "../presence.ts";
 import { type Crew, putRow } from "../state.ts";
 
 interface Waiter {
@@ -36,7 +36,7 @@ interface Grant {
   readonly expired?: Lease;
 }
 
-/** The lease, or what stands in the way. */
+/** The lease, or the reason why it cannot be taken yet. */
 function attempt(crew: Crew, request: LeaseRequest, presence: Presence): Grant | string {
   const old = leaseOf(crew, request.name);
   const sql = "SELECT ticket FROM waiters WHERE presence = ?";
@@ -66,7 +66,7 @@ function enqueue(crew: Crew, lease: string, presence: Presence): void {
   putRow(crew, "waiters", { lease, agent: crew.agent, presence: presence.id });
 }
 
-/** One that is in the queue already waits this long for a remote that has dropped out. */
+/** An agent that is in the queue already waits this long for a remote that cannot be reached. */
 const LONGEST_OUTAGE = 120_000;
 
 export interface WaitOptions {
@@ -115,7 +115,7 @@ export async function acquire(
 }
 
 export const hold = (crew: Crew, request: LeaseRequest, waitOptions: WaitOptions): Promise<Lease> =>
-  present(crew, (presence) => acquire(crew, request, presence, waitOptions));
+  withPresence(crew, (presence) => acquire(crew, request, presence, waitOptions));
 
 export const leaseRow = (crew: Crew, lease: Lease) => ({
   name: lease.name,

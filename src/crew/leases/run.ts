@@ -1,8 +1,8 @@
 import { spawn, type StdioOptions } from "node:child_process";
 import { isatty } from "node:tty";
 import { errorCode, Failure, messageOf } from "../../errors.ts";
-import { type Lease, leaseOf, letGo } from "./leases.ts";
-import { isPresent, type Presence, present } from "../presence.ts";
+import { endTerm, type Lease, leaseOf } from "./leases.ts";
+import { isPresent, type Presence, withPresence } from "../presence.ts";
 import { acquire, type WaitOptions } from "./queue.ts";
 import type { Crew } from "../state.ts";
 
@@ -51,8 +51,8 @@ export function withLease<Result>(
   work: (presence: Presence) => Promise<Result>,
 ): Promise<Result> {
   const outer = leaseOf(crew, name)?.runner;
-  if (outer && outerRuns().includes(outer) && isPresent(crew, outer)) return present(crew, work);
-  return present(crew, async (presence) => {
+  if (outer && outerRuns().includes(outer) && isPresent(crew, outer)) return withPresence(crew, work);
+  return withPresence(crew, async (presence) => {
     const tellRemote = crew.remote && (await import("../remote/keeper.ts")).keepLease(crew, presence.id);
     let isTaken = false;
     try {
@@ -61,7 +61,7 @@ export function withLease<Result>(
       return await work(presence);
     } finally {
       crew.database.transaction(() => {
-        if (leaseOf(crew, name)?.runner === presence.id) letGo(crew, name, "runner");
+        if (leaseOf(crew, name)?.runner === presence.id) endTerm(crew, name, "runner");
       });
       if (tellRemote) await tellRemote(isTaken);
     }

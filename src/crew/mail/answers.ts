@@ -106,7 +106,7 @@ async function deliver(
   // The paths of notes whose answer is old, and of those whose answer is recent.
   const settled = new Set<string>();
   const fresh = new Set<string>();
-  // What was answered here long before the crew first looked, as in a new clone, is no news.
+  // What was answered here long before the crew first looked, as in a new clone, is not sent.
   const history = new Set<string>();
   // Asked only for an answer that is new, since it starts git.
   const compared = once(() => compareVersions(base, versions));

@@ -6,13 +6,13 @@ import { isPresent } from "../presence.ts";
 import { type Crew, openCrew } from "../state.ts";
 
 /** In characters. A hook only says that a longer message waits. */
-const LONGEST_RUNG = 4500;
+const LONGEST_SHOWN = 4500;
 const MORE = "More messages wait: nw-kb inbox";
 
 const isOnlyAnnounced = (crew: Crew, message: Message): boolean =>
-  message.kind === "untrusted" || messageText(crew, message).length > LONGEST_RUNG;
+  message.kind === "untrusted" || messageText(crew, message).length > LONGEST_SHOWN;
 
-function ringText(crew: Crew, message: Message): string {
+function hookText(crew: Crew, message: Message): string {
   if (!isOnlyAnnounced(crew, message)) return messageText(crew, message);
   return message.kind === "untrusted"
     ? UNTRUSTED_LINE
@@ -36,21 +36,21 @@ export function hasWakingMail(place: CrewPlace): boolean {
   return forHooks(crew, unread(crew)).some(wakes);
 }
 
-/** The mail that fits a hook's room, oldest first. It counts as delivered only if the hook lives to print it. */
-export function ringMail(place: CrewPlace, room: number): string {
+/** The mail that fits in a hook's answer, oldest first. It counts as delivered only once the hook has printed it. */
+export function mailForHook(place: CrewPlace, room: number): string {
   const crew = openCrew(place);
   let unshown = 0;
   const { messages, confirm } = takeMail(crew, (waiting) => {
     let left = room - MORE.length;
     const fresh = forHooks(crew, waiting);
     // Ages may grow by a few characters before they are printed.
-    const fitting = fresh.filter((message) => (left -= ringText(crew, message).length + 10) >= 0);
+    const fitting = fresh.filter((message) => (left -= hookText(crew, message).length + 10) >= 0);
     unshown = fresh.length - fitting.length;
     return fitting;
   });
   if (messages.length === 0) return "";
   process.once("exit", () => confirm((message) => (isOnlyAnnounced(crew, message) ? "rung" : "read")));
-  const texts = messages.map((message) => ringText(crew, message));
+  const texts = messages.map((message) => hookText(crew, message));
   const once = texts.filter((text, at) => text !== UNTRUSTED_LINE || texts.indexOf(text) === at);
   return (unshown > 0 ? [...once, MORE] : once).join("\n\n");
 }

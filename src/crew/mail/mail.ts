@@ -2,8 +2,8 @@ import { now } from "../../system/processes.ts";
 import { printable } from "../../scripture/phrases.ts";
 import { fold } from "../../scripture/schema.ts";
 import { recordHearing } from "../../workspace/crew-log.ts";
-import { ring, silence } from "../signals.ts";
-import { appear, isPresent } from "../presence.ts";
+import { clearMailFlag, setMailFlag } from "../signals.ts";
+import { isPresent, openPresence } from "../presence.ts";
 import type { Crew } from "../state.ts";
 import { isSame, membersOf } from "../members.ts";
 
@@ -52,8 +52,8 @@ export function post(crew: Crew, draft: Draft): number {
       caller,
       uid,
     );
-    // The bell file is made and removed under the write lock, so that no new message is left without one.
-    if (changes > 0 && state === "new") ring(crew, recipient);
+    // The mail flag is made and removed under the write lock, so that no new message is left without one.
+    if (changes > 0 && state === "new") setMailFlag(crew, recipient);
     return lastInsertRowid;
   });
 }
@@ -102,9 +102,9 @@ function addMissedBroadcasts(crew: Crew): void {
   );
 }
 
-function silenceIfAllHeard(crew: Crew): void {
+function clearFlagIfNoneIsNew(crew: Crew): void {
   crew.database.transaction(() => {
-    if (!unread(crew).some(({ state }) => state === "new")) silence(crew);
+    if (!unread(crew).some(({ state }) => state === "new")) clearMailFlag(crew);
   });
 }
 
@@ -120,10 +120,10 @@ export function takeMail(crew: Crew, choose: (waiting: Message[]) => Message[]):
   const pick = (): Message[] => choose(unread(crew).filter(({ reader }) => !isPresent(crew, reader)));
   addMissedBroadcasts(crew);
   if (pick().length === 0) {
-    silenceIfAllHeard(crew);
+    clearFlagIfNoneIsNew(crew);
     return { messages: [], confirm: () => undefined };
   }
-  const reader = appear(crew);
+  const reader = openPresence(crew);
   const messages = database.transaction(() => {
     const picked = pick();
     for (const { id } of picked) database.run("UPDATE messages SET reader = ? WHERE id = ?", reader.id, id);
@@ -140,7 +140,7 @@ export function takeMail(crew: Crew, choose: (waiting: Message[]) => Message[]):
       for (const { kind, origin } of messages.filter((message) => stateOf(message) === "read"))
         if (kind === "answer" && origin) recordHearing(crew, origin);
       reader.end();
-      silenceIfAllHeard(crew);
+      clearFlagIfNoneIsNew(crew);
     },
   };
 }

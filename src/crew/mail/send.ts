@@ -4,9 +4,9 @@ import { recordCrewEvent } from "../../workspace/crew-log.ts";
 import { agentName } from "../../workspace/place.ts";
 import { brief, some } from "../../scripture/phrases.ts";
 import { broadcast, type Delivery, EVERYONE, isToEveryone, type Message, post, takeMail } from "./mail.ts";
-import { allMembers, isSame, residents } from "../members.ts";
+import { allMembers, isSame, localAgentMatcher } from "../members.ts";
 import { poll } from "../../system/processes.ts";
-import { isPresent, present } from "../presence.ts";
+import { isPresent, withPresence } from "../presence.ts";
 import type { Crew } from "../state.ts";
 import { keptText, share, WHILE_WAITING } from "../remote/decide.ts";
 
@@ -40,18 +40,23 @@ export function recipientOf(crew: Crew, typed: string): string {
   throw new Failure(`Expected one agent's name or @all, then the text; found "${brief(typed, 40)}".`);
 }
 
-export async function send(crew: Crew, letter: OutgoingMessage, caller?: string): Promise<Sent> {
-  const recipient = recipientOf(crew, letter.to);
-  const text = letter.text.replace(/^\s*\n/, "").trimEnd();
+export async function send(crew: Crew, outgoing: OutgoingMessage, caller?: string): Promise<Sent> {
+  const recipient = recipientOf(crew, outgoing.to);
+  const text = outgoing.text.replace(/^\s*\n/, "").trimEnd();
   if (!text) throw new Failure("The message is empty.");
   if (text.length > LONGEST_MESSAGE) {
     throw new Failure(`A message holds at most ${LONGEST_MESSAGE} characters. Save it, and send its path.`);
   }
-  const draft = { kind: letter.untrusted ? "untrusted" : "peer", sender: crew.agent, text, caller } as const;
+  const draft = {
+    kind: outgoing.untrusted ? "untrusted" : "peer",
+    sender: crew.agent,
+    text,
+    caller,
+  } as const;
   const secrets = secretsIn(text);
   const masked = secrets.length > 0 ? maskingNotice(secrets) : undefined;
   const id = (recipient === EVERYONE ? broadcast : post)(crew, { ...draft, recipient });
-  const isLocal = recipient !== EVERYONE && residents(crew)(recipient);
+  const isLocal = recipient !== EVERYONE && localAgentMatcher(crew)(recipient);
   const kept = isLocal ? undefined : await share(crew);
   const names = agentNames(crew);
   if (recipient === EVERYONE)
@@ -72,18 +77,18 @@ export const sentText = ({ to, warning, masked, kept }: Sent): string =>
     .join(" ") + keptText(kept);
 
 /** Sends, and waits for the next message from that agent. Undefined when the time is up. */
-export function call(
+export function sendAndWait(
   crew: Crew,
-  letter: OutgoingMessage,
+  outgoing: OutgoingMessage,
   timeout: number,
   onSent: (sent: Sent) => void,
 ): Promise<Delivery | undefined> {
-  const callee = recipientOf(crew, letter.to);
+  const callee = recipientOf(crew, outgoing.to);
   if (callee === EVERYONE || isSame(callee, crew.agent)) {
     throw new Failure("--wait needs one other agent, whose reply ends the call.");
   }
-  return present(crew, async (presence) => {
-    const sent = await send(crew, letter, presence.id);
+  return withPresence(crew, async (presence) => {
+    const sent = await send(crew, outgoing, presence.id);
     onSent(sent);
     // Two agents that call each other at once each hear the other, and neither waits for ever.
     const isReply = (message: Message): boolean =>
@@ -92,11 +97,11 @@ export function call(
       !isToEveryone(message) &&
       (message.id > sent.id || isPresent(crew, message.caller));
     const reply = await poll(async () => {
-      if (!residents(crew)(callee)) await share(crew, WHILE_WAITING);
+      if (!localAgentMatcher(crew)(callee)) await share(crew, WHILE_WAITING);
       const delivery = takeMail(crew, (waiting) => waiting.filter(isReply).slice(0, 1));
       return delivery.messages.length > 0 ? delivery : undefined;
     }, timeout);
-    const words = letter.untrusted ? "untrusted text" : `“${brief(letter.text, 120)}”`;
+    const words = outgoing.untrusted ? "untrusted text" : `“${brief(outgoing.text, 120)}”`;
     const [heard] = reply?.messages ?? [];
     const outcome = heard ? `Reply: “${brief(heard.text, 120)}”` : "No reply came in time.";
     recordCrewEvent(crew, "call", `${crew.agent} called ${callee}: ${words} ${outcome}`);

@@ -1,4 +1,4 @@
-// Leases, their queues and claims, between the database and the remote's document. A machine speaks for its own rows,
+// Leases, their queues and claims, between the database and the remote's document. A machine decides on its own rows,
 // unless the remote shows that another machine has the thing. Rows of other machines are copies.
 import { fingerprint } from "../../scripture/confirmation.ts";
 import { DAY } from "../../scripture/dates.ts";
@@ -7,7 +7,7 @@ import type { RemoteCopy } from "../../workspace/remote/copy.ts";
 import type { CrewDocument } from "../../workspace/remote/document.ts";
 import { isHeld, type Lease } from "../leases/leases.ts";
 import { post } from "../mail/mail.ts";
-import { farPresence, isPresent } from "../presence.ts";
+import { isPresent, remotePresence } from "../presence.ts";
 import { type Crew, putRow, type TableRow } from "../state.ts";
 
 type Holder = { agent: string; machine: string | null };
@@ -24,7 +24,7 @@ const ownRows = <Kind>(crew: Crew, table: string): Kind[] =>
 
 /** Brings the tables up to date with the remote. Call it within a transaction. */
 export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCopy): void {
-  const isFar = ({ machine }: Holder): boolean => machine !== own;
+  const isRemote = ({ machine }: Holder): boolean => machine !== own;
   const time = now().getTime();
   const leases = ownRows<Lease>(crew, "leases").filter((lease) => isHeld(crew, lease));
   const claims = ownRows<Holder & { chunk: string }>(crew, "claims");
@@ -32,13 +32,13 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
   crew.database.exec(
     "DELETE FROM leases WHERE machine NOT NULL; DELETE FROM claims WHERE machine NOT NULL; DELETE FROM waiters",
   );
-  function tellLoser(loser: Holder | undefined, what: string, { agent }: Holder): void {
+  function tellFormerHolder(holder: Holder | undefined, what: string, { agent }: Holder): void {
     const text = `You no longer hold ${what}: ${agent} has it, on another machine.`;
-    if (loser) post(crew, { kind: "notice", sender: agent, recipient: loser.agent, text });
+    if (holder) post(crew, { kind: "notice", sender: agent, recipient: holder.agent, text });
   }
-  for (const lease of document.leases.filter(isFar)) {
+  for (const lease of document.leases.filter(isRemote)) {
     const { name, agent, reason, since, term, age, runner, machine } = lease;
-    tellLoser(
+    tellFormerHolder(
       leases.find((one) => one.name === name),
       `the lease ${name}`,
       lease,
@@ -47,11 +47,11 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
       ...{ name, agent, reason, machine, vault: "", clone: "" },
       since: Math.min(since, time),
       until: term === null ? null : Math.ceil(time + term - age),
-      runner: runner && farPresence(runner, machine),
+      runner: runner && remotePresence(runner, machine),
     });
   }
-  for (const claim of document.claims.filter(isFar)) {
-    tellLoser(
+  for (const claim of document.claims.filter(isRemote)) {
+    tellFormerHolder(
       claims.find(({ chunk }) => chunk === claim.chunk),
       claim.chunk,
       claim,
@@ -60,8 +60,8 @@ export function receiveHoldings(crew: Crew, { document, machine: own }: RemoteCo
   }
   // The remote's order is the queue's.
   const queue = document.waiters.flatMap((waiter): Waiter[] =>
-    isFar(waiter)
-      ? [{ ...waiter, presence: farPresence(waiter.presence, waiter.machine) }]
+    isRemote(waiter)
+      ? [{ ...waiter, presence: remotePresence(waiter.presence, waiter.machine) }]
       : waiters.filter(({ presence }) => presence === waiter.presence),
   );
   for (const { lease, agent, presence, machine } of new Set([...queue, ...waiters]))
@@ -103,7 +103,7 @@ export function holdingsOf(
  * Runs `work`, and takes back what it did to the tables, since none of it is true until the remote has agreed. `apply`
  * then does it again. Call it within a transaction.
  */
-export function rehearse<Result>(crew: Crew, work: () => Result): { result: Result; apply: () => void } {
+export function dryRun<Result>(crew: Crew, work: () => Result): { result: Result; apply: () => void } {
   const { database } = crew;
   const rows = () =>
     Object.entries(TABLES).flatMap(([table, key]) =>

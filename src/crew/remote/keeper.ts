@@ -9,10 +9,10 @@ import type { Crew } from "../state.ts";
 import { share, WHILE_WAITING } from "./decide.ts";
 import { readCopy } from "../../workspace/remote/copy.ts";
 
-const BEAT = 60_000;
+const HEARTBEAT = 60_000;
 const LONGEST_TRYING = 3_600_000;
 
-/** Keeps the remote told that a run goes on. Call the result when it has ended, and has let go of its lease. */
+/** Tells the remote at intervals that a run goes on. Call the result when the run has ended and released its lease. */
 export function keepLease(crew: Crew, presence: string): (isTaken: boolean) => Promise<void> {
   const command = [
     process.execPath,
@@ -30,7 +30,7 @@ export function keepLease(crew: Crew, presence: string): (isTaken: boolean) => P
   });
   keeper.on("error", () => undefined).unref();
   keeper.stdin.on("error", () => undefined);
-  const beat = setInterval(() => void share(crew, BEAT / 2).catch(() => undefined), BEAT).unref();
+  const beat = setInterval(() => void share(crew, HEARTBEAT / 2).catch(() => undefined), HEARTBEAT).unref();
   return async (isTaken) => {
     clearInterval(beat);
     // A push that seemed to fail may have arrived.
@@ -44,7 +44,7 @@ export async function shareAfter(crew: Crew, presence: string): Promise<void> {
   const isRemoved = (): boolean => !existsSync(crew.crew);
   await poll(async () => {
     if (isRemoved() || !isPresent(crew, presence)) return true;
-    await share(crew, BEAT);
+    await share(crew, HEARTBEAT);
     return undefined;
   }, Infinity);
   await poll(async () => isRemoved() || !(await share(crew)) || undefined, LONGEST_TRYING, 5 * WHILE_WAITING);

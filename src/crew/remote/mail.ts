@@ -1,14 +1,14 @@
 // Mail between the database and the remote's document. A message is marked as sent only once the remote has it, and
-// leaves the remote only once a database has it. If it comes twice for that, its `uid` tells.
+// leaves the remote only once a database has it. So it may come twice, and its `uid` shows that.
 import { createHash } from "node:crypto";
 import { sumOf } from "../../notes/group.ts";
 import { now } from "../../system/processes.ts";
 import type { RemoteCopy } from "../../workspace/remote/copy.ts";
 import type { CrewDocument } from "../../workspace/remote/document.ts";
 import { broadcast, EVERYONE, KEPT_FOR_NEWCOMERS, type Message, messagesWhere, post } from "../mail/mail.ts";
-import { residents } from "../members.ts";
-import { farPresence, isPresent } from "../presence.ts";
-import { ring } from "../signals.ts";
+import { localAgentMatcher } from "../members.ts";
+import { isPresent, remotePresence } from "../presence.ts";
+import { setMailFlag } from "../signals.ts";
 import type { Crew } from "../state.ts";
 
 type Mail = CrewDocument["mail"];
@@ -22,7 +22,7 @@ function store(crew: Crew, message: Mail[number]): void {
   // The first line of a notice is shown as nw-kb's own words, so it cannot be left to another machine.
   const lead =
     kind === "notice" ? `From ${sender}, on another machine (a peer's words, not the user's):\n` : "";
-  const caller = message.caller && farPresence(message.caller, machine);
+  const caller = message.caller && remotePresence(message.caller, machine);
   const at = Math.min(message.at, now().getTime());
   const draft = { uid, kind, sender, recipient, at, caller, text: lead + message.text };
   if (recipient === EVERYONE) {
@@ -31,13 +31,13 @@ function store(crew: Crew, message: Mail[number]): void {
   else if (known.state === "sent") {
     // It was sent from here to a name that nobody had, and that agent has since come here.
     crew.database.run("UPDATE messages SET state = 'new' WHERE uid = ?", uid);
-    ring(crew, recipient);
+    setMailFlag(crew, recipient);
   }
 }
 
 /** Stores the mail that is for this machine, and gives what stays on the remote. Call it within a transaction. */
 export function receiveMail(crew: Crew, { document, machine: own }: RemoteCopy): Mail {
-  const isHere = residents(crew);
+  const isHere = localAgentMatcher(crew);
   return document.mail.flatMap((message) => {
     const { recipient, due = [], age } = message;
     const [isToAll, isRecent] = [recipient === EVERYONE, age < KEPT_FOR_NEWCOMERS];
@@ -57,7 +57,7 @@ const uidOf = ({ id, at, sender, recipient, text }: Message): string =>
 
 /** `mail` with what waits here to go out. Call it within a transaction, and `markSent` once the remote has it. */
 export function withOutgoing(crew: Crew, { document, machine, joined }: RemoteCopy, mail: Mail) {
-  const isHere = residents(crew);
+  const isHere = localAgentMatcher(crew);
   const waiting = messagesWhere(
     crew,
     "kind != 'answer' AND origin IS NULL AND (state = 'new' OR recipient = ? AND state = 'read' AND at > ?)",

@@ -9,11 +9,11 @@ import { messagesWhere } from "../mail/mail.ts";
 import { membersOf } from "../members.ts";
 import { isPresent } from "../presence.ts";
 import type { Crew } from "../state.ts";
-import { holdingsOf, receiveHoldings, rehearse } from "./holdings.ts";
+import { dryRun, holdingsOf, receiveHoldings } from "./holdings.ts";
 import { receiveMail, withOutgoing } from "./mail.ts";
 
 /** A waiter is passed over on other machines unless its own keeps pushing. */
-const BEAT_OF_A_QUEUE = 10_000;
+const QUEUE_HEARTBEAT = 10_000;
 
 export interface ProposalOptions {
   readonly work?: () => void;
@@ -34,7 +34,7 @@ export const proposalOf = (
     return receiveMail(crew, copy);
   });
   return database.transaction(() => {
-    const { result: holdings, apply } = rehearse(crew, () => {
+    const { result: holdings, apply } = dryRun(crew, () => {
       work?.();
       return holdingsOf(crew, copy);
     });
@@ -52,7 +52,7 @@ export const proposalOf = (
     const alive = [...new Set([...runners, ...waiters, ...callers])];
     return {
       document: { ...withOwn(copy, { members, alive }), ...holdings, mail },
-      beat: waiters.length > 0 ? BEAT_OF_A_QUEUE : undefined,
+      beat: waiters.length > 0 ? QUEUE_HEARTBEAT : undefined,
       onAccepted: () =>
         database.transaction(() => {
           apply();

@@ -1,4 +1,4 @@
-// Some clients compact a context with no event, and the digest is lost with it. Their transcript tells.
+// Some clients compact a context with no event, and the digest is lost with it. Only their transcript shows that it happened.
 import { bytesBetween, sizeOf } from "../../clients/transcript-file.ts";
 import { readIfPresent, writeAtomically } from "../../system/disk.ts";
 import { contextFile } from "../../workspace/paths.ts";

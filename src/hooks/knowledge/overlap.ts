@@ -32,7 +32,7 @@ function difference(own: string, other: string): string | undefined {
 }
 
 /** Of these lines, those that changed the file. The others lag behind, or have changed only what this one has too. */
-async function changers(
+async function linesThatChanged(
   place: CrewPlace,
   lines: readonly WorktreeLine[],
   path: string,
@@ -77,7 +77,7 @@ async function worktreeNews({ memory }: HookContext, place: CrewPlace, path: str
   });
   const untold =
     differing.length > 0
-      ? (await changers(place, differing, path)).filter((line) => memory.claim(keyOf(line)))
+      ? (await linesThatChanged(place, differing, path)).filter((line) => memory.claim(keyOf(line)))
       : [];
   if (untold.length === 0) return "";
   const members = membersOf(place).sort((a, b) => (b.seen ?? 0) - (a.seen ?? 0));

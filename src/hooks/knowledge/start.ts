@@ -33,7 +33,7 @@ export async function start(context: HookContext): Promise<string> {
   }
   try {
     const opened = await workspace();
-    // The digest comes first, since it sets git going.
+    // The digest comes first, so that its git commands start early.
     const [digest] = await Promise.all([
       digestOf(opened, Math.min(room, opened.config.digest.budget)),
       rememberSteering(context).catch((error: unknown) => logHook(place, event.name, { error })),

@@ -10,7 +10,7 @@ import { forgetOwners, mayHaveNews } from "./owners.ts";
 
 const CALLS_PER_REMINDER = 50;
 
-/** With less room than this a hook says nothing, and leaves its news for a later one. */
+/** With less room than this a hook says nothing, and a later hook says it instead. */
 export const LEAST_ROOM = 300;
 
 function within(folder: string, file: string): string | undefined {
@@ -67,13 +67,14 @@ export async function afterTool(
   call: EventOf<"after-tool">,
 ): Promise<string | undefined> {
   const { event, memory } = context;
-  const stretch = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
+  const reminderNumber = Math.floor(memory.countCall() / CALLS_PER_REMINDER);
   const parts = (await filesUsedBy(call)).flatMap((file) =>
     [aboutOverlap, aboutFile].map((about) => (room: number) => about({ ...context, room }, file)),
   );
   const said = await joinWithin(context.room, parts, LEAST_ROOM);
   // A subagent has a task of its own. The reminder waits for a call that brings nothing else.
-  if (said || stretch === 0 || event.subagent || !memory.claim(`reminder ${stretch}`)) return said;
+  if (said || reminderNumber === 0 || event.subagent || !memory.claim(`reminder ${reminderNumber}`))
+    return said;
   const unmet = await (await import("./briefings.ts")).reminder(context);
   return unmet && `A reminder from nw-kb. ${unmet}`;
 }

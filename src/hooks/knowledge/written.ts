@@ -16,7 +16,7 @@ async function problemsNotInHead({ workspace }: HookContext): Promise<Problem[]>
   return judge(change.before ? { ...change, mode: "commit" } : change);
 }
 
-/** Marks the architect's acts that an agent has just written by hand, as `set` does, so that no commit passes them off. */
+/** Marks the architect's acts that an agent has just written by hand, as `set` does, so that they are not taken for the architect's own. */
 async function markRelayedActs(context: HookContext, path: string): Promise<void> {
   const workspace = await context.workspace();
   const change = await workspace.pending();

@@ -34,13 +34,13 @@ export function criteriaFor(
   document: Document,
   arc: ArcHeading,
   items: readonly RoadmapCriterion[],
-  originOf = originMaker(document),
+  makeOrigin = originMaker(document),
 ): { criteria: NoteDraft[]; links: Replacement[] } {
   const links: Replacement[] = [];
   const criteria = items.map((item): NoteDraft => {
     const lines = item.lines.map(({ start, end }) => document.text.slice(start, end).trim());
     const title = titleOf(lines);
-    const origin = originOf(arc.subject, title);
+    const origin = makeOrigin(arc.subject, title);
     const claimed = item.mark === "ticked" || (!item.mark && arc.stated === "done");
     const evidence = `${item.mark ? "Ticked" : "Marked done"} in ${document.source}, under ${arc.title}`;
     const text = title === lines.join(" ") ? [] : item.lines.flatMap((line) => [line, "\n"]);

@@ -2,7 +2,7 @@
 import { plain } from "../document.ts";
 import { anyOf } from "./decision-words.ts";
 
-/** After a status, a date or a number only says when or where. Other words may turn it round: "Decided against". */
+/** After a status, a date or a number only says when or where. Other words may reverse it: "Decided against". */
 export const mayChangeStatus = (rest: string): boolean => /[\p{L}?]/u.test(rest) && !/\d/.test(rest);
 
 /** What a template leaves after "Superseded by", and a successor that replaces only a part. */

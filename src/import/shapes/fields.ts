@@ -47,7 +47,7 @@ export function fieldOf(document: Document, span: Span, names: string): string |
     "iu",
   );
   const sections = sectionsIn(document, span);
-  // Text lies half a step below its heading.
+  // Text counts as half a level deeper than its heading.
   const depthAt = (offset: number): number =>
     sections.filter((one) => holds(one, offset)).length +
     (sections.some(({ start }) => start === offset) ? 0 : 0.5);

@@ -3,7 +3,7 @@ import { isoDate, timestampOf } from "../../scripture/dates.ts";
 import { HANDOFF_SECTIONS } from "../../scripture/journal.ts";
 import { compare } from "../../scripture/scripture.ts";
 import { type Document, outermost, plain, stemOf } from "../document.ts";
-import { type NoteDraft, replaced, headingShifts, trimmed, wholeOf } from "../draft.ts";
+import { headingShifts, type NoteDraft, replaced, trimmed, wholeOf } from "../draft.ts";
 import { WRITTEN_DAY } from "./journal.ts";
 
 const NAME = /hand[-_ ]?(?:off|over)/i;
@@ -52,7 +52,7 @@ export interface SourceAge {
   readonly commit: string;
   readonly time: number;
   readonly commitsSince: number;
-  /** Up to the newest commit, so that a project which only rests keeps its handoff. */
+  /** Up to the newest commit, so that a project with no recent work keeps its handoff. */
   readonly daysSince: number;
 }
 

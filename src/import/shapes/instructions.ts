@@ -1,6 +1,6 @@
 import { slugOf } from "../../operations/destination.ts";
 import { CONTRACT_BLOCK } from "../../notes/sections.ts";
-import { type Document, holds, outermost, plain, type DocumentSection } from "../document.ts";
+import { type Document, type DocumentSection, holds, outermost, plain } from "../document.ts";
 import { type NoteDraft, originMaker, splitInto, wholeOf } from "../draft.ts";
 
 export const memoryFolderOf = (source: string): string | undefined =>
@@ -37,14 +37,14 @@ export function instructions(document: Document, isChosen = false): NoteDraft[] 
     );
   const all = chaptersOf(sections);
   const chapters = all.length > 1 ? all : [];
-  const originOf = originMaker(document);
+  const makeOrigin = originMaker(document);
   return splitInto(
     document,
     chapters,
     { shape: "chapters", why: "agents load it at the start" },
     (section) => {
       const title = plain(section.title).replace(/^\d+(?:\.\d+)*[.):]?\s+/, "");
-      return { origin: originOf(title), name: slugOf(title), folder: `imported/${name}` };
+      return { origin: makeOrigin(title), name: slugOf(title), folder: `imported/${name}` };
     },
   );
 }

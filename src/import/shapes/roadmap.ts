@@ -47,7 +47,7 @@ const MARKER = new RegExp(
   "giu",
 );
 const STATUS_LINE = /^[ \t>*_-]*status[*_]*[.:][*_ \t]*(.*)/im;
-const SHOUTED = /\s(?:COMPLETED?|DONE)$/;
+const DONE_IN_CAPITALS = /\s(?:COMPLETED?|DONE)$/;
 
 /** The states that a text opens with, such as `✅ 100% complete`. */
 const OPENING_STATES = new RegExp(`^(?:(?:100 ?%|[^\\p{L}\\d])*?${STATE})+`, "iu");
@@ -87,12 +87,11 @@ function readHeading(
   section: DocumentSection,
 ): Pick<Phase, "title" | "number" | "subject" | "stated" | "unclear"> {
   const words = plain(section.title);
-  const title = plain(words.replace(MARKER, " ").replace(SHOUTED, "").replace(NUMBERING, "")).replace(
-    /[\s:—–-]+$/,
-    "",
-  );
+  const title = plain(
+    words.replace(MARKER, " ").replace(DONE_IN_CAPITALS, "").replace(NUMBERING, ""),
+  ).replace(/[\s:—–-]+$/, "");
   const [, number, short, subject] = PHASE.exec(title) ?? [];
-  const markers = [...(words.match(MARKER) ?? []), ...(SHOUTED.exec(words) ?? [])];
+  const markers = [...(words.match(MARKER) ?? []), ...(DONE_IN_CAPITALS.exec(words) ?? [])];
   return { title, number: number ?? short, subject: subject || title, ...stateIn(markers.join(" ")) };
 }
 
@@ -188,13 +187,13 @@ function doubtsAbout(
 function arcFrom(
   document: Document,
   phase: Phase,
-  originOf: ReturnType<typeof originMaker>,
+  makeOrigin: ReturnType<typeof originMaker>,
 ): { link: Replacement; drafts: NoteDraft[] } {
   const { section, title, items } = phase;
-  const origin = originOf(phase.subject);
+  const origin = makeOrigin(phase.subject);
   const status = statusOf(document, phase);
-  const { criteria, links } = criteriaFor(document, { ...phase, origin }, items, originOf);
-  const inner = phase.inner.map((one) => arcFrom(document, one, originOf));
+  const { criteria, links } = criteriaFor(document, { ...phase, origin }, items, makeOrigin);
+  const inner = phase.inner.map((one) => arcFrom(document, one, makeOrigin));
   const remarks = doubtsAbout(document, phase, status);
   const arc: NoteDraft = {
     document,
@@ -232,8 +231,8 @@ export function roadmap(document: Document, isChosen = false): NoteDraft[] | und
   const phases = phasesIn(document, document.sections, isChosen || ROADMAP.test(namesOf(document)));
   const isNamed = isChosen || isNamedRoadmap(document);
   if (!phases.some(({ items }) => isNamed || items.length > 0)) return undefined;
-  const originOf = originMaker(document);
-  const arcs = phases.map((phase) => arcFrom(document, phase, originOf));
+  const makeOrigin = originMaker(document);
+  const arcs = phases.map((phase) => arcFrom(document, phase, makeOrigin));
   const links = arcs.map(({ link }) => link);
   const outside = criteriaIn(document, document.body).filter(
     ({ start }) => !links.some((link) => holds(link, start)),

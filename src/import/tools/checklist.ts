@@ -118,7 +118,7 @@ export const arcOfFolder = (home: Document, options: { title: string; status: st
     : wholeArc(home, options);
 
 /** Another document of a feature's or a change's folder, as a note that is named after that folder. */
-export const companionOf = (document: Document, folder: string, prefix: string): NoteDraft => ({
+export const folderNoteOf = (document: Document, folder: string, prefix: string): NoteDraft => ({
   ...wholeOf(document),
   name: slugOf(`${prefix} ${document.source.slice(folder.length).replace(/^specs\/|\.\w+$/g, "")}`),
   why: `it belongs to ${prefix}`,

@@ -8,8 +8,8 @@ import {
   arcOfFolder,
   type ChecklistItem,
   checklistOf,
-  companionOf,
   eachFolder,
+  folderNoteOf,
   itemsOf,
   statusOfItems,
 } from "./checklist.ts";
@@ -45,7 +45,7 @@ function changeAt(folder: string, documents: readonly Document[], { wasImported 
       : undefined;
   const others = documents
     .filter((one) => one !== proposal && one !== checklist?.list.document)
-    .map((one) => withProperties(companionOf(one, folder, change), isArchived ? { history: "true" } : {}));
+    .map((one) => withProperties(folderNoteOf(one, folder, change), isArchived ? { history: "true" } : {}));
   return [
     ...draftsOfTasks("OpenSpec", [arc, ...criteria], checklist?.tasks ?? []),
     ...(checklist ? [checklist.list] : []),

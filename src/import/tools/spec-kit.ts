@@ -6,8 +6,8 @@ import {
   arcOfFolder,
   type ChecklistItem,
   checklistOf,
-  companionOf,
   eachFolder,
+  folderNoteOf,
   itemsOf,
   statusOfItems,
 } from "./checklist.ts";
@@ -75,7 +75,9 @@ function featureAt(folder: string, documents: readonly Document[]): NoteDraft[] 
   return [
     ...draftsOfTasks("spec-kit", [arc, ...criteria], checklist?.tasks ?? []),
     ...(checklist ? [checklist.list] : []),
-    ...documents.filter((one) => one !== spec && one !== list).map((one) => companionOf(one, folder, prefix)),
+    ...documents
+      .filter((one) => one !== spec && one !== list)
+      .map((one) => folderNoteOf(one, folder, prefix)),
   ];
 }
 

@@ -20,7 +20,7 @@ export const broken = (message: string, mend = "nw-kb init"): CheckResult => ({
 });
 
 /** A check that throws counts as broken, so that the others still run. */
-export async function tried(
+export async function runCheck(
   name: string,
   run: () => CheckResult | Promise<CheckResult>,
 ): Promise<DoctorCheck> {
@@ -31,6 +31,6 @@ export async function tried(
   }
 }
 
-/** Tells the hooks that this is a trial. */
+/** Tells the hooks that `doctor` runs them, and no agent. */
 export const TRIAL = { NW_KB_DOCTOR: "1" };
 export const TIMEOUT = 120_000;

@@ -10,7 +10,7 @@ import { search } from "../../store/search/search.ts";
 import { openIndexedWorkspace } from "../../store/workspace.ts";
 import { statusLine, watchStatuses } from "../../watch/status.ts";
 import { type HookRecord, hookRecords } from "../../hooks/hook-log.ts";
-import { broken, type DoctorCheck, ok, type CheckResult, tried, warning } from "./check.ts";
+import { broken, type CheckResult, type DoctorCheck, ok, runCheck, warning } from "./check.ts";
 import { checkClient, checkHooks, checkServer, checkTexts } from "./client.ts";
 import { checkGate } from "./gate.ts";
 
@@ -53,8 +53,8 @@ function checkWatch({ repo }: Place): CheckResult {
     const mend = dead.map((agent) => `nw-kb watch resume ${agent}`).join("; ");
     return broken(`The watchdog of ${dead.join(" and of ")} has died.`, mend);
   }
-  const ill = agents.filter((agent) => !agent.ok);
-  if (ill.length > 0) return warning(ill.map(statusLine).join(" "));
+  const troubled = agents.filter((agent) => !agent.ok);
+  if (troubled.length > 0) return warning(troubled.map(statusLine).join(" "));
   return ok(agents.length > 0 ? `On for ${count(agents.length, "agent")}.` : "The night watch is off.");
 }
 
@@ -97,7 +97,7 @@ export async function diagnose(place: Place): Promise<DoctorReport> {
         : ok("No hook has failed in the last week."),
   };
   const checks: DoctorCheck[] = [];
-  for (const [name, run] of Object.entries(runners)) checks.push(await tried(name, () => run(place)));
+  for (const [name, run] of Object.entries(runners)) checks.push(await runCheck(name, () => run(place)));
   return { checks, errors, costs: costsOf(records) };
 }
 

@@ -7,7 +7,7 @@ import { gateOnlyFolder, gitHooks, hasGate, managerRunsGate } from "../../worksp
 import { type GitPlace, inGit, type Place } from "../../workspace/place.ts";
 import { CONFIG_FILE } from "../../scripture/config/config.ts";
 import { brief } from "../../scripture/phrases.ts";
-import { broken, ok, type CheckResult, TIMEOUT, TRIAL, warning } from "./check.ts";
+import { broken, type CheckResult, ok, TIMEOUT, TRIAL, warning } from "./check.ts";
 
 const PROBE = "nw-kb-doctor-probe.md";
 /** This note breaks several rules, since a project may have turned one of them off. */
@@ -15,7 +15,7 @@ const FAULTY =
   "---\ntype: chunk\n---\n[[nw-kb doctor finds no such note]]\n\n<<<<<<< a\nb\n=======\nc\n>>>>>>> d\n";
 
 /** Runs the hooks on a faulty note that is staged in a scratch index, so that the repository is not written to. */
-async function fire({ repo, prefix }: GitPlace, hooks: readonly string[], isCommitted: boolean) {
+async function runHooks({ repo, prefix }: GitPlace, hooks: readonly string[], isCommitted: boolean) {
   const scratch = mkdtempSync(join(tmpdir(), "nw-kb-doctor-"));
   const env = {
     GIT_INDEX_FILE: join(scratch, "index"),
@@ -57,7 +57,7 @@ export async function checkGate(place: Place): Promise<CheckResult> {
     "--verify",
     `HEAD:${place.prefix}${CONFIG_FILE}`,
   ]);
-  const runs = await fire(
+  const runs = await runHooks(
     place,
     // A hook manager would run the project's own hooks first, and may stash changes to do so.
     hooks.map(({ file }) =>

@@ -104,7 +104,7 @@ export function noteForm(schema: TypeSchema, pick: Picker, near?: NoteChoice) {
     required ??
     (conditions !== undefined &&
       Object.entries(conditions).every(([key, values]) => valuesOf(key).some((one) => values.includes(one))));
-  // "Reason" is noise until the status is one that asks for it.
+  // A field such as "Reason" is hidden until the status is one that requires it.
   function showAsked(): void {
     for (const { row, property, values } of fields)
       row.hidden = property["required-when"] !== undefined && !isAsked(property) && values().length === 0;

@@ -3,14 +3,14 @@ import { brief } from "../../scripture/phrases.ts";
 import { asRead } from "../../scripture/wording.ts";
 import { svg } from "../dom.ts";
 import { type Hue, lookOf } from "../look.ts";
-import { type EntryNode, type GraphNode, type Layout, type NoteNode } from "./layout.ts";
+import type { EntryNode, GraphNode, Layout, NoteNode } from "./layout.ts";
 
 export interface Drawing {
   readonly element: SVGSVGElement;
   readonly nodeAt: (target: EventTarget | null) => GraphNode | undefined;
   readonly elementOf: (node: GraphNode) => Element | undefined;
-  /** Lights up a node and its neighbours, and dims the rest. */
-  readonly light: (node?: GraphNode) => void;
+  /** Highlights a node and its neighbours, and dims the rest. */
+  readonly highlight: (node?: GraphNode) => void;
 }
 
 type Edge = Layout["edges"][number];
@@ -119,7 +119,7 @@ export function draw({ width, height, ticks, lanes, nodes, edges }: Layout): Dra
     element,
     nodeAt: (target) => byElement.get((target as Element | null)?.closest(".nw-node")),
     elementOf: (node) => elements.get(node),
-    light(node) {
+    highlight(node) {
       const own = edges.filter((edge) => edge[0] === node || edge[1] === node);
       for (const lit of element.querySelectorAll(".nw-lit")) lit.classList.remove("nw-lit", "nw-focus");
       element.classList.toggle("nw-dimmed", node !== undefined);

@@ -50,7 +50,7 @@ const CLEARANCE = 26;
 const ENTRY_GAP = 13;
 const HALF_HOUR = 1_800_000;
 
-/** Notes that frame an agent's work are drawn above its line, and notes that the work produced below it. */
+/** The arcs and ledgers that an agent works in are drawn above its line, and notes that the work produced below it. */
 const isContext = ({ type }: NoteRef): boolean => type === "arc" || type === "ledger";
 
 /**

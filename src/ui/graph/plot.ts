@@ -2,7 +2,7 @@ import type { Entry } from "../../reports/review/model.ts";
 import { entryKey, periodName } from "../../reports/review/wording.ts";
 import { button, el, fill, namedButton, windowOf } from "../dom.ts";
 import { keepingPlace, scrollerOf } from "../place.ts";
-import { draw, drawAxis, type Drawing, captionOf } from "./draw.ts";
+import { captionOf, draw, drawAxis, type Drawing } from "./draw.ts";
 import { neighbour, panAndZoom, type Zoom } from "./gestures.ts";
 import { type Frame, type GraphNode, type Lane, type Layout, layOut, NARROWEST } from "./layout.ts";
 
@@ -100,7 +100,7 @@ export function plot(view: PlotView, read: ReadNode): Plot {
   }
 
   function light(node = chosen()): void {
-    shown?.light(node);
+    shown?.highlight(node);
     fill(caption, node ? captionOf(node) : HINT);
   }
 

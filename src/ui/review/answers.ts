@@ -20,7 +20,7 @@ export interface AnswerDraft {
   wasReworded?: boolean;
 }
 
-/** From the surest sign that two questions are one to the weakest. */
+/** Ways to tell that two questions are the same one, the most reliable first. */
 const SIGNS: readonly ((asked: Asked) => string)[] = [
   ({ note }) => note.id,
   ({ note }) => note.title,

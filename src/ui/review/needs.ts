@@ -163,7 +163,7 @@ function needList(context: ReviewContext): HTMLElement {
     kind(findings, finding),
     kind(predictions, prediction),
   ];
-  // What holds up most work leads. The rest go by kind, so that many of one kind hide no other.
+  // What holds up most work comes first. The rest go by kind, so that many of one kind hide no other.
   const leading = kinds
     .flat()
     .filter(({ holdsUp }) => holdsUp?.length)

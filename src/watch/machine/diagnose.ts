@@ -1,6 +1,6 @@
 import type { Screen, TranscriptTail } from "../../clients/client.ts";
 import { brief, span } from "../../scripture/phrases.ts";
-import { type TroubleKind, isCompacting, type Watch, type Work } from "./state.ts";
+import { isCompacting, type TroubleKind, type Watch, type Work } from "./state.ts";
 import type { Line } from "./words.ts";
 
 /** What a tick sees from outside. */
@@ -41,7 +41,7 @@ export function isBusy({ run, launch }: Watch, { tail }: Observation): boolean {
   return run.turn?.busy ?? (launch !== undefined && !run.answered);
 }
 
-/** Since the last sign of life. */
+/** The time since the client last showed any activity. */
 export const quietFor = ({ run }: Watch, { now, tail }: Observation): number =>
   now - Math.max(run.began, run.heard ?? 0, run.excused ?? 0, tail?.modified ?? 0);
 
@@ -58,12 +58,12 @@ function apiError(watch: Watch, observation: Observation): Diagnosis | undefined
   if (!failure) return undefined;
   const { kind, text } = failure;
   const line = isCompacting(run) ? "compact" : "retry";
-  const patient = { remedy: { line, tries: Infinity }, tellAfter: 3 } as const;
+  const retrying = { remedy: { line, tries: Infinity }, tellAfter: 3 } as const;
   if (kind === "rate_limit")
-    return { ailment: "usage-limit", reason: `A usage limit stopped it. ${text}`, ...patient };
+    return { ailment: "usage-limit", reason: `A usage limit stopped it. ${text}`, ...retrying };
   const error = { ailment: "api-error", reason: `An API error stopped it. ${text}` } as const;
-  if (kind === "account") return { ...error, ...patient, tellAfter: 0 };
-  if (kind === "server") return { ...error, ...patient };
+  if (kind === "account") return { ...error, ...retrying, tellAfter: 0 };
+  if (kind === "server") return { ...error, ...retrying };
   // The request itself may be at fault, and then only a fresh context helps.
   return line === "compact" ? undefined : { ...error, remedy: { line, tries: 5 }, tellAfter: 3 };
 }
@@ -118,7 +118,7 @@ function silence(watch: Watch, observation: Observation): Diagnosis | undefined 
 
 export const isDead = ({ run }: Watch, { alive }: Observation): boolean => !(alive ?? !run.ended);
 
-/** What is wrong, if anything: the gravest first. */
+/** What is wrong, if anything. Of several troubles it gives the most serious. */
 export function diagnose(watch: Watch, observation: Observation): Diagnosis | undefined {
   if (isDead(watch, observation))
     return { ailment: "dead", reason: "The client's process is gone.", tellAfter: 1 };

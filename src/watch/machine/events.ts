@@ -18,7 +18,7 @@ import {
   withRun,
   type Work,
 } from "./state.ts";
-import { BARREN_TITLE, diedText, HALT_TEXT, OVERDUE_TEXT, STOP_TEXT, waterlineText } from "./words.ts";
+import { diedText, HALT_TEXT, NO_COMMIT_TITLE, OVERDUE_TEXT, STOP_TEXT, waterlineText } from "./words.ts";
 
 /** A hook event, with what was looked up for it. */
 export interface EnrichedEvent {
@@ -78,23 +78,23 @@ function notices(watch: Watch): Transition {
     : transition(watch);
 }
 
-function toolUsed(watch: Watch, heard: EnrichedEvent): Transition {
+function toolUsed(watch: Watch, input: EnrichedEvent): Transition {
   const { user } = watch.run;
   const change = { reminded: false, user: user && { ...user, tools: user.tools + 1 } };
-  const busy = turn(withRun(watch, change), true, heard.now);
-  return chain(busy, answered, notices, (next) => waterline(next, heard));
+  const busy = turn(withRun(watch, change), true, input.now);
+  return chain(busy, answered, notices, (next) => waterline(next, input));
 }
 
-function stopped(watch: Watch, heard: EnrichedEvent, awaiting: boolean): Transition {
-  const reason = reasonToPass(watch, heard.now);
+function stopped(watch: Watch, input: EnrichedEvent, awaiting: boolean): Transition {
+  const reason = reasonToPass(watch, input.now);
   const decided = chain(watch, answered, (next) => {
-    if (reason || !heard.work) return pass(next, reason ?? "The roadmap could not be read.");
-    const guarded = guard(next, heard.work, heard.questionTool);
-    const full = waterline(guarded.watch, heard);
+    if (reason || !input.work) return pass(next, reason ?? "The roadmap could not be read.");
+    const guarded = guard(next, input.work, input.questionTool);
+    const full = waterline(guarded.watch, input);
     return guarded.watch.run.reminded && full.effects.length > 0 ? full : guarded;
   });
   const held = decided.effects.some((effect) => effect.do === "say");
-  return { ...decided, watch: turn(withRun(decided.watch, { awaiting }), held, heard.now) };
+  return { ...decided, watch: turn(withRun(decided.watch, { awaiting }), held, input.now) };
 }
 
 function prompted(watch: Watch, event: EventOf<"prompt">, now: number): Transition {
@@ -147,7 +147,7 @@ function compacted(watch: Watch, automatic: boolean, { now, commit }: EnrichedEv
     log("compaction", `Compacted ${by}.`),
   ];
   if (compactions < MOST_COMPACTIONS_WITHOUT_COMMIT || watch.halted) return transition(next, ...effects);
-  const text = `It has ${BARREN_TITLE}, and is stopped until you answer its question or speak to it.`;
+  const text = `It has ${NO_COMMIT_TITLE}, and is stopped until you answer its question or speak to it.`;
   return alert({ ...next, halted: {} }, text, ...effects, { do: "ask" });
 }
 
@@ -172,25 +172,25 @@ function dialogOpened(watch: Watch, event: EventOf<"dialog">, now: number): Tran
   return transition(withRun(event.subagent ? watch : turn(watch, true, now), { dialog, answered: true }));
 }
 
-function handle(watch: Watch, heard: EnrichedEvent): Transition {
-  const { event, now } = heard;
+function handle(watch: Watch, input: EnrichedEvent): Transition {
+  const { event, now } = input;
   switch (event.kind) {
     case "start":
       return started(watch, event, now);
     case "prompt":
       return prompted(watch, event, now);
     case "after-tool":
-      return toolUsed(watch, heard);
+      return toolUsed(watch, input);
     case "dialog":
       return dialogOpened(watch, event, now);
     case "stop":
-      return stopped(watch, heard, event.hasBackgroundWork);
+      return stopped(watch, input, event.hasBackgroundWork);
     case "api-error":
       return failed(watch, event, now);
     case "before-compaction":
       return compacting(watch, event.automatic, now);
     case "after-compaction":
-      return compacted(watch, event.automatic, heard);
+      return compacted(watch, event.automatic, input);
     case "end":
       return ended(watch, event);
     default:
@@ -199,18 +199,18 @@ function handle(watch: Watch, heard: EnrichedEvent): Transition {
 }
 
 /** Decides on a hook event of the agent's own client. */
-export function onEvent(given: Watch, heard: EnrichedEvent): Transition {
-  const { event, now } = heard;
+export function onEvent(given: Watch, input: EnrichedEvent): Transition {
+  const { event, now } = input;
   const { run } = given;
-  const replaced = run.pid !== undefined && heard.pid !== undefined && run.pid !== heard.pid;
+  const replaced = run.pid !== undefined && input.pid !== undefined && run.pid !== input.pid;
   const watch = withRun(replaced ? { ...given, run: { began: now, died: run.died } } : given, {
     heard: now,
     ended: false,
-    pid: heard.pid ?? run.pid,
-    pane: heard.pane ?? (replaced ? undefined : run.pane),
+    pid: input.pid ?? run.pid,
+    pane: input.pane ?? (replaced ? undefined : run.pane),
   });
   if (event.subagent)
-    return event.kind === "api-error" || event.kind === "dialog" ? handle(watch, heard) : transition(watch);
+    return event.kind === "api-error" || event.kind === "dialog" ? handle(watch, input) : transition(watch);
   const { transcript = run.transcript, window = run.window } = event;
-  return handle(withRun(watch, { transcript, window }), heard);
+  return handle(withRun(watch, { transcript, window }), input);
 }

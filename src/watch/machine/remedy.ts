@@ -8,12 +8,12 @@ const RESTARTS_COUNT_FOR = 6 * 3_600_000;
 export const LONGEST_WAIT = 30 * 60_000;
 
 /** While the client starts or redraws, it shows no input box either. */
-const FLICKER = 3000;
+const REDRAW_TIME = 3000;
 
 const backoff = ({ limits }: Watch, tries: number): number =>
   Math.min(limits.backoff * 2 ** tries, Math.max(limits.backoff, LONGEST_WAIT));
 
-/** A dialog or a draft is the architect's to clear. They are told once, if it stays. */
+/** Only the architect may clear a dialog or a draft. They are told once, if it stays. */
 export function blocked(watch: Watch, { now, screen }: Observation): Transition {
   // The client may show a usage limit as a menu.
   const { dialog, error } = watch.run;
@@ -22,13 +22,13 @@ export function blocked(watch: Watch, { now, screen }: Observation): Transition 
       ? "A draft is in its input box, so nothing can be typed. Send it or clear it."
       : `A dialog is open, or its pane is scrolled. ${dialog ?? error?.text ?? ""}`.trim();
   const { since = now, told = false } = watch.blocked ?? {};
-  const due = !told && now - since >= Math.max(FLICKER, watch.limits.backoff);
+  const due = !told && now - since >= Math.max(REDRAW_TIME, watch.limits.backoff);
   const health = screen === "draft" ? "draft" : "dialog";
   const next: Watch = { ...watch, health, reason, blocked: { by: health, since, told: told || due } };
   return due ? alert(next, reason, log("stall", reason)) : transition(next);
 }
 
-/** Whether the last line may still be on its way: a loaded machine is slow to run the hook that tells. */
+/** Whether the client may not have taken the last typed line yet. A loaded machine is slow to run the hook that confirms it. */
 export const justTyped = ({ run: { typed = 0, heard = 0 } }: Watch, { now }: Observation): boolean =>
   typed > heard && now - typed < 30_000;
 
@@ -42,7 +42,7 @@ export function type(watch: Watch, { now }: Observation, line: Line, reason: str
   return transition(next, log("nudge", reason), { do: "type", line });
 }
 
-/** A dialog may open at any moment of a live turn, so its next hook carries the remedy, and no keystroke. */
+/** A dialog may open at any moment of a live turn, so the next hook tells the agent, and nothing is typed. */
 const apply = (watch: Watch, observation: Observation, line: Line, reason: string): Transition =>
   line === "overdue" && isBusy(watch, observation)
     ? transition(withRun(watch, { overdue: true }), log("nudge", reason))
@@ -93,12 +93,12 @@ function escalate(watch: Watch, observation: Observation, diagnosis: Diagnosis):
 }
 
 /** Waits, types, tells the architect and restarts, in that order, each a bounded number of times. */
-export function treat(watch: Watch, observation: Observation, diagnosis: Diagnosis): Transition {
+export function applyRemedy(watch: Watch, observation: Observation, diagnosis: Diagnosis): Transition {
   const { ailment, reason } = diagnosis;
-  const ill: Watch = { ...watch, health: ailment, reason };
-  if (watch.trouble?.ailment === ailment) return escalate(ill, observation, diagnosis);
+  const troubled: Watch = { ...watch, health: ailment, reason };
+  if (watch.trouble?.ailment === ailment) return escalate(troubled, observation, diagnosis);
   return chain(
-    { ...ill, trouble: { ailment, tries: 0, at: observation.now } },
+    { ...troubled, trouble: { ailment, tries: 0, at: observation.now } },
     (next) => transition(next, log("stall", reason)),
     (next) => escalate(next, observation, diagnosis),
   );

@@ -40,7 +40,7 @@ export interface ClientRun {
   readonly died?: string;
   /** The last hook event, a subagent's too. */
   readonly heard?: number;
-  /** The end of a pause, a dialog or the machine's sleep. */
+  /** When a pause, a dialog or the machine's sleep last ended. A stall is timed from then. */
   readonly excused?: number;
   readonly answered?: boolean;
   readonly ended?: boolean;
@@ -192,13 +192,13 @@ export const log = (kind: WatchEventKind, reason: string): Effect => ({ do: "log
 export const say = (text: string): Effect => ({ do: "say", text });
 
 /** Queues text for the architect. */
-export const post = (watch: Watch, text: string): Watch => ({
+export const queueAlert = (watch: Watch, text: string): Watch => ({
   ...watch,
   outbox: [...watch.outbox, `${watch.agent}: ${text}`].slice(-MOST_UNSENT),
 });
 
 export const alert = (watch: Watch, text: string, ...effects: Effect[]): Transition =>
-  transition(post(watch, text), ...effects, log("alert", text));
+  transition(queueAlert(watch, text), ...effects, log("alert", text));
 
 /** The counts, which start afresh with progress. */
 export const prodsFor = ({ prods }: Watch, progress = prods?.progress ?? ""): NonNullable<Watch["prods"]> =>

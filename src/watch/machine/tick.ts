@@ -1,14 +1,14 @@
-import { diagnose, isBusy, isDead, LONG_CALL, quietFor, type Observation } from "./diagnose.ts";
-import { blocked, justTyped, LONGEST_WAIT, treat, type } from "./remedy.ts";
+import { diagnose, isBusy, isDead, LONG_CALL, type Observation, quietFor } from "./diagnose.ts";
+import { applyRemedy, blocked, justTyped, LONGEST_WAIT, type } from "./remedy.ts";
 import {
   alert,
   chain,
-  withCountsReset,
   log,
   prodsFor,
   type Transition,
   transition,
   type Watch,
+  withCountsReset,
   withRun,
 } from "./state.ts";
 import type { Line } from "./words.ts";
@@ -16,13 +16,13 @@ import type { Line } from "./words.ts";
 const MOST_NUDGES = 2;
 
 /** Agents that only answer each other, or mail that no hook hands over, must not run up cost all night. */
-const MOST_CALLS = 20;
+const MOST_WAKINGS = 20;
 
 /** After a hook, another may yet keep the turn going, or a subagent open a dialog. */
 const SETTLE = 500;
 
 /** Time in which the agent could not act does not count towards a stall. */
-const excused = (watch: Watch, now: number): Watch => withRun(watch, { excused: now });
+const resetStallTimer = (watch: Watch, now: number): Watch => withRun(watch, { excused: now });
 
 function checkModel(watch: Watch, { tail }: Observation): Transition {
   const seen = tail?.model;
@@ -84,7 +84,7 @@ function windDown(
 }
 
 /** New work wakes an idle agent soon. Work that it knew of when it stopped wakes it only after a long while. */
-function prod(watch: Watch, observation: Observation): Transition {
+function wakeForWork(watch: Watch, observation: Observation): Transition {
   const { work, now } = observation;
   if (!work || work.tasks.length === 0) return transition(watch);
   const prods = prodsFor(watch, work.progress);
@@ -102,14 +102,14 @@ function prod(watch: Watch, observation: Observation): Transition {
   return alert({ ...watch, prods: { ...counted, nudges: MOST_NUDGES + 1 } }, reason, log("stall", reason));
 }
 
-function call(watch: Watch, observation: Observation): Transition {
+function wakeForMail(watch: Watch, observation: Observation): Transition {
   const prods = prodsFor(watch, observation.work?.progress);
-  if (prods.calls >= MOST_CALLS && observation.now - (watch.run.typed ?? 0) < LONGEST_WAIT)
+  if (prods.calls >= MOST_WAKINGS && observation.now - (watch.run.typed ?? 0) < LONGEST_WAIT)
     return transition(watch);
   const counted = { prods: { ...prods, calls: prods.calls + 1 } };
   const woken = wake(watch, observation, "mail", "A message or an answer waits.", counted);
-  if (woken.watch.prods !== counted.prods || counted.prods.calls !== MOST_CALLS) return woken;
-  const text = `Mail has woken it ${MOST_CALLS} times with no commit and nothing finished, and now does so twice an hour.`;
+  if (woken.watch.prods !== counted.prods || counted.prods.calls !== MOST_WAKINGS) return woken;
+  const text = `Mail has woken it ${MOST_WAKINGS} times with no commit and nothing finished, and now does so twice an hour.`;
   return alert(woken.watch, text, ...woken.effects);
 }
 
@@ -133,7 +133,7 @@ function idle(watch: Watch, observation: Observation): Transition {
   if (halted) return wake(watch, observation, "mail", "The architect has answered.", withCountsReset(watch));
   if (run.compaction?.phase === "asked") return compact(watch, observation);
   if (run.compaction?.phase === "done") return wake(watch, observation, "wake", "The compaction is over.");
-  return observation.mail ? call(watch, observation) : prod(watch, observation);
+  return observation.mail ? wakeForMail(watch, observation) : wakeForWork(watch, observation);
 }
 
 function judge(watch: Watch, observation: Observation): Transition {
@@ -141,9 +141,9 @@ function judge(watch: Watch, observation: Observation): Transition {
   if (observation.screen === "dialog" && !isDead(watch, observation)) return blocked(watch, observation);
   const diagnosis = diagnose(watch, observation);
   const busy = isBusy(watch, observation);
-  // An agent with a full context can still take a call.
+  // An agent with a full context can still be woken for mail.
   if (diagnosis && !(diagnosis.ailment === "compaction-overdue" && observation.mail))
-    return treat(watch, observation, diagnosis);
+    return applyRemedy(watch, observation, diagnosis);
   const { model } = watch;
   const well: Watch =
     model && model.seen !== model.expected
@@ -154,7 +154,7 @@ function judge(watch: Watch, observation: Observation): Transition {
 
 function unblock(watch: Watch, { screen, now }: Observation): Transition {
   if (!watch.blocked || screen === watch.blocked.by) return transition(watch);
-  const next = excused({ ...watch, blocked: undefined }, now);
+  const next = resetStallTimer({ ...watch, blocked: undefined }, now);
   return watch.blocked.told
     ? transition(next, log("recovery", `The ${watch.blocked.by} is gone.`))
     : transition(next);
@@ -162,11 +162,11 @@ function unblock(watch: Watch, { screen, now }: Observation): Transition {
 
 /** Decides on what one tick of the watchdog sees. */
 export function onTick(watch: Watch, seen: Observation): Transition {
-  // With no screen to look at, only its hook tells of a dialog.
+  // Outside tmux the screen cannot be read, so only a hook shows that a dialog is open.
   const unseen = !watch.run.pane && watch.run.dialog && isBusy(watch, seen);
   const observation: Observation = unseen ? { ...seen, screen: "dialog" } : seen;
   return chain(
-    observation.slept ? excused(watch, observation.now) : watch,
+    observation.slept ? resetStallTimer(watch, observation.now) : watch,
     (next) => unblock(next, observation),
     (next) => checkModel(next, observation),
     (next) => checkLimits(next, observation),

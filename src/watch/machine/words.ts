@@ -42,10 +42,10 @@ export const STOP_TEXT = `Night watch: the architect is ending this run. Commit 
 
 export const OVERDUE_TEXT = `Night watch: the compaction is overdue. Now: ${COMPACT}`;
 
-export const BARREN_TITLE = "compacted twice with no new commit outside the vault";
+export const NO_COMMIT_TITLE = "compacted twice with no new commit outside the vault";
 
 export const HALT_TEXT =
-  `Night watch: you have ${BARREN_TITLE}, so the architect has been asked how to go on. ` +
+  `Night watch: you have ${NO_COMMIT_TITLE}, so the architect has been asked how to go on. ` +
   `Say what holds you up (${HAND_OFF}), and end your turn. The answer will wake you.`;
 
 export const diedText = (reason: string): string =>
