@@ -47,11 +47,15 @@ const FROM_THE_VAULT: Readonly<Record<string, Completer>> = {
         ? []
         : assignments(scripture, canonical(scripture.config.schema, type), word),
   schema: ({ config }) => Object.keys(config.schema),
+  done: firstOf("chunk", "finding"),
   status: ofType("arc"),
   verify: ofType("criterion", "arc"),
   "review answer": firstOf("question"),
   "review accept": firstOf("decision"),
   "review reject": firstOf("decision"),
+  "review settle": (scripture, before) =>
+    before.length === 1 ? ["right", "wrong"] : firstOf("prediction")(scripture, before, ""),
+  "review confirm": ofType("question", "decision", "charter", "criterion"),
   "--audit": ofType("ledger"),
   "--release": ofType("chunk"),
   "--blocks": ofType("chunk", "arc"),

@@ -5,7 +5,11 @@ import { BIN } from "../support/project.ts";
 import { signIn } from "../support/sign-in.ts";
 
 test("bash completes commands, options, ids and values, and takes a file's name as text", () => {
-  const repo = signIn({ "vault/odd $(touch ran).md": "" });
+  const repo = signIn({
+    "vault/odd $(touch ran).md": "",
+    "vault/bet-size.md": "---\ntype: prediction\n---\n",
+    "vault/chunk-form.md": "---\ntype: chunk\n---\n",
+  });
   const script = `nw-kb() { node "${BIN}" "$@"; }; eval "$(nw-kb completion bash)"; COMP_WORDBREAKS='= '
     COMP_LINE=$1 COMP_POINT=\${#1} _nw_kb; printf '%s|' "\${COMPREPLY[@]}"`;
   const offered = (line) => repo.run("bash", ["-c", script, "-", `nw-kb ${line}`]).stdout;
@@ -18,6 +22,10 @@ test("bash completes commands, options, ids and values, and takes a file's name 
   expect(offered("show odd")).toBe("odd\\ \\$\\(touch\\ ran\\) |");
   expect(offered("show odd\\ ")).toBe(offered("show odd"));
   expect(offered("review accept ")).toBe("dec-store |");
+  expect(offered("review confirm dec")).toBe("dec-store |");
+  expect(offered("review settle ")).toBe("bet-size |");
+  expect(offered("review settle bet-size r")).toBe("right |");
+  expect(offered("done ")).toBe("chunk-form |");
   expect(offered("watch status ")).not.toContain("arc-login");
   expect(offered("show --vault vault/arcs ")).toBe("arc-login |");
   expect(repo.has("ran")).toBe(false);
