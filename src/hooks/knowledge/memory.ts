@@ -1,8 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { namesIn, readIfPresent } from "../../system/disk.ts";
+import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { readIfPresent } from "../../system/disk.ts";
 import type { HookEvent } from "../../clients/events.ts";
-import { contextFile, contextsFolder } from "../../workspace/paths.ts";
+import { contextFile } from "../../workspace/paths.ts";
 import type { Place } from "../../workspace/place.ts";
 
 /**
@@ -19,8 +19,6 @@ export interface ContextMemory {
   countCall(): number;
   clear(): void;
 }
-
-const KEPT = 14 * 86_400_000;
 
 export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): ContextMemory {
   const file = contextFile(place, `${session}.${subagent}`);
@@ -54,12 +52,4 @@ export function memoryOf(place: Place, { session, subagent = "" }: HookEvent): C
     },
     clear: () => rmSync(file, { force: true }),
   };
-}
-
-export function forgetOldContexts(place: Place): void {
-  const folder = contextsFolder(place);
-  for (const name of namesIn(folder)) {
-    const used = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - used > KEPT) rmSync(join(folder, name), { force: true });
-  }
 }

@@ -1,16 +1,19 @@
-import { appendFileSync, existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, existsSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Failure } from "../../errors.ts";
-import { readIfPresent } from "../../system/disk.ts";
+import { DAY } from "../../scripture/dates.ts";
+import { namesIn, readIfPresent } from "../../system/disk.ts";
 import { launcherOf } from "../../workspace/gate-hooks.ts";
 import { shellQuote } from "../../system/processes.ts";
+import { contextsFolder } from "../../workspace/paths.ts";
 import type { Place } from "../../workspace/place.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { digestOf } from "../digest.ts";
 import { logHook } from "../hook-log.ts";
 import type { HookContext } from "./listener.ts";
-import { forgetOldContexts } from "./memory.ts";
 import { rememberSteering } from "./steering.ts";
+
+const CONTEXTS_KEPT_FOR = 14 * DAY;
 
 /** The client runs this file before each shell command, so the agent can type `nw-kb` however it was installed. */
 function putOnPath({ repo }: Place, file?: string): void {
@@ -21,6 +24,14 @@ function putOnPath({ repo }: Place, file?: string): void {
     ? `nw-kb() { ${shellQuote(launcher)} "$@"; }; [ -z "\${BASH-}" ] || export -f nw-kb\n`
     : `export PATH=${shellQuote(dirname(launcher))}:"$PATH"\n`;
   if (!readIfPresent(file)?.includes(line)) appendFileSync(file, line);
+}
+
+function forgetOldContexts(place: Place): void {
+  const folder = contextsFolder(place);
+  for (const name of namesIn(folder)) {
+    const used = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - used > CONTEXTS_KEPT_FOR) rmSync(join(folder, name), { force: true });
+  }
 }
 
 export async function start(context: HookContext): Promise<string> {
