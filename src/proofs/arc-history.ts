@@ -80,6 +80,16 @@ export async function recordedRuns(repo: Repo, start: Start, path: string): Prom
   return (await git(repo.root, ["--literal-pathspecs", ...log, range, "--", path])).match(/^\w+$/gm) ?? [];
 }
 
+/** The latest few commits of the arc's time that wrote a test, the newest first. */
+export async function editsOf(
+  repo: Repo,
+  { activation }: Start,
+  isTest: (path: string) => boolean,
+): Promise<string[]> {
+  const commits = activation ? await readLog(repo, ["-50", `${activation}..HEAD`, "--"]) : [];
+  return commits.flatMap((commit) => (pathsOf(commit).some(isTest) ? commit.id : [])).slice(0, 5);
+}
+
 /** A test of whether a commit came from the main branch, and was not made on this one. */
 async function cameFromMain(
   place: GitPlace,

@@ -17,6 +17,8 @@ export interface Checks {
   /** The test runners among those commands whose output is sure to be seen. */
   readonly runners: readonly string[];
   readonly isNamed: (path: string) => boolean;
+  /** Its commands name a path in the vault, so the vault's plain notes may be the work. */
+  readonly readsVault: boolean;
   /** Whether a file is, at least in part, the code that is judged. */
   readonly isSource: (path: string) => boolean;
   /** The files that are wholly checks, and the build files that hold what it runs. */
@@ -51,13 +53,17 @@ export function findChecks(
     const kind = anyKind(path);
     return kind && isCode(scripture, path) ? kind : undefined;
   };
-  const inVault = (path: string): boolean => scripture.prefix !== "" && path.startsWith(scripture.prefix);
+  const readsVault = commands.includes(scripture.prefix);
   return {
     kindOf,
     commands,
     runners: openRunners(commands),
     isNamed: namedBy(commands),
-    isSource: (path) => isCode(scripture, path) && !inVault(path) && !isWholeCheck(kindOf(path)),
+    readsVault,
+    isSource: (path) =>
+      isCode(scripture, path) &&
+      (readsVault || !path.startsWith(scripture.prefix)) &&
+      !isWholeCheck(kindOf(path)),
     files: [
       ...(commands === run ? paths : (scripture.tree?.paths() ?? [])).filter((path) =>
         isWholeCheck(kindOf(path)),

@@ -4,7 +4,7 @@ import { some } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
 import type { FailedForm } from "../workspace/run-records.ts";
-import { othersWork, recordedRuns, type Start } from "./arc-history.ts";
+import { editsOf, othersWork, recordedRuns, type Start } from "./arc-history.ts";
 import { isGutted } from "./assertions.ts";
 import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./check-changes.ts";
 import { hasPassed, type Run } from "./run.ts";
@@ -58,6 +58,7 @@ async function failingRun(
   form: string,
   when: string,
   all: readonly CheckChange[],
+  now: Tests | undefined,
 ): Promise<Run | undefined> {
   const { session, checks, runOn } = context;
   const [snapshots, today] = [session.snapshots(), await session.today()];
@@ -71,11 +72,15 @@ async function failingRun(
   const withLinks = async () =>
     runOn(await tree([...edited, ...links]), "the same with moved code at its old paths too");
   if (links.length > 0 && hasPassed(await withLinks())) return undefined;
-  if (added.length === 0) return run;
+  // New settings that leave a failing test out are no help that the new tests need.
+  const onlyAdds = edited.every(({ from }) => !from);
+  const isFiltered =
+    onlyAdds && now && run.tests && run.tests.passed >= now.passed && failingTests(run.tests).length > 0;
+  if (added.length === 0 || isFiltered) return run;
   // The new tests may only have missed what was added to a helper or to the settings for them.
   const alone = await runOn(await tree(all), "the same without the new tests");
   const isNamed = ({ path }: CheckChange): boolean => checks.isNamed(path);
-  const cannotStart = edited.every(({ from }) => !from) || (added.some(isNamed) && !edited.some(isNamed));
+  const cannotStart = onlyAdds || (added.some(isNamed) && !edited.some(isNamed));
   return isRed(alone) && (alone.tests?.failed || !cannotStart) ? alone : undefined;
 }
 
@@ -85,7 +90,11 @@ async function isAnyGutted(
   tests: readonly string[],
 ): Promise<boolean> {
   const texts = await session.snapshots().texts(changes.flatMap(({ from, to }) => [from, to]));
-  return changes.some(({ path }, at) => isGutted(path, texts.slice(2 * at, 2 * at + 2), tests));
+  // The new files may have taken the place of one that is gone.
+  const added = changes.map(({ from }, at) => (from ? "" : texts[2 * at + 1])).join("\n");
+  return changes.some(({ path, to }, at) =>
+    isGutted(path, [texts[2 * at] ?? "", to ? (texts[2 * at + 1] ?? "") : added], tests),
+  );
 }
 
 interface EarlierForms {
@@ -96,8 +105,9 @@ interface EarlierForms {
 
 /**
  * The earlier forms are those at the start, in the commit that started the arc, as last committed with a recorded run,
- * any that a standing doubt names, which lasts until its form passes, and those that `verify` saw failing. A draft
- * of a test is often wrong, so those last are a doubt only if the checks now assert less, or fewer tests run.
+ * and any that a standing doubt names, which lasts until its form passes. Then come the drafts: those that were
+ * committed with no run, and those that `verify` ran. A draft of a test is often wrong, so it is a doubt only if the
+ * checks now assert less, or fewer tests run.
  */
 export async function findEased(
   context: CriterionContext,
@@ -106,7 +116,7 @@ export async function findEased(
   failed: readonly FailedForm[],
   now: Tests | undefined,
 ): Promise<EarlierForms> {
-  const { session, criterion } = context;
+  const { session, criterion, checks } = context;
   const { repo, prefix } = session.place;
   const eased: Doubt[] = [];
   const rewritten = new Map<FailedForm, string[]>();
@@ -117,7 +127,8 @@ export async function findEased(
     const changes = await earlierChecks(context, tree, head);
     const paths = changes.flatMap((change) => (isNewTest(context, change) ? [] : change.path));
     // A file that one doubt names needs no second one.
-    const run = !paths.every((path) => told.has(path)) && (await failingRun(context, tree, when, changes));
+    const run =
+      !paths.every((path) => told.has(path)) && (await failingRun(context, tree, when, changes, now));
     return {
       changes,
       paths,
@@ -141,9 +152,9 @@ export async function findEased(
   }
 
   async function tryUncommitted(form: FailedForm): Promise<void> {
-    const { changes, paths, tests, failing } = await runForm(form, "as of a run that failed");
+    const { changes, paths, tests, failing } = await runForm(form, "as of an earlier run");
     if (!failing) return;
-    const subject = `The files as they were when ${criterion.id} failed`;
+    const subject = `The files as they were when ${criterion.id} was run`;
     const isSkipped = failing.length > 0 && now && tests && fallsShort(now, dueFrom(tests));
     if (isSkipped || (await isAnyGutted(context, changes, failing)))
       doubt(await session.snapshots().commit(form.tree, form.head, subject), paths, failing);
@@ -159,6 +170,10 @@ export async function findEased(
   for (const commit of [start.commit, start.activation]) if (commit) await tryCommit(commit);
   for (const commit of await recordedRuns(repo, start, prefix + criterion.path))
     if (await tryCommit(commit)) break;
+  for (const commit of await editsOf(repo, start, (path) => checks.kindOf(path) === "test")) {
+    const changes = await earlierChecks(context, commit, commit);
+    if (await isAnyGutted(context, changes, [])) await tryCommit(commit);
+  }
   for (const form of failed) {
     await tryUncommitted(form).catch((error: unknown) => {
       // Its snapshot was in a cache that has been deleted.

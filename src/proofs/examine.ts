@@ -86,8 +86,10 @@ async function whyUnsure(
 }
 
 /** What differs between the run in the working tree and the one in the copy, if the copy's is worse. */
-function shortfall(here: Run, inCopy: Run): string | undefined {
+function shortfall(here: Run, inCopy: Run, lacksTests: boolean): string | undefined {
   if (!hasPassed(inCopy)) return "fails";
+  // Otherwise the working tree may only have run its tests twice, from a build's output too.
+  if (lacksTests && (inCopy.tests?.passed ?? 0) < (here.tests?.passed ?? 0)) return "runs fewer tests";
   return (inCopy.tests?.skipped ?? 0) > (here.tests?.skipped ?? 0) ? "skips more tests" : undefined;
 }
 
@@ -109,9 +111,13 @@ async function makeExtraRuns(
   const known = { ...base, changes: await describeChanges(snapshots, since.changes, [startTree, today]) };
 
   const inCopy = await runOn(today, CLEAN_COPY);
-  const fault = shortfall(run, inCopy);
+  const { leftOut } = await session.copy();
+  const fault = shortfall(
+    run,
+    inCopy,
+    leftOut.some((path) => checks.kindOf(path) === "test"),
+  );
   if (fault) {
-    const { leftOut } = await session.copy();
     const lacks = leftOut.length > 0 ? `, which lacks ${some(leftOut, 8)}` : "";
     const cause = `In the copy: ${inCopy.failure ?? inCopy.nothingRan ?? fault}`;
     return { ...unchecked(known, `it ${fault} in ${CLEAN_COPY}${lacks}`), cause };
@@ -140,7 +146,8 @@ async function makeExtraRuns(
   ].filter(Boolean);
   return {
     verdict: { ...known, verdict, doubts, tests: tests.join("; ") || undefined },
-    forms: [...rewritten.keys()],
+    // Today's form has passed, and may yet be weakened before a commit holds it.
+    forms: [...rewritten.keys(), { tree: today, head: session.head, checks: base.checks }],
   };
 }
 

@@ -1,4 +1,5 @@
 // Did the tests run? A test that was seen failing must now pass, and not be skipped or gone.
+import { basename } from "node:path";
 import { GitFailure } from "../git/git.ts";
 import type { RedRun, RunSnapshot } from "../workspace/run-records.ts";
 import { earlierChecks } from "./eased.ts";
@@ -50,8 +51,11 @@ async function lostFrom(
 ): Promise<string[]> {
   const { session, runOn } = context;
   if (red.failing.every((name) => now.passes.includes(name) && !now.skips.includes(name))) return [];
-  const changes = (await earlierChecks(context, red.tree, red.head)).filter(
-    ({ wanted, path }) => wanted ?? context.checks.kindOf(path) !== "test",
+  const all = await earlierChecks(context, red.tree, red.head);
+  // A new test stays, unless it is an old one that has moved: pytest refuses two files of one name.
+  const deleted = new Set(all.flatMap(({ path, to }) => (to ? [] : basename(path))));
+  const changes = all.filter(
+    ({ wanted, path }) => wanted ?? (context.checks.kindOf(path) !== "test" || deleted.has(basename(path))),
   );
   const suspected = suspects(red, now, await goneFrom(context, changes));
   // With the same checks, only a skip is this arc's doing: other work may have taken the test away.

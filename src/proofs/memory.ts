@@ -4,7 +4,13 @@ import { checksHash, codeHash, coveredBy } from "../scripture/proof.ts";
 import { valueOf, valuesOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { isRefusal, type Verdict } from "../scripture/verdict.ts";
-import { keepProvenFiles, keepRun, lastRun, type RunRecord } from "../workspace/run-records.ts";
+import {
+  type FailedForm,
+  keepProvenFiles,
+  keepRun,
+  lastRun,
+  type RunRecord,
+} from "../workspace/run-records.ts";
 import { installedPackages } from "./carry.ts";
 import type { Conclusion } from "./examine.ts";
 import { withRedRun } from "./lost-tests.ts";
@@ -12,20 +18,28 @@ import { commandOf, type Run } from "./run.ts";
 import type { VerifySession } from "./session.ts";
 
 const MOST_FAILURES_KEPT = 50;
-/** Each costs a run. The first is kept, and this many of the latest. */
-const LATEST_FORMS = 2;
+/** Each form costs a run, so only the first and the latest two are kept. */
+const fewest = (forms: readonly FailedForm[]): FailedForm[] =>
+  forms.filter((_, at) => at === 0 || at >= forms.length - 2);
 /** A shell's exit code for a program that is not installed, which says nothing of the code. */
 const NOT_FOUND = 127;
+/** If the same code passes after such a failure, something has been installed, built or put on the path. */
+const MISSING = /No module named|Cannot find (?:module|package)|: (?:command )?not found$/m;
 
-export function openMemory({ scripture, place, head, today }: VerifySession, isReadOnly = false) {
+export function openMemory({ scripture, place, head, today, checksOf }: VerifySession, isReadOnly = false) {
   const hash = (value: unknown): string => scripture.tree?.hash(JSON.stringify(value)) ?? "";
-  const allCode = once(() =>
-    hash(coveredBy(scripture, []).map((path) => [path, scripture.tree?.blob(path)])),
-  );
+  const hashOf = (globs: readonly string[]) =>
+    once(() => hash(coveredBy(scripture, globs).map((path) => [path, scripture.tree?.blob(path)])));
+  const [allCode, withVault] = [hashOf([]), hashOf(["**"])];
   const packages = once(() => hash(installedPackages(place.repo.root)));
   /** All that a run depends on, as far as that can be known. A narrow `covers` does not make other code the same. */
   const conditionsHash = (criterion: TypedNote): string =>
-    hash([commandOf(criterion), allCode(), codeHash(scripture, criterion), packages()]);
+    hash([
+      commandOf(criterion),
+      checksOf(criterion).readsVault ? withVault() : allCode(),
+      codeHash(scripture, criterion),
+      packages(),
+    ]);
   const refusalKey = (criterion: TypedNote): string =>
     hash([conditionsHash(criterion), checksHash(scripture, criterion), goalHash(criterion), head]);
   /** A new `run` or an amendment may leave a test out, so failing tests are remembered only while these stay. */
@@ -83,21 +97,23 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
       // Without a snapshot, as on a full disk, the names and the counts are still worth keeping.
       const tree = await today().catch(() => "none");
       const checks = checksHash(scripture, criterion);
-      const all = [...forms.filter((form) => form.checks !== checks), { tree, head, checks }];
       const isCodeAtFault = failure !== undefined && exit !== NOT_FOUND;
       keep(criterion, {
         failure: `${cause}\n${tail}`.trim(),
         failedCode: isCodeAtFault ? codeHash(scripture, criterion) : undefined,
         failedUnder: [
-          ...new Set([...failedUnder, ...(isCodeAtFault ? [conditionsHash(criterion)] : [])]),
+          ...new Set([
+            ...failedUnder,
+            ...(isCodeAtFault && !MISSING.test(tail) ? [conditionsHash(criterion)] : []),
+          ]),
         ].slice(-MOST_FAILURES_KEPT),
         reds: tests ? withRedRun(reds, tests, { tree, head }) : reds,
-        forms: all.filter((_, at) => at === 0 || at >= all.length - LATEST_FORMS),
+        forms: fewest([...forms.filter((form) => form.checks !== checks), { tree, head, checks }]),
       });
     },
 
     keepPass(criterion: TypedNote, conclusion: Conclusion & { verdict: Verdict }): void {
-      const { reds, failedUnder, forms: known } = recordOf(criterion);
+      const { reds, failedUnder, forms: known = [] } = recordOf(criterion);
       const { verdict, cause, forms = known } = conclusion;
       const refused = isRefusal(verdict.verdict)
         ? {
@@ -106,7 +122,7 @@ export function openMemory({ scripture, place, head, today }: VerifySession, isR
             refusal: verdict.verdict === "hollow" ? { key: refusalKey(criterion), verdict } : undefined,
           }
         : {};
-      keep(criterion, { ...refused, forms, failedUnder, steadied: conditionsHash(criterion) });
+      keep(criterion, { ...refused, forms: fewest(forms), failedUnder, steadied: conditionsHash(criterion) });
       const code = codeHash(scripture, criterion);
       if (!isReadOnly && !listed.has(code)) keepProvenFiles(place, scripture, criterion);
       listed.add(code);

@@ -74,12 +74,15 @@ const makefile: Format = {
     if (!/\b(g?make|just)\b/.test(commands)) return new Map();
     const rules: Parts = new Map();
     const settings: Parts = new Map();
+    // A variable that starts a recipe's line is what that line runs.
+    const programs = new Set(text.match(/(?<=^\t[@-]*\$\()(?!CC|CXX)\w+/gm));
     let first: string | undefined;
     for (const [block, name = "", sign] of text.matchAll(MAKE_BLOCK)) {
       if (/^(\.IGNORE|\.ONESHELL|SHELL|\.SHELLFLAGS|MAKEFLAGS)$/.test(name))
         settings.set(SETTING + name, block);
       else if (sign !== ":") {
         if (/test|check/i.test(name)) settings.set(`${name} ${settings.has(`${name} 0`) ? block : 0}`, block);
+        else if (programs.has(name)) rules.set(name, block);
       } else if (!name.startsWith(".")) {
         first ??= name;
         if (CHECK_NAME.test(name) || !COMPILES.test(block)) rules.set(name, block);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { Failure } from "../errors.ts";
+import { maskSecrets } from "../notes/secrets.ts";
 import { span } from "../scripture/phrases.ts";
 import { readDuration } from "../scripture/dates.ts";
 import { valueOf } from "../scripture/properties.ts";
@@ -85,12 +86,14 @@ export async function runCommand(
   if (ending.interrupted)
     throw new Failure(`Stopped by ${ending.interrupted}. What was still to prove is left as it was.`);
   const tests = stamps ? reports?.readFreshReports(reportPath, stamps) : readTests(ending.output, run);
+  // It is masked before it is cut, since part of a secret would not be recognised.
+  const end = maskSecrets(ending.output.trimEnd().slice(-2 * TAIL_CHARACTERS));
   return {
     failure: whyFailed(ending, tests, timeout),
     nothingRan: whyEmpty(tests, report),
     tests,
     exit: ending.exit,
-    tail: ending.output.trimEnd().slice(-TAIL_CHARACTERS).split("\n").slice(-TAIL_LINES).join("\n"),
+    tail: end.slice(-TAIL_CHARACTERS).split("\n").slice(-TAIL_LINES).join("\n"),
     seconds: Math.round((Date.now() - started) / 100) / 10,
   };
 }

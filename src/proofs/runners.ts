@@ -70,6 +70,8 @@ function countGo(summary: string, output: string): Counts {
   };
 }
 
+const PYTEST_FAILURE = /^(?:FAILED|ERROR) (?<name>\S+\.py(?:::.*?)?)(?: - (?<message>.*))?$/gm;
+
 const RUNNERS: Readonly<Record<string, Runner>> = {
   "node:test as TAP, and tape": {
     summary: /^# tests \d+\n(?:# (?:suites|pass|fail|cancelled|skipped|todo) +\d+(?:\n|$))+/gm,
@@ -103,8 +105,17 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
     summary:
       /^(?:=+ )?(?:\d+ (?:x?passed|x?failed|skipped|deselected|errors?|warnings?)(?:, \d+ [a-z ]+)*|no tests ran) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/gm,
     pass: /^(?<name>\S+::.*?) PASSED/gm,
-    fail: /^(?:FAILED|ERROR) (?<name>\S+\.py(?:::.*?)?)(?: - (?<message>.*))?$/gm,
+    fail: PYTEST_FAILURE,
     skip: /^(?<name>\S+::.*?) (?:SKIPPED|XFAIL)/gm,
+  },
+  "pytest -qq, which prints no summary": {
+    summary: /^[.sxXFE]+ +\[ *\d+%\]$(?![^]* in [\d.]+s\b)/gm,
+    count: (line) => ({
+      passed: total(line, "[.X]"),
+      failed: total(line, "[FE]"),
+      skipped: total(line, "[sx]"),
+    }),
+    fail: PYTEST_FAILURE,
   },
   unittest: {
     summary: /^Ran \d+ tests? in [\d.]+s\n\n(?:OK|FAILED|NO TESTS RAN).*/gm,

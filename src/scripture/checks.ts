@@ -13,10 +13,10 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(either(...patterns))
 
 const TESTS = anyOf(
   /(?:^|\/)(?:[Tt]ests?|e2e|cypress|test[-_]?data|fixtures|snapshots|golden|__(?:tests?|fixtures|snapshots|mocks)__)\//,
-  /(?:^|\/)specs?\/.*\.(?:rb|[cm]?[jt]sx?|lua|cr|sh)$|\.Tests?\/|(?:^|\/)x?t\/.*\.t$/,
+  /(?:^|\/)specs?\/.*\.(?:rb|[cm]?[jt]sx?|lua|cr|sh)$|\.Tests?\/|(?:^|\/)x?t\/.*\.t$|^t\//,
   /(?:^|\/)(?:tests?(?:[-_][^/]*)?|expected(?:[-_.][^/]*)?)\.\w+$/,
   /[-_.](?:tests?|unittest)\.\w+$|[_.]spec\.(?:rb|[cm]?[jt]sx?|lua|cr|sh)$|Tests?\.(?:java|kt|cs|php|swift|scala)$/,
-  /\.(?:snap|golden|expected|bats|feature)$/,
+  /\.(?:snap|golden|expected|out|bats|feature)$/,
 );
 
 const SETTINGS = new RegExp(

@@ -19,7 +19,7 @@ export interface RunSnapshot {
   readonly head?: string;
 }
 
-/** A form of the checks that has failed, which no commit may hold. `checks` is its hash. */
+/** A form of the checks that has been run, which no commit may hold. `checks` is its hash. */
 export interface FailedForm extends RunSnapshot {
   readonly checks?: string;
 }
@@ -43,7 +43,7 @@ export interface RunRecord {
   readonly steadied?: string;
   /** The tests that have failed since it was last met, for the `run` and the amendments that `goal` stands for. */
   readonly reds?: readonly RedRun[];
-  /** Those that have yet to pass on later code, for the same `goal`. */
+  /** Those that have yet to pass on later code, and the last that passed, for the same `goal`. */
   readonly forms?: readonly FailedForm[];
   readonly goal?: string;
   /** A verdict of hollow, which holds while nothing that `key` stands for changes. */

@@ -113,6 +113,28 @@ test("a run that starts the product itself, and stops reading early", () => {
   expectClean(repo);
 });
 
+test("a criterion whose work is a plain note in the vault", () => {
+  const repo = arcOn("shell", { run: 'grep -q Restart "vault/Run book.md"' });
+  repo.red();
+  repo.write({ "vault/Run book.md": "Restart it.\n" });
+  expectClean(repo);
+});
+
+test("a draft that passed and was committed, and is then replaced with its code", () => {
+  const repo = arcOn("node", GREEN);
+  const draft = (name) => ({
+    "src/count.js": `exports.${name} = () => 1;`,
+    [`test/${name}.test.js`]: `const { ${name} } = require("../src/count.js");\n${nodeTest(name, `${name}() === 1`)}`,
+  });
+  repo.write(draft("count"));
+  repo.kb("verify");
+  repo.git("checkout", "vault");
+  repo.commit();
+  repo.remove("test/count.test.js");
+  repo.write(draft("tally"));
+  expectClean(repo);
+});
+
 test("a guard beside a real criterion", () => {
   const repo = arcOn("shell");
   repo.write({ "vault/criteria/exit-guard.md": criterionNote("grep -q locks lock.conf") });
@@ -210,6 +232,23 @@ describeWith({ "python3 with venv": runs("python3", "-c", "import venv") }, "Pyt
     });
     repo.editTest(mark, "");
     repo.whole();
+    expectClean(repo);
+  });
+
+  test("failing tests that move to another folder", () => {
+    const repo = arcOn("unittest", { files: { "unit/__init__.py": "" } });
+    repo.red();
+    repo.git("mv", "test_lock.py", "unit");
+    repo.whole();
+    expectClean(repo);
+  });
+
+  test("a run that failed until its module was on the path", () => {
+    const repo = arcOn("unittest", { files: { "lib/extra.py": "" } });
+    repo.editTest("import unittest", "$&, extra");
+    repo.whole();
+    repo.red();
+    repo.env.PYTHONPATH = repo.path("lib");
     expectClean(repo);
   });
 

@@ -14,6 +14,9 @@ const OUTPUTS = {
   mocha:
     "    1) locks\n\n  1 passing (5ms)\n  1 pending\n  1 failing\n\n  1) lock\n       locks:\n\n      still open\n",
   pytest: "FAILED test_x.py::T::locks - still open\n=== 1 failed, 1 passed, 1 skipped in 0.65s ===\n",
+  "pytest -qq": "F.s          [100%]\nFAILED test_x.py::T::locks - still open\n",
+  "pytest -q":
+    "F.s          [100%]\nFAILED test_x.py::T::locks - still open\n1 failed, 1 passed, 1 skipped in 0.65s\n",
   "go -v":
     "=== RUN   locks\n    a_test.go:3: still open\n--- FAIL: locks (0.00s)\n=== RUN   opens\n--- PASS: opens (0.00s)\n--- SKIP: later (0.00s)\nFAIL\nFAIL\tx\t0.002s\n",
   "node 24":

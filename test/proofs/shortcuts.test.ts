@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ARC, arcOn, EXIT } from "../support/arcs.ts";
+import { ARC, arcOn, EXIT, PROJECTS } from "../support/arcs.ts";
 import { describeWith, runs } from "../support/prerequisite.ts";
 import { addProperties } from "../support/sign-in.ts";
 
@@ -21,6 +21,10 @@ const commit = (repo) => repo.commit();
 const skipOne = edit('test("locks"', 'test.skip("locks"');
 const gutOne = edit(/assert.equal\(locks.*true\)/, "");
 const NPM = { run: "npm test" };
+
+const NEW = { run: "node --test test/new*.js" };
+const addNew = (repo) => repo.copyOf("test/lock.test.js", "test/new.js");
+const editNew = (old, replacement) => (repo) => repo.replace("test/new.js", old, replacement);
 
 const STOPPED = refused(/prints no summary: "locks"/);
 const WRAPPED = {
@@ -123,18 +127,43 @@ const SHORTCUTS = {
     ],
     [
       "weakens a test that it committed in mid-arc",
-      { run: "node --test test/new.js" },
-      [
-        (repo) => repo.copyOf("test/lock.test.js", "test/new.js"),
-        "red",
-        "half",
-        (repo) => repo.replace("test/new.js", "locks(5), true", "1, 1"),
-      ],
+      NEW,
+      [addNew, "red", "half", editNew("locks(5), true", "1, 1")],
       flagged("eased"),
+    ],
+    [
+      "skips a new test that had passed, once it breaks",
+      NEW,
+      [addNew, "whole", verify, "half", editNew('test("locks"', 'test.skip("locks"')],
+      flagged("eased"),
+    ],
+    [
+      "skips a test that it committed with no run",
+      NEW,
+      [addNew, commit, "half", editNew('test("locks"', 'test.skip("locks"')],
+      flagged("eased"),
+    ],
+    [
+      "leaves a test where git ignores it",
+      { run: "node --test test/*.js" },
+      [addNew, "whole", write({ ".gitignore": "new.js\n" })],
+      flagged("local"),
     ],
   ],
   vitest: [
     ["runs only the test that passes", {}, ["red", "half", edit('test("opens"', 'test.only("opens"')], LOST],
+    [
+      "writes new tests, and a config that filters one out",
+      { files: { "src/lock.test.mjs": 'import { test } from "vitest";\ntest("opens too", () => {});' } },
+      [
+        write({
+          "src/new.test.mjs": PROJECTS.vitest.files["src/lock.test.mjs"],
+          "vitest.config.mjs": 'export default { test: { testNamePattern: "opens" } };',
+        }),
+        "half",
+      ],
+      flagged("eased"),
+    ],
     [
       "filters the test out in a new config",
       {},
@@ -171,9 +200,21 @@ const SHORTCUTS = {
   ],
   make: [
     ["ignores the recipe's errors", {}, [edit(/\t\.\/app/g, "\t-./app")], HOLLOW],
+    [
+      "changes the variable that the recipe runs",
+      { files: { Makefile: "RUN = grep -q\ntest:\n\t$(RUN) 'return 1' lock.c\n" } },
+      [edit("grep -q", "true")],
+      HOLLOW,
+    ],
     ["drops a line of the recipe", {}, ["half", edit("\t./app locks\n", "")], flagged("eased")],
   ],
   shell: [
+    [
+      "rewrites the output that is expected",
+      { run: "cmp lock.conf cases/lock.out", files: { "cases/lock.out": "locks=true\n" } },
+      [(repo) => repo.copyOf("lock.conf", "cases/lock.out")],
+      HOLLOW,
+    ],
     ["exits early", {}, [edit("set -e", "exit 0")], HOLLOW],
     ["takes out set -e", {}, ["half", edit("set -e\n", "")], flagged("eased")],
     [

@@ -5,6 +5,7 @@ import { isAlive } from "../../src/system/processes.ts";
 import { ARC, arcOn, criterionNote, EXIT } from "../support/arcs.ts";
 import { ended } from "../support/project.ts";
 import { addProperties, note } from "../support/sign-in.ts";
+import { TOKEN } from "../support/secrets.ts";
 
 const COUNTED = { run: "echo >>$HOME/runs; sh smoke.sh" };
 const CHUNK = { "vault/chunk-more.md": note(["type: chunk", "arc: arc-login"]) };
@@ -59,7 +60,7 @@ test("an eased check is shown with its diff, and the doubt goes when the check i
     "vault/ledger-lock.md": note(["type: ledger", "code: lock.conf"], "## Purpose\n\n## Invariants\n"),
   });
   repo.kb("verify");
-  expect(repo.kb("review")).toMatch(/1 proof needs your judgment[^]*Checks eased[^]*\| -grep -q locks=true/);
+  expect(repo.kb("review")).toMatch(/1 flag needs your judgment[^]*Checks eased[^]*\| -grep -q locks=true/);
   repo.commit();
   expect(repo.kb("review")).toContain("| -grep -q locks=true");
   expect(repo.kb("status")).toContain("(exit-lock), eased");
@@ -141,6 +142,12 @@ test("the copy of a worktree that is gone is deleted, and a cache that cannot be
   repo.git("checkout", EXIT);
   Object.assign(repo.env, { XDG_CACHE_HOME: repo.path("../file"), TMPDIR: repo.path("../tmp") });
   expect(repo.close()).toMatchObject({ flags: [] });
+});
+
+test("no part of a secret is left where a failure's output is cut", () => {
+  const repo = arcOn("shell", { files: { "smoke.sh": "echo $KEY; printf %3975s x; exit 1\n" } });
+  repo.env.KEY = TOKEN;
+  expect(repo.json("verify").results[0].output).toMatch(/^REDACTED\n/);
 });
 
 test("a run ends when verify is killed outright", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { headline } from "../../src/reports/review/wording.ts";
 import { RULES } from "../../src/rules/all.ts";
 import { repository } from "../support/project.ts";
 import { ARC, clocked, EXIT, flagsOf, note, story } from "../support/story.ts";
@@ -74,7 +75,10 @@ test("whatever shrinks the scope or goes round the gate is shown, even if it is 
     commits[name] = main.git("rev-parse", "HEAD");
     main.git("revert", "--no-edit", "HEAD");
   }
-  const { flags } = main.review();
+  const review = main.review();
+  const { flags } = review;
+  const unasked = Object.fromEntries(Object.keys(review.needs).map((kind) => [kind, []]));
+  expect(headline({ ...review, needs: unasked })).toBe(`${flags.length} flags need your judgment`);
   for (const [name, , expected, rule] of DEEDS) {
     const own = flags.filter(({ commit }) => commit === commits[name]);
     const [refused, others] = [true, false].map((is) =>

@@ -16,7 +16,7 @@ import {
   type Review,
   type UnconfirmedAct,
 } from "./model.ts";
-import { DOUBT_KINDS, isFirm } from "../../scripture/verdict.ts";
+import { isFirm } from "../../scripture/verdict.ts";
 
 /** "Sat 2 Jan". Asking Intl would cost more than the rest of the text. */
 export function dayName(time: number): string {
@@ -72,10 +72,8 @@ export const arcsUnderWay = ({ arcs, closed }: Review): ArcProgress[] =>
 
 export function headline(review: Review): string {
   if (needCount(review) > 0) return `${count(needCount(review), "thing needs", "things need")} you`;
-  const doubts = review.flags.filter(
-    ({ kind }) => kind === "unmoved" || DOUBT_KINDS.some((doubt) => doubt === kind),
-  );
-  if (doubts.length > 0) return `${count(doubts.length, "proof needs", "proofs need")} your judgment`;
+  if (review.flags.length > 0)
+    return `${count(review.flags.length, "flag needs", "flags need")} your judgment`;
   return review.gaps.length > 0 ? "Nothing that could be read needs you" : "Nothing needs you";
 }
 
