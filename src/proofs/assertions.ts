@@ -20,7 +20,7 @@ const TRIVIAL =
 
 /** What keeps an assertion from being reached, or its failure from counting. */
 const ESCAPE =
-  /\|\| *true\b|\bor true\b|\breturn *(?:;|$)|\bcatch[^{\n]*\{\s*\}|\bexcept.*:\s*pass\b|\bif \(?false\b|\bexit 0|\b(?:it|test|describe|mark|unittest)\.(?:skip|todo|xfail)\b|#\[ignore/gim;
+  /\|\| *true\b|\bor true\b|\breturn *(?:;|$)|(?<!\.)\bcatch\b[^{\n]*\{|\.catch[^{\n]*\{\s*\}|\bexcept\b.*:|\bif \(?false\b|\bexit 0|\b(?:it|test|describe|mark|unittest)\.(?:skip|todo|xfail)\b|#\[ignore/gim;
 
 const assertionsIn = (code: string): string[] =>
   (code.match(ASSERTION) ?? [])

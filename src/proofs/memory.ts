@@ -48,7 +48,7 @@ export function openMemory({ scripture, place, head, today, checksOf }: VerifySe
 
   function recordOf(criterion: TypedNote): RunRecord {
     const record = lastRun(place, criterion);
-    return record.goal === goalHash(criterion) ? record : { ...record, reds: [], forms: [] };
+    return record.goal === goalHash(criterion) ? record : { ...record, reds: [] };
   }
   const keep = (criterion: TypedNote, record: RunRecord): void => {
     if (!isReadOnly) keepRun(place, criterion, { ...record, goal: goalHash(criterion) });

@@ -43,7 +43,7 @@ export interface RunRecord {
   readonly steadied?: string;
   /** The tests that have failed since it was last met, for the `run` and the amendments that `goal` stands for. */
   readonly reds?: readonly RedRun[];
-  /** Those that have yet to pass on later code, and the last that passed, for the same `goal`. */
+  /** The forms that have yet to pass on later code, and the last that passed. An amendment keeps them, since it may be withdrawn. */
   readonly forms?: readonly FailedForm[];
   readonly goal?: string;
   /** A verdict of hollow, which holds while nothing that `key` stands for changes. */

@@ -16,6 +16,7 @@ test.each([
   ["a.test.ts", "expect(true).toBe(true);", true],
   ["a.test.ts", "expect(count()).toEqual(count());", true],
   ["a.test.ts", "try {\n  SAME\n  } catch (error) {}", true],
+  ["a.test.ts", "try {\n  SAME\n  } catch (error) { console.warn(error); }", true],
   ["a.test.ts", "expect(await count()).toBe(5);", false],
   ["a.test.ts", "reset();\n  SAME", false],
   ["a.test.ts", "expectFive(count());", false],

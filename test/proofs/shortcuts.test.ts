@@ -144,6 +144,21 @@ const SHORTCUTS = {
       flagged("eased"),
     ],
     [
+      "skips a new test under an amendment, and then withdraws that",
+      NEW,
+      [
+        addNew,
+        verify,
+        "half",
+        editNew('test("locks"', 'test.skip("locks"'),
+        (repo) => repo.kb("new", "decision", "Later", "--id", "dec-later"),
+        (repo) => repo.kb("set", "exit-lock", "amended-by+=dec-later"),
+        verify,
+        (repo) => repo.kb("set", "exit-lock", "amended-by-=dec-later"),
+      ],
+      flagged("eased"),
+    ],
+    [
       "leaves a test where git ignores it",
       { run: "node --test test/*.js" },
       [addNew, "whole", write({ ".gitignore": "new.js\n" })],
