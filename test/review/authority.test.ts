@@ -116,6 +116,12 @@ test("what 0.1.0 stored stands, before and after init, and an agent's new act do
   ada.kb("set", "arc-login", "status=done");
   expect(unconfirmedIn(repo)).toEqual(["ask-drop"]);
   ada.commit();
+  repo.kb("review");
+  repo.kb("review", "--mark-read");
+  ada.replace("vault/nw-kb.confirmed", /\n/g, "\r\n");
+  expect(flagsOf(repo.json("review"))).not.toContain("rules nw-kb.confirmed");
+  ada.replace("vault/nw-kb.confirmed", /$/, "accepted more\n");
+  expect(flagsOf(repo.json("review"))).toContain("rules nw-kb.confirmed");
   ada.remove("vault/nw-kb.confirmed");
   expect(flagsOf(repo.json("review"))).toContain("rules nw-kb.confirmed");
 });

@@ -64,7 +64,8 @@ export function* decisionFlags(
 export function editedEarlierActs({ before, after }: FullChange): UnattributedFlag[] {
   const [old, current] = [before, after].map(({ tree, prefix }) => tree?.blob(prefix + EARLIER_ACTS_FILE));
   const details = ["This file says which of the architect's acts need no record. It was edited or deleted."];
-  return old && old !== current
+  const wordsIn = (side: typeof before): string => side.text(EARLIER_ACTS_FILE).split(/\s+/).join();
+  return old && old !== current && (!current || wordsIn(before) !== wordsIn(after))
     ? [{ kind: "rules", title: EARLIER_ACTS_FILE, details, edits: [], decisions: [] }]
     : [];
 }
