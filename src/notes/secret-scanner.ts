@@ -70,9 +70,11 @@ function passwordOnly(text: string, secret: Secret): Secret[] {
 // eslint-disable-next-line no-control-regex -- a terminal's colours
 const ESCAPE = /(?:\x1b|\\u001b)\[[\d;]*m|\\[nrt]/g;
 
-/** In order, and without overlaps. */
-export function scanForSecrets(given: string): Secret[] {
-  const text = given.replace(ESCAPE, (escape) => " ".repeat(escape.length));
+const EDGE_UNDERSCORES = /(?<!\w)_+|(?<!_)_+(?!\w)/g;
+
+const blank = ({ length }: string): string => " ".repeat(length);
+
+function scan(text: string): Secret[] {
   // The pattern for the end of a key is slow on any other base64.
   const hasKey = text.includes("PRIVATE KEY-----");
   const more = Object.entries(MORE_KINDS).flatMap(([kind, pattern]) =>
@@ -82,7 +84,14 @@ export function scanForSecrets(given: string): Secret[] {
       end: index + value.length,
     })),
   );
-  const all = [...reportedBySecretlint(text).flatMap((secret) => passwordOnly(text, secret)), ...more];
+  return [...reportedBySecretlint(text).flatMap((secret) => passwordOnly(text, secret)), ...more];
+}
+
+/** In order, and without overlaps. */
+export function scanForSecrets(given: string): Secret[] {
+  const text = given.replace(ESCAPE, blank);
+  // An underscore at the edge of a word may be Markdown's emphasis or part of a token, so both readings are scanned.
+  const all = [...new Set([text, text.replace(EDGE_UNDERSCORES, blank)])].flatMap(scan);
   const apart: Secret[] = [];
   for (const secret of all.sort((a, b) => a.start - b.start || b.end - a.end))
     if (secret.start >= (apart.at(-1)?.end ?? 0)) apart.push(secret);

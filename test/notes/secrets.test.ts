@@ -18,7 +18,10 @@ test.each([
   "AWS account_id = 123456789012, with AKIAIOSFODNN7EXAMPLE",
 ])("no secret is in %s", (text) => expect(maskSecrets(text)).toBe(text));
 
-test("colours and cutting short hide no secret", () => {
+test("colours, emphasis and cutting short hide no secret", () => {
+  for (const mark of ["_", "__", "*", "~~", "==", "`"])
+    for (const text of [`${mark}X${mark}`, `${mark}Use X${mark}.`, `${mark}X is it${mark}`])
+      expect(maskSecrets(text.replace("X", TOKEN))).toBe(text.replace("X", "REDACTED"));
   expect(maskSecrets(`\x1b[32m${TOKEN}\x1b[0m`)).toBe("\x1b[32mREDACTED\x1b[0m");
   expect(brief(`GH=${TOKEN}`, 40)).toBe("GH=REDACTED");
 });
