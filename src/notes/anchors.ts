@@ -20,7 +20,7 @@ export const linkable = (heading: string): string =>
 export const foldHeading = remembered((heading) => linkable(foldName(heading)));
 
 /** A heading and all that lies under it. */
-export function linesUnder(note: Facts, heading: Heading): Lines {
+export function linesUnder(note: Pick<Facts, "headings">, heading: Heading): Lines {
   const next = note.headings.find(({ line, level }) => line > heading.line && level <= heading.level);
   return { first: heading.line, last: next ? next.line - 1 : Infinity };
 }

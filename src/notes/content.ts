@@ -79,12 +79,16 @@ export function blocksOf(markdown: string, parse: Parser): Block[] {
   const lineAt = lineFinder(shown);
   const { tooDeep, emphasis } = excessIn(shown);
   const blocks: Block[] = [];
+  /** Whether an HTML block has opened a tag such as `<del>`, which strikes the blocks after it through. */
+  let isStruck = false;
   function visit(node: Nodes): void {
     const line = lineAt(node.position?.start.offset ?? 0);
     if (node.type === "code") blocks.push({ text: CODE, line, code: node.value.replace(/\s+$/gm, "") });
     else if (/^(paragraph|heading|tableRow|html)$/.test(node.type)) {
       const text = tidied(inlineText(node));
-      if (text) blocks.push({ text, line });
+      if (text) blocks.push({ text: isStruck ? `~~${text}~~` : text, line });
+      const tag = node.type === "html" && node.value.match(STRIKING_TAG)?.at(-1);
+      if (tag) isStruck = !tag.startsWith("</");
     } else if ("children" in node) node.children.forEach(visit);
   }
   visit(parse(mask(shown, [...tooDeep, ...emphasis])));

@@ -1,5 +1,6 @@
 // Exit criteria as people also write them: plain bullets, `- [] x`, rows of a table, or a list under a bold label.
-import type { Facts, Task } from "./note.ts";
+import { linesUnder } from "./anchors.ts";
+import type { Facts, Heading, Task } from "./note.ts";
 import { visibleLines } from "./sections.ts";
 import { bodyStart, LINE_END } from "./source.ts";
 
@@ -36,6 +37,7 @@ export function informalCriteria(
   if (!ANYWHERE.test(text)) return {};
   const lines = visibleLines(text).map((line) => line.replace(/^(?: {0,3}> ?)+/, ""));
   const found: Task[] = [];
+  const subheadings: Heading[] = [];
   let section: { level: number; isFormal: boolean } | undefined;
   let [underLabel, inCode, inTable] = [false, false, false];
   /** The indent of the list item that the lines below it only explain. */
@@ -50,6 +52,7 @@ export function informalCriteria(
     const heading = headings.find((one) => one.line === line);
     if (heading) {
       if (section && heading.level <= section.level) section = undefined;
+      if (section) subheadings.push(heading);
       if (heading.level > 1 && HEADING.test(heading.heading))
         section ??= { level: heading.level, isFormal: EXIT_HEADING.test(heading.heading) };
       [underLabel, itemIndent] = [false, undefined];
@@ -84,6 +87,12 @@ export function informalCriteria(
       underLabel &&= words.endsWith(":");
       itemIndent = undefined;
     }
+  }
+  // A subheading that groups nothing may be a criterion itself.
+  for (const heading of subheadings) {
+    const { first, last } = linesUnder({ headings }, heading);
+    if (![...found, ...tasks, ...subheadings].some(({ line }) => line > first && line <= last))
+      found.push({ task: PROSE, text: heading.heading, line: first });
   }
   return found.length > 0 ? { informalCriteria: found } : {};
 }

@@ -112,7 +112,7 @@ function* closingObstacles(
   }
   for (const criterion of criteria) yield* lastRunObstacles(change, criterion);
   for (const { text, line } of informalItems(after, arc).filter(({ task }) => task === PROSE)) {
-    const message = `"${brief(text, 80)}" (line ${line}) stands among its exit criteria as a sentence, which counts for nothing. If it is one, write it as \`- [ ] …\`.`;
+    const message = `"${brief(text, 80)}" (line ${line}) stands among its exit criteria but is no item of a list, so it counts for nothing. If it is one, write it as \`- [ ] …\`.`;
     yield { message, key: wordingOf(text), mild: true };
   }
   const had = old && before ? criterionNotesOf(before, old) : [];

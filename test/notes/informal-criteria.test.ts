@@ -44,6 +44,13 @@ test.each([
   ["comments and code", `${UNDER}<!--\n- Not this\n-->\n\n\`\`\`\n- Nor this\n\`\`\``, []],
 ])("exit criteria as %s", (_, body, expected) => expect(criteriaIn(body)).toEqual(expected));
 
+test("a subheading with no criteria under it is pointed out, and one that groups some is not", () => {
+  const body = `${UNDER}### It logs\n\n### Server\n\n#### Mail\n\n- [ ] It mails\n\n### It rings\n\n## Notes`;
+  const scripture = inMemory({ "arc-login.md": note(["type: arc"], body) }).read();
+  const { informalCriteria } = scripture.withId("arc-login").note;
+  expect(informalCriteria.map(({ task, text }) => task + text)).toEqual(["?It logs", "?It rings"]);
+});
+
 test("an arc that is done already is not held to its bullets", () => {
   expect(criteriaIn(`${UNDER}- It logs`, "done")).toEqual([]);
 });

@@ -30,6 +30,7 @@ test.each([
   ["error", "Deploy on Fridays.", "Deploy on Fridays. Or not."],
   ["error", "Deploy on Fridays.", "~~Deploy on Fridays.~~"],
   ["error", "Deploy on Fridays.", "<del>Deploy on Fridays.</del>"],
+  ["error", "Deploy on Fridays.", "<del>\n\nDeploy on Fridays.\n\n</del>"],
   ["error", "Deploy on Fridays.", "%% Deploy on Fridays. %%"],
   ["error", "Deploy on Fridays.", "```\nDeploy on Fridays.\n```"],
   ["error", "Deploy on Fridays", "Deploy\n\nnever\n\non Fridays"],
