@@ -80,7 +80,7 @@ export function addAt(text: string, path: Path, value: unknown): string {
   throw new Failure(`"${above.join(".")}" is not ${name === undefined ? "a list" : "an object"}`);
 }
 
-/** The text with spaces in place of its comments. */
+/** The text with spaces in place of its comments. The parser's own `stripComments` would shift the offsets. */
 const withoutComments = (text: string): string =>
   text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, (all, string) =>
     string ? all : " ".repeat(all.length),

@@ -1,4 +1,5 @@
 // Finds the branches that hold work which has not landed. However many there are, it takes a handful of calls to git.
+import { DAY } from "../scripture/dates.ts";
 import { existsSync } from "node:fs";
 import { reachable } from "../notes/group.ts";
 import { git, gitValue } from "./git.ts";
@@ -24,7 +25,7 @@ export interface UnmergedBranch extends Branch {
 }
 
 /** A branch whose last commit is this much older than the newest of any branch is taken to be abandoned. */
-const ABANDONED_AFTER = 30 * 86_400_000;
+const ABANDONED_AFTER = 30 * DAY;
 
 /** The local branches, then the remote-tracking ones, less the abandoned. `main` is never abandoned. */
 export async function livingBranches(root: string, main: string | undefined): Promise<Branch[]> {

@@ -10,13 +10,21 @@ export interface Unfinished {
   readonly conflicts: readonly string[];
 }
 
+/** The files that have a conflict, or with `--resolve-undo` those that had one. */
+export async function conflictedPaths(
+  root: string,
+  which: "--unmerged" | "--resolve-undo",
+): Promise<string[]> {
+  const entries = fields(await git(root, ["ls-files", "-z", which]));
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+}
+
 export async function unfinishedIn({ root, gitDir }: Repo): Promise<Unfinished | undefined> {
   const has = (path: string): boolean => existsSync(join(gitDir, path));
-  const [entries, stops] = await Promise.all([
-    git(root, ["ls-files", "-z", "--unmerged"]).then(fields),
+  const [conflicts, stops] = await Promise.all([
+    conflictedPaths(root, "--unmerged"),
     readBlobs(root, ["CHERRY_PICK_HEAD", "REVERT_HEAD"]),
   ]);
-  const conflicts = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
   if (has("rebase-apply/applying")) return { command: "am", conflicts };
   if (isRebasing({ gitDir })) return { command: "rebase", conflicts };
   if (has("MERGE_HEAD")) return { command: "merge", conflicts };

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
-import { commitOf, fields, git, mergeBase, requireCommit } from "../git/git.ts";
+import { commitOf, git, mergeBase, requireCommit } from "../git/git.ts";
 import { lastSquashed } from "../git/landed.ts";
 import { uncommitted } from "../git/tree.ts";
-import { type Unfinished, unfinishedIn } from "../git/unfinished.ts";
+import { conflictedPaths, type Unfinished, unfinishedIn } from "../git/unfinished.ts";
 import { isConflicted, settled } from "../operations/record-run.ts";
 import { readerOf } from "../operations/trial.ts";
 import { some } from "../scripture/phrases.ts";
@@ -101,8 +101,7 @@ const conflictText = ({ command = "merge" }: Unfinished, paths: readonly string[
 
 /** The files that had a conflict, and were staged with git's markers still in them. */
 async function stagedUnresolved(root: string): Promise<string[]> {
-  const entries = fields(await git(root, ["ls-files", "-z", "--resolve-undo"]));
-  const paths = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  const paths = await conflictedPaths(root, "--resolve-undo");
   const diff = ["--literal-pathspecs", "diff-index", "--cached", "-U0", "HEAD", "--"];
   const patches = await Promise.all(paths.map((path) => git(root, [...diff, path])));
   return paths.filter((_, at) => /^\+<{7} HEAD/m.test(patches[at] ?? ""));

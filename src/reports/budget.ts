@@ -1,4 +1,4 @@
-import { firstWhere } from "../notes/group.ts";
+import { firstWhere, sumOf } from "../notes/group.ts";
 
 /** A part of a report that may be cut short. */
 export interface Section {
@@ -50,7 +50,7 @@ function share(sections: readonly Section[], room: number): string[] | undefined
   for (let before = Infinity; free < before;) {
     before = free;
     const wanting = parts.filter(({ section, kept }) => kept < section.items.length);
-    const weights = wanting.reduce((sum, { section }) => sum + (section.weight ?? 1), 0);
+    const weights = sumOf(wanting, ({ section }) => section.weight ?? 1);
     for (const part of wanting) grow(part, (before * (part.section.weight ?? 1)) / weights);
   }
   for (const part of parts) grow(part, free);
@@ -68,14 +68,14 @@ export function fitSections(given: readonly Section[], budget = Infinity, whole 
   const everything = sections.map((section) => render(section, section.items.length)).join(GAP);
   if (everything.length <= room) return everything;
   for (let shown = sections.length; shown >= 0; shown--) {
-    const left = sections.slice(shown).reduce((sum, section) => sum + totalOf(section), 0);
+    const left = sumOf(sections.slice(shown), totalOf);
     const last = left > 0 ? [`…and ${left} more: ${whole || (sections[shown]?.more ?? "")}`] : [];
     const parts = share(
       sections.slice(0, shown),
       room - last.reduce((n, line) => n + line.length + GAP.length, 0),
     );
     // A page of nothing but counts tells less than the first sections would.
-    const counts = sections.slice(0, shown).reduce((sum, section) => sum + render(section, 0).length, 0);
+    const counts = sumOf(sections.slice(0, shown), (section) => render(section, 0).length);
     if (parts && (shown <= 1 || counts <= room / 2)) return [...parts, ...last].join(GAP);
   }
   return "";

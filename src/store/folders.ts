@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { findRepo } from "../git/repo.ts";
 import { isHidden, isNote } from "../notes/note.ts";
-import { composedName, statOf } from "../system/disk.ts";
+import { composedName, statOf, isFile } from "../system/disk.ts";
 import { type Place, slashed } from "../workspace/place.ts";
 import { stampOf, UNSETTLED } from "./stamp.ts";
 
@@ -39,7 +39,7 @@ export const otherPaths = (tree: Tree): string[] => pathsIn(tree, "others");
 
 /** A link is read only if it leads to a file that the vault shows anyway. Links to folders are not followed. */
 function kindOfLink(vault: string, path: string): "note" | "other" | undefined {
-  if (!statOf(join(vault, path))?.isFile()) return undefined;
+  if (!isFile(join(vault, path))) return undefined;
   const target = slashed(relative(vault, realpathSync.native(join(vault, path))));
   return isNote(path) && !isHidden(target) ? "note" : "other";
 }

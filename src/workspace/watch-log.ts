@@ -1,3 +1,4 @@
+import { sumOf } from "../notes/group.ts";
 import { join } from "node:path";
 import type { ResourceSample, WatchDecision, WatchLog, WatchSpending } from "../reports/watch-log.ts";
 import { appendDayLog, readDayLog } from "../system/day-log.ts";
@@ -19,7 +20,7 @@ export function readWatchLogs(repo: Repo, since: number, until = Date.now()): Wa
   return watchedAgents(repo).flatMap((agent) => {
     const entries = readDayLog<Entry>(join(watchFolder(repo, agent), "log"), since, until);
     const decisions = entries.filter((entry) => "kind" in entry);
-    const used = entries.reduce((sum, entry) => sum + ("used" in entry ? entry.used : 0), 0);
+    const used = sumOf(entries, (entry) => ("used" in entry ? entry.used : 0));
     return entries.length > 0
       ? [{ agent, decisions, used, samples: entries.filter((entry) => "cpu" in entry) }]
       : [];

@@ -1,3 +1,4 @@
+import { once } from "../../notes/remember.ts";
 import type { ArcStep } from "../../reports/arc-steps.ts";
 import type { CrewPlace } from "../../workspace/crew-place.ts";
 import { shellWord, some } from "../../scripture/phrases.ts";
@@ -119,12 +120,13 @@ function offerOf(scripture: BareScripture, agent: string, taken: Taken): Chunks 
 
 /** The chunks that others have landed half done. No claim says so, and their owners may have gone. */
 function startedByOthers(place: CrewPlace, scripture: BareScripture): WaitingRow[] {
+  const members = once(() => allMembers(place));
   return scripture
     .ofType("chunk")
     .filter((chunk) => withStatus("doing")(chunk) && !isOpenTo(chunk, place.agent))
     .map((chunk) => {
       const { id, title } = chunk;
-      const advice = allMembers(place).some(({ name, left }) => !left && isOpenTo(chunk, name))
+      const advice = members().some(({ name, left }) => !left && isOpenTo(chunk, name))
         ? ""
         : `, who is not here; to free it: nw-kb set ${shellWord(id)} status=todo owner=`;
       return { id, title, why: `is doing, with ${valueOf(chunk, "owner") ?? ""}${advice}`, onPeer: false };

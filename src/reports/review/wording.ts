@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { clockOf, DAY, dayOf } from "../../scripture/dates.ts";
 import { count } from "../../scripture/phrases.ts";
 import {
@@ -139,7 +140,7 @@ export const signed = (amount: number): string =>
   `${amount < 0 ? "−" : "+"}${String(Math.abs(amount)).replace(/\B(?=(\d{3})+$)/g, ",")}`;
 
 export const growthOf = (commits: readonly Commit[], kind: GrowthKind): number =>
-  commits.reduce((sum, { growth }) => sum + growth[kind], 0);
+  sumOf(commits, ({ growth }) => growth[kind]);
 
 export const roundName = ({ verdict, major, minor, modelChanged }: AuditRound): string =>
   ([verdict === "clean" && "clean", major > 0 && `${major} major`, minor > 0 && `${minor} minor`]

@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { join } from "node:path";
 import type { Note } from "../../notes/note.ts";
 import type { Database } from "../database.ts";
@@ -89,7 +90,7 @@ export function updateCatalog(database: Database, index: NoteIndex, entries: Ent
     const rows = rowsOf(note, bytes?.toString() ?? "");
     starts[number] = old.sizes.length + added.length;
     counts[number] = rows.length;
-    lengths[number] = rows.reduce((total, { size }) => total + size, 0);
+    lengths[number] = sumOf(rows, ({ size }) => size);
     for (const { text, size } of rows) {
       database.run("INSERT INTO text (rowid, words) VALUES (?, ?)", old.sizes.length + added.length, text);
       added.push(size);

@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { brief } from "../../scripture/phrases.ts";
 import { introduces, type Statement } from "../../notes/statements.ts";
 
@@ -40,7 +41,7 @@ export function quotation(
   const quoted = new Set(withLeads(statement));
   function add(other: Statement, most: number): boolean {
     const all = [...new Set([...quoted, ...withLeads(other)])];
-    if (all.reduce((sum, { text }) => sum + text.length + 1, 0) > most) return false;
+    if (sumOf(all, ({ text }) => text.length + 1) > most) return false;
     for (const one of all) quoted.add(one);
     return true;
   }

@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { sum } from "./catalog.ts";
 import { isWord, type QueryTerm } from "./query-terms.ts";
 import { type FullText, ROW } from "./full-text.ts";
@@ -72,7 +73,7 @@ export function rank(text: FullText, terms: readonly QueryTerm[], isQuestion = f
   }
 
   const found = terms.filter((term) => term.notes > 0);
-  const whole = found.reduce((total, { weight }) => total + weight, 0);
+  const whole = sumOf(found, ({ weight }) => weight);
   const wanted = found.filter(isWord).length;
   for (const note of notes) {
     const named = inNames[note] as number;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { asksForHistory } from "../../scripture/query/parse.ts";
 import { EVERYDAY_WORDS, REQUEST_WORDS } from "../../scripture/query/words.ts";
 import type { SearchResult } from "../../reports/search.ts";
@@ -23,7 +24,7 @@ function clearlyRelevant(
 ): number[] {
   const [asked, unit] = [terms.filter(isWord).length, rarity(text, 1)];
   const bar = Math.max(3.2 * unit * Math.sqrt(asked), 0.7 * (scores[notes[0] ?? 0] ?? 0));
-  const whole = terms.filter(isWord).reduce((sum, { weight }) => sum + weight, 0);
+  const whole = sumOf(terms.filter(isWord), ({ weight }) => weight);
   return notes.slice(0, MOST_NOTES).filter((note, place) => {
     // Many notes mention the current work, so its words are not rare. A note whose name has them all is still relevant.
     if (place === 0 && asked > 1 && words[note] === asked && (inNames[note] ?? 0) >= whole) return true;

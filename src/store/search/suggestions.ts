@@ -1,3 +1,4 @@
+import { sumOf } from "../../notes/group.ts";
 import { idOf, type Note, titleOf } from "../../notes/note.ts";
 import { nearestNames } from "../../scripture/suggest.ts";
 
@@ -7,7 +8,7 @@ const MOST_CANDIDATES = 100;
 export function suggestionsFor(notes: readonly Note[], text: string): string[] {
   const typed = text.trim().toLowerCase().slice(0, 64);
   const pairs = Array.from({ length: typed.length - 1 }, (_, at) => typed.slice(at, at + 2));
-  const shared = (name: string): number => pairs.reduce((sum, pair) => sum + Number(name.includes(pair)), 0);
+  const shared = (name: string): number => sumOf(pairs, (pair) => Number(name.includes(pair)));
   // Fuzzy matching is too slow for all names, so it gets those that share most pairs of letters.
   const candidates = notes
     .flatMap((note) =>

@@ -9,7 +9,7 @@ import { bodyOf, FENCED_CODE, withoutComments } from "../../notes/sections.ts";
 import type { Config } from "../../scripture/config/config.ts";
 import { statusOf, valuesOf, withStatus } from "../../scripture/properties.ts";
 import { type BareScripture, typedNote, type TypedNote, withNotes } from "../../scripture/scripture.ts";
-import { namesIn, readIfPresent, statOf } from "../../system/disk.ts";
+import { namesIn, readIfPresent, statOf, isFile } from "../../system/disk.ts";
 import type { Place } from "../place.ts";
 import { type LineOfWork, worktreeLine } from "./lines.ts";
 
@@ -29,7 +29,7 @@ export interface Base<Part extends BareScripture = BareScripture> {
 }
 
 export const textIn = (vault: string, path: string): string | undefined =>
-  statOf(join(vault, path))?.isFile() ? readIfPresent(join(vault, path)) : undefined;
+  isFile(join(vault, path)) ? readIfPresent(join(vault, path)) : undefined;
 
 /** The first H1, which is the title of a note whose properties give none. */
 function titleHeading(text: string): Heading[] {

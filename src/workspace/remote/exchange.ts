@@ -1,5 +1,6 @@
 // One exchange with the crew's remote: read the document, let the caller change it, and push the result with a
 // compare-and-swap. If another machine pushed first, it all begins again.
+import { DAY } from "../../scripture/dates.ts";
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { Failure } from "../../errors.ts";
@@ -21,7 +22,7 @@ export interface Proposal {
   readonly onAccepted?: () => void;
 }
 
-const KEPT_FOR = 30 * 86_400_000;
+const KEPT_FOR = 30 * DAY;
 const USUAL_BEAT = 4 * 60_000;
 const LONGEST_CONTEST = 45_000;
 

@@ -1,5 +1,6 @@
 // The part of a sync that needs no database, and so is the plugin's too: branches come in, and the questions,
 // decisions and events of this machine go out.
+import { DAY } from "../../scripture/dates.ts";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../errors.ts";
@@ -25,7 +26,7 @@ import { readCopy, type RemoteCopy, SHARED_TYPES } from "./copy.ts";
 import { type Machine, NOTE_PATH, WATCH_EVENTS } from "./document.ts";
 import { exchange, ownMachine, type Proposal, requireRemote, withOwn } from "./exchange.ts";
 
-const WEEK = 7 * 86_400_000;
+const WEEK = 7 * DAY;
 const MOST_EVENTS = 200;
 /** In characters, for each worktree or branch. Notes beyond this are seen once their branch is pushed. */
 const ROOM_FOR_DRAFTS = 800_000;
