@@ -10,7 +10,8 @@ import { unconfirmedActs } from "../scripture/standing.ts";
 import type { NoteCache } from "../workspace/note-cache.ts";
 import type { Place } from "../workspace/place.ts";
 import type { DiskWorkspace } from "../workspace/workspace.ts";
-import { readAllWork, workspaceHolding } from "./all-work.ts";
+import { readAllWork } from "./all-work.ts";
+import { workspaceHolding } from "./holding.ts";
 import { readShown, updateShown } from "./shown.ts";
 import { type Delivery, deliveryOf } from "../workspace/remote/delivery.ts";
 
