@@ -3,7 +3,7 @@ import { commitOf, GitFailure } from "../git/git.ts";
 import { some } from "../scripture/phrases.ts";
 import { related } from "../scripture/relations.ts";
 import { type Doubt, easedText, readEased } from "../scripture/verdict.ts";
-import type { FailedForm } from "../workspace/run-records.ts";
+import type { CheckForm } from "../workspace/run-records.ts";
 import { editsOf, othersWork, recordedRuns, type Start } from "./arc-history.ts";
 import { isGutted } from "./assertions.ts";
 import { type CheckChange, changedChecks, linksToMoved, withChecks } from "./check-changes.ts";
@@ -100,7 +100,7 @@ async function isAnyGutted(
 interface EarlierForms {
   readonly eased: readonly Doubt[];
   /** The uncommitted forms that still fail but may only have been corrected, each with its failing tests or files. */
-  readonly rewritten: ReadonlyMap<FailedForm, readonly string[]>;
+  readonly rewritten: ReadonlyMap<CheckForm, readonly string[]>;
 }
 
 /**
@@ -113,17 +113,17 @@ export async function findEased(
   context: CriterionContext,
   start: Start,
   standing: readonly Doubt[],
-  failed: readonly FailedForm[],
+  failed: readonly CheckForm[],
   now: Tests | undefined,
 ): Promise<EarlierForms> {
   const { session, criterion, checks } = context;
   const { repo, prefix } = session.place;
   const eased: Doubt[] = [];
-  const rewritten = new Map<FailedForm, string[]>();
+  const rewritten = new Map<CheckForm, string[]>();
   const told = new Set<string>();
 
   /** The checks that differ from today's, and the tests that fail with them, if their run does. */
-  async function runForm({ tree, head }: FailedForm, when: string) {
+  async function runForm({ tree, head }: CheckForm, when: string) {
     const changes = await earlierChecks(context, tree, head);
     const paths = changes.flatMap((change) => (isNewTest(context, change) ? [] : change.path));
     // A file that one doubt names needs no second one.
@@ -151,7 +151,7 @@ export async function findEased(
     return paths.length > 0;
   }
 
-  async function tryUncommitted(form: FailedForm): Promise<void> {
+  async function tryUncommitted(form: CheckForm): Promise<void> {
     const { changes, paths, tests, failing } = await runForm(form, "as of an earlier run");
     if (!failing) return;
     const subject = `The files as they were when ${criterion.id} was run`;

@@ -3,7 +3,7 @@ import { GitFailure } from "../git/git.ts";
 import { shellWord, some } from "../scripture/phrases.ts";
 import { checksHash, hasCurrentProof } from "../scripture/proof.ts";
 import { type Doubt, isRefusal, type Verdict, verdictOf } from "../scripture/verdict.ts";
-import type { FailedForm, RunRecord } from "../workspace/run-records.ts";
+import type { CheckForm, RunRecord } from "../workspace/run-records.ts";
 import { runControl, type SinceStart, whyHollow } from "./control.ts";
 import { findEased } from "./eased.ts";
 import { changedChecks, describeChanges } from "./check-changes.ts";
@@ -35,7 +35,7 @@ export interface Conclusion {
   /** Why it is not met, and the way on. */
   readonly cause?: string;
   /** The forms to remember, where they were run again. */
-  readonly forms?: readonly FailedForm[];
+  readonly forms?: readonly CheckForm[];
 }
 
 const CLEAN_COPY = "a copy that holds only what git would commit";

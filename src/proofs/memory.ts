@@ -5,7 +5,7 @@ import { valueOf, valuesOf } from "../scripture/properties.ts";
 import type { TypedNote } from "../scripture/scripture.ts";
 import { isRefusal, type Verdict } from "../scripture/verdict.ts";
 import {
-  type FailedForm,
+  type CheckForm,
   keepProvenFiles,
   keepRun,
   lastRun,
@@ -19,7 +19,7 @@ import type { VerifySession } from "./session.ts";
 
 const MOST_FAILURES_KEPT = 50;
 /** Each form costs a run, so only the first and the latest two are kept. */
-const fewest = (forms: readonly FailedForm[]): FailedForm[] =>
+const fewest = (forms: readonly CheckForm[]): CheckForm[] =>
   forms.filter((_, at) => at === 0 || at >= forms.length - 2);
 /** A shell's exit code for a program that is not installed, which says nothing of the code. */
 const NOT_FOUND = 127;

@@ -20,7 +20,7 @@ export interface RunSnapshot {
 }
 
 /** A form of the checks that has been run, which no commit may hold. `checks` is its hash. */
-export interface FailedForm extends RunSnapshot {
+export interface CheckForm extends RunSnapshot {
   readonly checks?: string;
 }
 
@@ -44,7 +44,7 @@ export interface RunRecord {
   /** The tests that have failed since it was last met, for the `run` and the amendments that `goal` stands for. */
   readonly reds?: readonly RedRun[];
   /** The forms that have yet to pass on later code, and the last that passed. An amendment keeps them, since it may be withdrawn. */
-  readonly forms?: readonly FailedForm[];
+  readonly forms?: readonly CheckForm[];
   readonly goal?: string;
   /** A verdict of hollow, which holds while nothing that `key` stands for changes. */
   readonly refusal?: { readonly key: string; readonly verdict: Verdict };
